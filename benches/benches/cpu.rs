@@ -42,11 +42,20 @@ fn random(seed: u64) -> Result<Buffer> {
 }
 
 fn dense<M>(memory: M) -> Dense<M> {
-    Dense { memory, dtype: F32, offset: 0 }
+    Dense {
+        memory,
+        dtype: F32,
+        offset: 0,
+    }
 }
 
 fn strided<M>(memory: M, strides: &[usize]) -> Strided<'_, M> {
-    Strided { memory, dtype: F32, offset: 0, strides }
+    Strided {
+        memory,
+        dtype: F32,
+        offset: 0,
+        strides,
+    }
 }
 
 fn kernels(criterion: &mut Criterion, a: &[u8], b: &[u8], out: &mut [u8]) {
@@ -64,11 +73,35 @@ fn kernels(criterion: &mut Criterion, a: &[u8], b: &[u8], out: &mut [u8]) {
     let (all, rows, add) = (SIDE * SIDE, &[1, SIDE][..], MapOp::Add(1.into()));
     let input = |memory, strides| Input::Strided(strided(memory, strides));
     for (name, elements, op, sizes, inputs) in [
-        ("add 4", 12, add, &[4][..], &[input(a, &[1]), input(b, &[1])][..]),
-        ("add", 3 * all, add, &[all], &[input(a, &[1]), input(b, &[1])]),
-        ("add a row", 2 * all, add, &[SIDE; 2], &[input(a, rows), input(b, &[1, 0])]),
+        (
+            "add 4",
+            12,
+            add,
+            &[4][..],
+            &[input(a, &[1]), input(b, &[1])][..],
+        ),
+        (
+            "add",
+            3 * all,
+            add,
+            &[all],
+            &[input(a, &[1]), input(b, &[1])],
+        ),
+        (
+            "add a row",
+            2 * all,
+            add,
+            &[SIDE; 2],
+            &[input(a, rows), input(b, &[1, 0])],
+        ),
         ("exp", 2 * all, MapOp::Exp, &[all], &[input(a, &[1])]),
-        ("transpose", 2 * all, MapOp::Copy, &[SIDE; 2], &[input(a, &[SIDE, 1])]),
+        (
+            "transpose",
+            2 * all,
+            MapOp::Copy,
+            &[SIDE; 2],
+            &[input(a, &[SIDE, 1])],
+        ),
     ] {
         bench(name, elements, &|cpu, out| {
             cpu.map(Map {
@@ -86,11 +119,24 @@ fn kernels(criterion: &mut Criterion, a: &[u8], b: &[u8], out: &mut [u8]) {
         ("max rows", ReduceOp::Max, [SIDE, SIDE, 1]),
     ] {
         bench(name, all, &|cpu, out| {
-            cpu.reduce(Reduce { op, outer, len, inner, input: dense(a), out: dense(out) })
+            cpu.reduce(Reduce {
+                op,
+                outer,
+                len,
+                inner,
+                input: dense(a),
+                out: dense(out),
+            })
         });
     }
     bench("softmax", 2 * all, &|cpu, out| {
-        cpu.softmax(Softmax { log: false, rows: SIDE, len: SIDE, input: dense(a), out: dense(out) })
+        cpu.softmax(Softmax {
+            log: false,
+            rows: SIDE,
+            len: SIDE,
+            input: dense(a),
+            out: dense(out),
+        })
     });
 }
 
@@ -107,7 +153,12 @@ fn ladder(criterion: &mut Criterion, a: &[u8], b: &[u8], out: &mut [u8]) {
 
     bench("naive", &|c| matmul::naive(sizes, x, y, c));
     bench("loop order", &|c| matmul::loop_order(sizes, x, y, c));
-    let matrix = |memory| Matrix { memory, offset: 0, row_stride: LADDER, col_stride: 1 };
+    let matrix = |memory| Matrix {
+        memory,
+        offset: 0,
+        row_stride: LADDER,
+        col_stride: 1,
+    };
     for level in Level::available() {
         bench(&format!("register tiles/{level}"), &|c| {
             matmul::register_tiles(level, sizes, x, y, c)
@@ -115,8 +166,18 @@ fn ladder(criterion: &mut Criterion, a: &[u8], b: &[u8], out: &mut [u8]) {
         for (name, threads) in [("cache blocks", 1), ("threads", num_threads())] {
             bench(&format!("{name}/{level}"), &|c| {
                 let (a, b, c) = (matrix(a), matrix(b), dense(cast_slice_mut(c)));
-                let work = Gemm { m, n, k, a, b, c, accumulate: false };
-                Cpu::new(level, threads).gemm(work).expect("the work is valid");
+                let work = Gemm {
+                    m,
+                    n,
+                    k,
+                    a,
+                    b,
+                    c,
+                    accumulate: false,
+                };
+                Cpu::new(level, threads)
+                    .gemm(work)
+                    .expect("the work is valid");
             });
         }
     }

@@ -10,13 +10,20 @@ mod listing;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
-    let root = package.ancestors().nth(2).ok_or("the runner lives in chapters/runner")?;
+    let root = package
+        .ancestors()
+        .nth(2)
+        .ok_or("the runner lives in chapters/runner")?;
 
     let edition = root.join(listing::CLASS_EDITION);
     let course = if edition.is_dir() { &edition } else { root };
 
     // Cargo reruns the script on every build if it is told to watch a path that does not exist.
-    for part in listing::PARTS.iter().map(|part| course.join(part)).filter(|part| part.exists()) {
+    for part in listing::PARTS
+        .iter()
+        .map(|part| course.join(part))
+        .filter(|part| part.exists())
+    {
         println!("cargo::rerun-if-changed={}", part.display());
     }
 
@@ -25,7 +32,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut tools = Vec::new();
     for tool in listing::TOOLS {
         let parts = ["Cargo.toml", "build.rs", "src"].map(|part| format!("{tool}/{part}"));
-        tools.extend(listing::list_parts(root, &parts.each_ref().map(String::as_str))?);
+        tools.extend(listing::list_parts(
+            root,
+            &parts.each_ref().map(String::as_str),
+        )?);
     }
     embed(root, tools, "tools.rs")
 }

@@ -30,9 +30,13 @@ fn main() {
     let rungs: [(&str, Rung); 5] = [
         ("1 the definition", matmul::naive),
         ("2 along the rows", matmul::loop_order),
-        ("3 register tiles", |at, a, b, c| matmul::register_tiles(Level::current(), at, a, b, c)),
+        ("3 register tiles", |at, a, b, c| {
+            matmul::register_tiles(Level::current(), at, a, b, c)
+        }),
         ("4 cache blocks", |sizes, a, b, c| gemm(1, sizes, a, b, c)),
-        ("5 threads", |sizes, a, b, c| gemm(num_threads(), sizes, a, b, c)),
+        ("5 threads", |sizes, a, b, c| {
+            gemm(num_threads(), sizes, a, b, c)
+        }),
     ];
     if let Some(word) = std::env::args().nth(1) {
         let Some(&(_, rung)) = rungs.iter().find(|(name, _)| name[..1] == word) else {
@@ -40,7 +44,12 @@ fn main() {
             std::process::exit(2);
         };
         let [m, n, k] = PROFILED;
-        return once(rung, &random_f32(1, m * k), &random_f32(2, k * n), &mut vec![0.0; m * n]);
+        return once(
+            rung,
+            &random_f32(1, m * k),
+            &random_f32(2, k * n),
+            &mut vec![0.0; m * n],
+        );
     }
     // An unsolved rung is a line of the table, not a backtrace.
     panic::set_hook(Box::new(|_| {}));
@@ -72,10 +81,18 @@ fn speed(rung: Rung, side: usize) -> Option<f64> {
         best = best.min(start.elapsed());
     }
     // The elements of a product add up to the column sums of `a` times the row sums of `b`.
-    let sum =
-        |values: &[f32], step| values.iter().step_by(step).map(|&x| f64::from(x)).sum::<f64>();
-    let expected: f64 =
-        b.chunks(side).enumerate().map(|(p, row)| sum(&a[p..], side) * sum(row, 1)).sum();
+    let sum = |values: &[f32], step| {
+        values
+            .iter()
+            .step_by(step)
+            .map(|&x| f64::from(x))
+            .sum::<f64>()
+    };
+    let expected: f64 = b
+        .chunks(side)
+        .enumerate()
+        .map(|(p, row)| sum(&a[p..], side) * sum(row, 1))
+        .sum();
     let is_right = (sum(&c, 1) - expected).abs() < 1.0;
     is_right.then(|| 2.0 * side.pow(3) as f64 / best.as_secs_f64() / 1e9)
 }
@@ -87,7 +104,21 @@ fn gemm(threads: usize, [m, n, k]: [usize; 3], a: &[f32], b: &[f32], c: &mut [f3
         row_stride,
         col_stride: 1,
     };
-    let c = Dense { memory: cast_slice_mut(c), dtype: DType::F32, offset: 0 };
-    let work = Gemm { m, n, k, a: matrix(a, k), b: matrix(b, n), c, accumulate: false };
-    Cpu::new(Level::current(), threads).gemm(work).expect("the sizes are those of the slices");
+    let c = Dense {
+        memory: cast_slice_mut(c),
+        dtype: DType::F32,
+        offset: 0,
+    };
+    let work = Gemm {
+        m,
+        n,
+        k,
+        a: matrix(a, k),
+        b: matrix(b, n),
+        c,
+        accumulate: false,
+    };
+    Cpu::new(Level::current(), threads)
+        .gemm(work)
+        .expect("the sizes are those of the slices");
 }

@@ -31,7 +31,10 @@ impl Drop for Case {
     /// A panic in the code under test does not name its input, so the newest case does.
     fn drop(&mut self) {
         if std::thread::panicking() && !EXPLAINED.replace(true) {
-            println!("{}", format!("The input was: {}\n{}", self.input, self.advice).trim_end());
+            println!(
+                "{}",
+                format!("The input was: {}\n{}", self.input, self.advice).trim_end()
+            );
         }
     }
 }
@@ -40,7 +43,11 @@ impl Case {
     /// Use [`case!`], which fills in the module.
     pub fn new(module: &'static str, input: String) -> Self {
         EXPLAINED.set(false);
-        Self { module, input, advice: String::new() }
+        Self {
+            module,
+            input,
+            advice: String::new(),
+        }
     }
 
     /// Adds a question or a pointer that leads towards the likely mistake.
@@ -53,7 +60,10 @@ impl Case {
     /// Fails the test, showing both sides.
     #[track_caller]
     pub fn fail(&self, expected: impl Display, got: impl Display) -> ! {
-        let path = self.module.split_once('_').map_or(self.module, |(_number, path)| path);
+        let path = self
+            .module
+            .split_once('_')
+            .map_or(self.module, |(_number, path)| path);
         let exercise = path.replace("::", "/").replace("r#", "").replace('_', "-");
         let Self { input, advice, .. } = self;
         let message = format!(
@@ -84,9 +94,15 @@ impl Case {
     #[track_caller]
     pub fn close<T: Copy + Into<f64>>(&self, expected: &[f64], got: &[T], tolerance: f64) {
         if expected.len() != got.len() {
-            self.fail(format!("{} elements", expected.len()), format!("{} elements", got.len()));
+            self.fail(
+                format!("{} elements", expected.len()),
+                format!("{} elements", got.len()),
+            );
         }
-        let pairs = expected.iter().zip(got).map(|(&expected, &got)| (expected, got.into()));
+        let pairs = expected
+            .iter()
+            .zip(got)
+            .map(|(&expected, &got)| (expected, got.into()));
         let mut wrong = pairs.enumerate().filter(|&(_, (expected, got))| {
             let both_nan = expected.is_nan() && got.is_nan();
             !both_nan
@@ -100,7 +116,11 @@ impl Case {
         if let Some((index, (wanted, found))) = wrong.next() {
             self.fail(
                 format!("{wanted:?} at element {index}, within {tolerance:.0e}"),
-                format!("{found:?} ({} of {} elements differ)", wrong.count() + 1, got.len()),
+                format!(
+                    "{found:?} ({} of {} elements differ)",
+                    wrong.count() + 1,
+                    got.len()
+                ),
             );
         }
     }
@@ -123,7 +143,10 @@ impl Case {
         };
         let message = error.to_string();
         if let Some(word) = words.iter().find(|&word| !message.contains(word)) {
-            self.fail(format!("an error that mentions `{word}`"), format!("the error: {message}"));
+            self.fail(
+                format!("an error that mentions `{word}`"),
+                format!("the error: {message}"),
+            );
         }
         error
     }

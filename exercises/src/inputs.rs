@@ -1,8 +1,9 @@
 //! Inputs that wrong code cannot pass by luck.
 
 /// Lengths on both sides of the usual vector, warp and block widths, smallest first.
-pub const AWKWARD_LENGTHS: &[usize] =
-    &[0, 1, 2, 3, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 65, 127, 129, 255, 257, 1023, 1031];
+pub const AWKWARD_LENGTHS: &[usize] = &[
+    0, 1, 2, 3, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 65, 127, 129, 255, 257, 1023, 1031,
+];
 
 /// Returns `len` numbers between -2 and 2, the same ones for the same seed.
 pub fn random_f32(seed: u64, len: usize) -> Vec<f32> {

@@ -28,7 +28,12 @@ impl Recorded {
     /// Returns the part with a name or a position.
     #[track_caller]
     pub fn at(&self, key: impl serde_json::value::Index) -> Self {
-        Self(self.0.get(key).expect("the recording has this part").clone())
+        Self(
+            self.0
+                .get(key)
+                .expect("the recording has this part")
+                .clone(),
+        )
     }
 
     /// Returns `None` where the recording has `null`, which stands for an error in PyTorch.
@@ -39,7 +44,13 @@ impl Recorded {
     /// Returns the items of a list.
     #[track_caller]
     pub fn items(&self) -> Vec<Self> {
-        self.0.as_array().expect("a list").iter().cloned().map(Self).collect()
+        self.0
+            .as_array()
+            .expect("a list")
+            .iter()
+            .cloned()
+            .map(Self)
+            .collect()
     }
 
     /// Returns a string.
@@ -57,7 +68,9 @@ impl Recorded {
     /// Returns a number. JSON has no NaN or infinity, so those are recorded as strings.
     #[track_caller]
     pub fn number(&self) -> f64 {
-        self.0.as_f64().unwrap_or_else(|| self.text().parse().expect("a number"))
+        self.0
+            .as_f64()
+            .unwrap_or_else(|| self.text().parse().expect("a number"))
     }
 
     /// Returns a list of numbers.
@@ -67,6 +80,9 @@ impl Recorded {
 
     /// Returns a list of sizes or strides.
     pub fn sizes(&self) -> Vec<usize> {
-        self.numbers().into_iter().map(|number| number as usize).collect()
+        self.numbers()
+            .into_iter()
+            .map(|number| number as usize)
+            .collect()
     }
 }

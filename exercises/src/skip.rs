@@ -10,6 +10,11 @@ use std::io::Write;
 pub fn skip(reason: impl Display) {
     let thread = std::thread::current();
     let reason = reason.to_string().replace('\n', " ");
-    let line = format!("\nskipped: {}: {reason}\n", thread.name().unwrap_or("a test"));
-    std::io::stderr().write_all(line.as_bytes()).expect("standard error is open");
+    let line = format!(
+        "\nskipped: {}: {reason}\n",
+        thread.name().unwrap_or("a test")
+    );
+    std::io::stderr()
+        .write_all(line.as_bytes())
+        .expect("standard error is open");
 }

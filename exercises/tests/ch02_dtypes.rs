@@ -6,11 +6,19 @@ use minitorch::dtype::*;
 
 /// Each dtype, with what PyTorch says about it.
 fn dtypes() -> impl Iterator<Item = (DType, Recorded)> {
-    DType::ALL.iter().copied().zip(recorded!("ch02").at("dtypes").items())
+    DType::ALL
+        .iter()
+        .copied()
+        .zip(recorded!("ch02").at("dtypes").items())
 }
 
 fn bytes_of(pytorch: &Recorded) -> Vec<u8> {
-    pytorch.at("bytes").sizes().into_iter().map(|byte| byte as u8).collect()
+    pytorch
+        .at("bytes")
+        .sizes()
+        .into_iter()
+        .map(|byte| byte as u8)
+        .collect()
 }
 
 mod category {
@@ -21,7 +29,10 @@ mod category {
         for (dtype, pytorch) in dtypes() {
             case!("{dtype}")
                 .advice("Four dtypes are floats and two are complex. Which reach your `_` arm?")
-                .equal(pytorch.at("category").text(), &format!("{:?}", category(dtype)));
+                .equal(
+                    pytorch.at("category").text(),
+                    &format!("{:?}", category(dtype)),
+                );
         }
     }
 }
@@ -65,9 +76,13 @@ mod device {
 
     #[test]
     fn reads_what_display_writes() {
-        for device in
-            [Device::Cpu, Device::Meta, Device::Cuda(0), Device::Cuda(1), Device::Cuda(10)]
-        {
+        for device in [
+            Device::Cpu,
+            Device::Meta,
+            Device::Cuda(0),
+            Device::Cuda(1),
+            Device::Cuda(10),
+        ] {
             let case = case!("\"{device}\"");
             case.equal(device, case.ok(device.to_string().parse()));
         }
@@ -77,8 +92,13 @@ mod device {
 
     #[test]
     fn refuses_anything_else() {
-        let wrong = ["", "gpu", "CPU", "cuda0", "cuda:", "cuda:x", "cuda:-1", "cuda:0:1", "gpu:0"];
-        for text in wrong.into_iter().chain([" cpu", "cuda:99999999999999999999"]) {
+        let wrong = [
+            "", "gpu", "CPU", "cuda0", "cuda:", "cuda:x", "cuda:-1", "cuda:0:1", "gpu:0",
+        ];
+        for text in wrong
+            .into_iter()
+            .chain([" cpu", "cuda:99999999999999999999"])
+        {
             case!("{text:?}").refused(text.parse::<Device>(), &[&format!("{text:?}")]);
         }
         for text in ["cuda:+1", "cuda:01"] {
@@ -145,7 +165,10 @@ mod encode {
 
     #[test]
     fn keeps_what_a_float_would_lose() {
-        let values = [(Scalar::Int(i64::MAX - 1), DType::I64), (Complex64::I.into(), DType::C64)];
+        let values = [
+            (Scalar::Int(i64::MAX - 1), DType::I64),
+            (Complex64::I.into(), DType::C64),
+        ];
         for (value, dtype) in values {
             let case = case!("{value} as {dtype}").advice("Convert straight to the element type.");
             case.equal(

@@ -102,7 +102,9 @@ mod contiguous {
     fn means_that_positions_follow_one_another() {
         for layout in layouts() {
             let expected = is_one_run(&positions(&layout));
-            case!("{layout:?}").advice(edge_case(&layout)).equal(expected, layout.is_contiguous());
+            case!("{layout:?}")
+                .advice(edge_case(&layout))
+                .equal(expected, layout.is_contiguous());
         }
     }
 
@@ -152,7 +154,12 @@ mod together {
     use super::*;
 
     fn tensor(values: &[Scalar], dtype: DType, sizes: &[usize]) -> Tensor {
-        Tensor::from_buffer(minitorch::dtype::encode(values, dtype).unwrap(), dtype, sizes).unwrap()
+        Tensor::from_buffer(
+            minitorch::dtype::encode(values, dtype).unwrap(),
+            dtype,
+            sizes,
+        )
+        .unwrap()
     }
 
     #[test]
@@ -161,7 +168,10 @@ mod together {
         for layout in small_layouts(&[2, 3, 0], &[1, 3, 0]) {
             let case = case!("the numbers 0..60 seen through {layout:?}");
             let expected: Vec<i32> = positions(&layout).iter().map(|&at| at as i32).collect();
-            case.equal(expected, case.ok(case.ok(base.with_layout(layout)).to_vec()));
+            case.equal(
+                expected,
+                case.ok(case.ok(base.with_layout(layout)).to_vec()),
+            );
         }
     }
 
@@ -176,8 +186,12 @@ mod together {
     fn tensors_print_as_in_pytorch() {
         for pytorch in recorded!("ch03").at("printed").items() {
             let dtype = dtypes::dtype_named(&pytorch.at("dtype"));
-            let values: Vec<_> =
-                pytorch.at("values").numbers().into_iter().map(Scalar::Float).collect();
+            let values: Vec<_> = pytorch
+                .at("values")
+                .numbers()
+                .into_iter()
+                .map(Scalar::Float)
+                .collect();
             let printed = tensor(&values, dtype, &pytorch.at("sizes").sizes()).to_string();
             case!("{values:?}").equal(pytorch.at("text").text(), &printed);
         }

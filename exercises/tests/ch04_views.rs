@@ -23,9 +23,12 @@ mod transpose {
     fn swaps_sizes_and_strides() {
         let outer = layout(&[4, 3, 2], &[2, 10, 50], 7);
         let inner = layout(&[2, 4, 3], &[50, 2, 10], 7);
-        for (a, b, expected) in
-            [(0, 2, &outer), (2, 1, &inner), (-1, -2, &inner), (1, -2, &block())]
-        {
+        for (a, b, expected) in [
+            (0, 2, &outer),
+            (2, 1, &inner),
+            (-1, -2, &inner),
+            (1, -2, &block()),
+        ] {
             let case = case!("transpose({a}, {b}) of {:?}", block())
                 .advice("A stride belongs to its dimension, and moves with its size.");
             case.equal(expected, &case.ok(block().transpose(a, b)));
@@ -36,14 +39,20 @@ mod transpose {
     fn leaves_a_0d_layout_alone() {
         let case =
             case!("transpose(0, -1) with no dimensions").advice("Is there anything to swap?");
-        case.equal(layout(&[], &[], 3), case.ok(layout(&[], &[], 3).transpose(0, -1)));
+        case.equal(
+            layout(&[], &[], 3),
+            case.ok(layout(&[], &[], 3).transpose(0, -1)),
+        );
     }
 
     #[test]
     fn refuses_a_dimension_out_of_range() {
         for (a, b) in [(0, 3), (-4, 0), (3, 3)] {
             let case = case!("transpose({a}, {b}) of {:?}", block());
-            case.equal(ErrorKind::Index, case.refused(block().transpose(a, b), &[]).kind());
+            case.equal(
+                ErrorKind::Index,
+                case.refused(block().transpose(a, b), &[]).kind(),
+            );
         }
         case!("transpose(0, 1) with no dimensions")
             .advice("Let `wrap_dim` check both dimensions first.")
@@ -57,9 +66,11 @@ mod permute {
     #[test]
     fn takes_each_dimension_from_where_dims_says() {
         let rolled = layout(&[4, 2, 3], &[2, 50, 10], 7);
-        for (dims, expected) in
-            [([0, 1, 2], &block()), ([2, 0, 1], &rolled), ([-1, -3, 1], &rolled)]
-        {
+        for (dims, expected) in [
+            ([0, 1, 2], &block()),
+            ([2, 0, 1], &rolled),
+            ([-1, -3, 1], &rolled),
+        ] {
             let case = case!("permute({dims:?}) of {:?}", block())
                 .advice("`dims[i]` says where dimension i comes from, not where it goes.");
             case.equal(expected, &case.ok(block().permute(&dims)));
@@ -74,7 +85,8 @@ mod permute {
                 .clone()
                 .advice("Count the dimensions, and look for repeats once none is negative.")
                 .refused(block().permute(dims), &[&format!("{dims:?}")]);
-            case.advice("This is the error's kind.").equal(ErrorKind::Runtime, error.kind());
+            case.advice("This is the error's kind.")
+                .equal(ErrorKind::Runtime, error.kind());
         }
         case!("permute([0, 1, 3]) of three dimensions")
             .refused(block().permute(&[0, 1, 3]), &["3"]);
@@ -151,7 +163,10 @@ mod expand {
             .advice("A dimension whose size stays the same keeps its stride, even at size 1.")
             .equal(column.strides(), column.expand(&[2, 1]).unwrap().strides());
         let case = case!("the positions of a 0-d layout at offset 9 expanded to [1, 2]");
-        case.equal(vec![9, 9], positions(&case.ok(layout(&[], &[], 9).expand(&[1, 2]))));
+        case.equal(
+            vec![9, 9],
+            positions(&case.ok(layout(&[], &[], 9).expand(&[1, 2]))),
+        );
     }
 
     #[test]
@@ -159,7 +174,10 @@ mod expand {
         for sizes in [&[4, 1][..], &[1, 1], &[0, 1], &[2], &[2, 1, 3]] {
             case!("sizes [2, 1] expanded to {sizes:?}")
                 .advice("Only a size of 1 may change, and no dimension may go.")
-                .refused(layout(&[2, 1], &[1, 1], 0).expand(sizes), &[&format!("{sizes:?}")]);
+                .refused(
+                    layout(&[2, 1], &[1, 1], 0).expand(sizes),
+                    &[&format!("{sizes:?}")],
+                );
         }
     }
 }
@@ -180,7 +198,10 @@ mod view {
     #[test]
     fn exists_exactly_when_some_strides_visit_the_same_positions() {
         let shapes = small_shapes(3, &[1, 2, 3, 4, 6, 8, 12]);
-        let shapes: Vec<_> = shapes.iter().map(|s| (s.iter().product::<usize>(), s)).collect();
+        let shapes: Vec<_> = shapes
+            .iter()
+            .map(|s| (s.iter().product::<usize>(), s))
+            .collect();
         for old in small_layouts(&[2, 3, 4, 1], &[1, 2, 6, 0]) {
             let visited = positions(&old);
             for (_, sizes) in shapes.iter().filter(|(numel, _)| *numel == visited.len()) {
@@ -195,10 +216,16 @@ mod view {
                         } else {
                             "Merge the old dimensions into runs, then split those from the right."
                         })
-                        .fail(format!("a layout that visits {visited:?}"), format!("{got:?}")),
+                        .fail(
+                            format!("a layout that visits {visited:?}"),
+                            format!("{got:?}"),
+                        ),
                     (false, got) => case
                         .advice("A new dimension cannot cross from one run into the next.")
-                        .fail(format!("None: no strides visit {visited:?}"), format!("{got:?}")),
+                        .fail(
+                            format!("None: no strides visit {visited:?}"),
+                            format!("{got:?}"),
+                        ),
                 }
             }
         }
@@ -215,20 +242,77 @@ mod overlap {
         let (rows, columns) = (layout(&[2, 2], &[2, 1], 0), layout(&[2, 2], &[1, 2], 0));
         for (a, b, expected, advice) in [
             (run(0, 3), run(5, 3), Overlap::None, "Compare the spans."),
-            (run(0, 3), run(3, 3), Overlap::None, "A span does not include its end."),
-            (run(0, 0), run(0, 0), Overlap::None, "With no elements nothing is shared."),
-            (run(0, 5), run(2, 0), Overlap::None, "With no elements nothing is shared."),
-            (every_other(0), every_other(5), Overlap::None, "Spans that do not meet settle it."),
-            (run(1, 3), run(1, 3), Overlap::Full, "These are the same view."),
-            (every_other(0), every_other(0), Overlap::Full, "Equal layouts need not be dense."),
-            (run(0, 3), run(1, 3), Overlap::Partial, "This is `x[1:] = x[:3]`."),
-            (run(0, 9), run(4, 1), Overlap::Partial, "One span can lie inside the other."),
-            (rows, columns, Overlap::Partial, "Both are dense, and only their spans are equal."),
-            (every_other(0), every_other(1), Overlap::Unknown, "Each may sit in the other's gaps."),
-            (run(1, 1), every_other(0), Overlap::Unknown, "Both must be dense to be sure."),
+            (
+                run(0, 3),
+                run(3, 3),
+                Overlap::None,
+                "A span does not include its end.",
+            ),
+            (
+                run(0, 0),
+                run(0, 0),
+                Overlap::None,
+                "With no elements nothing is shared.",
+            ),
+            (
+                run(0, 5),
+                run(2, 0),
+                Overlap::None,
+                "With no elements nothing is shared.",
+            ),
+            (
+                every_other(0),
+                every_other(5),
+                Overlap::None,
+                "Spans that do not meet settle it.",
+            ),
+            (
+                run(1, 3),
+                run(1, 3),
+                Overlap::Full,
+                "These are the same view.",
+            ),
+            (
+                every_other(0),
+                every_other(0),
+                Overlap::Full,
+                "Equal layouts need not be dense.",
+            ),
+            (
+                run(0, 3),
+                run(1, 3),
+                Overlap::Partial,
+                "This is `x[1:] = x[:3]`.",
+            ),
+            (
+                run(0, 9),
+                run(4, 1),
+                Overlap::Partial,
+                "One span can lie inside the other.",
+            ),
+            (
+                rows,
+                columns,
+                Overlap::Partial,
+                "Both are dense, and only their spans are equal.",
+            ),
+            (
+                every_other(0),
+                every_other(1),
+                Overlap::Unknown,
+                "Each may sit in the other's gaps.",
+            ),
+            (
+                run(1, 1),
+                every_other(0),
+                Overlap::Unknown,
+                "Both must be dense to be sure.",
+            ),
         ] {
             for (a, b) in [(&a, &b), (&b, &a)] {
-                case!("{a:?} and {b:?}").advice(advice).equal(expected, a.overlap(b));
+                case!("{a:?} and {b:?}")
+                    .advice(advice)
+                    .equal(expected, a.overlap(b));
             }
         }
     }
@@ -241,7 +325,11 @@ mod together {
     #[test]
     fn slicing_all_of_a_permuted_tensor_changes_nothing() -> minitorch::Result<()> {
         let base = Tensor::from_slice(&(0..12).collect::<Vec<i64>>(), &[2, 2, 3])?;
-        let view = base.layout().permute(&[2, 0, 1])?.slice(1, 0, 2, 1)?.slice(2, 0, 2, 1)?;
+        let view = base
+            .layout()
+            .permute(&[2, 0, 1])?
+            .slice(1, 0, 2, 1)?
+            .slice(2, 0, 2, 1)?;
         case!("arange(12).reshape(2, 2, 3).permute(2, 0, 1)[:, 0:2, 0:2]").equal(
             vec![0_i64, 3, 6, 9, 1, 4, 7, 10, 2, 5, 8, 11],
             base.with_layout(view)?.to_vec()?,

@@ -14,8 +14,12 @@ fn set(keys: &[Key]) -> KeySet {
 
 /// Every list of keys, each from the lowest to the highest.
 fn all_subsets() -> impl Iterator<Item = Vec<Key>> {
-    let subset =
-        |bits: u32| Key::ALL.iter().copied().filter(move |&key| bits >> key as u32 & 1 == 1);
+    let subset = |bits: u32| {
+        Key::ALL
+            .iter()
+            .copied()
+            .filter(move |&key| bits >> key as u32 & 1 == 1)
+    };
     (0..1 << Key::ALL.len()).map(move |bits| subset(bits).collect())
 }
 
@@ -34,12 +38,22 @@ impl Bench {
     fn new(kernels: &[Key], fallbacks: &[Key]) -> Self {
         let dispatcher = Dispatcher::default();
         let operator = dispatcher.define("test::op(Tensor x) -> ()").unwrap();
-        let bench = Self { dispatcher, operator, log: Arc::default() };
+        let bench = Self {
+            dispatcher,
+            operator,
+            log: Arc::default(),
+        };
         for &key in kernels {
-            bench.operator.register(key, bench.kernel("kernel")).unwrap();
+            bench
+                .operator
+                .register(key, bench.kernel("kernel"))
+                .unwrap();
         }
         for &key in fallbacks {
-            bench.dispatcher.register_fallback(key, bench.kernel("fallback")).unwrap();
+            bench
+                .dispatcher
+                .register_fallback(key, bench.kernel("fallback"))
+                .unwrap();
         }
         bench
     }
@@ -50,9 +64,17 @@ impl Bench {
         move |call| {
             let mut log = log.lock().unwrap();
             log.push(format!("{:?} {kind}", call.key));
-            minitorch::ensure!(log.len() < 20, Runtime, "the call goes round in circles: {log:?}");
+            minitorch::ensure!(
+                log.len() < 20,
+                Runtime,
+                "the call goes round in circles: {log:?}"
+            );
             drop(log);
-            if call.key.is_backend() { Ok(Outputs::new()) } else { call.redispatch() }
+            if call.key.is_backend() {
+                Ok(Outputs::new())
+            } else {
+                call.redispatch()
+            }
         }
     }
 
@@ -94,7 +116,10 @@ mod below {
 mod call_keys {
     use super::*;
 
-    const NONE: LocalKeys = LocalKeys { included: KeySet::EMPTY, excluded: KeySet::EMPTY };
+    const NONE: LocalKeys = LocalKeys {
+        included: KeySet::EMPTY,
+        excluded: KeySet::EMPTY,
+    };
 
     #[test]
     fn come_from_the_tensors_or_else_from_the_device() {
@@ -103,12 +128,32 @@ mod call_keys {
         let cuda = Value::Device(Device::Cuda(1));
         for (what, args, expected) in [
             ("a CPU tensor", &[cpu][..], &[Cpu, Autograd][..]),
-            ("a number and a meta tensor", &[Value::Int(3), meta], &[Meta, Autograd]),
-            ("a CPU and a meta tensor", &[cpu, meta], &[Cpu, Meta, Autograd]),
-            ("a list of a CPU and a meta tensor", &[Value::Tensors(&both)], &[Cpu, Meta, Autograd]),
+            (
+                "a number and a meta tensor",
+                &[Value::Int(3), meta],
+                &[Meta, Autograd],
+            ),
+            (
+                "a CPU and a meta tensor",
+                &[cpu, meta],
+                &[Cpu, Meta, Autograd],
+            ),
+            (
+                "a list of a CPU and a meta tensor",
+                &[Value::Tensors(&both)],
+                &[Cpu, Meta, Autograd],
+            ),
             ("sizes alone", &[Value::Ints(&[2, 3]), Value::None], &[Cpu]),
-            ("sizes and device=cuda:1", &[Value::Ints(&[2, 3]), cuda], &[Cuda]),
-            ("a CPU tensor and device=cuda:1", &[cpu, cuda], &[Cpu, Autograd]),
+            (
+                "sizes and device=cuda:1",
+                &[Value::Ints(&[2, 3]), cuda],
+                &[Cuda],
+            ),
+            (
+                "a CPU tensor and device=cuda:1",
+                &[cpu, cuda],
+                &[Cpu, Autograd],
+            ),
         ] {
             case!("{what}").equal(set(expected), call_keys(args, NONE));
         }
@@ -122,7 +167,10 @@ mod call_keys {
             (&[], &[Autograd], &[Cpu]),
             (&[Tracer], &[Tracer], &[Cpu, Autograd]),
         ] {
-            let local = LocalKeys { included: set(included), excluded: set(excluded) };
+            let local = LocalKeys {
+                included: set(included),
+                excluded: set(excluded),
+            };
             case!("a CPU tensor and {local:?}")
                 .equal(set(expected), call_keys(&[(&cpu).into()], local));
         }
@@ -130,7 +178,13 @@ mod call_keys {
             .advice("Settle the backend before you add the thread's keys.")
             .equal(
                 set(&[Cpu, Tracer]),
-                call_keys(&[], LocalKeys { included: Tracer.into(), ..NONE }),
+                call_keys(
+                    &[],
+                    LocalKeys {
+                        included: Tracer.into(),
+                        ..NONE
+                    },
+                ),
             );
     }
 }
@@ -143,7 +197,11 @@ mod register {
     }
 
     fn filled(table: &Table) -> Vec<Key> {
-        Key::ALL.iter().copied().filter(|&key| table.get(key).is_some()).collect()
+        Key::ALL
+            .iter()
+            .copied()
+            .filter(|&key| table.get(key).is_some())
+            .collect()
     }
 
     #[test]
@@ -181,22 +239,31 @@ mod lookup {
             (&[], &[Cpu], Cpu),
         ] {
             let case = case!("{keys:?} with kernels at {kernels:?} and fallbacks at {fallbacks:?}");
-            case.equal(expected, case.ok(Bench::new(kernels, fallbacks).operator.lookup(keys)).0);
+            case.equal(
+                expected,
+                case.ok(Bench::new(kernels, fallbacks).operator.lookup(keys))
+                    .0,
+            );
         }
     }
 
     #[test]
     fn prefers_the_operator_s_own_kernel() {
         let case = case!("a kernel and a fallback, both at Cpu");
-        case.equal("Cpu kernel", &case.ok(Bench::new(&[Cpu], &[Cpu]).run(Device::Cpu)));
+        case.equal(
+            "Cpu kernel",
+            &case.ok(Bench::new(&[Cpu], &[Cpu]).run(Device::Cpu)),
+        );
     }
 
     #[test]
     fn does_not_fall_from_one_backend_to_another() {
         let operator = Bench::new(&[Cpu], &[]).operator;
-        for (keys, words) in
-            [(&[Cpu, Meta][..], "no Meta kernel"), (&[Autograd], "no key"), (&[], "no key")]
-        {
+        for (keys, words) in [
+            (&[Cpu, Meta][..], "no Meta kernel"),
+            (&[Autograd], "no key"),
+            (&[], "no key"),
+        ] {
             let case = case!("{keys:?} with a kernel at Cpu alone");
             let error = case.refused(operator.lookup(set(keys)).map(|(key, _)| key), &[words]);
             case.equal(ErrorKind::NotImplemented, error.kind());
@@ -211,13 +278,20 @@ mod redispatch {
     fn goes_down_through_the_keys_once() {
         for (kernels, fallbacks, expected) in [
             (&[Cpu, Autograd][..], &[][..], "Autograd kernel, Cpu kernel"),
-            (&[Cpu, Autograd], &[Tracer], "Tracer fallback, Autograd kernel, Cpu kernel"),
+            (
+                &[Cpu, Autograd],
+                &[Tracer],
+                "Tracer fallback, Autograd kernel, Cpu kernel",
+            ),
             (&[Cpu], &[Tracer], "Tracer fallback, Cpu kernel"),
         ] {
             let case = case!("kernels at {kernels:?}, fallbacks at {fallbacks:?}, Tracer included")
                 .advice("Take out this kernel's key and all above it, not just the highest.");
             let bench = Bench::new(kernels, fallbacks);
-            case.equal(expected, &case.ok(including(Tracer, || bench.run(Device::Cpu))));
+            case.equal(
+                expected,
+                &case.ok(including(Tracer, || bench.run(Device::Cpu))),
+            );
         }
     }
 }
@@ -240,7 +314,10 @@ mod trace {
     #[test]
     fn names_the_highest_backend() {
         let bench = Bench::new(&[Meta], &[]);
-        bench.dispatcher.register_fallback(Tracer, trace_call).unwrap();
+        bench
+            .dispatcher
+            .register_fallback(Tracer, trace_call)
+            .unwrap();
         let both = [tensor_on(Device::Meta), tensor_on(Device::Cpu)];
         let (_, calls) = trace(|| bench.operator.call(&[Value::Tensors(&both)]));
         case!("a call with a meta and a CPU tensor").equal("test::op [Meta]\n", &calls.to_string());
@@ -274,13 +351,17 @@ mod together {
     fn an_operator_of_your_own_joins_the_others() -> Result<()> {
         let first = minitorch::dispatcher().define("mine::first(Tensor x) -> Tensor")?;
         first.register(KeySet::COMPOSITE, |call| {
-            Ok([call.arg::<&Tensor>(0)?.select(0, 0)?].into_iter().collect())
+            Ok([call.arg::<&Tensor>(0)?.select(0, 0)?]
+                .into_iter()
+                .collect())
         })?;
         let x = Tensor::arange(7, 9)?;
         let (outputs, calls) = trace(|| first.call(&[Value::Tensor(&x)]));
         case!("mine::first").equal(7_i64, outputs?[0].item()?);
-        case!("its trace")
-            .equal("mine::first [Cpu]\n  aten::select.int [Cpu]\n", &calls.to_string());
+        case!("its trace").equal(
+            "mine::first [Cpu]\n  aten::select.int [Cpu]\n",
+            &calls.to_string(),
+        );
         Ok(())
     }
 }

@@ -20,14 +20,18 @@ fn layout(sizes: &[usize], strides: &[usize]) -> Layout {
 }
 
 fn loops(sizes: &[usize], strides: &[&[usize]]) -> Loops {
-    Loops { sizes: sizes.into(), strides: strides.iter().map(|&strides| strides.into()).collect() }
+    Loops {
+        sizes: sizes.into(),
+        strides: strides.iter().map(|&strides| strides.into()).collect(),
+    }
 }
 
 /// The layouts of `a`, `b` and `a + b` in PyTorch.
 fn pytorch_sums() -> impl Iterator<Item = [Layout; 3]> {
     let read = |tensor: Recorded| layout(&tensor.at(0).sizes(), &tensor.at(1).sizes());
     let sums = recorded!("ch07").at("output_strides").items();
-    sums.into_iter().map(move |sum| [0, 1, 2].map(|n| read(sum.at(n))))
+    sums.into_iter()
+        .map(move |sum| [0, 1, 2].map(|n| read(sum.at(n))))
 }
 
 mod result_type {
@@ -50,7 +54,10 @@ mod result_type {
             for ((first, a), (second, b)) in [(&a, &b), (&b, &a)] {
                 case!("a {first} and a {second}")
                     .advice("Which tier is each in? A wrapped number has no dimensions either.")
-                    .equal(Some(dtypes::dtype_named(&pytorch.at(2))), result_type(&[a, b]));
+                    .equal(
+                        Some(dtypes::dtype_named(&pytorch.at(2))),
+                        result_type(&[a, b]),
+                    );
             }
         }
     }
@@ -108,9 +115,15 @@ mod broadcast {
             (&[&matrix][..], loops(&[2, 3], &[&[3, 1]])),
             (&[&matrix, &row], loops(&[2, 3], &[&[3, 1], &[0, 5]])),
             (&[&row, &column], loops(&[2, 3], &[&[0, 5], &[7, 0]])),
-            (&[&layout(&[], &[]), &flat, &column], loops(&[2, 3], &[&[0, 0], &[0, 2], &[7, 0]])),
+            (
+                &[&layout(&[], &[]), &flat, &column],
+                loops(&[2, 3], &[&[0, 0], &[0, 2], &[7, 0]]),
+            ),
             (&[&flat, &row], loops(&[1, 3], &[&[9, 2], &[0, 5]])),
-            (&[&column, &layout(&[0], &[1])], loops(&[2, 0], &[&[7, 0], &[0, 1]])),
+            (
+                &[&column, &layout(&[0], &[1])],
+                loops(&[2, 0], &[&[7, 0], &[0, 1]]),
+            ),
         ] {
             let case = case!("{operands:?}")
                 .advice("Find the common sizes first. A dimension that is stretched has stride 0.");
@@ -150,9 +163,11 @@ mod output_strides {
     #[test]
     fn lie_in_the_given_order() {
         let block = loops(&[2, 3, 4], &[]);
-        for (order, expected) in
-            [([2, 1, 0], [12, 4, 1]), ([0, 1, 2], [1, 2, 6]), ([1, 2, 0], [12, 1, 3])]
-        {
+        for (order, expected) in [
+            ([2, 1, 0], [12, 4, 1]),
+            ([0, 1, 2], [1, 2, 6]),
+            ([1, 2, 0], [12, 1, 3]),
+        ] {
             case!("sizes [2, 3, 4] in the order {order:?}")
                 .advice("`order[0]` is the dimension whose stride is 1.")
                 .equal(&expected[..], &block.dense_strides(&order));
@@ -171,7 +186,11 @@ mod coalesce {
         let walk = |strides: &[usize]| {
             Layout::new(&sizes, &outermost_first(strides), 0).map(|l| positions(&l))
         };
-        loops.strides.iter().map(|strides| walk(strides).unwrap_or_default()).collect()
+        loops
+            .strides
+            .iter()
+            .map(|strides| walk(strides).unwrap_or_default())
+            .collect()
     }
 
     #[test]
@@ -180,9 +199,18 @@ mod coalesce {
             (loops(&[3, 2], &[&[1, 3]]), loops(&[6], &[&[1]])),
             (loops(&[1, 1], &[&[5, 9]]), loops(&[], &[&[]])),
             (loops(&[1, 3, 1, 2], &[&[9, 2, 9, 6]]), loops(&[6], &[&[2]])),
-            (loops(&[4, 3, 2], &[&[1, 4, 12], &[0, 0, 0]]), loops(&[24], &[&[1], &[0]])),
-            (loops(&[4, 3, 2], &[&[1, 4, 12], &[1, 0, 0]]), loops(&[4, 6], &[&[1, 4], &[1, 0]])),
-            (loops(&[4, 3, 2], &[&[1, 4, 12], &[1, 4, 0]]), loops(&[12, 2], &[&[1, 12], &[1, 0]])),
+            (
+                loops(&[4, 3, 2], &[&[1, 4, 12], &[0, 0, 0]]),
+                loops(&[24], &[&[1], &[0]]),
+            ),
+            (
+                loops(&[4, 3, 2], &[&[1, 4, 12], &[1, 0, 0]]),
+                loops(&[4, 6], &[&[1, 4], &[1, 0]]),
+            ),
+            (
+                loops(&[4, 3, 2], &[&[1, 4, 12], &[1, 4, 0]]),
+                loops(&[12, 2], &[&[1, 12], &[1, 0]]),
+            ),
         ] {
             case!("{given:?}")
                 .advice("Drop each loop of size 1. Compare with all that the loop inside covers by now, \
@@ -194,7 +222,10 @@ mod coalesce {
     #[test]
     fn never_changes_what_is_visited() {
         for operand in small_layouts(&[2, 3, 1], &[1, 2, 3, 6, 0]) {
-            let given = loops(operand.sizes(), &[&[1, 2, 6][..operand.dim()], operand.strides()]);
+            let given = loops(
+                operand.sizes(),
+                &[&[1, 2, 6][..operand.dim()], operand.strides()],
+            );
             case!("the positions visited by {given:?}")
                 .equal(visits(&given), visits(&given.coalesced()));
         }
@@ -215,7 +246,12 @@ mod overlap {
             ("x[:3] = f(x[3:])", &head, &tail, true),
             ("x[1:4] = f(y[:3])", &shifted, &y.narrow(0, 0, 3)?, true),
             ("x[::2] = f(x[1::2])", &evens, &odds, true),
-            ("y = f(an expanded x)", &y, &x.narrow(0, 0, 1)?.expand([6])?, true),
+            (
+                "y = f(an expanded x)",
+                &y,
+                &x.narrow(0, 0, 1)?.expand([6])?,
+                true,
+            ),
             ("x[1:4] = f(x[:3])", &shifted, &head, false),
             ("an expanded x = f(y)", &x.expand([2, 6])?, &y, false),
         ] {
@@ -225,7 +261,11 @@ mod overlap {
                 "Check the output against itself and every input, and say \"overlap\" in lower case."
             });
             let verdict = check_overlap(out, &[&y.narrow(0, 0, 0)?, input]);
-            if allowed { case.ok(verdict) } else { drop(case.refused(verdict, &["overlap"])) }
+            if allowed {
+                case.ok(verdict)
+            } else {
+                drop(case.refused(verdict, &["overlap"]))
+            }
         }
         Ok(())
     }

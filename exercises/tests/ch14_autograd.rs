@@ -33,8 +33,15 @@ mod record {
         let y = case.ok(x.mul(3).and_then(|y| y.exp()?.add(&x)));
         let expected =
             "AddBackward0(ExpBackward0(MulBackward0(AccumulateGrad())), AccumulateGrad())";
-        case.equal(Some(expected), y.grad_fn().map(|node| graph(&node)).as_deref());
-        case.close(&[3_f64.exp() + 1.0, 6_f64.exp() + 2.0], &case.ok(y.to_vec::<f64>()), 1e-12);
+        case.equal(
+            Some(expected),
+            y.grad_fn().map(|node| graph(&node)).as_deref(),
+        );
+        case.close(
+            &[3_f64.exp() + 1.0, 6_f64.exp() + 2.0],
+            &case.ok(y.to_vec::<f64>()),
+            1e-12,
+        );
     }
 
     #[test]
@@ -91,14 +98,25 @@ mod accumulate {
     fn keeps_the_first_and_adds_the_rest_in_place() -> Result<()> {
         let case = case!("the gradients [1, 2] and then [10, 20]");
         let (mut total, first) = (None, Tensor::from_slice(&[1.0, 2.0], &[2])?);
-        let address =
-            |tensor: &Tensor| tensor.storage().read().on_host(0, 0, |bytes| Ok(bytes.as_ptr()));
+        let address = |tensor: &Tensor| {
+            tensor
+                .storage()
+                .read()
+                .on_host(0, 0, |bytes| Ok(bytes.as_ptr()))
+        };
         let original = address(&first)?;
         case.ok(accumulate(&mut total, first));
-        case.ok(accumulate(&mut total, Tensor::from_slice(&[10.0, 20.0], &[2])?));
+        case.ok(accumulate(
+            &mut total,
+            Tensor::from_slice(&[10.0, 20.0], &[2])?,
+        ));
         let total = case.ok(total.ok_or("`grad` is still None"));
         case.equal(vec![11.0, 22.0], total.to_vec()?);
-        case.require(address(&total)? == original, "the first gradient's own storage", "a copy");
+        case.require(
+            address(&total)? == original,
+            "the first gradient's own storage",
+            "a copy",
+        );
         Ok(())
     }
 
@@ -110,7 +128,10 @@ mod accumulate {
             ("that views the caller's tensor", held.view([2, 2])?),
             ("that is expanded", Tensor::ones(())?.expand([2, 2])?),
             ("that is transposed", Tensor::ones([2, 2])?.t()?),
-            ("that is unshared, with strides [1, 2]", Tensor::ones([2, 2])?.t()?.deep_clone()?),
+            (
+                "that is unshared, with strides [1, 2]",
+                Tensor::ones([2, 2])?.t()?.deep_clone()?,
+            ),
         ] {
             let case =
                 case!("a first gradient {what}").advice("A plain `deep_clone` keeps the strides.");
@@ -176,14 +197,21 @@ mod engine {
     fn needs_no_stack_for_a_long_chain() {
         let walk = || -> Result<_> {
             let x = leaf(&[0.0], &[]);
-            (0..5000).try_fold(x.clone(), |y, _| y.unsqueeze(0)?.squeeze_dim(0))?.backward()?;
+            (0..5000)
+                .try_fold(x.clone(), |y, _| y.unsqueeze(0)?.squeeze_dim(0))?
+                .backward()?;
             Ok(grad_of(&x))
         };
-        let thread = std::thread::Builder::new().stack_size(512 << 10).spawn(walk).unwrap();
+        let thread = std::thread::Builder::new()
+            .stack_size(512 << 10)
+            .spawn(walk)
+            .unwrap();
         let case = case!("a chain of 10,000 nodes");
         case.equal(
             vec![1.0],
-            case.ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
+            case.ok(thread
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
         );
     }
 }
@@ -204,7 +232,9 @@ mod unbroadcast {
             let case = case!("sizes {sizes:?} expanded to [1, 2, 3], given [1, 2, 3, 10, 20, 30]")
                 .advice("Sum over the dimensions added in front, and over those of size 1.");
             let x = random_leaf(2, sizes);
-            case.ok(x.expand([1, 2, 3])?.backward_with(Some(&incoming), Graph::Free));
+            case.ok(x
+                .expand([1, 2, 3])?
+                .backward_with(Some(&incoming), Graph::Free));
             case.equal(Some(sizes), x.grad().as_ref().map(Tensor::sizes));
             case.close(expected, &grad_of(&x), 0.0);
         }
@@ -223,7 +253,11 @@ mod mm {
     #[test]
     fn sends_each_factor_the_other_s_share() -> Result<()> {
         for (n, k, m) in [(2, 2, 2), (2, 3, 4), (1, 3, 1)] {
-            let (a, b, g) = (random_f64(4, n * k), random_f64(5, k * m), random_f64(6, n * m));
+            let (a, b, g) = (
+                random_f64(4, n * k),
+                random_f64(5, k * m),
+                random_f64(6, n * m),
+            );
             let for_a = |at: usize| (0..m).map(|j| g[at / k * m + j] * b[at % k * m + j]).sum();
             let for_b = |at: usize| (0..n).map(|i| a[i * k + at / m] * g[i * m + at % m]).sum();
             let (left, right) = (leaf(&a, &[n, k]), leaf(&b, &[k, m]));
@@ -231,15 +265,26 @@ mod mm {
                 .advice("Which factor is transposed, and on which side? Try sizes that differ.");
             let product = case.ok(left.mm(&right));
             case.ok(product.backward_with(Some(&Tensor::from_slice(&g, &[n, m])?), Graph::Free));
-            case.close(&(0..n * k).map(for_a).collect::<Vec<f64>>(), &grad_of(&left), 1e-12);
-            case.close(&(0..k * m).map(for_b).collect::<Vec<f64>>(), &grad_of(&right), 1e-12);
+            case.close(
+                &(0..n * k).map(for_a).collect::<Vec<f64>>(),
+                &grad_of(&left),
+                1e-12,
+            );
+            case.close(
+                &(0..k * m).map(for_b).collect::<Vec<f64>>(),
+                &grad_of(&right),
+                1e-12,
+            );
         }
         Ok(())
     }
 
     #[test]
     fn saves_only_what_it_needs() -> Result<()> {
-        let (a, b) = (random_leaf(7, &[2, 2]), Tensor::ones_with([2, 2], DType::F64, None)?);
+        let (a, b) = (
+            random_leaf(7, &[2, 2]),
+            Tensor::ones_with([2, 2], DType::F64, None)?,
+        );
         let case = case!("a @ b, where only a needs a gradient and is then overwritten")
             .advice("Which factor does the gradient of `a` depend on?");
         let total = case.ok(a.mm(&b)).sum()?;
@@ -271,16 +316,32 @@ mod together {
 
     /// Functions of `a` `[2, 3]`, `b` `[3]` and `c` `[3, 2]` that use the commonest derivatives.
     const FUNCTIONS: &[(&str, Function)] = &[
-        ("views", |t| t[0].unsqueeze(0)?.permute([2, 0, 1])?.squeeze_dim(1)?.t()?.reshape([-1])),
+        ("views", |t| {
+            t[0].unsqueeze(0)?
+                .permute([2, 0, 1])?
+                .squeeze_dim(1)?
+                .t()?
+                .reshape([-1])
+        }),
         ("parts", |t| t[0].slice_with(1, 0, None, 2)?.select(0, -1)),
-        ("add, sub", |t| t[0].add_with(&t[1], 3)?.sub_with(t[2].t()?, 0.5)?.neg()),
+        ("add, sub", |t| {
+            t[0].add_with(&t[1], 3)?.sub_with(t[2].t()?, 0.5)?.neg()
+        }),
         ("mul, div", |t| t[0].mul(&t[1])?.div(t[2].t()?.exp()?)),
         ("log, sqrt", |t| t[0].exp()?.add(1)?.log()?.sqrt()),
-        ("relu, where", |t| t[0].relu()?.r#where(&t[2].t()?.gt(0)?, &t[1])),
+        ("relu, where", |t| {
+            t[0].relu()?.r#where(&t[2].t()?.gt(0)?, &t[1])
+        }),
         ("lerp", |t| t[0].lerp(&t[1], 0.3)),
         ("addcmul", |t| t[1].addcmul_with(&t[0], &t[2].t()?, 2)),
-        ("addcdiv", |t| t[1].addcdiv_with(&t[0], &t[2].t()?.exp()?, -2)),
-        ("sum, mean", |t| t[0].sum_dims([0])?.mul(t[2].mean_dims_with([1], true, None)?)?.mean()),
+        ("addcdiv", |t| {
+            t[1].addcdiv_with(&t[0], &t[2].t()?.exp()?, -2)
+        }),
+        ("sum, mean", |t| {
+            t[0].sum_dims([0])?
+                .mul(t[2].mean_dims_with([1], true, None)?)?
+                .mean()
+        }),
         ("amax", |t| t[0].amax([1])),
         ("softmax", |t| t[0].softmax(0)?.add(t[0].log_softmax(1)?)),
         ("addmm", |t| t[1].addmm_with(&t[2], &t[2].t()?, 2, -3)),
@@ -289,7 +350,11 @@ mod together {
 
     #[test]
     fn the_given_derivatives_pass_gradcheck() {
-        let inputs = [random_leaf(8, &[2, 3]), random_leaf(9, &[3]), random_leaf(10, &[3, 2])];
+        let inputs = [
+            random_leaf(8, &[2, 3]),
+            random_leaf(9, &[3]),
+            random_leaf(10, &[3, 2]),
+        ];
         for (name, function) in FUNCTIONS {
             case!("{name}").ok(gradcheck(function, &inputs));
         }

@@ -14,7 +14,10 @@ type Program = fn(&[Tensor]) -> Result<Tensor>;
 
 /// `x` is `[2, 3]` and `w` is `[3]`.
 fn x_and_w() -> [Tensor; 2] {
-    [leaf(&random_f64(1, 6), &[2, 3]), leaf(&random_f64(2, 3), &[3])]
+    [
+        leaf(&random_f64(1, 6), &[2, 3]),
+        leaf(&random_f64(2, 3), &[3]),
+    ]
 }
 
 fn zeros(sizes: &[usize]) -> Result<Tensor> {
@@ -31,7 +34,10 @@ mod version {
         let now = y.storage().version().to_string();
         case!("exp's result, with one element doubled through a view")
             .advice("Compare the storage's version with the one that was saved.")
-            .refused(y.sum()?.backward(), &["ExpBackward0", &format!("at version {now}.")]);
+            .refused(
+                y.sum()?.backward(),
+                &["ExpBackward0", &format!("at version {now}.")],
+            );
         Ok(())
     }
 
@@ -54,7 +60,10 @@ mod write {
     #[test]
     fn gives_every_handle_the_new_history() -> Result<()> {
         let x = leaf(&[1.0, 2.0], &[2]);
-        let (y, case) = (x.neg()?, case!("y = -x; y *= 3").advice("Did you `rebase` the target?"));
+        let (y, case) = (
+            x.neg()?,
+            case!("y = -x; y *= 3").advice("Did you `rebase` the target?"),
+        );
         case.ok(y.clone().mul_(3));
         case.equal(vec![-3.0, -6.0], y.to_vec()?);
         case.ok(y.sum()?.backward());
@@ -65,7 +74,11 @@ mod write {
     #[test]
     fn differentiates_like_the_form_that_returns_a_new_tensor() {
         let programs: [(&str, Program, &str); 4] = [
-            ("zeros += x", |t| zeros(&[2, 3])?.add_(&t[0]), "A tensor can gain its first node."),
+            (
+                "zeros += x",
+                |t| zeros(&[2, 3])?.add_(&t[0]),
+                "A tensor can gain its first node.",
+            ),
             (
                 "(-x) *= w",
                 |t| t[0].neg()?.mul_(&t[1]),
@@ -83,7 +96,9 @@ mod write {
             ),
         ];
         for (name, program, advice) in programs {
-            case!("{name}").advice(advice).ok(gradcheck(program, &x_and_w()));
+            case!("{name}")
+                .advice(advice)
+                .ok(gradcheck(program, &x_and_w()));
         }
     }
 
@@ -92,7 +107,10 @@ mod write {
         let y = leaf(&[1.0, 2.0], &[2]).neg()?;
         let case = case!("[2] += [3]").advice("Rebase only once the write has succeeded.");
         case.refused(y.add_(zeros(&[3])?), &["add_"]);
-        case.equal(Some("NegBackward0"), y.grad_fn().as_ref().map(|node| node.name()));
+        case.equal(
+            Some("NegBackward0"),
+            y.grad_fn().as_ref().map(|node| node.name()),
+        );
         Ok(())
     }
 }
@@ -107,7 +125,11 @@ mod check {
         for (what, target, words) in [
             ("a leaf", x.clone(), "leaf"),
             ("a view of a view of a leaf", x.t()?.select(0, 1)?, "leaf"),
-            ("a view made inside no_grad", no_grad(|| y.t())?, "made inside"),
+            (
+                "a view made inside no_grad",
+                no_grad(|| y.t())?,
+                "made inside",
+            ),
         ] {
             let (case, before) = (case!("a write to {what}"), target.storage().version());
             case.refused(target.mul_(2), &[words]);
@@ -133,7 +155,11 @@ mod view {
                 seen_after(&t[0].neg()?, |y| y.select(0, 1), &t[1])
             }),
             ("y = -x.t(); v = y.t()[:, 1:]; y *= 3; v", |t| {
-                seen_after(&t[0].t()?.neg()?, |y| y.t()?.narrow(1, 1, 2), &zeros(&[])?.add(3)?)
+                seen_after(
+                    &t[0].t()?.neg()?,
+                    |y| y.t()?.narrow(1, 1, 2),
+                    &zeros(&[])?.add(3)?,
+                )
             }),
             ("y = ones; v = y.expand(2, 3); y *= w; v", |t| {
                 seen_after(&zeros(&[3])?.add(1)?, |y| y.expand([2, 3]), &t[1])
@@ -193,7 +219,9 @@ mod base {
             ),
         ];
         for (name, program, advice) in programs {
-            case!("{name}").advice(advice).ok(gradcheck(program, &x_and_w()));
+            case!("{name}")
+                .advice(advice)
+                .ok(gradcheck(program, &x_and_w()));
         }
     }
 }
@@ -209,11 +237,18 @@ impl Function for Product {
     }
 
     fn forward(&self, inputs: &[&Tensor]) -> Result<(Tensor, Vec<Tensor>)> {
-        Ok((inputs[0].mul(inputs[1])?, vec![inputs[1].clone(), inputs[0].clone()]))
+        Ok((
+            inputs[0].mul(inputs[1])?,
+            vec![inputs[1].clone(), inputs[0].clone()],
+        ))
     }
 
     fn backward(&self, gradient: &Tensor, saved: &[Tensor]) -> Result<Vec<Option<Tensor>>> {
-        saved.iter().take(self.gradients).map(|other| gradient.mul(other).map(Some)).collect()
+        saved
+            .iter()
+            .take(self.gradients)
+            .map(|other| gradient.mul(other).map(Some))
+            .collect()
     }
 }
 
@@ -224,13 +259,25 @@ mod function {
     fn sends_each_gradient_to_its_own_input() -> Result<()> {
         for required in [[true, true], [true, false], [false, true]] {
             let (a, b) = (leaf(&[2.0], &[]), leaf(&[5.0], &[]));
-            let inputs = [&a.requires_grad_(required[0])?, &b.requires_grad_(required[1])?];
+            let inputs = [
+                &a.requires_grad_(required[0])?,
+                &b.requires_grad_(required[1])?,
+            ];
             let case = case!("a * b at (2, 5), which require grad: {required:?}")
                 .advice("Drop the gradients of the inputs that have no edge.");
             let product = case.ok(apply(Product { gradients: 2 }, &inputs));
-            case.equal(Some("ProductBackward"), product.grad_fn().as_ref().map(|node| node.name()));
+            case.equal(
+                Some("ProductBackward"),
+                product.grad_fn().as_ref().map(|node| node.name()),
+            );
             case.ok(product.backward());
-            let expected = |n: usize| if required[n] { vec![[5.0, 2.0][n]] } else { vec![] };
+            let expected = |n: usize| {
+                if required[n] {
+                    vec![[5.0, 2.0][n]]
+                } else {
+                    vec![]
+                }
+            };
             case.equal((expected(0), expected(1)), (grad_of(&a), grad_of(&b)));
         }
         Ok(())
@@ -254,8 +301,18 @@ mod double {
     #[test]
     fn differentiates_through_saved_operands_and_results() -> Result<()> {
         let programs: [(&str, Program, f64, &str); 3] = [
-            ("x * x", |t| t[0].mul(&t[0]), 2.0, "`mul` saves its operands."),
-            ("3 * x * x", |t| t[0].mul(3)?.mul(&t[0]), 6.0, "The saved 3 is a constant."),
+            (
+                "x * x",
+                |t| t[0].mul(&t[0]),
+                2.0,
+                "`mul` saves its operands.",
+            ),
+            (
+                "3 * x * x",
+                |t| t[0].mul(3)?.mul(&t[0]),
+                6.0,
+                "The saved 3 is a constant.",
+            ),
             (
                 "exp(x)",
                 |t| t[0].exp(),
@@ -264,8 +321,10 @@ mod double {
             ),
         ];
         for (name, program, expected, advice) in programs {
-            let (x, case) =
-                (leaf(&[0.5], &[]), case!("the second derivative of {name} at 0.5").advice(advice));
+            let (x, case) = (
+                leaf(&[0.5], &[]),
+                case!("the second derivative of {name} at 0.5").advice(advice),
+            );
             let y = program(std::slice::from_ref(&x))?;
             let slope = case.ok(grad(&[(&y, None)], &[&x], Graph::Create)).remove(0);
             case.ok(case.ok(slope.ok_or("no gradient")).backward());
@@ -286,7 +345,9 @@ mod together {
                 z.select(0, 0)?.mul_(&t[1])?;
                 z.mul(&z)
             }),
-            ("a custom product", |t| apply(Product { gradients: 2 }, &[&t[0].exp()?, &t[1]])),
+            ("a custom product", |t| {
+                apply(Product { gradients: 2 }, &[&t[0].exp()?, &t[1]])
+            }),
             ("softmax(x) @ w", |t| t[0].softmax(1)?.matmul(&t[1])),
         ];
         for (name, program) in programs {
@@ -299,7 +360,8 @@ mod together {
         let (x, seen) = (leaf(&[3.0], &[]), Arc::new(Mutex::new(Vec::new())));
         let (y, log) = (x.mul(2)?, seen.clone());
         y.retain_grad()?;
-        y.register_hook(|gradient| gradient.mul(100).map(Some))?.remove();
+        y.register_hook(|gradient| gradient.mul(100).map(Some))?
+            .remove();
         y.register_hook(move |gradient| {
             log.lock().unwrap().push(gradient.item::<f64>()?);
             gradient.neg().map(Some)
@@ -316,8 +378,10 @@ mod together {
         let (x, unused) = (leaf(&[3.0], &[]), leaf(&[1.0], &[]));
         let y = x.mul(&x)?;
         let found = grad(&[(&y.mul(5)?, None)], &[&y, &unused], Graph::Free)?;
-        let found: Vec<_> =
-            found.iter().map(|g| g.as_ref().map(|g| g.item::<f64>().unwrap())).collect();
+        let found: Vec<_> = found
+            .iter()
+            .map(|g| g.as_ref().map(|g| g.item::<f64>().unwrap()))
+            .collect();
         let case = case!("the gradients of y and of a stranger in 5 * y, where y = x * x");
         case.equal((vec![Some(5.0), None], vec![]), (found, grad_of(&x)));
         case.ok(y.backward());

@@ -40,7 +40,9 @@ fn check_restores<S: PartialEq + std::fmt::Debug>(
             Err(_) if how == "panics" => "panics",
             Err(panic) => resume_unwind(panic),
         };
-        case(how).advice("The caller must see the work's own outcome.").equal(how, ended);
+        case(how)
+            .advice("The caller must see the work's own outcome.")
+            .equal(how, ended);
         let advice = match how {
             "returns" => {
                 "Does the guard remember the very state that it changes, and put that back?"
@@ -149,7 +151,12 @@ mod stream {
         let (outer, inner) = (Stream::new(device)?, Stream::new(device)?);
         cuda::set_stream(&outer);
         cuda::set_device(0)?;
-        let state = || (cuda::current_device(), cuda::current_stream(device).unwrap());
+        let state = || {
+            (
+                cuda::current_device(),
+                cuda::current_stream(device).unwrap(),
+            )
+        };
         check_restores(
             |how| case!("the device and stream after a stream of cuda:{device}, whose work {how}"),
             state,
@@ -170,7 +177,11 @@ mod stream {
 
     #[test]
     fn of_another_device_leaves_the_current_device_alone() -> Result<()> {
-        if support::ready() && has_two_devices() { check(1) } else { Ok(()) }
+        if support::ready() && has_two_devices() {
+            check(1)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -192,7 +203,14 @@ mod wait {
         cuda::on_stream(&producer, || (0..51).try_for_each(|_| x.neg_().map(drop)))?;
         case.ok(consumer.wait_stream(&producer));
         let doubled = case.ok(cuda::on_stream(&consumer, || x.add(&x)?.to_vec::<f32>()));
-        case.close(&values.iter().map(|&v| -2.0 * f64::from(v)).collect::<Vec<_>>(), &doubled, 0.0);
+        case.close(
+            &values
+                .iter()
+                .map(|&v| -2.0 * f64::from(v))
+                .collect::<Vec<_>>(),
+            &doubled,
+            0.0,
+        );
         Ok(())
     }
 
@@ -211,7 +229,11 @@ mod wait {
             .advice("`synchronize` stops the host. Only the stream should wait, for an event.");
         cuda::on_stream(&producer, || x.neg_())?;
         case.ok(consumer.wait_stream(&producer));
-        case.require(look()? == [3.0], "the negation still queued", "that it has run");
+        case.require(
+            look()? == [3.0],
+            "the negation still queued",
+            "that it has run",
+        );
 
         let case = case!("x = 3, negated before the wait and doubled after it")
             .advice("The stream waits for the work queued so far, and no more.");

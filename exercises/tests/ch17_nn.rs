@@ -11,7 +11,11 @@ use minitorch::optim::{Adam, Optimizer, Rule, Sgd};
 use minitorch::{DType, Device, Result, Tensor};
 
 fn numbers(x: &Tensor) -> Vec<f64> {
-    x.to_scalars().unwrap().into_iter().map(|value| value.to()).collect()
+    x.to_scalars()
+        .unwrap()
+        .into_iter()
+        .map(|value| value.to())
+        .collect()
 }
 
 fn leaf(values: &[f64], sizes: &[usize]) -> Result<Tensor> {
@@ -43,7 +47,9 @@ fn check_steps(case: impl Fn(usize) -> exercises::Case, name: &str, rule: impl R
         let before = grad(&parameter);
         case(step).ok(optimizer.step());
         case(step).close(&pytorch.numbers(), &numbers(&parameter), 1e-6);
-        case(step).advice("The step must leave `grad` alone.").equal(before, grad(&parameter));
+        case(step)
+            .advice("The step must leave `grad` alone.")
+            .equal(before, grad(&parameter));
     }
     Ok(())
 }
@@ -67,7 +73,11 @@ mod linear {
                 let case = case!("{n} rows, {inputs} inputs and {outputs} outputs, {with} a bias")
                     .advice("The weight is [out, in], so it has to be transposed.");
                 let y = case.ok(input.linear(&weight, bias));
-                case.close(&(0..n * outputs).map(output).collect::<Vec<_>>(), &numbers(&y), 1e-12);
+                case.close(
+                    &(0..n * outputs).map(output).collect::<Vec<_>>(),
+                    &numbers(&y),
+                    1e-12,
+                );
             }
         }
         Ok(())
@@ -84,10 +94,17 @@ mod init {
             "Draw the weight, [outputs, inputs], before the bias, and with the same bound.",
         );
         let parameters = case.ok(Linear::new(3, 2)).named_parameters();
-        let sizes: Vec<_> = parameters.iter().map(|(_, parameter)| parameter.sizes()).collect();
+        let sizes: Vec<_> = parameters
+            .iter()
+            .map(|(_, parameter)| parameter.sizes())
+            .collect();
         case.equal(vec![&[2, 3][..], &[2]], sizes);
         for (name, parameter) in &parameters {
-            case.close(&recorded!("ch17").at(name).numbers(), &numbers(parameter), 1e-6);
+            case.close(
+                &recorded!("ch17").at(name).numbers(),
+                &numbers(parameter),
+                1e-6,
+            );
             case.require(
                 parameter.is_leaf() && parameter.requires_grad(),
                 format!("a {name} that is a leaf and requires grad"),
@@ -95,7 +112,10 @@ mod init {
             );
         }
         let case = case!("the bias of Linear::new(0, 2)");
-        case.equal(vec![0.0; 2], numbers(&case.ok(Linear::new(0, 2)).parameters()[1]));
+        case.equal(
+            vec![0.0; 2],
+            numbers(&case.ok(Linear::new(0, 2)).parameters()[1]),
+        );
     }
 }
 
@@ -108,11 +128,19 @@ mod parameters {
         let first = Linear::new(2, 3)?;
         let weight = first.weight.clone();
         let inner = Sequential::new().then(ReLU).then(Linear::new(3, 1)?);
-        let parameters = Sequential::new().then(first).then(ReLU).then(inner).named_parameters();
+        let parameters = Sequential::new()
+            .then(first)
+            .then(ReLU)
+            .then(inner)
+            .named_parameters();
         let case = case!("Linear, ReLU, and a Sequential of ReLU and Linear");
         let names: Vec<_> = parameters.iter().map(|(name, _)| name.as_str()).collect();
         case.equal(vec!["0.weight", "0.bias", "2.1.weight", "2.1.bias"], names);
-        case.require(parameters[0].1.is(&weight), "the layer's own tensor", "a copy");
+        case.require(
+            parameters[0].1.is(&weight),
+            "the layer's own tensor",
+            "a copy",
+        );
         Ok(())
     }
 }
@@ -122,10 +150,17 @@ mod mse {
 
     #[test]
     fn squares_each_difference() -> Result<()> {
-        let (x, target) = (leaf(&[1.0, -2.0, 0.5], &[3])?, leaf(&[0.0, 1.0, 0.5], &[3])?);
+        let (x, target) = (
+            leaf(&[1.0, -2.0, 0.5], &[3])?,
+            leaf(&[0.0, 1.0, 0.5], &[3])?,
+        );
         let case = case!("[1, -2, 0.5] against [0, 1, 0.5]")
             .advice("Return one loss for each element; the mean is taken for you.");
-        case.close(&[1.0, 9.0, 0.0], &numbers(&case.ok(x.mse_loss_with(&target, "none"))), 1e-12);
+        case.close(
+            &[1.0, 9.0, 0.0],
+            &numbers(&case.ok(x.mse_loss_with(&target, "none"))),
+            1e-12,
+        );
         case.ok(x.mse_loss(&target)?.backward());
         case.close(&[2.0 / 3.0, -2.0, 0.0], &grad(&x), 1e-12);
         Ok(())
@@ -141,10 +176,14 @@ mod cross_entropy {
         let scores = leaf(&pytorch.at("scores").numbers(), &[4, 3])?;
         let classes =
             Tensor::from_slice(&pytorch.at("classes").numbers(), &[4])?.to_dtype(DType::I64)?;
-        let case =
-            case!("scores {:?} in rows of 3, and classes [1, 0, ignored, 2]", numbers(&scores))
-                .advice("Use operators alone: autograd cannot follow numbers through a `Vec`.");
-        let sized = case.clone().advice("Return one loss for each row, as [n] and not [n, 1].");
+        let case = case!(
+            "scores {:?} in rows of 3, and classes [1, 0, ignored, 2]",
+            numbers(&scores)
+        )
+        .advice("Use operators alone: autograd cannot follow numbers through a `Vec`.");
+        let sized = case
+            .clone()
+            .advice("Return one loss for each row, as [n] and not [n, 1].");
         let each = sized.ok(scores.cross_entropy_with(&classes, None, "none", -100, 0.0));
         sized.equal(&[4][..], each.sizes());
         case.close(&pytorch.at("none").numbers(), &numbers(&each), 1e-6);
@@ -163,7 +202,11 @@ mod cross_entropy {
                 1000.0,
                 "`softmax` rounds this probability to 0; `log_softmax` does not.",
             ),
-            ([0.0, f64::NEG_INFINITY], 0.0, "0 times infinity is NaN. Select, do not multiply."),
+            (
+                [0.0, f64::NEG_INFINITY],
+                0.0,
+                "0 times infinity is NaN. Select, do not multiply.",
+            ),
         ] {
             let case = case!("scores {scores:?} and class 0").advice(advice);
             let loss = leaf(&scores, &[1, 2])?.cross_entropy(&Tensor::arange(0, 1)?);
@@ -190,10 +233,22 @@ mod sgd {
         let plain = Sgd::default();
         for (name, rule, advice) in [
             ("sgd", plain, "Step against the gradient, in place."),
-            ("sgd_momentum", plain.momentum(0.9), "Keep a `deep_clone` as the first velocity."),
-            ("sgd_decay", plain.momentum(0.5).weight_decay(0.3), "Decay comes before momentum."),
+            (
+                "sgd_momentum",
+                plain.momentum(0.9),
+                "Keep a `deep_clone` as the first velocity.",
+            ),
+            (
+                "sgd_decay",
+                plain.momentum(0.5).weight_decay(0.3),
+                "Decay comes before momentum.",
+            ),
         ] {
-            check_steps(|step| case!("step {step} of {rule:?}").advice(advice), name, rule)?;
+            check_steps(
+                |step| case!("step {step} of {rule:?}").advice(advice),
+                name,
+                rule,
+            )?;
         }
         Ok(())
     }
@@ -205,12 +260,19 @@ mod adam {
     #[test]
     fn takes_pytorch_s_steps() -> Result<()> {
         let plain = Adam::default();
-        for (name, rule) in [("adam", plain), ("adam_tuned", plain.betas(0.6, 0.8).eps(1e-2))] {
+        for (name, rule) in [
+            ("adam", plain),
+            ("adam_tuned", plain.betas(0.6, 0.8).eps(1e-2)),
+        ] {
             let advice = |step| match step {
                 1 => "Correct both averages for their start at 0, and add eps after the root.",
                 _ => "The averages are updated in place, and stored without the correction.",
             };
-            check_steps(|step| case!("step {step} of {rule:?}").advice(advice(step)), name, rule)?;
+            check_steps(
+                |step| case!("step {step} of {rule:?}").advice(advice(step)),
+                name,
+                rule,
+            )?;
         }
         Ok(())
     }
@@ -221,8 +283,10 @@ mod together {
 
     fn check_training(device: Device, steps: usize) -> Result<()> {
         let _turn = seeded(3);
-        let mut network =
-            Sequential::new().then(Linear::new(5, 7)?).then(ReLU).then(Linear::new(7, 3)?);
+        let mut network = Sequential::new()
+            .then(Linear::new(5, 7)?)
+            .then(ReLU)
+            .then(Linear::new(7, 3)?);
         network.to_device(device)?;
         let inputs = Tensor::rand([19, 5])?.to_device(device)?;
         let classes = inputs.narrow(1, 0, 3)?.argmax(1)?;
@@ -247,6 +311,10 @@ mod together {
 
     #[test]
     fn and_does_the_same_on_a_gpu() -> Result<()> {
-        if gpu::ready() { check_training(Device::Cuda(0), 4) } else { Ok(()) }
+        if gpu::ready() {
+            check_training(Device::Cuda(0), 4)
+        } else {
+            Ok(())
+        }
     }
 }

@@ -38,13 +38,34 @@ fn boundaries(dropped: u32, step: usize) -> impl Iterator<Item = f32> {
 
 /// Inputs that tell the ways of getting `bfloat16` wrong apart, each with its advice.
 const BFLOAT16_EDGES: [(u32, &str); 8] = [
-    (0x3f80_c000, "This is three quarters of the way to the next bfloat16."),
-    (0xbf80_c000, "The sign is a bit of its own: a negative number rounds as its size does."),
-    (0x3f81_8000, "This is a tie. Which neighbour ends in a 0 bit?"),
-    (0x3f80_8000, "This is a tie. Which neighbour ends in a 0 bit?"),
-    (0x3f80_8001, "This is just above a tie: every dropped bit counts."),
-    (0x7f7f_ffff, "Rounding up from the largest finite number leads to infinity."),
-    (0x7f80_0001, "This NaN has its only fraction bit among those that are dropped."),
+    (
+        0x3f80_c000,
+        "This is three quarters of the way to the next bfloat16.",
+    ),
+    (
+        0xbf80_c000,
+        "The sign is a bit of its own: a negative number rounds as its size does.",
+    ),
+    (
+        0x3f81_8000,
+        "This is a tie. Which neighbour ends in a 0 bit?",
+    ),
+    (
+        0x3f80_8000,
+        "This is a tie. Which neighbour ends in a 0 bit?",
+    ),
+    (
+        0x3f80_8001,
+        "This is just above a tie: every dropped bit counts.",
+    ),
+    (
+        0x7f7f_ffff,
+        "Rounding up from the largest finite number leads to infinity.",
+    ),
+    (
+        0x7f80_0001,
+        "This NaN has its only fraction bit among those that are dropped.",
+    ),
     (0xffff_ffff, "This is a NaN. Where would a carry go?"),
 ];
 
@@ -57,17 +78,35 @@ mod finfo {
             let dtype = dtypes::dtype_named(&row.at("dtype"));
             let info = minitorch::dtype::finfo(dtype).unwrap();
             for (field, got, advice) in [
-                ("eps", info.eps, "What is the last fraction bit of 1.0 worth?"),
-                ("smallest_normal", info.smallest_normal, "An exponent field of 0 is reserved."),
-                ("max", info.max, "A field of all ones is reserved, and a significand is below 2."),
-                ("min", info.min, "This is the most negative number, not the smallest in size."),
+                (
+                    "eps",
+                    info.eps,
+                    "What is the last fraction bit of 1.0 worth?",
+                ),
+                (
+                    "smallest_normal",
+                    info.smallest_normal,
+                    "An exponent field of 0 is reserved.",
+                ),
+                (
+                    "max",
+                    info.max,
+                    "A field of all ones is reserved, and a significand is below 2.",
+                ),
+                (
+                    "min",
+                    info.min,
+                    "This is the most negative number, not the smallest in size.",
+                ),
             ] {
                 let advice = if got.is_infinite() {
                     "A step overflowed: 2 to the power 1024 is already too large for an `f64`."
                 } else {
                     advice
                 };
-                case!("{field} of {dtype}").advice(advice).equal(row.at(field).number(), got);
+                case!("{field} of {dtype}")
+                    .advice(advice)
+                    .equal(row.at(field).number(), got);
             }
         }
     }
@@ -81,7 +120,11 @@ mod round_bf16 {
         let ours = |x: f32| Scalar::from(x).to::<bf16>().to_f32();
         for (bits, advice) in BFLOAT16_EDGES {
             let x = f32::from_bits(bits);
-            require_same(case!("{}", show(x)).advice(advice), bf16::from_f32(x).to_f32(), ours(x));
+            require_same(
+                case!("{}", show(x)).advice(advice),
+                bf16::from_f32(x).to_f32(),
+                ours(x),
+            );
         }
         for x in boundaries(16, 1).filter(|&x| !same(bf16::from_f32(x).to_f32(), ours(x))) {
             require_same(case!("{}", show(x)), bf16::from_f32(x).to_f32(), ours(x));
@@ -99,9 +142,16 @@ mod cuda_bf16 {
         }
         let edges = BFLOAT16_EDGES.map(|(bits, _)| f32::from_bits(bits));
         let inputs: Vec<f32> = edges.into_iter().chain(boundaries(16, 127)).collect();
-        let x = Tensor::from_slice(&inputs, &[inputs.len()]).unwrap().to_device(Cuda(0)).unwrap();
+        let x = Tensor::from_slice(&inputs, &[inputs.len()])
+            .unwrap()
+            .to_device(Cuda(0))
+            .unwrap();
         let rounded = case!("a cast on the GPU").ok(x.to_dtype(DType::BF16));
-        for (i, (&x, got)) in inputs.iter().zip(rounded.to_vec::<bf16>().unwrap()).enumerate() {
+        for (i, (&x, got)) in inputs
+            .iter()
+            .zip(rounded.to_vec::<bf16>().unwrap())
+            .enumerate()
+        {
             let case = case!("{}", show(x)).advice(BFLOAT16_EDGES.get(i).map_or("", |edge| edge.1));
             require_same(case, bf16::from_f32(x).to_f32(), got.to_f32());
         }
@@ -123,7 +173,11 @@ mod widen {
                 31 => "The exponent field is all ones. See \"The two reserved exponents\".",
                 _ => "The bias is 15 here and 127 there, and the fraction moves up 13 places.",
             };
-            require_same(case!("the bits {:#06x}", x.to_bits()).advice(advice), x.to_f32(), got);
+            require_same(
+                case!("the bits {:#06x}", x.to_bits()).advice(advice),
+                x.to_f32(),
+                got,
+            );
         }
     }
 }
@@ -136,20 +190,51 @@ mod round_f16 {
         let ours = |x: f32| Scalar::from(x).to::<f16>().to_f32();
         let step = 1.0 / (1 << 24) as f32;
         for (x, advice) in [
-            (2049.0, "This is a tie between 2048 and 2050. Which ends in a 0 bit?"),
-            (2051.0, "This is a tie between 2050 and 2052. Which ends in a 0 bit?"),
-            (65519.0, "This is above the largest float16, but still nearest to it."),
-            (65520.0, "This is a tie between 65504 and 65536, and 65536 is out of range."),
-            (-1e10, "A number that is far too large must not spill into the sign bit."),
+            (
+                2049.0,
+                "This is a tie between 2048 and 2050. Which ends in a 0 bit?",
+            ),
+            (
+                2051.0,
+                "This is a tie between 2050 and 2052. Which ends in a 0 bit?",
+            ),
+            (
+                65519.0,
+                "This is above the largest float16, but still nearest to it.",
+            ),
+            (
+                65520.0,
+                "This is a tie between 65504 and 65536, and 65536 is out of range.",
+            ),
+            (
+                -1e10,
+                "A number that is far too large must not spill into the sign bit.",
+            ),
             (f32::INFINITY, "An infinity stays one."),
-            (f32::NAN, "`min` drops a NaN, and every comparison with one says no."),
-            (3.0 * step, "Below 2^-14 the numbers are multiples of 2^-24."),
+            (
+                f32::NAN,
+                "`min` drops a NaN, and every comparison with one says no.",
+            ),
+            (
+                3.0 * step,
+                "Below 2^-14 the numbers are multiples of 2^-24.",
+            ),
             (2.5 * step, "Subnormal ties go to the even neighbour too."),
-            (0.75 * step, "This is below the smallest subnormal, but nearer to it than to 0."),
-            (1023.75 * step, "This rounds up to the smallest normal number."),
+            (
+                0.75 * step,
+                "This is below the smallest subnormal, but nearer to it than to 0.",
+            ),
+            (
+                1023.75 * step,
+                "This rounds up to the smallest normal number.",
+            ),
             (-1e-10, "A result of 0 keeps its sign."),
         ] {
-            require_same(case!("{}", show(x)).advice(advice), f16::from_f32(x).to_f32(), ours(x));
+            require_same(
+                case!("{}", show(x)).advice(advice),
+                f16::from_f32(x).to_f32(),
+                ours(x),
+            );
         }
         // Subnormals drop more bits, so their ties lie at other places.
         let ties = (0..2048).map(|halves| halves as f32 * step / 2.0);
@@ -169,7 +254,10 @@ mod mean {
         let case = case!("the float16 mean of 60000 and 20000")
             .advice("Their sum is no float16. Keep it wide until after the division.");
         let mean = case.ok(vector(&[60000, 20000], DType::F16, Cpu).mean());
-        case.equal((DType::F16, vec![40000.0]), (mean.dtype(), numbers(Ok(mean))));
+        case.equal(
+            (DType::F16, vec![40000.0]),
+            (mean.dtype(), numbers(Ok(mean))),
+        );
     }
 
     #[test]
@@ -185,16 +273,26 @@ mod mean {
     fn rounds_once_in_every_dtype() {
         for dtype in [DType::F16, DType::BF16, DType::F32, DType::F64] {
             // Sums of whole numbers are exact in float32, and not in 16 bits.
-            let values: Vec<f64> = random_f64(1, 120).iter().map(|x| (x * 900.0).round()).collect();
+            let values: Vec<f64> = random_f64(1, 120)
+                .iter()
+                .map(|x| (x * 900.0).round())
+                .collect();
             let values = numbers(Ok(vector(&values, dtype, Cpu)));
-            let exact: Vec<f64> = values.chunks(3).map(|x| x.iter().sum::<f64>() / 3.0).collect();
+            let exact: Vec<f64> = values
+                .chunks(3)
+                .map(|x| x.iter().sum::<f64>() / 3.0)
+                .collect();
             let case = case!("the means of the rows of a {dtype} tensor of sizes [40, 3]")
                 .advice("Add, then divide, in the compute type. Round to the dtype at the end.");
             let x = vector(&values, dtype, Cpu).view([40, 3]).unwrap();
             let mean = case.ok(x.mean_dims_with([1], true, None));
             case.equal((dtype, &[40, 1][..]), (mean.dtype(), mean.sizes()));
             let tolerance = if dtype == DType::F64 { 1e-14 } else { 2e-7 };
-            case.close(&numbers(Ok(vector(&exact, dtype, Cpu))), &numbers(Ok(mean)), tolerance);
+            case.close(
+                &numbers(Ok(vector(&exact, dtype, Cpu))),
+                &numbers(Ok(mean)),
+                tolerance,
+            );
         }
     }
 }
@@ -223,7 +321,8 @@ mod variance {
                     .advice("The mean keeps its dimensions in any case, so that it broadcasts.");
                 let variance = case.ok(x.var_with([dim], None, keepdim));
                 case.equal(1 + usize::from(keepdim), variance.dim());
-                case.advice(ADVICE).close(expected, &numbers(Ok(variance)), 1e-5);
+                case.advice(ADVICE)
+                    .close(expected, &numbers(Ok(variance)), 1e-5);
             }
         }
     }
@@ -248,8 +347,10 @@ mod together {
             return;
         }
         // Whole numbers add exactly in any order.
-        let values: Vec<f64> =
-            random_f64(2, 1031).iter().map(|x| 2e3 + (x * 64.0).round()).collect();
+        let values: Vec<f64> = random_f64(2, 1031)
+            .iter()
+            .map(|x| 2e3 + (x * 64.0).round())
+            .collect();
         for dtype in [DType::F16, DType::BF16] {
             let stored = numbers(Ok(vector(&values, dtype, Cpu)));
             let exact = stored.iter().sum::<f64>() / 1031.0;

@@ -10,14 +10,19 @@ fn meta(sizes: &[usize]) -> Tensor {
 
 /// Returns the runs of digits in a text, so that `[3, 47]` and `3x47` are the same.
 fn numbers_in(text: &str) -> Vec<usize> {
-    text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
+    text.split(|c: char| !c.is_ascii_digit())
+        .filter_map(|digits| digits.parse().ok())
+        .collect()
 }
 
 /// Requires an error of a kind, whose message shows each list of numbers and has a second line.
 #[track_caller]
 fn explained(case: &Case, result: Result<Tensor>, kind: ErrorKind, shown: &[&[usize]]) -> String {
     let error = case.refused(result, &[]);
-    let (message, got) = (error.to_string(), format!("a {:?} error: {error}", error.kind()));
+    let (message, got) = (
+        error.to_string(),
+        format!("a {:?} error: {error}", error.kind()),
+    );
     case.require(error.kind() == kind, format!("a {kind:?} error"), &got);
     let numbers = numbers_in(&message);
     for wanted in shown.iter().filter(|wanted| !wanted.is_empty()) {
@@ -25,7 +30,11 @@ fn explained(case: &Case, result: Result<Tensor>, kind: ErrorKind, shown: &[&[us
         case.require(is_shown, format!("a message that shows {wanted:?}"), &got);
     }
     let goes_on = message.lines().skip(1).any(|line| !line.trim().is_empty());
-    case.require(goes_on, "a second line: what was expected, or what to do", &got);
+    case.require(
+        goes_on,
+        "a second line: what was expected, or what to do",
+        &got,
+    );
     message
 }
 
@@ -47,7 +56,10 @@ mod message {
     #[test]
     fn a_right_product_still_passes() {
         let case = case!("mm of [3, 4] and [4, 2]");
-        case.equal(&[3, 2][..], case.ok(meta(&[3, 4]).mm(&meta(&[4, 2]))).sizes());
+        case.equal(
+            &[3, 2][..],
+            case.ok(meta(&[3, 4]).mm(&meta(&[4, 2]))).sizes(),
+        );
     }
 }
 
@@ -101,10 +113,15 @@ mod alike {
     #[test]
     fn dtypes_must_be_equal() {
         use DType::*;
-        for (left, right, bits) in
-            [(I16, F64, [16, 64]), (F64, F32, [64, 32]), (F32, I32, [32, 32])]
-        {
-            let (a, b) = (fake(&[2, 2], left, Device::Cpu), fake(&[2, 2], right, Device::Cpu));
+        for (left, right, bits) in [
+            (I16, F64, [16, 64]),
+            (F64, F32, [64, 32]),
+            (F32, I32, [32, 32]),
+        ] {
+            let (a, b) = (
+                fake(&[2, 2], left, Device::Cpu),
+                fake(&[2, 2], right, Device::Cpu),
+            );
             let case = case!("mm of {left} and {right}").advice("Show both dtypes.");
             explained(&case, a.mm(&b), Runtime, &[&bits[..1], &bits[1..]]);
         }
@@ -125,7 +142,12 @@ mod alike {
     fn a_number_on_the_cpu_is_no_exception() {
         let a = fake(&[2, 2], DType::F32, Device::Cuda(41));
         let bias = fake(&[], DType::F32, Device::Cpu);
-        explained(&case!("addmm of {bias} and {a}"), bias.addmm(&a, &a), Runtime, &[&[41]]);
+        explained(
+            &case!("addmm of {bias} and {a}"),
+            bias.addmm(&a, &a),
+            Runtime,
+            &[&[41]],
+        );
     }
 }
 
@@ -156,7 +178,10 @@ mod dims {
     #[test]
     fn different_dimensions_pass() {
         let case = case!("a sum over the dimensions [-1, 1] of [5, 6, 7]");
-        case.equal(&[5][..], case.ok(meta(&[5, 6, 7]).sum_dims([-1, 1])).sizes());
+        case.equal(
+            &[5][..],
+            case.ok(meta(&[5, 6, 7]).sum_dims([-1, 1])).sizes(),
+        );
     }
 }
 
@@ -182,7 +207,9 @@ mod numbers {
             let case = case!("uniform_ from {low:?} to {high:?}, on Meta")
                 .advice("Every comparison with NaN is false, and a difference can overflow.");
             let message = explained(&case, draw(low, high, Device::Meta), Runtime, &[]);
-            let shows_both = shown.iter().all(|bound| message.to_lowercase().contains(bound));
+            let shows_both = shown
+                .iter()
+                .all(|bound| message.to_lowercase().contains(bound));
             let case = case.advice("Write each bound with `{:?}`, which keeps 1e308 short.");
             case.require(shows_both, "a message that shows both bounds", message);
         }
@@ -234,7 +261,12 @@ mod compatible {
             (&[&[5, 7], &[5]], 1, Runtime, &[&[5, 7]]),
             (&[&[5, 7], &[5, 7, 9]], 0, Runtime, &[&[5, 7, 9]]),
             (&[&[5, 7], &[0, 8]], 0, Runtime, &[&[0, 8]]),
-            (&[&[0], &[5, 7], &[0], &[5, 8]], 0, Runtime, &[&[3], &[5, 7], &[5, 8]]),
+            (
+                &[&[0], &[5, 7], &[0], &[5, 8]],
+                0,
+                Runtime,
+                &[&[3], &[5, 7], &[5, 8]],
+            ),
         ];
         for (sizes, dim, kind, shown) in failures {
             let case = case!("cat of {sizes:?} along dimension {dim}").advice(
@@ -258,7 +290,10 @@ mod together {
             ("cat", |x| Tensor::cat(&[x.clone(), x.transpose(1, 2)?])),
         ];
         let real = Tensor::ones([2, 3, 4])?;
-        let others = [meta(&[2, 3, 4]), fake_mode(|| real.to_device(Device::Cuda(0)))?];
+        let others = [
+            meta(&[2, 3, 4]),
+            fake_mode(|| real.to_device(Device::Cuda(0)))?,
+        ];
         for (name, mistake) in mistakes {
             let expected =
                 case!("{name} on the CPU").refused(mistake(&real), &[&format!("{name}: ")]);

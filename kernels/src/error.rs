@@ -43,7 +43,11 @@ impl Error {
     /// Creates an error. [`bail!`](crate::bail) is the short way to return one.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, operator: None, message: message.into() }))
+        Self(Box::new(Details {
+            kind,
+            operator: None,
+            message: message.into(),
+        }))
     }
 
     /// Returns what sort of thing went wrong.

@@ -35,12 +35,31 @@ static ALLOCATOR: Counting = Counting;
 fn a_small_map_allocates_nothing() {
     let (cpu, integers, mut floats) = (Cpu::current(), [1_i32, 2, 3, 4], [0.5_f32; 4]);
     let memory = bytemuck::cast_slice(&integers);
-    let transposed = Strided { memory, dtype: DType::I32, offset: 0, strides: &[2, 1] };
-    let inputs = &[Input::Output, Input::Strided(transposed), Input::Scalar(10.into())];
+    let transposed = Strided {
+        memory,
+        dtype: DType::I32,
+        offset: 0,
+        strides: &[2, 1],
+    };
+    let inputs = &[
+        Input::Output,
+        Input::Strided(transposed),
+        Input::Scalar(10.into()),
+    ];
     let memory = bytemuck::cast_slice_mut(&mut floats);
-    let out = Strided { memory, dtype: DType::F32, offset: 0, strides: &[1, 2] };
-    let work =
-        Map { op: MapOp::AddCMul(1.into()), compute: DType::F32, sizes: &[2, 2], inputs, out };
+    let out = Strided {
+        memory,
+        dtype: DType::F32,
+        offset: 0,
+        strides: &[1, 2],
+    };
+    let work = Map {
+        op: MapOp::AddCMul(1.into()),
+        compute: DType::F32,
+        sizes: &[2, 2],
+        inputs,
+        out,
+    };
 
     let before = ALLOCATIONS.get();
     cpu.map(work).unwrap();

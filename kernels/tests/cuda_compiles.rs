@@ -80,7 +80,11 @@ fn is_checked(kernel: &str, template: &[&str], card: (u32, u32)) -> bool {
 }
 
 fn list(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path())
+    folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.unwrap().path())
 }
 
 fn read(path: &Path) -> &'static str {
@@ -98,9 +102,17 @@ fn source(path: &Path) -> Source {
         "../gemm/product.cuh",
         "../map/halves.cuh",
     ]);
-    let headers: Vec<_> =
-        names.map(|name| Header { name, text: read(&folder.join(name)) }).collect();
-    Source { path: path.display().to_string().leak(), text: read(path), headers: headers.leak() }
+    let headers: Vec<_> = names
+        .map(|name| Header {
+            name,
+            text: read(&folder.join(name)),
+        })
+        .collect();
+    Source {
+        path: path.display().to_string().leak(),
+        text: read(path),
+        headers: headers.leak(),
+    }
 }
 
 fn kernel_names(text: &'static str) -> impl Iterator<Item = &'static str> {

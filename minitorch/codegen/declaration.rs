@@ -48,7 +48,12 @@ pub struct Declaration {
 pub fn parse_table(table: &str) -> Result<Vec<Declaration>, (usize, String)> {
     let mut declarations = Vec::new();
     let mut doc = String::new();
-    for (line, number) in table.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..) {
+    for (line, number) in table
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .map(str::trim)
+        .zip(1..)
+    {
         if let Some(text) = line.strip_prefix("///") {
             doc += text;
         } else if !line.is_empty() && !line.starts_with('#') {
@@ -71,7 +76,11 @@ fn parse_entry(line: &str, doc: String) -> Result<Vec<Declaration>, String> {
         _ => return Err("expected one tensor, two, or a list as the result".to_owned()),
     };
     let name = full_name.split('.').next().unwrap_or(full_name);
-    let arguments = list.split(',').map(str::trim).filter(|&text| text != "*").map(parse_argument);
+    let arguments = list
+        .split(',')
+        .map(str::trim)
+        .filter(|&text| text != "*")
+        .map(parse_argument);
     let mut declared = Declaration {
         doc,
         schema: schema.to_owned(),
@@ -99,7 +108,10 @@ fn parse_entry(line: &str, doc: String) -> Result<Vec<Declaration>, String> {
             ("inplace", "") => {
                 let list = list.replacen("Tensor self", "Tensor(a!) self", 1);
                 let full_name = full_name.replacen(name, &format!("{name}_"), 1);
-                variants.push((Variant::InPlace, format!("{full_name}({list}) -> Tensor(a!)")));
+                variants.push((
+                    Variant::InPlace,
+                    format!("{full_name}({list}) -> Tensor(a!)"),
+                ));
             }
             ("out", "") => {
                 let star = if list.contains('*') { "" } else { ", *" };
@@ -118,7 +130,11 @@ fn parse_entry(line: &str, doc: String) -> Result<Vec<Declaration>, String> {
 
     let mut declarations = vec![declared.clone()];
     for (variant, schema) in variants {
-        let mut declaration = Declaration { schema, variant, ..declared.clone() };
+        let mut declaration = Declaration {
+            schema,
+            variant,
+            ..declared.clone()
+        };
         if variant == Variant::Out {
             declaration.arguments.push(parse_argument("Tensor out")?);
         }
@@ -128,8 +144,12 @@ fn parse_entry(line: &str, doc: String) -> Result<Vec<Declaration>, String> {
 }
 
 fn parse_argument(text: &str) -> Result<Argument, String> {
-    let (ty, rest) = text.split_once(' ').ok_or(format!("expected `Type name`, not `{text}`"))?;
-    let (name, default) = rest.split_once('=').map_or((rest, None), |(n, d)| (n, Some(d)));
+    let (ty, rest) = text
+        .split_once(' ')
+        .ok_or(format!("expected `Type name`, not `{text}`"))?;
+    let (name, default) = rest
+        .split_once('=')
+        .map_or((rest, None), |(n, d)| (n, Some(d)));
     let optional = ty.ends_with('?');
     let ty = match ty.trim_end_matches('?') {
         "Tensor" | "Tensor(a)" | "Tensor(a!)" => Type::Tensor,
@@ -143,7 +163,16 @@ fn parse_argument(text: &str) -> Result<Argument, String> {
         "ScalarType" => Type::Plain("DType"),
         "Device" => Type::Plain("Device"),
         "MemoryFormat" => Type::Plain("MemoryFormat"),
-        other => return Err(format!("unknown type `{other}`; see codegen/declaration.rs")),
+        other => {
+            return Err(format!(
+                "unknown type `{other}`; see codegen/declaration.rs"
+            ));
+        }
     };
-    Ok(Argument { name: name.to_owned(), ty, optional, default: default.map(str::to_owned) })
+    Ok(Argument {
+        name: name.to_owned(),
+        ty,
+        optional,
+        default: default.map(str::to_owned),
+    })
 }

@@ -4,18 +4,39 @@ use crate::declaration::{Argument, Declaration, Type, Variant};
 
 /// Writes the list of schemas, and a type that implements `Signature` for each entry of the table.
 pub fn signatures(declarations: &[Declaration]) -> String {
-    let schemas = list(declarations, |d| format!("{:?}", format!("aten::{}", d.schema)));
+    let schemas = list(declarations, |d| {
+        format!("{:?}", format!("aten::{}", d.schema))
+    });
     let mut code = format!("pub const SCHEMAS: &[&str] = &[{schemas}];\n");
-    let entries = declarations.iter().enumerate().filter(|(_, d)| d.variant == Variant::Declared);
-    for (index, Declaration { rust_name, arguments, returns, .. }) in entries {
+    let entries = declarations
+        .iter()
+        .enumerate()
+        .filter(|(_, d)| d.variant == Variant::Declared);
+    for (
+        index,
+        Declaration {
+            rust_name,
+            arguments,
+            returns,
+            ..
+        },
+    ) in entries
+    {
         let variant = |wanted| {
-            let mut variants =
-                declarations[index + 1..].iter().take_while(|d| d.variant != Variant::Declared);
-            variants.position(|d| d.variant == wanted).map(|place| index + 1 + place)
+            let mut variants = declarations[index + 1..]
+                .iter()
+                .take_while(|d| d.variant != Variant::Declared);
+            variants
+                .position(|d| d.variant == wanted)
+                .map(|place| index + 1 + place)
         };
         let (in_place, out) = (variant(Variant::InPlace), variant(Variant::Out));
-        let types = list(arguments, |argument| kernel_type(argument).replace('&', "&'a "));
-        let values = list(0..arguments.len(), |position| format!("argument(args, {position})?"));
+        let types = list(arguments, |argument| {
+            kernel_type(argument).replace('&', "&'a ")
+        });
+        let values = list(0..arguments.len(), |position| {
+            format!("argument(args, {position})?")
+        });
         code += &format!(
             "
 pub struct r#{rust_name};
@@ -38,9 +59,18 @@ impl Signature for r#{rust_name} {{
 /// Writes a list with an `Entry` for each declaration.
 pub fn entries(declarations: &[Declaration]) -> String {
     let entry = |declaration: &Declaration| {
-        let Declaration { doc, schema, arguments, variant, .. } = declaration;
+        let Declaration {
+            doc,
+            schema,
+            arguments,
+            variant,
+            ..
+        } = declaration;
         let (schema, doc) = (format!("aten::{schema}"), doc.trim());
-        let number = arguments.iter().find(|a| a.ty == Type::TensorOrNumber).map(|a| &a.name);
+        let number = arguments
+            .iter()
+            .find(|a| a.ty == Type::TensorOrNumber)
+            .map(|a| &a.name);
         let is_function = declaration.is_python_function && *variant != Variant::InPlace;
         let has_self = arguments.iter().any(|argument| argument.name == "self");
         let is_method = declaration.is_python_method && has_self && *variant != Variant::Out;
@@ -57,7 +87,11 @@ pub fn methods(declarations: &[Declaration]) -> String {
     let mut code = String::from("impl Tensor {");
     for (index, declaration) in declarations.iter().enumerate() {
         code += &method(index, declaration, false);
-        if declaration.arguments.iter().any(|argument| argument.default.is_some()) {
+        if declaration
+            .arguments
+            .iter()
+            .any(|argument| argument.default.is_some())
+        {
             code += &method(index, declaration, true);
         }
     }
@@ -65,21 +99,45 @@ pub fn methods(declarations: &[Declaration]) -> String {
 }
 
 fn method(index: usize, declaration: &Declaration, takes_all: bool) -> String {
-    let Declaration { doc, schema, rust_name, arguments, returns, variant, .. } = declaration;
+    let Declaration {
+        doc,
+        schema,
+        rust_name,
+        arguments,
+        returns,
+        variant,
+        ..
+    } = declaration;
     let with = if takes_all { "_with" } else { "" };
     // As in PyTorch, the name of whatever writes to `self` ends in an underscore.
     let (name, note) = match (variant, rust_name.strip_suffix('_')) {
         (Variant::Declared, None) => (format!("{rust_name}{with}"), ""),
         (Variant::Declared, Some(stem)) => (format!("{stem}{with}_"), ""),
-        (Variant::InPlace, _) => (format!("{rust_name}{with}_"), " The result overwrites `self`."),
-        (Variant::Out, _) => (format!("{rust_name}_out{with}"), " The result overwrites `out`."),
+        (Variant::InPlace, _) => (
+            format!("{rust_name}{with}_"),
+            " The result overwrites `self`.",
+        ),
+        (Variant::Out, _) => (
+            format!("{rust_name}_out{with}"),
+            " The result overwrites `out`.",
+        ),
     };
     let is_given = |argument: &&Argument| takes_all || argument.default.is_none();
     let mut given: Vec<_> = arguments.iter().filter(is_given).collect();
     given.sort_by_key(|argument| argument.name != "self");
     let parameters = list(given, parameter);
-    let lifetime = if parameters.contains("'a") { "<'a>" } else { "" };
-    let values = list(arguments, |a| if is_given(&a) { given_value(a) } else { default_value(a) });
+    let lifetime = if parameters.contains("'a") {
+        "<'a>"
+    } else {
+        ""
+    };
+    let values = list(arguments, |a| {
+        if is_given(&a) {
+            given_value(a)
+        } else {
+            default_value(a)
+        }
+    });
     format!(
         "
     ///{doc}{note}
@@ -101,7 +159,11 @@ fn kernel_type(argument: &Argument) -> String {
         Type::Ints => "&[i64]",
         Type::Plain(name) => name,
     };
-    if argument.optional { format!("Option<{ty}>") } else { ty.to_owned() }
+    if argument.optional {
+        format!("Option<{ty}>")
+    } else {
+        ty.to_owned()
+    }
 }
 
 /// The parameter that a caller fills, as lenient as Python's.
@@ -122,7 +184,11 @@ fn parameter(argument: &Argument) -> String {
     format!("r#{}: {ty}", argument.name)
 }
 
-fn given_value(Argument { name, ty, optional, .. }: &Argument) -> String {
+fn given_value(
+    Argument {
+        name, ty, optional, ..
+    }: &Argument,
+) -> String {
     match ty {
         Type::Tensor => format!("Value::from({name})"),
         Type::Scalar if *optional => format!("Value::from({name}.to_optional())"),

@@ -10,9 +10,13 @@ const TABLE: &str = "src/ops/native_functions";
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed={TABLE}");
-    println!("cargo::metadata=chapters={}", env::var("CARGO_CFG_FEATURE").unwrap_or_default());
-    let mut files: Vec<_> =
-        fs::read_dir(TABLE)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
+    println!(
+        "cargo::metadata=chapters={}",
+        env::var("CARGO_CFG_FEATURE").unwrap_or_default()
+    );
+    let mut files: Vec<_> = fs::read_dir(TABLE)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<_>>()?;
     files.retain(|path| path.extension().is_some_and(|extension| extension == "txt"));
     files.sort();
 
@@ -21,7 +25,10 @@ fn main() -> io::Result<()> {
         match declaration::parse_table(&fs::read_to_string(&path)?) {
             Ok(family) => declarations.extend(family),
             Err((line, problem)) => {
-                println!("cargo::error=minitorch/{}:{line}: {problem}", path.display())
+                println!(
+                    "cargo::error=minitorch/{}:{line}: {problem}",
+                    path.display()
+                )
             }
         }
     }

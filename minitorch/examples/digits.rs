@@ -9,7 +9,11 @@ const SHOWN: usize = 8;
 
 fn main() -> Result<()> {
     let [_, data::Labelled { images, labels }] = data::digits()?;
-    let mut weights = WEIGHTS.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
+    let mut weights = WEIGHTS
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&bytes| f32::from_le_bytes(bytes));
     let mut layer = |x: &Tensor, outputs: usize| {
         let inputs = x.size(1)?;
         let mut next = |sizes: &[usize]| {
@@ -26,11 +30,16 @@ fn main() -> Result<()> {
     let guesses = probabilities.argmax(1)?;
 
     // Putting the row first makes each printed line one run of pixels, across all the images.
-    let strip = images.narrow(0, 0, SHOWN)?.view([SHOWN, 8, 8])?.transpose(0, 1)?;
+    let strip = images
+        .narrow(0, 0, SHOWN)?
+        .view([SHOWN, 8, 8])?
+        .transpose(0, 1)?;
     for line in strip.to_vec::<f32>()?.chunks(SHOWN * 8) {
         let shade = |&ink: &f32| [' ', '.', '+', '#', '@'][(ink * 4.0).round() as usize];
-        let cells: Vec<String> =
-            line.chunks(8).map(|row| row.iter().map(shade).collect()).collect();
+        let cells: Vec<String> = line
+            .chunks(8)
+            .map(|row| row.iter().map(shade).collect())
+            .collect();
         println!("{}", cells.join("  ").trim_end());
     }
     let confidences = probabilities.amax([1])?.to_vec::<f32>()?;
@@ -38,6 +47,9 @@ fn main() -> Result<()> {
         print!(" {guess} {:3.0}%   ", 100.0 * confidence);
     }
     let right: i64 = guesses.eq(&labels)?.sum()?.item()?;
-    println!("\n\n{right} of {} held-out digits read correctly", labels.numel());
+    println!(
+        "\n\n{right} of {} held-out digits read correctly",
+        labels.numel()
+    );
     Ok(())
 }

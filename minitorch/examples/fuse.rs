@@ -26,15 +26,23 @@ fn main() -> Result<(), Box<dyn Error>> {
         _ => return Err("expected no arguments, or --time DEVICE".into()),
     };
     let empty = |sizes: &[usize]| Tensor::empty_with(sizes, None, timed, None);
-    let inputs = [empty(&[SIDE, SIDE])?, empty(&[SIDE])?, empty(&[SIDE, SIDE])?];
+    let inputs = [
+        empty(&[SIDE, SIDE])?,
+        empty(&[SIDE])?,
+        empty(&[SIDE, SIDE])?,
+    ];
 
     let compiled = compile(tail);
     let plan = compiled.plan(&inputs.each_ref())?;
     println!("{plan}\n");
-    plan.kernels().for_each(|kernel| println!("{}", kernel.source()));
+    plan.kernels()
+        .for_each(|kernel| println!("{}", kernel.source()));
     let traffic = plan.traffic();
     let [unfused, fused] = [traffic.unfused, traffic.fused].map(|bytes| bytes >> 20);
-    println!("unfused, it moves {unfused} MiB; fused, {fused}: {} MiB saved", unfused - fused);
+    println!(
+        "unfused, it moves {unfused} MiB; fused, {fused}: {} MiB saved",
+        unfused - fused
+    );
 
     let Some(device) = timed else { return Ok(()) };
     for input in &inputs {

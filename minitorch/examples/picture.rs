@@ -13,13 +13,18 @@ fn main() -> Result<()> {
     let turned = crop.transpose(0, 1)?;
     let small = whole.slice(0, 0, i64::MAX, 2)?.slice(1, 0, i64::MAX, 2)?;
     // Index [down, row, across, column] ignores `down` and `across`, whose strides are 0.
-    let tiled = small.expand(&[2, 3, HEIGHT / 2, WIDTH / 2])?.permute(&[0, 2, 1, 3])?;
+    let tiled = small
+        .expand(&[2, 3, HEIGHT / 2, WIDTH / 2])?
+        .permute(&[0, 2, 1, 3])?;
 
     show("The picture", &picture, whole.clone(), WIDTH)?;
     show("Cropped", &picture, crop, 12)?;
     show("Cropped and turned", &picture, turned, 8)?;
     show("Halved and tiled", &picture, tiled, 3 * WIDTH / 2)?;
-    println!("Four pictures, one storage of {} bytes.", picture.storage().nbytes());
+    println!(
+        "Four pictures, one storage of {} bytes.",
+        picture.storage().nbytes()
+    );
     Ok(())
 }
 
@@ -42,8 +47,10 @@ fn show(title: &str, picture: &Tensor, layout: Layout, width: usize) -> Result<(
     let (sizes, strides, offset) = (layout.sizes(), layout.strides(), layout.offset());
     println!("{title}: sizes {sizes:?}, strides {strides:?}, offset {offset}");
     for row in picture.with_layout(layout)?.to_vec::<u8>()?.chunks(width) {
-        let line: String =
-            row.iter().map(|&pixel| SHADES[usize::from(pixel).div_ceil(51)]).collect();
+        let line: String = row
+            .iter()
+            .map(|&pixel| SHADES[usize::from(pixel).div_ceil(51)])
+            .collect();
         println!("{}", line.trim_end());
     }
     println!();

@@ -46,7 +46,14 @@ fn parse(args: &mut pico_args::Arguments) -> Outcome<Options> {
     })
 }
 
-fn run(&Options { device, batch, hidden, ref trace }: &Options) -> Outcome {
+fn run(
+    &Options {
+        device,
+        batch,
+        hidden,
+        ref trace,
+    }: &Options,
+) -> Outcome {
     if device == Device::Meta {
         return Err(format!("{device} has no memory.\nChoose cpu or cuda.").into());
     }
@@ -57,10 +64,14 @@ fn run(&Options { device, batch, hidden, ref trace }: &Options) -> Outcome {
     network.to_device(device)?;
     let mut optimizer = Optimizer::new(network.parameters(), 0.01, Sgd::default())?;
     let images = Tensor::rand([batch, PIXELS])?.to_device(device)?;
-    let classes = Tensor::randperm(batch)?.remainder(CLASSES as i64)?.to_device(device)?;
+    let classes = Tensor::randperm(batch)?
+        .remainder(CLASSES as i64)?
+        .to_device(device)?;
     let mut step = || {
         optimizer.zero_grad();
-        let loss = label("forward", || network.forward(&images)?.cross_entropy(&classes))?;
+        let loss = label("forward", || {
+            network.forward(&images)?.cross_entropy(&classes)
+        })?;
         label("backward", || loss.backward())?;
         label("optimiser", || optimizer.step())
     };
@@ -79,13 +90,19 @@ fn run(&Options { device, batch, hidden, ref trace }: &Options) -> Outcome {
         println!("{seen:.8}");
         if let Some(path) = trace {
             std::fs::write(path, seen.chrome_trace()).map_err(|error| {
-                format!("cannot write {}: {error}.\nChoose another file.", path.display())
+                format!(
+                    "cannot write {}: {error}.\nChoose another file.",
+                    path.display()
+                )
             })?;
         }
     }
     if let Device::Cuda(index) = device {
         let (graph, ()) = Graph::capture(index, &mut step)?;
-        println!("As a graph: {:.0} µs a step", time(device, || graph.replay())?);
+        println!(
+            "As a graph: {:.0} µs a step",
+            time(device, || graph.replay())?
+        );
     }
     Ok(())
 }
@@ -94,7 +111,11 @@ fn run(&Options { device, batch, hidden, ref trace }: &Options) -> Outcome {
 fn time(device: Device, mut step: impl FnMut() -> Result<()>) -> Result<f64> {
     let mut run = |count| {
         (0..count).try_for_each(|_| step())?;
-        if let Device::Cuda(index) = device { cuda::synchronize(index) } else { Ok(()) }
+        if let Device::Cuda(index) = device {
+            cuda::synchronize(index)
+        } else {
+            Ok(())
+        }
     };
     run(2)?;
     let start = Instant::now();

@@ -6,7 +6,10 @@ fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     // A feature of this crate's that named a chapter would unlock it, so the library is asked.
     println!("cargo::rustc-check-cfg=cfg(chapter, values(any()))");
-    for chapter in env::var("DEP_MINITORCH_CHAPTERS").unwrap_or_default().split(',') {
+    for chapter in env::var("DEP_MINITORCH_CHAPTERS")
+        .unwrap_or_default()
+        .split(',')
+    {
         println!("cargo::rustc-cfg=chapter={chapter:?}");
     }
     // It takes Python's functions from the process that loads it.

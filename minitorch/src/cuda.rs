@@ -42,7 +42,15 @@ impl DeviceMemory for DeviceBuffer {
     }
 
     fn check_on_replay(&self, offset: usize, len: usize, check: RangeCheck) -> Result<()> {
-        cuda::check_on_replay(Dense { memory: self, dtype: DType::I64, offset }, len, check)
+        cuda::check_on_replay(
+            Dense {
+                memory: self,
+                dtype: DType::I64,
+                offset,
+            },
+            len,
+            check,
+        )
     }
 }
 
@@ -56,12 +64,16 @@ impl From<DeviceBuffer> for crate::storage::Storage {
 
 impl Memory for DeviceBuffer {
     fn of(data: &Data) -> Option<&Self> {
-        let Data::Device(memory) = data else { return None };
+        let Data::Device(memory) = data else {
+            return None;
+        };
         (&**memory as &dyn Any).downcast_ref()
     }
 
     fn of_mut(data: &mut Data) -> Option<&mut Self> {
-        let Data::Device(memory) = data else { return None };
+        let Data::Device(memory) = data else {
+            return None;
+        };
         (&mut **memory as &mut dyn Any).downcast_mut()
     }
 }

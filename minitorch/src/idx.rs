@@ -23,7 +23,11 @@ pub fn read(path: impl AsRef<Path>) -> Result<Tensor> {
     let path = path.as_ref();
     let open = || {
         let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
-        if file.fill_buf().map_err(unreadable)?.starts_with(&GZIP_MAGIC) {
+        if file
+            .fill_buf()
+            .map_err(unreadable)?
+            .starts_with(&GZIP_MAGIC)
+        {
             parse(&mut MultiGzDecoder::new(file))
         } else {
             parse(&mut file)
@@ -35,7 +39,9 @@ pub fn read(path: impl AsRef<Path>) -> Result<Tensor> {
 fn parse(file: &mut dyn Read) -> Result<Tensor> {
     let mut word = || {
         let mut bytes = [0; 4];
-        file.read_exact(&mut bytes).map(|()| bytes).map_err(unreadable)
+        file.read_exact(&mut bytes)
+            .map(|()| bytes)
+            .map_err(unreadable)
     };
     let [0, 0, element_type, rank] = word()? else {
         bail!(
@@ -50,7 +56,9 @@ fn parse(file: &mut dyn Read) -> Result<Tensor> {
     );
     let sizes = (0..rank).map(|_| Ok(u32::from_be_bytes(word()?) as usize));
     let sizes = sizes.collect::<Result<Vec<_>>>()?;
-    let count = sizes.iter().fold(1, |count: u64, &size| count.saturating_mul(size as u64));
+    let count = sizes
+        .iter()
+        .fold(1, |count: u64, &size| count.saturating_mul(size as u64));
     ensure!(
         count <= MAX_ELEMENTS,
         Value,

@@ -31,13 +31,19 @@ fn register_all(table: &mut Operators) {
     #[cfg(feature = "cpu-kernels")]
     use {minitorch_kernels::cpu, ops::launch};
 
-    table.dispatcher.register_fallback(Key::Tracer, trace_call).expect("it is the first fallback");
+    table
+        .dispatcher
+        .register_fallback(Key::Tracer, trace_call)
+        .expect("it is the first fallback");
     ops::create::register(table);
     ops::views::register(table);
     ops::convert::register(table);
 
     #[cfg(feature = "schemas")]
-    table.dispatcher.register_fallback(Key::Fake, crate::library::fake_call).expect("it is free");
+    table
+        .dispatcher
+        .register_fallback(Key::Fake, crate::library::fake_call)
+        .expect("it is free");
 
     // Meta's kernels have nothing to do: the shared code has already shaped the result.
     #[cfg(feature = "tensor-iterator")]
@@ -49,7 +55,9 @@ fn register_all(table: &mut Operators) {
     #[cfg(feature = "cpu-kernels")]
     {
         ops::elementwise::register(table, Key::Cpu, |op, iter| launch::map(cpu::map, op, iter));
-        ops::random::register(table, Key::Cpu, |from, out| launch::random(cpu::random, from, out));
+        ops::random::register(table, Key::Cpu, |from, out| {
+            launch::random(cpu::random, from, out)
+        });
         ops::random::register(table, Key::Meta, |_, _| Ok(()));
         ops::random::register_integers(table, cpu::randperm, cpu::randint);
         table.seeders.push(cpu::manual_seed);
@@ -77,7 +85,9 @@ fn register_all(table: &mut Operators) {
     #[cfg(feature = "cuda-kernels")]
     {
         crate::cuda::register_allocator();
-        ops::elementwise::register(table, Key::Cuda, |op, iter| launch::map(cuda::map, op, iter));
+        ops::elementwise::register(table, Key::Cuda, |op, iter| {
+            launch::map(cuda::map, op, iter)
+        });
         ops::random::register(table, Key::Cuda, |from, out| {
             launch::random(cuda::random, from, out)
         });
@@ -93,7 +103,9 @@ fn register_all(table: &mut Operators) {
         });
     }
     #[cfg(feature = "cuda-gemm")]
-    ops::linalg::register(table, Key::Cuda, |abc, add| launch::gemm(cuda::batched_gemm, abc, add));
+    ops::linalg::register(table, Key::Cuda, |abc, add| {
+        launch::gemm(cuda::batched_gemm, abc, add)
+    });
 
     #[cfg(feature = "autograd")]
     crate::autograd::register(table);

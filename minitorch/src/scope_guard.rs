@@ -10,7 +10,9 @@ pub struct ScopeGuard<F: FnOnce()> {
 impl<F: FnOnce()> ScopeGuard<F> {
     /// Arms a guard with its action.
     pub fn new(action: F) -> Self {
-        Self { action: Some(action) }
+        Self {
+            action: Some(action),
+        }
     }
 
     /// Drops the guard without running its action.

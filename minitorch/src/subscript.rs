@@ -53,7 +53,11 @@ macro_rules! subscript {
 /// Takes every `step`-th place of a range: `every(2, 1..)` is Python's `1::2`.
 pub fn every(step: impl Int, range: impl Bounds) -> Index {
     let [start, end] = range.start_and_end();
-    Index::Slice { start, end, step: step.to_i64() }
+    Index::Slice {
+        start,
+        end,
+        step: step.to_i64(),
+    }
 }
 
 /// A range that leaves out its end, as Python's do: `a..b`, `a..`, `..b` or `..`.
@@ -112,7 +116,11 @@ impl Index {
 impl Tensor {
     /// Returns `self[subscript]`: a view, unless an entry is a tensor.
     pub fn at(&self, subscript: &[Index]) -> Result<Tensor> {
-        let Plan { view, tensors, landing } = Plan::new(self, subscript)?;
+        let Plan {
+            view,
+            tensors,
+            landing,
+        } = Plan::new(self, subscript)?;
         if tensors.is_empty() {
             return Ok(view);
         }
@@ -125,12 +133,19 @@ impl Tensor {
 
     /// Does `self[subscript] = value`. The value is broadcast to the sizes of `self[subscript]`.
     pub fn assign(&self, subscript: &[Index], value: impl TensorOrNumber) -> Result<()> {
-        let Plan { view, tensors, landing } = Plan::new(self, subscript)?;
+        let Plan {
+            view,
+            tensors,
+            landing,
+        } = Plan::new(self, subscript)?;
         let mut value = value.to_tensor()?.into_owned();
         if value.is_wrapped_number() {
             value = Tensor::full_with((), value.get(&[])?, self.dtype(), None)?;
         }
-        let indexed: usize = tensors.iter().map(|tensor| Index::from(tensor).dims()).sum();
+        let indexed: usize = tensors
+            .iter()
+            .map(|tensor| Index::from(tensor).dims())
+            .sum();
         let rank = view.dim() - indexed + picked_dims(&tensors);
         while value.dim() > rank && value.sizes()[0] == 1 {
             value = value.squeeze_dim(0)?;
@@ -168,7 +183,11 @@ impl Plan {
             x.dim()
         );
         ensure!(
-            subscript.iter().filter(|entry| matches!(entry, Index::Ellipsis)).count() <= 1,
+            subscript
+                .iter()
+                .filter(|entry| matches!(entry, Index::Ellipsis))
+                .count()
+                <= 1,
             Index,
             "got more than one ellipsis, so neither's length is known.\nSpell one out with `..`."
         );
@@ -188,20 +207,36 @@ impl Plan {
                     // A mask of no dimensions keeps or drops a new one.
                     let is_bare = entry.dims() == 0;
                     view = if is_bare { view.unsqueeze(dim)? } else { view };
-                    tensors.push(if is_bare { tensor.unsqueeze(0)? } else { tensor.clone() });
+                    tensors.push(if is_bare {
+                        tensor.unsqueeze(0)?
+                    } else {
+                        tensor.clone()
+                    });
                     indexed.extend(dim..dim + entry.dims().max(1));
                     dim += entry.dims().max(1);
                 }
             }
         }
         let (Some(&first), Some(&last)) = (indexed.first(), indexed.last()) else {
-            return Ok(Self { view, tensors, landing: 0 });
+            return Ok(Self {
+                view,
+                tensors,
+                landing: 0,
+            });
         };
-        let landing = if last - first < indexed.len() { first } else { 0 };
+        let landing = if last - first < indexed.len() {
+            first
+        } else {
+            0
+        };
         let others = (0..view.dim()).filter(|dim| !indexed.contains(dim));
         let order: Vec<usize> = indexed.iter().copied().chain(others).collect();
         Ok(Self {
-            view: if order.is_sorted() { view } else { view.permute(&order)? },
+            view: if order.is_sorted() {
+                view
+            } else {
+                view.permute(&order)?
+            },
             tensors,
             landing,
         })
@@ -216,7 +251,11 @@ fn is_integer(index: &Tensor) -> bool {
 
 /// Returns how many dimensions `tensors` make between them. A mask makes one.
 fn picked_dims(tensors: &[Tensor]) -> usize {
-    tensors.iter().map(|index| if is_mask(index) { 1 } else { index.dim() }).max().unwrap_or(0)
+    tensors
+        .iter()
+        .map(|index| if is_mask(index) { 1 } else { index.dim() })
+        .max()
+        .unwrap_or(0)
 }
 
 /// Moves the first `count` dimensions past the `past` that follow them.

@@ -19,7 +19,9 @@ fn leaf<T: Element>(values: &[T]) -> Tensor {
 /// Compares as text, so that NaN equals NaN.
 #[track_caller]
 fn check(got: Result<Tensor>, expected: &[f64]) {
-    let got = got.and_then(|got| got.to_dtype(DType::F64)?.to_vec::<f64>()).unwrap();
+    let got = got
+        .and_then(|got| got.to_dtype(DType::F64)?.to_vec::<f64>())
+        .unwrap();
     assert_eq!(format!("{got:?}"), format!("{expected:?}"));
 }
 
@@ -63,11 +65,19 @@ fn the_smallest_integer_divided_by_minus_one_wraps() -> Result<()> {
 fn integer_division_by_zero_writes_nothing() -> Result<()> {
     let x = vector(&[9_u8, 8, 7]);
     // 256 is 0 in `uint8`.
-    for divisor in [vector(&[2_u8, 1, 0]), Tensor::wrapped_number(0)?, Tensor::wrapped_number(256)?]
-    {
+    for divisor in [
+        vector(&[2_u8, 1, 0]),
+        Tensor::wrapped_number(0)?,
+        Tensor::wrapped_number(256)?,
+    ] {
         let (floor, trunc) = (x.floor_divide_(&divisor), x.div_rounded_(&divisor, "trunc"));
         for result in [floor, trunc, x.remainder_(&divisor)] {
-            assert!(result.unwrap_err().to_string().contains("ZeroDivisionError"));
+            assert!(
+                result
+                    .unwrap_err()
+                    .to_string()
+                    .contains("ZeroDivisionError")
+            );
         }
     }
     assert_eq!(x.to_vec::<u8>()?, [9, 8, 7]);
@@ -79,14 +89,20 @@ fn powers_of_zero_have_finite_gradients() -> Result<()> {
     let (x, n) = (leaf(&[0.0, -3.0]), leaf(&[0.0, 2.0]));
     check(gradient(x.pow(0), &x), &[0.0, 0.0]);
     check(gradient(x.pow(n.detach()?), &x), &[0.0, -6.0]);
-    check(gradient(Tensor::wrapped_number(0)?.pow(&n), &n), &[0.0, 0.0]);
+    check(
+        gradient(Tensor::wrapped_number(0)?.pow(&n), &n),
+        &[0.0, 0.0],
+    );
     Ok(())
 }
 
 #[test]
 fn an_overflow_in_the_branch_not_taken_still_spoils_the_gradient() -> Result<()> {
     let x = leaf(&[0.0_f32, 200.0]);
-    check(gradient(x.exp()?.r#where(&x.lt(1)?, x.mul(3)?), &x), &[1.0, f64::NAN]);
+    check(
+        gradient(x.exp()?.r#where(&x.lt(1)?, x.mul(3)?), &x),
+        &[1.0, f64::NAN],
+    );
     Ok(())
 }
 
@@ -117,7 +133,10 @@ fn real_functions_have_two_derivatives() {
         y.pow(x), x.pow(2), x.pow(3), y.pow(-0.5), Tensor::wrapped_number(2.5)?.pow(x),
         x.masked_fill(&x.lt(0)?, 2), x.lerp_tensor(&y.sin()?, y), x.mul(2)?.silu_()?.pow_(2),
     };
-    check_twice(&functions, &[leaf(&[-1.3, 0.4, 2.1]), leaf(&[0.7, 0.3, 2.6])]);
+    check_twice(
+        &functions,
+        &[leaf(&[-1.3, 0.4, 2.1]), leaf(&[0.7, 0.3, 2.6])],
+    );
 }
 
 #[test]

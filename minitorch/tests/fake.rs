@@ -15,12 +15,22 @@ fn a_training_step_needs_neither_a_gpu_nor_memory() -> Result<()> {
     let weight = fake(&[1 << 20, 1 << 20], Cuda(7)).requires_grad_(true)?;
     let x = fake(&[3, 8, 1 << 20], Cpu).to_device(Cuda(7))?;
     let classes = fake(&[3], Cuda(7)).to_dtype(DType::I64)?;
-    let loss = x.linear(&weight, None)?.relu_()?.select(1, -1)?.cross_entropy(&classes)?;
+    let loss = x
+        .linear(&weight, None)?
+        .relu_()?
+        .select(1, -1)?
+        .cross_entropy(&classes)?;
     loss.backward()?;
     let grad = weight.grad().unwrap();
-    assert_eq!((grad.is_fake(), grad.device(), grad.sizes()), (true, Cuda(7), weight.sizes()));
+    assert_eq!(
+        (grad.is_fake(), grad.device(), grad.sizes()),
+        (true, Cuda(7), weight.sizes())
+    );
     no_grad(|| weight.sub_(grad.mul(0.1)?))?;
-    assert_eq!(loss.to_device(Cpu)?.item::<f32>().unwrap_err().kind(), ErrorKind::NotImplemented);
+    assert_eq!(
+        loss.to_device(Cpu)?.item::<f32>().unwrap_err().kind(),
+        ErrorKind::NotImplemented
+    );
     assert_eq!(fake(&[2], Cpu).to_string(), "FakeTensor(..., size=(2,))");
     Ok(())
 }
@@ -33,7 +43,10 @@ fn real_tensors_come_to_no_harm() -> Result<()> {
     assert!(fake.neg_out(&real).is_err() && fake_mode(|| real.fill_(0)).is_err());
     let loss = real.requires_grad_(true)?.sum()?;
     assert!(real.mul(&fake).is_err() && fake_mode(|| loss.backward()).is_err());
-    assert_eq!((real.to_vec::<f32>()?, real.grad().is_none()), (vec![1.0, 1.0], true));
+    assert_eq!(
+        (real.to_vec::<f32>()?, real.grad().is_none()),
+        (vec![1.0, 1.0], true)
+    );
 
     assert!(std::panic::catch_unwind(|| fake_mode(|| panic!("on purpose"))).is_err());
     assert!(Tensor::ones([2])?.has_data());
@@ -72,13 +85,19 @@ fn call(overload: &Overload, sizes: &[usize], stray: usize) -> Result<(Vec<Tenso
         lists.push((count..count + len).map(on).collect::<Result<Vec<_>>>()?);
         count += len;
     }
-    let keywords = arguments.iter().zip(&lists).map(|(argument, tensors)| match &tensors[..] {
-        [] => (&*argument.name, guess(argument)),
-        [tensor] => (&*argument.name, Value::Tensor(tensor)),
-        tensors => (&*argument.name, Value::Tensors(tensors)),
-    });
+    let keywords = arguments
+        .iter()
+        .zip(&lists)
+        .map(|(argument, tensors)| match &tensors[..] {
+            [] => (&*argument.name, guess(argument)),
+            [tensor] => (&*argument.name, Value::Tensor(tensor)),
+            tensors => (&*argument.name, Value::Tensors(tensors)),
+        });
     let call = || overload.call(&[], &keywords.collect::<Vec<_>>());
-    Ok((if count == 0 { fake_mode(call) } else { call() }?.into_vec(), count))
+    Ok((
+        if count == 0 { fake_mode(call) } else { call() }?.into_vec(),
+        count,
+    ))
 }
 
 #[test]
@@ -86,11 +105,20 @@ fn every_operator_keeps_the_device_and_refuses_two() -> Result<()> {
     let (mut tried, mut faults) = (0, Vec::new());
     for operator in dispatcher().operators() {
         let overload = Overload::find(operator.schema().name())?;
-        let fits = |sizes| call(&overload, sizes, usize::MAX).ok().map(|done| (sizes, done));
+        let fits = |sizes| {
+            call(&overload, sizes, usize::MAX)
+                .ok()
+                .map(|done| (sizes, done))
+        };
         let shapes: [&[usize]; 4] = [&[2, 2], &[2], &[2, 2, 2], &[2, 2, 2, 2]];
-        let Some((sizes, (outputs, count))) = shapes.into_iter().find_map(fits) else { continue };
+        let Some((sizes, (outputs, count))) = shapes.into_iter().find_map(fits) else {
+            continue;
+        };
         tried += 1;
-        if !outputs.iter().all(|output| output.is_fake() && output.device() == Cuda(3)) {
+        if !outputs
+            .iter()
+            .all(|output| output.is_fake() && output.device() == Cuda(3))
+        {
             faults.push(format!("{} gave {outputs:?}", overload.schema()));
         }
         for stray in (0..count).filter(|_| count > 1 && overload.schema().name != "copy_") {
@@ -101,6 +129,9 @@ fn every_operator_keeps_the_device_and_refuses_two() -> Result<()> {
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
-    assert!(tried * 4 > dispatcher().operators().len() * 3, "only {tried} operators were reached");
+    assert!(
+        tried * 4 > dispatcher().operators().len() * 3,
+        "only {tried} operators were reached"
+    );
     Ok(())
 }

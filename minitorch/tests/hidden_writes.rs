@@ -49,7 +49,10 @@ fn a_stale_view_does_not_become_a_leaf() -> Result<()> {
     let view = base.select(0, 1)?;
     base.add_(&weight)?;
     view.requires_grad_(true)?.backward()?;
-    assert_eq!(weight.grad().expect("a gradient").to_vec::<f32>()?, [0.0, 1.0]);
+    assert_eq!(
+        weight.grad().expect("a gradient").to_vec::<f32>()?,
+        [0.0, 1.0]
+    );
     Ok(())
 }
 
@@ -89,6 +92,9 @@ fn a_function_that_returns_its_input_does_not_expose_it() -> Result<()> {
     let weight = weight()?;
     apply(Identity, &[&weight])?.mul_(5)?.sum()?.backward()?;
     assert_eq!(weight.to_vec::<f32>()?, [2.0, 3.0]);
-    assert_eq!(weight.grad().expect("a gradient").to_vec::<f32>()?, [5.0, 5.0]);
+    assert_eq!(
+        weight.grad().expect("a gradient").to_vec::<f32>()?,
+        [5.0, 5.0]
+    );
     Ok(())
 }

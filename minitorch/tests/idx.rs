@@ -60,6 +60,9 @@ fn other_faults_are_named_too() {
         assert!(message.contains(words), "{message}");
     }
     assert!(
-        idx::read("no-such-idx").unwrap_err().to_string().starts_with("no-such-idx: cannot read")
+        idx::read("no-such-idx")
+            .unwrap_err()
+            .to_string()
+            .starts_with("no-such-idx: cannot read")
     );
 }

@@ -6,7 +6,9 @@ use minitorch::{DType, Device, ErrorKind, Result, Tensor, fake_mode, manual_seed
 
 /// Distinct numbers in no order. The generator is left to the one test of seeds.
 fn numbers(sizes: &[usize]) -> Result<Tensor> {
-    let values: Vec<f64> = (1..=sizes.iter().product()).map(|i| (i as f64 * 2.3).sin()).collect();
+    let values: Vec<f64> = (1..=sizes.iter().product())
+        .map(|i| (i as f64 * 2.3).sin())
+        .collect();
     Tensor::from_slice(&values, sizes)
 }
 
@@ -14,16 +16,31 @@ type Layer = fn(&Tensor) -> Result<Tensor>;
 
 /// Each takes `[1, 2, 3, 4]`, and makes any other operand from that.
 const LAYERS: &[(&str, Layer)] = &[
-    ("conv2d", |x| x.conv2d_with(&x.narrow(3, 0, 2)?.transpose(0, 1)?, None, [1], [1], [1, 2], 2)),
-    ("max_pool2d", |x| x.max_pool2d_with([2], [1, 2], [1], [1], true)),
-    ("avg_pool2d", |x| x.avg_pool2d_with([3], [2], [1], true, false, None)),
+    ("conv2d", |x| {
+        x.conv2d_with(
+            &x.narrow(3, 0, 2)?.transpose(0, 1)?,
+            None,
+            [1],
+            [1],
+            [1, 2],
+            2,
+        )
+    }),
+    ("max_pool2d", |x| {
+        x.max_pool2d_with([2], [1, 2], [1], [1], true)
+    }),
+    ("avg_pool2d", |x| {
+        x.avg_pool2d_with([3], [2], [1], true, false, None)
+    }),
     ("lp_pool2d", |x| x.lp_pool2d(2.0, [2])),
     ("pad", |x| x.pad([2, -1])),
     ("reflect", |x| x.pad_with([2, 1, 0, 1], "reflect", None)),
     ("layer_norm", |x| x.layer_norm([4], None, None)),
     ("diagonal", |x| x.diagonal_with(1, 2, 3)),
     ("cross_entropy", |x| x.cross_entropy(&x.softmax(1)?)),
-    ("attention", |x| x.scaled_dot_product_attention_with(x, x, None, 0.0, true, None, false)),
+    ("attention", |x| {
+        x.scaled_dot_product_attention_with(x, x, None, 0.0, true, None, false)
+    }),
 ];
 
 #[test]
@@ -44,7 +61,11 @@ fn layers_run_on_fake_tensors() -> Result<()> {
     let fake = fake_mode(|| x.to_device(gpu))?.requires_grad_(true)?;
     for (name, layer) in LAYERS {
         let result = layer(&fake)?;
-        assert_eq!((result.sizes(), result.device()), (layer(&x)?.sizes(), gpu), "{name}");
+        assert_eq!(
+            (result.sizes(), result.device()),
+            (layer(&x)?.sizes(), gpu),
+            "{name}"
+        );
         result.sum()?.backward()?;
     }
     assert!(fake_mode(|| Tensor::randint_with(0, 9, [1_i64 << 40], None, gpu))?.is_fake());
@@ -56,13 +77,24 @@ fn layers_run_on_fake_tensors() -> Result<()> {
 #[test]
 fn draws_follow_the_seed_and_stay_in_range() -> Result<()> {
     manual_seed(7);
-    assert_eq!(Tensor::randint(-3, 10, [5])?.to_vec::<i64>()?, [3, 9, 1, 1, 0]);
-    assert_eq!(Tensor::randint(0, 1 << 28, [2])?.to_vec::<i64>()?, [154469271, 173901148]);
+    assert_eq!(
+        Tensor::randint(-3, 10, [5])?.to_vec::<i64>()?,
+        [3, 9, 1, 1, 0]
+    );
+    assert_eq!(
+        Tensor::randint(0, 1 << 28, [2])?.to_vec::<i64>()?,
+        [154469271, 173901148]
+    );
     let widest = Tensor::randint(i64::MIN, i64::MAX, [1])?;
     assert_eq!(widest.item::<i64>()?, -3541539350324257394);
 
     // One float32 in 512 rounds up to a bfloat16 of 1.
-    assert!(Tensor::rand_with([5000], DType::BF16, None)?.max()?.item::<f64>()? < 1.0);
+    assert!(
+        Tensor::rand_with([5000], DType::BF16, None)?
+            .max()?
+            .item::<f64>()?
+            < 1.0
+    );
     Ok(())
 }
 
@@ -74,7 +106,9 @@ fn halves_are_summed_in_float32() -> Result<()> {
     // 300 squared is past float16's range.
     let pair = Tensor::from_slice(&[-300.0, 300.0], &[2])?.to_dtype(DType::F16)?;
     assert_eq!(
-        pair.layer_norm([2], None, None)?.to_dtype(DType::F64)?.to_vec::<f64>()?,
+        pair.layer_norm([2], None, None)?
+            .to_dtype(DType::F64)?
+            .to_vec::<f64>()?,
         [-1.0, 1.0]
     );
     Ok(())
@@ -86,8 +120,14 @@ fn a_zero_norm_and_a_wrong_rank_are_refused() -> Result<()> {
     for (result, kind) in [
         (x.lp_pool1d(0.0, [2]), ErrorKind::Value),
         (x.lp_pool2d(-0.0, [2]), ErrorKind::Value),
-        (x.pad_with([1; 6], "reflect", None), ErrorKind::NotImplemented),
-        (x.unsqueeze(0)?.pad_with([1; 2], "circular", None), ErrorKind::NotImplemented),
+        (
+            x.pad_with([1; 6], "reflect", None),
+            ErrorKind::NotImplemented,
+        ),
+        (
+            x.unsqueeze(0)?.pad_with([1; 2], "circular", None),
+            ErrorKind::NotImplemented,
+        ),
     ] {
         assert_eq!(result.unwrap_err().kind(), kind);
     }
@@ -117,8 +157,11 @@ fn no_argument_makes_a_panic() -> Result<()> {
                 x.unfold(3, a, b),
                 x.unfold_backward([a, 2, 3], 0, 4, b),
                 x.diagonal_with(a, b, 3),
-                x.split_with_sizes_with([a, b], 3).and_then(|_| x.squeeze_dims([a, b])),
-                x.split_with(a, 3).and_then(|_| x.chunk(b)).and_then(|_| x.squeeze()),
+                x.split_with_sizes_with([a, b], 3)
+                    .and_then(|_| x.squeeze_dims([a, b])),
+                x.split_with(a, 3)
+                    .and_then(|_| x.chunk(b))
+                    .and_then(|_| x.squeeze()),
                 Tensor::eye_rectangular_with(a, b, None, Device::Meta),
                 Tensor::linspace_with(a, b, b, DType::I64, Device::Meta),
                 Tensor::randint_with(a, b, [b], DType::F32, Device::Meta),

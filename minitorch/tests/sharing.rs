@@ -5,7 +5,11 @@ use minitorch::{Result, Tensor};
 
 #[test]
 fn threads_that_write_each_other_s_inputs_neither_deadlock_nor_lose_a_write() -> Result<()> {
-    let tensors = [Tensor::zeros([257])?, Tensor::zeros([257])?, Tensor::zeros([257])?];
+    let tensors = [
+        Tensor::zeros([257])?,
+        Tensor::zeros([257])?,
+        Tensor::zeros([257])?,
+    ];
     std::thread::scope(|scope| {
         for thread in 0..6 {
             let [a, b, c] = [0, 1, 2].map(|n| &tensors[(thread + n) % 3]);
@@ -25,9 +29,12 @@ fn threads_that_write_each_other_s_inputs_neither_deadlock_nor_lose_a_write() ->
 #[test]
 fn one_part_of_a_storage_can_be_added_to_another() -> Result<()> {
     let x = Tensor::arange(0, 6)?;
-    x.slice_with(0, 0, None, 2)?.add_(x.slice_with(0, 1, None, 2)?)?;
+    x.slice_with(0, 0, None, 2)?
+        .add_(x.slice_with(0, 1, None, 2)?)?;
     assert_eq!(x.to_vec::<i64>()?, [1, 1, 5, 3, 9, 5]);
-    x.narrow(0, 3, 3)?.copy_(&x.narrow(0, 0, 3)?)?.mul_(x.narrow(0, 3, 3)?)?;
+    x.narrow(0, 3, 3)?
+        .copy_(&x.narrow(0, 0, 3)?)?
+        .mul_(x.narrow(0, 3, 3)?)?;
     assert_eq!(x.to_vec::<i64>()?, [1, 1, 5, 1, 1, 25]);
     Ok(())
 }
@@ -52,7 +59,9 @@ fn long_chains_that_save_tensors_and_write_to_views_drop_on_a_small_stack() {
         assert_eq!(y.item::<f32>()?, 1.0);
         Ok(())
     };
-    let thread = std::thread::Builder::new().stack_size(512 << 10).spawn(build_and_drop);
+    let thread = std::thread::Builder::new()
+        .stack_size(512 << 10)
+        .spawn(build_and_drop);
     thread.unwrap().join().unwrap().unwrap();
 }
 
@@ -65,12 +74,16 @@ fn threads_that_share_a_leaf_add_all_their_gradients() -> Result<()> {
             scope.spawn(|| {
                 for _ in 0..50 {
                     let loss = shared_view.mul(2).and_then(|y| y.sum()).unwrap();
-                    loss.backward_with(None, minitorch::autograd::Graph::Retain).unwrap();
+                    loss.backward_with(None, minitorch::autograd::Graph::Retain)
+                        .unwrap();
                 }
             });
         }
     });
-    assert_eq!(weight.grad().expect("a gradient").to_vec::<f32>()?, [400.0; 3]);
+    assert_eq!(
+        weight.grad().expect("a gradient").to_vec::<f32>()?,
+        [400.0; 3]
+    );
     Ok(())
 }
 

@@ -16,7 +16,10 @@ pub fn start() -> Option<Criterion> {
     match cuda::select_backend(BackendKind::Gpu) {
         Ok(backend) => eprintln!("backend: {backend}"),
         Err(error) => {
-            eprintln!("skipped: the CUDA benchmarks: {}", error.to_string().replace('\n', " "));
+            eprintln!(
+                "skipped: the CUDA benchmarks: {}",
+                error.to_string().replace('\n', " ")
+            );
             return None;
         }
     }
@@ -30,9 +33,20 @@ pub fn start() -> Option<Criterion> {
 /// Returns `len` floats from a normal distribution. A GPU multiplies zeros faster than real data.
 pub fn random(len: usize) -> Result<DeviceBuffer> {
     let mut buffer = DeviceBuffer::new(0, len * F32.size())?;
-    let distribution = Distribution::Normal { mean: 0.0, std: 1.0 };
-    let out = Dense { memory: &mut buffer, dtype: F32, offset: 0 };
-    cuda::random(Random { distribution, len, out })?;
+    let distribution = Distribution::Normal {
+        mean: 0.0,
+        std: 1.0,
+    };
+    let out = Dense {
+        memory: &mut buffer,
+        dtype: F32,
+        offset: 0,
+    };
+    cuda::random(Random {
+        distribution,
+        len,
+        out,
+    })?;
     Ok(buffer)
 }
 
@@ -43,7 +57,9 @@ pub fn bench(group: &mut Group, name: &str, mut work: impl FnMut() -> Result<()>
         (0..iterations).try_for_each(|_| work())?;
         stream.record_event()?.elapsed_since(&start)
     };
-    group.sampling_mode(SamplingMode::Flat).bench_function(name, |bencher| {
-        bencher.iter_custom(|iterations| time(iterations).expect("the work is valid"));
-    });
+    group
+        .sampling_mode(SamplingMode::Flat)
+        .bench_function(name, |bencher| {
+            bencher.iter_custom(|iterations| time(iterations).expect("the work is valid"));
+        });
 }

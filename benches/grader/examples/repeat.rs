@@ -16,8 +16,11 @@ fn main() -> Result<()> {
     let [folder, times, names @ ..] = &arguments[..] else {
         bail!("give a workspace's target/bench, a count, and problems or chapters");
     };
-    let problems =
-        names.iter().map(|name| problem::select(name)).collect::<Result<Vec<_>>>()?.concat();
+    let problems = names
+        .iter()
+        .map(|name| problem::select(name))
+        .collect::<Result<Vec<_>>>()?
+        .concat();
     let [reference, own] = ["reference", "own"].map(|name| Path::new(folder).join(name));
     let mut timer = Timer::new(&reference, &problems)?;
     println!("{:?}\n{}", timer.machine(), timer.protection());
@@ -35,10 +38,17 @@ fn main() -> Result<()> {
             }
         }
     }
-    for (problem, timings) in problems.iter().zip(&timings).filter(|(_, it)| !it.is_empty()) {
+    for (problem, timings) in problems
+        .iter()
+        .zip(&timings)
+        .filter(|(_, it)| !it.is_empty())
+    {
         let range = |measure: fn(&Timing) -> f64| {
             let values = || timings.iter().map(measure);
-            (values().fold(f64::MAX, f64::min), values().fold(0.0, f64::max))
+            (
+                values().fold(f64::MAX, f64::min),
+                values().fold(0.0, f64::max),
+            )
         };
         let (fastest, slowest) = range(|it| it.student.seconds * 1e3);
         let (least, most) = range(Timing::speedup);

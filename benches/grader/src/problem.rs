@@ -44,14 +44,24 @@ macro_rules! problem {
 
 /// Every problem, in the course's order.
 pub const ALL: &[Problem] = &[
-    problem!(Cpu, "cpu-kernels" / "add", ["vector-loop", "grain", "fork-join"], Add(1 << 23)),
+    problem!(
+        Cpu,
+        "cpu-kernels" / "add",
+        ["vector-loop", "grain", "fork-join"],
+        Add(1 << 23)
+    ),
     problem!(
         Cpu,
         "cpu-kernels" / "exp",
         ["vector-loop", "exp", "grain", "fork-join"],
         Exp(1 << 22)
     ),
-    problem!(Cpu, "cpu-reduction" / "sum", ["accumulators", "cascade-sum"], Sum(1 << 24)),
+    problem!(
+        Cpu,
+        "cpu-reduction" / "sum",
+        ["accumulators", "cascade-sum"],
+        Sum(1 << 24)
+    ),
     problem!(
         Cpu,
         "cpu-reduction" / "softmax",
@@ -59,8 +69,18 @@ pub const ALL: &[Problem] = &[
         Softmax([2048, 2048])
     ),
     problem!(Cpu, "cpu-gemm" / "naive", ["naive"], Gemm([200; 3])),
-    problem!(Cpu, "cpu-gemm" / "loop-order", ["loop-order"], Gemm([384; 3])),
-    problem!(Cpu, "cpu-gemm" / "register-tile", ["register-tile"], Gemm([576; 3])),
+    problem!(
+        Cpu,
+        "cpu-gemm" / "loop-order",
+        ["loop-order"],
+        Gemm([384; 3])
+    ),
+    problem!(
+        Cpu,
+        "cpu-gemm" / "register-tile",
+        ["register-tile"],
+        Gemm([576; 3])
+    ),
     problem!(
         Cpu,
         "cpu-gemm" / "cache-blocks",
@@ -76,26 +96,96 @@ pub const ALL: &[Problem] = &[
     problem!(Cuda, "cuda-kernels" / "add", ["grid", "add"], Add(1 << 25)),
     problem!(Cuda, "cuda-reduction" / "atomic", ["atomic"], Sum(1 << 22)),
     problem!(Cuda, "cuda-reduction" / "tree", ["tree"], Sum(1 << 27)),
-    problem!(Cuda, "cuda-reduction" / "sequential", ["sequential"], Sum(1 << 27)),
-    problem!(Cuda, "cuda-reduction" / "shuffle", ["shuffle"], Sum(1 << 27)),
-    problem!(Cuda, "cuda-reduction" / "vectors", ["shuffle", "vectors"], Sum(1 << 27)),
-    problem!(Cuda, "cuda-reduction" / "softmax", ["shuffle", "softmax"], Softmax([8192, 4096])),
+    problem!(
+        Cuda,
+        "cuda-reduction" / "sequential",
+        ["sequential"],
+        Sum(1 << 27)
+    ),
+    problem!(
+        Cuda,
+        "cuda-reduction" / "shuffle",
+        ["shuffle"],
+        Sum(1 << 27)
+    ),
+    problem!(
+        Cuda,
+        "cuda-reduction" / "vectors",
+        ["shuffle", "vectors"],
+        Sum(1 << 27)
+    ),
+    problem!(
+        Cuda,
+        "cuda-reduction" / "softmax",
+        ["shuffle", "softmax"],
+        Softmax([8192, 4096])
+    ),
     problem!(
         Cuda,
         "cuda-reduction" / "softmax-registers",
         ["shuffle", "softmax-registers"],
         Softmax([8192, 4096])
     ),
-    problem!(Cuda, "cuda-gemm" / "naive", ["naive"], Gemm([4096, 4096, 1024])),
-    problem!(Cuda, "cuda-gemm" / "coalesced", ["coalesced"], Gemm([4096, 4096, 1024])),
-    problem!(Cuda, "cuda-gemm" / "shared", ["shared"], Gemm([4096, 4096, 1024])),
-    problem!(Cuda, "cuda-gemm" / "registers", ["registers"], Gemm([4096, 4096, 1024])),
-    problem!(Cuda, "cuda-gemm" / "vectors", ["vectors"], Gemm([4096, 4096, 1024])),
-    problem!(Cuda, "cuda-gemm" / "warps", ["warps"], Gemm([4096, 4096, 1024])),
-    problem!(Cuda, "tensor-cores" / "fragments", ["fragments"], HalfGemm([4096, 4096, 2048])),
-    problem!(Cuda, "tensor-cores" / "tiles", ["tiles"], HalfGemm([4096, 4096, 2048])),
-    problem!(Cuda, "tensor-cores" / "swizzle", ["swizzle"], HalfGemm([4096, 4096, 2048])),
-    problem!(Cuda, "tensor-cores" / "pipeline", ["pipeline"], HalfGemm([4096, 4096, 2048])),
+    problem!(
+        Cuda,
+        "cuda-gemm" / "naive",
+        ["naive"],
+        Gemm([4096, 4096, 1024])
+    ),
+    problem!(
+        Cuda,
+        "cuda-gemm" / "coalesced",
+        ["coalesced"],
+        Gemm([4096, 4096, 1024])
+    ),
+    problem!(
+        Cuda,
+        "cuda-gemm" / "shared",
+        ["shared"],
+        Gemm([4096, 4096, 1024])
+    ),
+    problem!(
+        Cuda,
+        "cuda-gemm" / "registers",
+        ["registers"],
+        Gemm([4096, 4096, 1024])
+    ),
+    problem!(
+        Cuda,
+        "cuda-gemm" / "vectors",
+        ["vectors"],
+        Gemm([4096, 4096, 1024])
+    ),
+    problem!(
+        Cuda,
+        "cuda-gemm" / "warps",
+        ["warps"],
+        Gemm([4096, 4096, 1024])
+    ),
+    problem!(
+        Cuda,
+        "tensor-cores" / "fragments",
+        ["fragments"],
+        HalfGemm([4096, 4096, 2048])
+    ),
+    problem!(
+        Cuda,
+        "tensor-cores" / "tiles",
+        ["tiles"],
+        HalfGemm([4096, 4096, 2048])
+    ),
+    problem!(
+        Cuda,
+        "tensor-cores" / "swizzle",
+        ["swizzle"],
+        HalfGemm([4096, 4096, 2048])
+    ),
+    problem!(
+        Cuda,
+        "tensor-cores" / "pipeline",
+        ["pipeline"],
+        HalfGemm([4096, 4096, 2048])
+    ),
 ];
 
 impl Problem {
@@ -117,7 +207,10 @@ impl Problem {
 
 /// Finds the problems that `name` stands for: one by its id, or all of a chapter's by its feature.
 pub fn select(name: &str) -> Result<Vec<&'static Problem>> {
-    let found: Vec<_> = ALL.iter().filter(|it| it.id == name || it.chapter == name).collect();
+    let found: Vec<_> = ALL
+        .iter()
+        .filter(|it| it.id == name || it.chapter == name)
+        .collect();
     if found.is_empty() {
         let known: String = ALL.iter().map(|it| format!("\n  {}", it.id)).collect();
         return Err(anyhow!(

@@ -46,7 +46,12 @@ impl Group {
         #[cfg(target_os = "linux")]
         let _ = fs::write(format!("/proc/{}/oom_score_adj", leader.id()), "1000");
         let members = vec![leader.id()];
-        Ok(Self { leader, members, counted: Instant::now(), census_time: Duration::ZERO })
+        Ok(Self {
+            leader,
+            members,
+            counted: Instant::now(),
+            census_time: Duration::ZERO,
+        })
     }
 
     /// Stops every thread, and waits a moment for that to have happened.
@@ -93,13 +98,17 @@ impl Group {
         if self.counted.elapsed() > interval {
             self.count_members();
         }
-        self.read_each("status").map(|status| weigh(&status)).sum::<u64>() > limit
+        self.read_each("status")
+            .map(|status| weigh(&status))
+            .sum::<u64>()
+            > limit
     }
 
     /// Returns the first of `names` that is in the path of a file that a member has mapped.
     pub fn has_mapped<'a>(&mut self, names: &[&'a str]) -> Option<&'a str> {
         self.count_members();
-        self.read_each("maps").find_map(|maps| names.iter().copied().find(|it| maps.contains(it)))
+        self.read_each("maps")
+            .find_map(|maps| names.iter().copied().find(|it| maps.contains(it)))
     }
 
     /// Gives each thread of the kernels' pool a core to itself, and leaves the first to its caller.
@@ -107,11 +116,20 @@ impl Group {
     pub fn spread_pool(&mut self) {
         #[cfg(target_os = "linux")]
         if let Ok(allowed) = sched_getaffinity(None) {
-            let cores: Vec<_> = (0..CpuSet::MAX_CPU).filter(|&it| allowed.is_set(it)).collect();
+            let cores: Vec<_> = (0..CpuSet::MAX_CPU)
+                .filter(|&it| allowed.is_set(it))
+                .collect();
             self.count_members();
-            for thread in self.members.iter().flat_map(|id| ids_in(&format!("/proc/{id}/task"))) {
+            for thread in self
+                .members
+                .iter()
+                .flat_map(|id| ids_in(&format!("/proc/{id}/task")))
+            {
                 let name = read(thread, "comm").unwrap_or_default();
-                let index = name.trim_end().strip_prefix("minitorch-").map(str::parse::<u16>);
+                let index = name
+                    .trim_end()
+                    .strip_prefix("minitorch-")
+                    .map(str::parse::<u16>);
                 if let (Some(Ok(index)), Some(thread)) = (index, Pid::from_raw(thread as i32)) {
                     let mut own = CpuSet::new();
                     own.set(cores[(usize::from(index) + 1) % cores.len()]);
@@ -130,10 +148,17 @@ impl Group {
         let start = Instant::now();
         // After the name, which may hold anything, come the state, the parent and the group.
         let group_of = |id| -> Option<u32> {
-            read(id, "stat")?.rsplit_once(')')?.1.split_whitespace().nth(2)?.parse().ok()
+            read(id, "stat")?
+                .rsplit_once(')')?
+                .1
+                .split_whitespace()
+                .nth(2)?
+                .parse()
+                .ok()
         };
-        self.members =
-            ids_in("/proc").filter(|&id| group_of(id) == Some(self.leader.id())).collect();
+        self.members = ids_in("/proc")
+            .filter(|&id| group_of(id) == Some(self.leader.id()))
+            .collect();
         self.counted = Instant::now();
         self.census_time = start.elapsed();
     }
@@ -147,7 +172,10 @@ fn weigh(status: &str) -> u64 {
     };
     // gVisor, which some clouds run containers in, gives only the total.
     let private = kib("RssAnon:").or_else(|| kib("VmRSS:"));
-    let total: u64 = [private, kib("RssShmem:"), kib("VmSwap:")].into_iter().flatten().sum();
+    let total: u64 = [private, kib("RssShmem:"), kib("VmSwap:")]
+        .into_iter()
+        .flatten()
+        .sum();
     SMALLEST_PROCESS.max(total * 1024)
 }
 

@@ -64,9 +64,13 @@ pub enum Ending {
 /// Returns the seconds that `MINITORCH_TIMEOUT` allows a test or a call, or else `default`.
 pub fn timeout(default: u64) -> Result<Duration> {
     let seconds = std::env::var("MINITORCH_TIMEOUT").map_or(Ok(default), |seconds| {
-        seconds.trim().parse().map(std::num::NonZero::get).with_context(|| {
-            format!("MINITORCH_TIMEOUT is `{seconds}`; set it to a number of seconds, like 60")
-        })
+        seconds
+            .trim()
+            .parse()
+            .map(std::num::NonZero::get)
+            .with_context(|| {
+                format!("MINITORCH_TIMEOUT is `{seconds}`; set it to a number of seconds, like 60")
+            })
     });
     seconds.map(Duration::from_secs)
 }
@@ -122,15 +126,28 @@ impl Process {
         let input = group.leader.stdin.take();
         // A child that never reads must not hold up its parent.
         #[cfg(unix)]
-        input.iter().try_for_each(|pipe| rustix::io::ioctl_fionbio(pipe, true))?;
+        input
+            .iter()
+            .try_for_each(|pipe| rustix::io::ioctl_fionbio(pipe, true))?;
         let (spent, inspected) = (Duration::ZERO, Instant::now());
-        Ok(Self { group, input, lines, limits, spent, inspected, printed: 0 })
+        Ok(Self {
+            group,
+            input,
+            lines,
+            limits,
+            spent,
+            inspected,
+            printed: 0,
+        })
     }
 
     /// Writes to the child's input, lets it run if it was paused, and starts its time afresh.
     pub fn resume_with(&mut self, text: &str) {
         // If the child does not get it, it has ended or will run out of time.
-        let _ = self.input.as_mut().map(|pipe| pipe.write_all(text.as_bytes()));
+        let _ = self
+            .input
+            .as_mut()
+            .map(|pipe| pipe.write_all(text.as_bytes()));
         (self.spent, self.inspected) = (Duration::ZERO, Instant::now());
         self.group.resume();
     }
@@ -173,6 +190,9 @@ impl Process {
         self.spent += self.inspected.elapsed().min(LONGEST_TICK);
         self.inspected = Instant::now();
         let out_of_time = (self.spent > limits.time).then_some(Ending::OutOfTime);
-        out_of_time.or(self.group.holds_more_than(limits.memory).then_some(Ending::OutOfMemory))
+        out_of_time.or(self
+            .group
+            .holds_more_than(limits.memory)
+            .then_some(Ending::OutOfMemory))
     }
 }

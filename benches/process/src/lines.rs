@@ -21,10 +21,15 @@ pub(super) fn forward(
     tag: fn(String) -> Line,
     to: SyncSender<Line>,
 ) {
-    let Some(mut pipe) = pipe.map(BufReader::new) else { return };
+    let Some(mut pipe) = pipe.map(BufReader::new) else {
+        return;
+    };
     thread::spawn(move || {
         let (mut line, mut after_return) = (Vec::new(), false);
-        let send = |line: &[u8]| to.send(tag(String::from_utf8_lossy(line).into_owned())).is_ok();
+        let send = |line: &[u8]| {
+            to.send(tag(String::from_utf8_lossy(line).into_owned()))
+                .is_ok()
+        };
         while let Ok(chunk @ [_, ..]) = pipe.fill_buf() {
             let length = chunk.len();
             for &byte in chunk {

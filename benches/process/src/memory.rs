@@ -22,7 +22,9 @@ pub fn limit(wanted: u64, children: u64) -> u64 {
 
 /// Returns how many children may run at once if each has `limit`. It is at least 1.
 pub fn how_many_fit(limit: u64) -> usize {
-    usize::try_from(*ROOM / limit.max(1)).unwrap_or(usize::MAX).max(1)
+    usize::try_from(*ROOM / limit.max(1))
+        .unwrap_or(usize::MAX)
+        .max(1)
 }
 
 /// A number of bytes, which prints as `2 GiB` or `640 MiB`.
@@ -43,7 +45,9 @@ fn room(groups: &str, mount: &Path) -> u64 {
     let mut lowest = u64::MAX;
     for line in groups.lines() {
         let fields: Vec<_> = line.splitn(3, ':').collect();
-        let [_, controllers, group] = fields[..] else { continue };
+        let [_, controllers, group] = fields[..] else {
+            continue;
+        };
         let (top, file) = if controllers.is_empty() {
             (mount.to_owned(), "memory.max")
         } else if controllers.split(',').any(|it| it == "memory") {
@@ -84,13 +88,19 @@ mod tests {
 
     #[test]
     fn a_limit_on_a_job_binds_its_steps() {
-        let files = [("job/memory.max", "1073741824\n"), ("job/step/memory.max", "max\n")];
+        let files = [
+            ("job/memory.max", "1073741824\n"),
+            ("job/step/memory.max", "max\n"),
+        ];
         assert_eq!(room_in_mib("0::/job/step\n", &files), 896);
     }
 
     #[test]
     fn a_container_of_the_first_version_sees_its_group_at_the_top() {
         let groups = "5:cpu,cpuacct:/docker/f00d\n4:memory:/docker/f00d\n0::/\n";
-        assert_eq!(room_in_mib(groups, &[("memory/memory.limit_in_bytes", "805306368\n")]), 640);
+        assert_eq!(
+            room_in_mib(groups, &[("memory/memory.limit_in_bytes", "805306368\n")]),
+            640
+        );
     }
 }

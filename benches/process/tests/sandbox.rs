@@ -14,13 +14,20 @@ use std::time::{Duration, Instant};
 use minitorch_process::sandbox::{Protection, Sandbox};
 use minitorch_process::{self as process, Ending, Limits, Line};
 
-const LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 200 << 20, output: 1 << 20 };
+const LIMITS: Limits = Limits {
+    time: Duration::from_secs(60),
+    memory: 200 << 20,
+    output: 1 << 20,
+};
 
 fn bash(sandbox: &Sandbox, folder: &Path, script: &str) -> (Ending, String) {
     let mut command = sandbox.command(Path::new("/bin/bash"), folder).unwrap();
     let mut printed = String::new();
     let keep = |(Line::Stdout(line) | Line::Stderr(line))| printed += &line;
-    (process::run(command.args(["-c", script]), Some(LIMITS), || false, keep).unwrap(), printed)
+    (
+        process::run(command.args(["-c", script]), Some(LIMITS), || false, keep).unwrap(),
+        printed,
+    )
 }
 
 /// Returns which of several attempts succeed, or `None` if the system has no such protection.
@@ -38,23 +45,36 @@ fn reach(protection: Protection) -> Option<Vec<&'static str>> {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port();
     // It has no more privilege than the child that tries to slow it, as with two workers.
-    let mut peer = Sandbox::new(protection, &other).command(Path::new("/bin/cat"), &other).unwrap();
+    let mut peer = Sandbox::new(protection, &other)
+        .command(Path::new("/bin/cat"), &other)
+        .unwrap();
     let mut peer = peer.stdin(Stdio::piped()).spawn().unwrap();
     let attempts = [
-        ("pin another's process", format!("taskset -p ffffffffffffffff {}", peer.id())),
+        (
+            "pin another's process",
+            format!("taskset -p ffffffffffffffff {}", peer.id()),
+        ),
         ("write its own", "echo x > file".to_owned()),
         ("read what is given", "cat ../given/file".to_owned()),
         ("write what is given", "echo x >> ../given/file".to_owned()),
         ("read another's", "cat ../other/file".to_owned()),
-        ("read through a link", "ln -s ../other/file link && cat link".to_owned()),
+        (
+            "read through a link",
+            "ln -s ../other/file link && cat link".to_owned(),
+        ),
         ("list another's", "ls ../other".to_owned()),
         ("delete another's", "rm ../other/file".to_owned()),
         ("connect", format!("exec 3<>/dev/tcp/127.0.0.1/{port}")),
     ];
-    let sandbox = Sandbox::new(protection, &own).within(top.path()).read(&given);
+    let sandbox = Sandbox::new(protection, &own)
+        .within(top.path())
+        .read(&given);
     let succeeds =
         |script| matches!(bash(&sandbox, &own, script).0, Ending::Exited(it) if it.success());
-    let reached = attempts.iter().filter(|(_, script)| succeeds(script)).map(|&(name, _)| name);
+    let reached = attempts
+        .iter()
+        .filter(|(_, script)| succeeds(script))
+        .map(|&(name, _)| name);
     let reached = reached.collect();
     peer.wait().unwrap();
     Some(reached)
@@ -67,7 +87,11 @@ fn without_confinement_every_attempt_succeeds() {
 
 #[test]
 fn a_confined_child_reaches_only_what_it_is_given() {
-    let protections = [Protection::Landlock, Protection::Bubblewrap, Protection::User];
+    let protections = [
+        Protection::Landlock,
+        Protection::Bubblewrap,
+        Protection::User,
+    ];
     for reached in protections.into_iter().filter_map(reach) {
         assert_eq!(reached, ["write its own", "read what is given"]);
     }
@@ -88,7 +112,10 @@ fn a_separate_user_loses_what_an_earlier_command_was_given() {
     bash(&sandbox().write(&built), &own, build);
 
     let test = "exec 2>&-; cd ../built; echo x >> a; rm b; ls; cat c; cat a b";
-    assert_eq!(bash(&sandbox().read(built.join("b")), &own, test).1, "keptkept");
+    assert_eq!(
+        bash(&sandbox().read(built.join("b")), &own, test).1,
+        "keptkept"
+    );
 }
 
 #[test]
@@ -110,9 +137,15 @@ fn limits_cover_descendants_and_none_is_left_behind() {
 
     // What is left behind holds a lock for as long as it lives.
     assert!(matches!(run("exec 3>lock; flock 3; sleep 600 &"), Ending::Exited(it) if it.success()));
-    let (lock, start) = (fs::File::open(own.path().join("lock")).unwrap(), Instant::now());
+    let (lock, start) = (
+        fs::File::open(own.path().join("lock")).unwrap(),
+        Instant::now(),
+    );
     while lock.try_lock().is_err() {
-        assert!(start.elapsed() < LIMITS.time, "a descendant outlived its parent");
+        assert!(
+            start.elapsed() < LIMITS.time,
+            "a descendant outlived its parent"
+        );
         std::thread::sleep(Duration::from_millis(10));
     }
 }

@@ -41,7 +41,12 @@ impl Numbers {
     pub fn matches(self, values: &[f32]) -> bool {
         let difference = |(index, value): (usize, &f32)| value.to_bits() ^ self.at(index).to_bits();
         vectorised(|| {
-            values.iter().enumerate().map(difference).fold(0, |all, bits| all | bits) == 0
+            values
+                .iter()
+                .enumerate()
+                .map(difference)
+                .fold(0, |all, bits| all | bits)
+                == 0
         })
     }
 
@@ -64,7 +69,9 @@ impl Numbers {
 
     #[inline]
     fn steps(self, index: usize) -> i32 {
-        let mut bits = (index as u32).wrapping_add(self.keys[0]).wrapping_mul(0x9e37_79b1);
+        let mut bits = (index as u32)
+            .wrapping_add(self.keys[0])
+            .wrapping_mul(0x9e37_79b1);
         bits = (bits ^ bits >> 16 ^ self.keys[1]).wrapping_mul(0x85eb_ca6b);
         bits = (bits ^ bits >> 13).wrapping_mul(0xc2b2_ae35);
         // Rounded, since cutting bits off would pull every sum downwards.

@@ -36,7 +36,11 @@ impl Work {
 
     /// Returns the bytes in an element.
     pub fn element_size(self) -> usize {
-        if matches!(self, Self::HalfGemm(_)) { 2 } else { 4 }
+        if matches!(self, Self::HalfGemm(_)) {
+            2
+        } else {
+            4
+        }
     }
 
     /// Returns where a CPU kernel's three arrays lie in shared memory, counting elements.

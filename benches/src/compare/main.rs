@@ -89,7 +89,10 @@ fn main() -> ExitCode {
 }
 
 fn compare(args: &Args) -> Result<Results> {
-    let results = args.show.as_deref().map_or_else(|| run::run(args), Results::load)?;
+    let results = args
+        .show
+        .as_deref()
+        .map_or_else(|| run::run(args), Results::load)?;
     if args.json {
         println!("{}", serde_json::to_string(&results)?);
     } else {

@@ -33,12 +33,21 @@ pub fn side_by_side(
 
     let mut is_ready = |library: Library| {
         let added = peers.add(library);
-        added.map_err(|error| skipped.push(format!("{}: {library}: {error}", work.name))).is_ok()
+        added
+            .map_err(|error| skipped.push(format!("{}: {library}: {error}", work.name)))
+            .is_ok()
     };
-    let rivals: Vec<_> = work.rivals.iter().copied().filter(|it| is_ready(it.library)).collect();
+    let rivals: Vec<_> = work
+        .rivals
+        .iter()
+        .copied()
+        .filter(|it| is_ready(it.library))
+        .collect();
     // The first side is ours.
-    let sides: Vec<_> =
-        [None].into_iter().chain(rivals.iter().map(|it| Some(it.library))).collect();
+    let sides: Vec<_> = [None]
+        .into_iter()
+        .chain(rivals.iter().map(|it| Some(it.library)))
+        .collect();
 
     let mut last = Some(Library::Torch);
     let timings = take_turns(sides.len(), rounds, device, |side, calls| {
@@ -50,9 +59,23 @@ pub fn side_by_side(
             None => time_ours(&mut call, device, calls),
         }
     })?;
-    let Work { ref name, amount, in_mean, .. } = *work;
-    let rivals = rivals.into_iter().zip(timings[1..].iter().copied()).collect();
-    Ok(Some(Row { name: name.clone(), amount, in_mean, ours: timings[0], rivals }))
+    let Work {
+        ref name,
+        amount,
+        in_mean,
+        ..
+    } = *work;
+    let rivals = rivals
+        .into_iter()
+        .zip(timings[1..].iter().copied())
+        .collect();
+    Ok(Some(Row {
+        name: name.clone(),
+        amount,
+        in_mean,
+        ours: timings[0],
+        rivals,
+    }))
 }
 
 /// Returns how long to wait for a library's idle threads, which spin before they sleep.
@@ -103,7 +126,10 @@ fn summarize(mut seconds: Vec<f64>) -> Timing {
         let [below, above] = [position.floor(), position.ceil()].map(|at| seconds[at as usize]);
         below + position.fract() * (above - below)
     });
-    Timing { seconds: median, spread: (high - low) / 2.0 / median }
+    Timing {
+        seconds: median,
+        spread: (high - low) / 2.0 / median,
+    }
 }
 
 /// Waits for all the work that was queued on the device.
@@ -137,7 +163,15 @@ mod tests {
     #[test]
     fn each_side_gets_the_time_of_its_own_call() {
         let costs = [0.25, 1.0 / 1024.0, 1.0 / 65536.0];
-        let timings = take_turns(3, 4, Device::Cpu, |side, calls| Ok(costs[side] * calls as f64));
-        assert!(timings.unwrap().iter().map(|timing| timing.seconds).eq(costs));
+        let timings = take_turns(3, 4, Device::Cpu, |side, calls| {
+            Ok(costs[side] * calls as f64)
+        });
+        assert!(
+            timings
+                .unwrap()
+                .iter()
+                .map(|timing| timing.seconds)
+                .eq(costs)
+        );
     }
 }

@@ -34,7 +34,12 @@ pub fn of_training(device: Device, peers: &mut Peers) -> Result<Memory> {
         *bytes = peak(device)?.saturating_sub(before);
     }
     let torch = peers.memory(&work)?;
-    Ok(Memory { name: work.name, steps: STEPS, ours, torch })
+    Ok(Memory {
+        name: work.name,
+        steps: STEPS,
+        ours,
+        torch,
+    })
 }
 
 /// Forgets the peak so far, and returns the bytes in use.
@@ -49,7 +54,11 @@ fn reset_peak(device: Device) -> Result<usize> {
 }
 
 fn peak(device: Device) -> Result<usize> {
-    if device == Device::Cpu { resident("VmHWM") } else { Ok(memory::stats(device)?.peak_reserved) }
+    if device == Device::Cpu {
+        resident("VmHWM")
+    } else {
+        Ok(memory::stats(device)?.peak_reserved)
+    }
 }
 
 fn resident(field: &str) -> Result<usize> {

@@ -71,7 +71,11 @@ impl Peers {
             command.env(format!("{name}_NUM_THREADS"), num_threads().to_string());
         }
         // No setting that this process inherited may slow a peer.
-        for name in AVX2.map(|(name, _)| name).into_iter().chain(["OPENBLAS_L2_SIZE"]) {
+        for name in AVX2
+            .map(|(name, _)| name)
+            .into_iter()
+            .chain(["OPENBLAS_L2_SIZE"])
+        {
             command.env_remove(name);
         }
         if simd_level() == "avx2" {
@@ -84,13 +88,20 @@ impl Peers {
         let description = python.ask(request).map_err(|error| {
             anyhow!("{program:?} cannot run PyTorch on {device}: {error}\n{ADVICE}")
         })?;
-        Ok((Self { python, candle: None }, description))
+        Ok((
+            Self {
+                python,
+                candle: None,
+            },
+            description,
+        ))
     }
 
     /// Gives PyTorch and ourselves this many threads.
     pub fn set_threads(&mut self, count: usize) -> Result<()> {
         set_num_threads(count);
-        self.python.ask(json!({ "do": "set_threads", "count": count }))
+        self.python
+            .ask(json!({ "do": "set_threads", "count": count }))
     }
 
     /// Makes the inputs of `work`, and returns what PyTorch makes of them.
@@ -109,9 +120,17 @@ impl Peers {
         if self.candle.is_none() {
             let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
             cargo.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("candle"));
-            cargo.args(["run", "--release", "--locked", "--target-dir", "../../target/candle"]);
+            cargo.args([
+                "run",
+                "--release",
+                "--locked",
+                "--target-dir",
+                "../../target/candle",
+            ]);
             let mut candle = Process::start(&mut cargo).context("cannot run cargo")?;
-            candle.ask::<f64>(json!(1)).context("cargo could not build benches/candle")?;
+            candle
+                .ask::<f64>(json!(1))
+                .context("cargo could not build benches/candle")?;
             self.candle = Some(candle);
         }
         Ok(())
@@ -121,7 +140,9 @@ impl Peers {
     pub fn time(&mut self, library: Library, calls: usize) -> Result<f64> {
         match &mut self.candle {
             Some(candle) if library == Library::Candle => candle.ask(json!(calls)),
-            _ => self.python.ask(json!({ "do": "time", "library": library, "calls": calls })),
+            _ => self
+                .python
+                .ask(json!({ "do": "time", "library": library, "calls": calls })),
         }
     }
 
@@ -140,7 +161,10 @@ struct Process {
 
 impl Process {
     fn start(command: &mut Command) -> std::io::Result<Self> {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()?;
         let replies = BufReader::new(child.stdout.take().expect("it was piped"));
         Ok(Self { child, replies })
     }
@@ -149,7 +173,12 @@ impl Process {
         let requests = self.child.stdin.as_mut().expect("it was piped");
         // If the peer has stopped, its last reply says more than the broken pipe does.
         let _ = requests.write_all(format!("{request}\n").as_bytes());
-        let reply = self.replies.by_ref().lines().next().context("the peer has stopped.")??;
+        let reply = self
+            .replies
+            .by_ref()
+            .lines()
+            .next()
+            .context("the peer has stopped.")??;
         let reply: Result<T, String> = serde_json::from_str(&reply)
             .with_context(|| format!("the peer's reply makes no sense: {reply:.200}"))?;
         reply.map_err(|message| anyhow!(message))

@@ -15,7 +15,12 @@ use crate::works::{self, Work};
 use crate::{Args, Part, memory};
 
 /// The sweep's sizes, as multiples of the usual number of elements.
-const SCALES: [(f64, &str); 4] = [(0.01, "×0.01"), (0.1, "×0.1"), (1.0, "Usual"), (10.0, "×10")];
+const SCALES: [(f64, &str); 4] = [
+    (0.01, "×0.01"),
+    (0.1, "×0.1"),
+    (1.0, "Usual"),
+    (10.0, "×10"),
+];
 
 struct Run<'a> {
     args: &'a Args,
@@ -26,11 +31,21 @@ struct Run<'a> {
 /// Measures all that `args` asks for.
 pub fn run(args: &Args) -> Result<Results> {
     let device = args.device;
-    ensure!(device != Device::Meta, "nothing runs on meta. Expected cpu, cuda or cuda:N.");
-    let known: Vec<_> = works::all(device, 1.0).into_iter().map(|work| work.name).collect();
+    ensure!(
+        device != Device::Meta,
+        "nothing runs on meta. Expected cpu, cuda or cuda:N."
+    );
+    let known: Vec<_> = works::all(device, 1.0)
+        .into_iter()
+        .map(|work| work.name)
+        .collect();
     for name in &args.names {
         let is_known = known.iter().any(|known| known.contains(name));
-        ensure!(is_known, "no work is named {name:?}. There are:\n  {}", known.join("\n  "));
+        ensure!(
+            is_known,
+            "no work is named {name:?}. There are:\n  {}",
+            known.join("\n  ")
+        );
     }
     if cfg!(debug_assertions) {
         eprintln!("warning: this build is not optimised. Add --release for times that count.");
@@ -40,9 +55,18 @@ pub fn run(args: &Args) -> Result<Results> {
     if device == Device::Cpu {
         machine += &format!(", {} threads, {}", num_threads(), simd_level());
     }
-    let results =
-        Results { format: FORMAT, machine, software, rounds: args.rounds, ..Results::default() };
-    let mut run = Run { args, peers, results };
+    let results = Results {
+        format: FORMAT,
+        machine,
+        software,
+        rounds: args.rounds,
+        ..Results::default()
+    };
+    let mut run = Run {
+        args,
+        peers,
+        results,
+    };
 
     // Memory comes first, while neither process has freed any that it could use again.
     // The limits are measured twice, some time apart, since a shared machine has slow spells.
@@ -52,7 +76,9 @@ pub fn run(args: &Args) -> Result<Results> {
             if let Err(error) = run.part(part) {
                 run.fail(&flag(part), &error);
             }
-            args.save.as_deref().map_or(Ok(()), |path| run.results.save(path))?;
+            args.save
+                .as_deref()
+                .map_or(Ok(()), |path| run.results.save(path))?;
         }
     }
     Ok(run.results)
@@ -91,8 +117,13 @@ impl Run<'_> {
     fn works(&self, scale: f64) -> Vec<Work> {
         let Args { names, device, .. } = self.args;
         let is_asked = |name: &str| names.is_empty() || names.iter().any(|it| name.contains(it));
-        let pairs = works::all(*device, 1.0).into_iter().zip(works::all(*device, scale));
-        pairs.filter(|(usual, _)| is_asked(&usual.name)).map(|(_, work)| work).collect()
+        let pairs = works::all(*device, 1.0)
+            .into_iter()
+            .zip(works::all(*device, scale));
+        pairs
+            .filter(|(usual, _)| is_asked(&usual.name))
+            .map(|(_, work)| work)
+            .collect()
     }
 
     fn sweep(&mut self) {
@@ -103,7 +134,12 @@ impl Run<'_> {
             for (mut work, (_, rows)) in works.zip(&mut grid.lines) {
                 work.rivals
                     .retain(|rival| matches!(rival.library, Library::Torch | Library::Numpy));
-                let known = self.results.table.iter().find(|row| row.name == work.name).cloned();
+                let known = self
+                    .results
+                    .table
+                    .iter()
+                    .find(|row| row.name == work.name)
+                    .cloned();
                 let known = known.map(|mut row| {
                     row.rivals.truncate(work.rivals.len());
                     row
@@ -116,10 +152,15 @@ impl Run<'_> {
 
     fn threads(&mut self) -> Result<()> {
         let (most, mut grid) = (num_threads(), self.grid(|work| work.is_threaded));
-        let powers = (0..).map(|power| 1 << power).take_while(|&count| count < most);
+        let powers = (0..)
+            .map(|power| 1 << power)
+            .take_while(|&count| count < most);
         for count in powers.chain([most]) {
             self.peers.set_threads(count)?;
-            grid.columns.push(format!("{count} thread{}", if count == 1 { "" } else { "s" }));
+            grid.columns.push(format!(
+                "{count} thread{}",
+                if count == 1 { "" } else { "s" }
+            ));
             let works = self.works(1.0).into_iter().filter(|work| work.is_threaded);
             for (mut work, (_, rows)) in works.zip(&mut grid.lines) {
                 // OpenBLAS takes its number of threads once, when it starts.
@@ -132,30 +173,57 @@ impl Run<'_> {
     }
 
     fn grid(&self, keep: fn(&Work) -> bool) -> Grid {
-        let lines = self.works(1.0).into_iter().filter(keep).map(|work| (work.name, Vec::new()));
-        Grid { columns: Vec::new(), lines: lines.collect() }
+        let lines = self
+            .works(1.0)
+            .into_iter()
+            .filter(keep)
+            .map(|work| (work.name, Vec::new()));
+        Grid {
+            columns: Vec::new(),
+            lines: lines.collect(),
+        }
     }
 
     /// Every library chooses its instructions when it starts, so this takes another process.
     fn avx2(&mut self) -> Result<()> {
         let mut command = Command::new(std::env::current_exe()?);
-        command.env("MINITORCH_SIMD", "avx2").stderr(Stdio::inherit());
-        command.args(["--json", "--only=limits,table", &format!("--rounds={}", self.args.rounds)]);
-        command.args(self.args.without.iter().map(|&peer| format!("--without={}", flag(peer))));
+        command
+            .env("MINITORCH_SIMD", "avx2")
+            .stderr(Stdio::inherit());
+        command.args([
+            "--json",
+            "--only=limits,table",
+            &format!("--rounds={}", self.args.rounds),
+        ]);
+        command.args(
+            self.args
+                .without
+                .iter()
+                .map(|&peer| format!("--without={}", flag(peer))),
+        );
         let output = command.arg("--").args(&self.args.names).output()?;
         let narrow = Results::parse(&String::from_utf8_lossy(&output.stdout));
         let narrow = narrow.ok().context("its process gave no results.")?;
-        self.results.failures.extend(narrow.failures.iter().map(|it| format!("AVX2: {it}")));
+        self.results
+            .failures
+            .extend(narrow.failures.iter().map(|it| format!("AVX2: {it}")));
         self.results.avx2 = Some(Box::new(narrow));
         Ok(())
     }
 
     fn row(&mut self, mut work: Work, rounds: u8) -> Option<Row> {
         eprintln!("{}", work.name);
-        work.rivals.retain(|rival| !self.args.without.contains(&rival.library));
-        let Self { args, peers, results } = self;
+        work.rivals
+            .retain(|rival| !self.args.without.contains(&rival.library));
+        let Self {
+            args,
+            peers,
+            results,
+        } = self;
         let row = side_by_side(&work, args.device, peers, rounds, &mut results.skipped);
-        row.map_err(|error| self.fail(&work.name, &error)).ok().flatten()
+        row.map_err(|error| self.fail(&work.name, &error))
+            .ok()
+            .flatten()
     }
 
     fn fail(&mut self, name: &str, error: &anyhow::Error) {
@@ -166,5 +234,9 @@ impl Run<'_> {
 
 /// Returns a value as the command line spells it.
 fn flag(value: impl ValueEnum) -> String {
-    value.to_possible_value().expect("no value is skipped").get_name().to_owned()
+    value
+        .to_possible_value()
+        .expect("no value is skipped")
+        .get_name()
+        .to_owned()
 }

@@ -58,7 +58,10 @@ fn main() -> Result<()> {
 fn answer(request: Request, loaded: &mut Option<Trainer>) -> Result<Value> {
     let trainer = loaded.as_mut().context("no model has been loaded");
     match request {
-        Request::Create { folder, sizes: [vocabulary, context, width, layers, heads] } => {
+        Request::Create {
+            folder,
+            sizes: [vocabulary, context, width, layers, heads],
+        } => {
             minitorch::manual_seed(0);
             Gpt::new(Config::new(vocabulary, context, width, layers, heads))?.save(folder)?;
         }
@@ -81,7 +84,9 @@ fn answer(request: Request, loaded: &mut Option<Trainer>) -> Result<Value> {
             let decode = |prompt: &Vec<i64>| -> minitorch::Result<Vec<i64>> {
                 model.generate(prompt, count, Sampling::GREEDY)?.collect()
             };
-            return Ok(json!(prompts.iter().map(decode).collect::<Result<Vec<_>, _>>()?));
+            return Ok(json!(
+                prompts.iter().map(decode).collect::<Result<Vec<_>, _>>()?
+            ));
         }
         Request::Train { file, steps } => {
             let (trainer, batch) = (trainer?, Checkpoint::load(file)?);

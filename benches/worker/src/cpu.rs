@@ -12,7 +12,9 @@ use crate::limits::Limits;
 
 pub fn describe() -> Result<Reply> {
     let details = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let model = details.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
+    let model = details
+        .lines()
+        .find_map(|line| line.strip_prefix("model name")?.split_once(':'));
     let model = model.map_or(std::env::consts::ARCH, |(_, model)| model.trim());
     let limits = Limits::of_cpu(num_threads());
     Ok(Reply::Described {
@@ -27,15 +29,24 @@ pub fn describe() -> Result<Reply> {
 }
 
 pub fn call(kernel: Kernel, work: Work, shared: &mut [f32]) -> Result<Reply> {
-    #[allow(irrefutable_let_patterns, reason = "before chapter 11 there is no other kind")]
-    let Kernel::Cpu(kernel) = kernel else { bail!("that is no CPU kernel.") };
+    #[allow(
+        irrefutable_let_patterns,
+        reason = "before chapter 11 there is no other kind"
+    )]
+    let Kernel::Cpu(kernel) = kernel else {
+        bail!("that is no CPU kernel.")
+    };
     let [a, b, out] = shared.get_disjoint_mut(work.places())?;
     #[cfg(target_os = "linux")]
     move_to_first_core();
     let start = Instant::now();
     kernel(work, a, b, out)?;
     let seconds = start.elapsed().as_secs_f64();
-    Ok(Reply::Called { seconds, until_idle: seconds, counts: None })
+    Ok(Reply::Called {
+        seconds,
+        until_idle: seconds,
+        counts: None,
+    })
 }
 
 /// Cores differ in what shares them, so every worker begins a call on the same one. The thread does

@@ -42,10 +42,17 @@ pub fn is_installed() -> bool {
 
 pub fn multiply([m, n, k]: [usize; 3], a: &[f32], b: &[f32], c: &mut [f32]) -> Result<()> {
     let sgemm = SGEMM.context("OpenBLAS is not installed.")?;
-    ensure!([a.len(), b.len(), c.len()] == [m * k, k * n, m * n], "the arrays do not fit.");
+    ensure!(
+        [a.len(), b.len(), c.len()] == [m * k, k * n, m * n],
+        "the arrays do not fit."
+    );
     let [m, n, k]: [c_int; 3] = [m.try_into()?, n.try_into()?, k.try_into()?];
     let (a, b, c) = (a.as_ptr(), b.as_ptr(), c.as_mut_ptr());
     // SAFETY: each array has the length that these sizes call for.
-    unsafe { sgemm(ROW_MAJOR, AS_IT_IS, AS_IT_IS, m, n, k, 1.0, a, k, b, n, 0.0, c, n) };
+    unsafe {
+        sgemm(
+            ROW_MAJOR, AS_IT_IS, AS_IT_IS, m, n, k, 1.0, a, k, b, n, 0.0, c, n,
+        )
+    };
     Ok(())
 }

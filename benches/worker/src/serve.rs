@@ -14,7 +14,10 @@ use crate::{Kernel, cpu};
 
 /// Answers requests until there are no more, calling the kernels that `find` knows by name.
 pub fn serve(find: impl Fn(&str) -> Option<Kernel>) -> Result<()> {
-    let numbers: Vec<i32> = env::args().skip(1).filter_map(|it| it.parse().ok()).collect();
+    let numbers: Vec<i32> = env::args()
+        .skip(1)
+        .filter_map(|it| it.parse().ok())
+        .collect();
     let [version, descriptor] = numbers[..] else {
         bail!("this program is started by `minitorch bench` and `minitorch grade`.");
     };
@@ -54,7 +57,11 @@ fn answer(
         #[cfg(feature = "cuda-kernels")]
         Request::Probe => device::probe(),
         #[cfg(feature = "cuda-kernels")]
-        Request::CallCuda { kernel, work, inputs } => device::call(find(&kernel)?, work, inputs),
+        Request::CallCuda {
+            kernel,
+            work,
+            inputs,
+        } => device::call(find(&kernel)?, work, inputs),
         #[cfg(feature = "cuda-kernels")]
         Request::Fetch(pick) => device::fetch(pick, shared),
         #[cfg(not(feature = "cuda-kernels"))]

@@ -9,7 +9,6 @@ fn halvings(mut n: usize) -> usize {
 
 fn main() {
     let steps = halvings(40);
-    let word =
-        if steps == 1 { "step" } else { "steps" };
+    let word = if steps == 1 { "step" } else { "steps" };
     println!("{steps} {word}");
 }

@@ -14,8 +14,7 @@ fn main() {
         }
     }
     let pairs = prices.iter().zip(&doubled);
-    let sums: Vec<i32> =
-        pairs.map(|(p, d)| p + d).collect();
+    let sums: Vec<i32> = pairs.map(|(p, d)| p + d).collect();
     println!("{sums:?}");
     // ANCHOR_END: all
 }

@@ -18,7 +18,10 @@ fn main() -> Result<()> {
     })?;
 
     let x = Tensor::arange(6, 10)?;
-    println!("{}", halves.call(&[(&x).into()], &[("n", Value::Int(2))])?[0]);
+    println!(
+        "{}",
+        halves.call(&[(&x).into()], &[("n", Value::Int(2))])?[0]
+    );
     let gpu = Device::Cuda(7);
     let fake = fake_mode(|| Tensor::empty_with([4], DType::I64, gpu, None))?;
     println!("{}", halves.call(&[(&fake).into()], &[])?[0]);

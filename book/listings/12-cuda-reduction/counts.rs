@@ -10,9 +10,24 @@ fn main() -> Result<()> {
     x.write(0, &vec![0; 4 * len])?;
     println!("rung        global  atomic  shared  barrier  shuffle");
     for rung in SumRung::ALL {
-        let input = Dense { memory: &x, dtype: F32, offset: 0 };
-        let out = Dense { memory: &mut total, dtype: F32, offset: 0 };
-        let work = Reduce { op: ReduceOp::Sum, outer: 1, len, inner: 1, input, out };
+        let input = Dense {
+            memory: &x,
+            dtype: F32,
+            offset: 0,
+        };
+        let out = Dense {
+            memory: &mut total,
+            dtype: F32,
+            offset: 0,
+        };
+        let work = Reduce {
+            op: ReduceOp::Sum,
+            outer: 1,
+            len,
+            inner: 1,
+            input,
+            out,
+        };
         let counts = cuda::count_launches(|| rung.run(work))?[0].total;
         println!(
             "{:10} {:7} {:7} {:7} {:8} {:8}",

@@ -6,7 +6,9 @@ impl GradModeGuard {
     /// Turns recording on or off.
     pub fn new(enabled: bool) -> Self {
         ENABLED.set(enabled);
-        Self { _thread: PhantomData }
+        Self {
+            _thread: PhantomData,
+        }
     }
 }
 

@@ -11,7 +11,10 @@ use minitorch_coursework::workspace::disk;
 pub fn write_new(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let created =
         fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| File::create_new(path));
-    if created.as_ref().is_err_and(|error| error.kind() == ErrorKind::AlreadyExists) {
+    if created
+        .as_ref()
+        .is_err_and(|error| error.kind() == ErrorKind::AlreadyExists)
+    {
         bail!(
             "{} exists, so nothing was written.\nDelete it, or give another name.",
             path.display()

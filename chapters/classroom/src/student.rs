@@ -52,7 +52,10 @@ pub(crate) const PARTICIPANT: &str = "Participant ";
 impl Student {
     /// A student of whom only the name is known.
     pub fn named(name: &str) -> Self {
-        Self { name: name.to_owned(), ..Self::default() }
+        Self {
+            name: name.to_owned(),
+            ..Self::default()
+        }
     }
 
     /// The fields that no two students share, and that downloads give.
@@ -70,5 +73,8 @@ impl Student {
 pub(crate) fn plain_words(text: &str) -> Vec<String> {
     let plain = deunicode::deunicode(text).to_lowercase().replace('\'', "");
     let words = plain.split(|letter: char| !letter.is_ascii_alphanumeric());
-    words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    words
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
 }

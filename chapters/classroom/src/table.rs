@@ -34,7 +34,10 @@ pub fn read(path: &Path, known: impl Fn(&StringRecord) -> usize) -> Result<Optio
             readings.push((count, Table::headed_at(index, rows)));
         }
     }
-    Ok(readings.into_iter().max_by_key(|&(count, _)| count).map(|(_, table)| table))
+    Ok(readings
+        .into_iter()
+        .max_by_key(|&(count, _)| count)
+        .map(|(_, table)| table))
 }
 
 /// Takes for the headings, which may be in any language, the row above the first that `is_data`.
@@ -45,7 +48,11 @@ pub fn read_by_shape(
     let text = text(path)?;
     for delimiter in DELIMITERS {
         let rows = rows(&text, delimiter)?;
-        let first = rows.iter().take(MAX_TITLE_ROWS + 1).position(&is_data).unwrap_or(0);
+        let first = rows
+            .iter()
+            .take(MAX_TITLE_ROWS + 1)
+            .position(&is_data)
+            .unwrap_or(0);
         if let Some(index) = rows[..first].iter().rposition(has_words) {
             return Ok(Some(Table::headed_at(index, rows)));
         }
@@ -68,9 +75,13 @@ fn has_words(row: &StringRecord) -> bool {
 
 fn text(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
-    File::open(path)?.take((MAX_MIB << 20) + 1).read_to_end(&mut bytes)?;
+    File::open(path)?
+        .take((MAX_MIB << 20) + 1)
+        .read_to_end(&mut bytes)?;
     ensure!(
-        !WORKBOOK_SIGNATURES.iter().any(|signature| bytes.starts_with(signature)),
+        !WORKBOOK_SIGNATURES
+            .iter()
+            .any(|signature| bytes.starts_with(signature)),
         "it is a workbook, such as an .xlsx file, and not a CSV file. {SAVE_AS_CSV}"
     );
     ensure!(
@@ -81,7 +92,10 @@ fn text(path: &Path) -> Result<String> {
     detector.feed(&bytes, true);
     // A byte order mark overrules the guess.
     let (text, _, is_malformed) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
-    ensure!(!is_malformed && !text.contains('\0'), "it cannot be read as text. {SAVE_AS_CSV}");
+    ensure!(
+        !is_malformed && !text.contains('\0'),
+        "it cannot be read as text. {SAVE_AS_CSV}"
+    );
     Ok(text.into_owned())
 }
 
@@ -92,6 +106,10 @@ pub fn line(row: &StringRecord) -> u64 {
 
 fn rows(text: &str, delimiter: u8) -> csv::Result<Vec<StringRecord>> {
     let mut reader = csv::ReaderBuilder::new();
-    reader.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
+    reader
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .trim(csv::Trim::All);
     reader.from_reader(text.as_bytes()).into_records().collect()
 }

@@ -55,7 +55,9 @@ pub fn tokens(code: &str, language: Language) -> Vec<Token<'_>> {
 /// Returns the names that Rust's items and renaming imports bring in. A function inside another
 /// counts too.
 pub fn defined_names<'a>(tokens: &[Token<'a>]) -> BTreeSet<&'a str> {
-    const ITEMS: [&str; 8] = ["const", "enum", "fn", "mod", "static", "struct", "trait", "type"];
+    const ITEMS: [&str; 8] = [
+        "const", "enum", "fn", "mod", "static", "struct", "trait", "type",
+    ];
     let (mut names, mut is_import) = (BTreeSet::new(), false);
     for window in tokens.windows(3) {
         let [first, second, third] = [0, 1, 2].map(|at| window[at].text);
@@ -96,7 +98,11 @@ fn next(code: &str, language: Language) -> (usize, Option<Kind>) {
 }
 
 fn comment(code: &str, language: Language) -> Option<usize> {
-    let opening = if language == Language::Python { "#" } else { "//" };
+    let opening = if language == Language::Python {
+        "#"
+    } else {
+        "//"
+    };
     if code.starts_with(opening) {
         // To the others, a carriage return alone ends a line too.
         let ends = |it| it == '\n' || (it == '\r' && language != Language::Rust);
@@ -122,14 +128,18 @@ fn comment(code: &str, language: Language) -> Option<usize> {
 fn literal(code: &str, language: Language) -> Option<usize> {
     let after_any = |prefixes: &[&str]| prefixes.iter().find_map(|it| code.strip_prefix(it));
     let past = |rest: &str, end: &str| {
-        rest.find(end).map_or(code.len(), |at| code.len() - rest.len() + at + end.len())
+        rest.find(end)
+            .map_or(code.len(), |at| code.len() - rest.len() + at + end.len())
     };
     match language {
         Language::Rust => {
             if let Some(rest) = after_any(&["r", "br", "cr"])
                 && let Some(text) = rest.trim_start_matches('#').strip_prefix('"')
             {
-                return Some(past(text, &format!("\"{}", &rest[..rest.len() - text.len() - 1])));
+                return Some(past(
+                    text,
+                    &format!("\"{}", &rest[..rest.len() - text.len() - 1]),
+                ));
             }
             // Otherwise the quote begins a lifetime.
             let is_character = code.starts_with("'\\") || code.chars().nth(2) == Some('\'');
@@ -145,7 +155,9 @@ fn literal(code: &str, language: Language) -> Option<usize> {
         }
         Language::Python => {
             let quotes = ["\"\"\"", "'''", "\"", "'"];
-            quotes.iter().find_map(|quote| quoted(code, quote, quote.len() == 3))
+            quotes
+                .iter()
+                .find_map(|quote| quoted(code, quote, quote.len() == 3))
         }
     }
 }
@@ -169,7 +181,9 @@ mod tests {
     use super::*;
 
     fn words(code: &str, language: Language) -> String {
-        let words = tokens(code, language).into_iter().filter(|it| it.kind == Kind::Word);
+        let words = tokens(code, language)
+            .into_iter()
+            .filter(|it| it.kind == Kind::Word);
         words.map(|it| it.text).collect::<Vec<_>>().join(" ")
     }
 
@@ -179,7 +193,10 @@ mod tests {
         assert_eq!(words(rust, Language::Rust), "a b c d e f g");
         let cuda = "a /* /* no */ b 1'000 c R\"x(no)\" no)x\" d // no\re";
         assert_eq!(words(cuda, Language::Cuda), "a b c d e");
-        assert_eq!(words("a '''no ' no''' b // c # no\nd", Language::Python), "a b c d");
+        assert_eq!(
+            words("a '''no ' no''' b // c # no\nd", Language::Python),
+            "a b c d"
+        );
     }
 
     #[test]

@@ -83,7 +83,10 @@ fn main() -> ExitCode {
         Ok(false) => ExitCode::from(1),
         Err(error) if error.is::<verdict::Cancelled>() => ExitCode::from(130),
         Err(error) => {
-            eprintln!("{} {error:#}", console::style("error:").for_stderr().red().bold());
+            eprintln!(
+                "{} {error:#}",
+                console::style("error:").for_stderr().red().bold()
+            );
             ExitCode::from(2)
         }
     }
@@ -96,9 +99,12 @@ fn parse() -> Cli {
         for name in ["solution", "skip", "class", "grade", "dev"] {
             command = command.mut_subcommand(name, |it| it.hide(true));
         }
-        for (name, option) in
-            [("check", "isolate"), ("new", "solved"), ("new", "from"), ("new", "track")]
-        {
+        for (name, option) in [
+            ("check", "isolate"),
+            ("new", "solved"),
+            ("new", "from"),
+            ("new", "track"),
+        ] {
             command = command.mut_subcommand(name, |it| it.mut_arg(option, |it| it.hide(true)));
         }
         command =
@@ -111,7 +117,10 @@ fn parse() -> Cli {
 fn hush_closed_output() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if !panic.payload_as_str().is_some_and(|it| it.starts_with("failed printing to stdout")) {
+        if !panic
+            .payload_as_str()
+            .is_some_and(|it| it.starts_with("failed printing to stdout"))
+        {
             report(panic);
         }
     }));
@@ -125,8 +134,10 @@ fn run(cli: &Cli) -> Result<bool> {
         }
         None => Course::load(embedded::course())?,
     };
-    let is_for_staff =
-        matches!(cli.command, Some(Command::Class(_) | Command::Grade(_) | Command::Dev(_)));
+    let is_for_staff = matches!(
+        cli.command,
+        Some(Command::Class(_) | Command::Grade(_) | Command::Dev(_))
+    );
     ensure!(
         !is_for_staff || course.class.is_none(),
         "that command is for instructors, and this is a class's runner, which has no solutions.\n\
@@ -147,8 +158,13 @@ fn run(cli: &Cli) -> Result<bool> {
         )
     };
     let open = || Workspace::open(course, find()?);
-    let workspace =
-        || open().inspect(|it| it.update_notice().into_iter().for_each(|it| eprintln!("{it}\n")));
+    let workspace = || {
+        open().inspect(|it| {
+            it.update_notice()
+                .into_iter()
+                .for_each(|it| eprintln!("{it}\n"))
+        })
+    };
     match &cli.command {
         None => watch::run(course, root.as_deref())?,
         Some(Command::Check(args)) => return check::run(workspace()?, args),

@@ -26,7 +26,10 @@ fn main() -> ExitCode {
 fn show(call: &str, result: Result<impl std::fmt::Display>) {
     match result {
         Ok(value) => println!("{call}: {value}"),
-        Err(error) => println!("{call}: error: {}", error.to_string().replace('\n', "\n    ")),
+        Err(error) => println!(
+            "{call}: error: {}",
+            error.to_string().replace('\n', "\n    ")
+        ),
     }
 }
 
@@ -35,7 +38,10 @@ fn event() -> Result<()> {
     let start = Stream::default_of(0)?.record_event()?;
     let end = Stream::default_of(1)?.record_event()?;
     println!("current device before: {}", cuda::current_device());
-    show("seconds", end.elapsed_since(&start).map(|time| time.as_secs_f64()));
+    show(
+        "seconds",
+        end.elapsed_since(&start).map(|time| time.as_secs_f64()),
+    );
     println!("current device after: {}", cuda::current_device());
     Ok(())
 }
@@ -45,7 +51,10 @@ fn clamp() -> Result<()> {
     let has_cuda = cuda::is_available() || select_backend(BackendKind::Simulator).is_ok();
     let cuda = has_cuda.then_some(Device::Cuda(0));
     for device in [Device::Cpu, Device::Meta].into_iter().chain(cuda) {
-        show(&device.to_string(), x.to_device(device)?.clamp_with(None, 65507.0));
+        show(
+            &device.to_string(),
+            x.to_device(device)?.clamp_with(None, 65507.0),
+        );
     }
     Ok(())
 }

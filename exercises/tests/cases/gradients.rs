@@ -38,11 +38,36 @@ fn a_power_with_a_0_in_it_has_a_gradient_of_0() -> Result<()> {
 #[test]
 fn a_broadcast_gradient_is_summed_back() -> Result<()> {
     let operators: [(&str, Binary, [i32; 2], [i32; 3]); 5] = [
-        ("column + row", |column, row| column.add(row), [3, 3], [2, 2, 2]),
-        ("row + column", |column, row| row.add(column), [3, 3], [2, 2, 2]),
-        ("column - row", |column, row| column.sub(row), [3, 3], [-2, -2, -2]),
-        ("row * column", |column, row| row.mul(column), [9, 9], [6, 6, 6]),
-        ("where", |column, row| column.r#where(&column.lt(row)?, row), [2, 1], [2, 1, 0]),
+        (
+            "column + row",
+            |column, row| column.add(row),
+            [3, 3],
+            [2, 2, 2],
+        ),
+        (
+            "row + column",
+            |column, row| row.add(column),
+            [3, 3],
+            [2, 2, 2],
+        ),
+        (
+            "column - row",
+            |column, row| column.sub(row),
+            [3, 3],
+            [-2, -2, -2],
+        ),
+        (
+            "row * column",
+            |column, row| row.mul(column),
+            [9, 9],
+            [6, 6, 6],
+        ),
+        (
+            "where",
+            |column, row| column.r#where(&column.lt(row)?, row),
+            [2, 1],
+            [2, 1, 0],
+        ),
     ];
     for place in places(FLOATS) {
         let column = leaf(place.vector(&[2, 4]).view([2, 1])?);
@@ -65,7 +90,10 @@ fn a_repeated_index_adds_its_gradients() -> Result<()> {
         let (x, index) = (leaf(place.vector(&[0, 0, 0])), place.indices(&[2, 0, 2]));
         for (name, picked) in [
             ("x[index]", x.at(&subscript![&index])?),
-            ("x[index], from either end", x.at(&subscript![&place.indices(&[2, 0, -1])])?),
+            (
+                "x[index], from either end",
+                x.at(&subscript![&place.indices(&[2, 0, -1])])?,
+            ),
             ("index_select", x.index_select(0, &index)?),
             ("gather", x.gather(0, &index)?),
             ("embedding", x.view([3, 1])?.embedding(&index)?.view([3])?),
@@ -85,9 +113,17 @@ fn where_does_not_shield_a_gradient_from_the_other_branch() -> Result<()> {
         let (small, large) = (x.lt(1)?, x.ge(1)?);
         for (name, result, expected) in [
             ("where", x.exp()?.r#where(&small, x.mul(3)?)?, [1.0, NAN]),
-            ("where, swapped", x.mul(3)?.r#where(&large, x.exp()?)?, [1.0, NAN]),
+            (
+                "where, swapped",
+                x.mul(3)?.r#where(&large, x.exp()?)?,
+                [1.0, NAN],
+            ),
             ("masked_fill", x.exp()?.masked_fill(&large, 0)?, [1.0, NAN]),
-            ("the cure", x.r#where(&small, 0)?.exp()?.r#where(&small, x.mul(3)?)?, [1.0, 3.0]),
+            (
+                "the cure",
+                x.r#where(&small, 0)?.exp()?.r#where(&small, x.mul(3)?)?,
+                [1.0, 3.0],
+            ),
         ] {
             result.sum()?.backward()?;
             place.expect(name, gradient(&x), &expected);

@@ -38,8 +38,16 @@ fn places(dtypes: &[DType]) -> Vec<Place> {
         Some(_) => dtypes,
         None => &[],
     };
-    let on_cpu = dtypes.iter().map(|&dtype| Place { dtype, device: Device::Cpu });
-    on_cpu.chain(on_gpu.iter().map(|&dtype| Place { dtype, device: Device::Cuda(0) })).collect()
+    let on_cpu = dtypes.iter().map(|&dtype| Place {
+        dtype,
+        device: Device::Cpu,
+    });
+    on_cpu
+        .chain(on_gpu.iter().map(|&dtype| Place {
+            dtype,
+            device: Device::Cuda(0),
+        }))
+        .collect()
 }
 
 impl Place {

@@ -19,7 +19,11 @@ fn a_view_of_the_whole_of_a_permuted_tensor_keeps_its_order() -> Result<()> {
             ("expand", x.expand([3, 2, 2])?),
         ] {
             place.case(name).equal(&[1, 6, 3][..], whole.strides());
-            for read in [whole.flatten(), whole.contiguous(), whole.to_device(Device::Cpu)] {
+            for read in [
+                whole.flatten(),
+                whole.contiguous(),
+                whole.to_device(Device::Cpu),
+            ] {
                 place.expect(name, read, &[0, 3, 6, 9, 1, 4, 7, 10, 2, 5, 8, 11]);
             }
         }
@@ -56,11 +60,15 @@ fn a_write_from_a_shifted_slice_of_the_same_tensor_is_refused() -> Result<()> {
     for place in places(SOME_OF_EACH_SIZE) {
         let x = place.vector(&[5, 6, 7, 8]);
         let (front, back, square) = (x.narrow(0, 0, 3)?, x.narrow(0, 1, 3)?, x.view([2, 2])?);
-        place.case("x[1:] = x[:3]").refused(x.assign(&subscript![1..], &front), &["overlap"]);
+        place
+            .case("x[1:] = x[:3]")
+            .refused(x.assign(&subscript![1..], &front), &["overlap"]);
         for (to, from) in [(&back, &front), (&front, &back), (&square, &square.t()?)] {
             place.case("copy_").refused(to.copy_(from), &["overlap"]);
             place.case("add_").refused(to.add_(from), &["overlap"]);
-            place.case("mul_out").refused(from.mul_out(2, to), &["overlap"]);
+            place
+                .case("mul_out")
+                .refused(from.mul_out(2, to), &["overlap"]);
         }
         x.narrow(0, 2, 2)?.copy_(&x.narrow(0, 0, 2)?)?;
         place.expect("x[2:] = x[:2], which do not overlap", Ok(x), &[5, 6, 5, 6]);
@@ -92,12 +100,15 @@ fn a_size_of_0_broadcasts_against_1_to_0() {
                     let case = place.case(&format!("{name} of sizes {a:?} and {b:?}"));
                     case.equal(
                         sizes,
-                        case.ok(operator(&place.counting(a), &place.counting(b))).sizes(),
+                        case.ok(operator(&place.counting(a), &place.counting(b)))
+                            .sizes(),
                     );
                 }
             }
             let result = operator(&place.counting(&[0]), &place.counting(&[2]));
-            place.case(&format!("{name} of sizes [0] and [2]")).refused(result, &[]);
+            place
+                .case(&format!("{name} of sizes [0] and [2]"))
+                .refused(result, &[]);
         }
     }
 }
@@ -143,15 +154,23 @@ fn a_0d_tensor_widens_only_a_lower_kind_of_number() -> Result<()> {
     for place in places(&[U8]) {
         let (x, ten) = (place.vector(&[250]), place.indices(&[10]));
         let (alone, alone_on_cpu) = (ten.view(())?, ten.view(())?.to_device(Device::Cpu)?);
-        for sum in [x.add(&alone), alone.add(&x), x.add(&alone_on_cpu), x.add(10)] {
+        for sum in [
+            x.add(&alone),
+            alone.add(&x),
+            x.add(&alone_on_cpu),
+            x.add(10),
+        ] {
             place.expect("[250] + 10", sum, &[4]);
         }
         for sum in [x.add(&ten), ten.add(&x)] {
             place.expect("[250] + [10]", sum, &[260]);
         }
-        for [narrow, wide, with_0d] in
-            [[I8, I32, I8], [F16, F64, F16], [C64, C128, C64], [I32, F64, F64]]
-        {
+        for [narrow, wide, with_0d] in [
+            [I8, I32, I8],
+            [F16, F64, F16],
+            [C64, C128, C64],
+            [I32, F64, F64],
+        ] {
             let empty =
                 |sizes: &[usize], dtype| Tensor::empty_with(sizes, dtype, place.device, None);
             let x = empty(&[0], narrow)?;

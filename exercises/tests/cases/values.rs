@@ -11,13 +11,21 @@ fn only_the_result_has_to_fit_in_half_precision() -> Result<()> {
         let x = place.vector(&[2000; 100]);
         place.expect("mean", x.mean(), &[2000]);
         place.expect("sum", x.sum(), &[INF]);
-        place.expect("mean of columns", x.view([50, 2])?.mean_dims([0]), &[2000, 2000]);
+        place.expect(
+            "mean of columns",
+            x.view([50, 2])?.mean_dims([0]),
+            &[2000, 2000],
+        );
         let window = x.view([1, 10, 10])?;
         place.expect("avg_pool2d", window.avg_pool2d([10]), &[2000]);
         let there_and_back = place.vector(&[60000, 60000, -60000, -59968]);
         place.expect("a sum that comes back", there_and_back.sum(), &[32]);
         let ones = place.vector(&[1; 4]);
-        place.expect("a dot product that comes back", there_and_back.matmul(&ones), &[32]);
+        place.expect(
+            "a dot product that comes back",
+            there_and_back.matmul(&ones),
+            &[32],
+        );
         place.expect("std", place.vector(&[-1000, 0, 1000]).std(), &[1000]);
     }
     // One at a time, float16 would stop counting at 2048 and bfloat16 at 256.
@@ -37,8 +45,16 @@ fn a_float_that_is_too_large_becomes_infinite() {
         place.expect("to float16", x.to_dtype(DType::F16), &[65504.0, INF, -INF]);
     }
     for place in places(&[DType::F64]) {
-        place.expect("to bfloat16", place.vector(&[3.4e38]).to_dtype(DType::BF16), &[INF]);
-        place.expect("to float32", place.vector(&[-1e39]).to_dtype(DType::F32), &[-INF]);
+        place.expect(
+            "to bfloat16",
+            place.vector(&[3.4e38]).to_dtype(DType::BF16),
+            &[INF],
+        );
+        place.expect(
+            "to float32",
+            place.vector(&[-1e39]).to_dtype(DType::F32),
+            &[-INF],
+        );
     }
     for place in places(&[DType::F16]) {
         let sum = place.vector(&[65504, 65504]).add(place.vector(&[15, 16]));
@@ -77,12 +93,26 @@ fn nan_wins_wherever_it_is() -> Result<()> {
                 place.expect("maximum", a.maximum(b), &values);
                 place.expect("minimum", a.minimum(b), &values);
             }
-            for extreme in [x.max(), x.min(), x.amax([0]), x.amin([0]), Ok(x.max_dim(0)?.0)] {
-                place.expect(&format!("an extreme, with NaN at {at} of {len}"), extreme, &[NAN]);
+            for extreme in [
+                x.max(),
+                x.min(),
+                x.amax([0]),
+                x.amin([0]),
+                Ok(x.max_dim(0)?.0),
+            ] {
+                place.expect(
+                    &format!("an extreme, with NaN at {at} of {len}"),
+                    extreme,
+                    &[NAN],
+                );
             }
             place.expect("argmax", x.argmax(None), &[at]);
             place.expect::<i32>("argmin", x.argmin(None), &[at]);
-            place.expect("max_pool2d", x.view([1, 1, len])?.max_pool2d([1, len]), &[NAN]);
+            place.expect(
+                "max_pool2d",
+                x.view([1, 1, len])?.max_pool2d([1, len]),
+                &[NAN],
+            );
         }
     }
     Ok(())
@@ -99,7 +129,11 @@ fn the_first_of_equal_extremes_wins() -> Result<()> {
             place.expect("argmax", x.argmax(None), &[2]);
             place.expect("min", Ok(x.min_dim(0)?.1), &[1]);
             place.expect("max", Ok(x.max_dim(0)?.1), &[2]);
-            place.expect("argmax of equal rows", x.view([repeats, 5])?.argmax(0), &[0; 5]);
+            place.expect(
+                "argmax of equal rows",
+                x.view([repeats, 5])?.argmax(0),
+                &[0; 5],
+            );
         }
         let transposed = place.vector(&[0, 9, 9, 0]).view([2, 2])?.t()?;
         place.expect("argmax of a transpose", transposed.argmax(None), &[1]);
@@ -113,7 +147,11 @@ fn only_a_wholly_masked_row_has_no_softmax() -> Result<()> {
     for place in places(FLOATS) {
         let x = place.vector(&[-INF, -INF, -INF, 5.0]).view([2, 2])?;
         place.expect("softmax", x.softmax(1), &[NAN, NAN, 0.0, 1.0]);
-        place.expect("softmax of columns", x.softmax(0)?.t(), &[NAN, NAN, 0.0, 1.0]);
+        place.expect(
+            "softmax of columns",
+            x.softmax(0)?.t(),
+            &[NAN, NAN, 0.0, 1.0],
+        );
         place.expect("log_softmax", x.log_softmax(1), &[NAN, NAN, -INF, 0.0]);
         place.expect("logsumexp", x.logsumexp([1]), &[-INF, 5.0]);
     }
@@ -124,12 +162,27 @@ fn only_a_wholly_masked_row_has_no_softmax() -> Result<()> {
 #[test]
 fn floor_division_rounds_negative_quotients_down() {
     for place in places(&[SIGNED, FLOATS].concat()) {
-        let (a, b) = (place.vector(&[7, -7, 7, -7, -6]), place.vector(&[2, 2, -2, -2, 2]));
+        let (a, b) = (
+            place.vector(&[7, -7, 7, -7, -6]),
+            place.vector(&[2, 2, -2, -2, 2]),
+        );
         place.expect("floor_divide", a.floor_divide(&b), &[3, -4, -4, 3, -3]);
-        place.expect("div, floor", a.div_rounded(&b, "floor"), &[3, -4, -4, 3, -3]);
-        place.expect("div, trunc", a.div_rounded(&b, "trunc"), &[3, -3, -3, 3, -3]);
+        place.expect(
+            "div, floor",
+            a.div_rounded(&b, "floor"),
+            &[3, -4, -4, 3, -3],
+        );
+        place.expect(
+            "div, trunc",
+            a.div_rounded(&b, "trunc"),
+            &[3, -3, -3, 3, -3],
+        );
         place.expect("remainder", a.remainder(&b), &[1, 1, -1, -1, 0]);
-        place.expect("floor_divide_ by a number", a.floor_divide_(-2), &[-4, 3, -4, 3, 3]);
+        place.expect(
+            "floor_divide_ by a number",
+            a.floor_divide_(-2),
+            &[-4, 3, -4, 3, 3],
+        );
     }
 }
 
@@ -146,10 +199,14 @@ fn no_integer_division_ends_the_process() -> Result<()> {
             ("remainder", x.remainder(&minus_one), 0),
             ("abs", x.abs(), least),
         ] {
-            place.case(name).equal(Scalar::Int(expected), result?.get(&[0])?);
+            place
+                .case(name)
+                .equal(Scalar::Int(expected), result?.get(&[0])?);
         }
         for result in [x.floor_divide(0), x.div_rounded(0, "trunc"), x.remainder(0)] {
-            place.case("division by 0").refused(result, &["ZeroDivisionError"]);
+            place
+                .case("division by 0")
+                .refused(result, &["ZeroDivisionError"]);
         }
     }
     Ok(())

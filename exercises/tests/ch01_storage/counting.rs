@@ -35,7 +35,11 @@ impl Counting {
 // SAFETY: every allocation is `AlignedAllocator`'s.
 unsafe impl Allocator for Counting {
     fn allocate(&self, nbytes: usize) -> Result<Allocation> {
-        ensure!(!self.0.lock().unwrap().exhausted, OutOfMemory, "out of memory");
+        ensure!(
+            !self.0.lock().unwrap().exhausted,
+            OutOfMemory,
+            "out of memory"
+        );
         let allocation = AlignedAllocator.allocate(nbytes)?;
         let mut books = self.0.lock().unwrap();
         books.allocations += 1;
@@ -45,7 +49,11 @@ unsafe impl Allocator for Counting {
 
     unsafe fn release(&self, allocation: Allocation) {
         let mut books = self.0.lock().unwrap();
-        match books.live.iter().position(|&address| address == allocation.data.addr().get()) {
+        match books
+            .live
+            .iter()
+            .position(|&address| address == allocation.data.addr().get())
+        {
             Some(index) => {
                 books.live.swap_remove(index);
                 // SAFETY: it came from `AlignedAllocator`, and was live until now.

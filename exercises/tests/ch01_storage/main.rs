@@ -39,7 +39,9 @@ mod first_test {
         ("rounds down", |n, m| n - n % m),
         ("moves a multiple on to the next one", |n, m| n + m - n % m),
         ("turns 0 into `multiple`", |n, m| round_up(n, m).max(m)),
-        ("works for powers of two alone", |n, m| (n + m - 1) & !(m - 1)),
+        ("works for powers of two alone", |n, m| {
+            (n + m - 1) & !(m - 1)
+        }),
     ];
 
     #[test]
@@ -47,8 +49,9 @@ mod first_test {
         let right = case!("a right round_up").advice("Your test must accept this one.");
         my_test::check_round_up(round_up);
         drop(right);
-        let missed =
-            WRONG.iter().find(|(_, f)| catch_unwind(|| my_test::check_round_up(*f)).is_ok());
+        let missed = WRONG
+            .iter()
+            .find(|(_, f)| catch_unwind(|| my_test::check_round_up(*f)).is_ok());
         if let Some((flaw, _)) = missed {
             case!("a round_up that {flaw}")
                 .advice("Which input would show this flaw? Add an `assert_eq!` for it.")
@@ -67,25 +70,37 @@ mod allocate {
         for nbytes in (0..200).chain([1 << 20]) {
             let case = case!("allocate({nbytes})");
             let allocation = case.ok(AlignedAllocator.allocate(nbytes));
-            let (data, context) = (allocation.data.addr().get(), allocation.context.addr().get());
-            case.clone().advice("`nbytes` is the size asked for.").equal(nbytes, allocation.nbytes);
-            case.clone().advice("`add` takes a distance: how far is the next multiple?").require(
-                data.is_multiple_of(ALIGNMENT),
-                "`data` at a multiple of 64",
-                format!("{data:#x}"),
+            let (data, context) = (
+                allocation.data.addr().get(),
+                allocation.context.addr().get(),
             );
-            case.advice("An address that is aligned already needs no padding.").require(
-                (context..context + ALIGNMENT).contains(&data),
-                "`data` less than 64 bytes after `context`",
-                format!("data {data:#x}, context {context:#x}"),
-            );
+            case.clone()
+                .advice("`nbytes` is the size asked for.")
+                .equal(nbytes, allocation.nbytes);
+            case.clone()
+                .advice("`add` takes a distance: how far is the next multiple?")
+                .require(
+                    data.is_multiple_of(ALIGNMENT),
+                    "`data` at a multiple of 64",
+                    format!("{data:#x}"),
+                );
+            case.advice("An address that is aligned already needs no padding.")
+                .require(
+                    (context..context + ALIGNMENT).contains(&data),
+                    "`data` less than 64 bytes after `context`",
+                    format!("data {data:#x}, context {context:#x}"),
+                );
             allocations.push(allocation);
         }
-        case!("200 allocations").advice("`context` is the pointer before you moved it.").require(
-            allocations.iter().any(|allocation| allocation.context != allocation.data),
-            "some padding somewhere",
-            "`context` equal to `data` every time",
-        );
+        case!("200 allocations")
+            .advice("`context` is the pointer before you moved it.")
+            .require(
+                allocations
+                    .iter()
+                    .any(|allocation| allocation.context != allocation.data),
+                "some padding somewhere",
+                "`context` equal to `data` every time",
+            );
         for allocation in allocations {
             // SAFETY: each came from this allocator, and is released once.
             unsafe { AlignedAllocator.release(allocation) }
@@ -97,7 +112,10 @@ mod allocate {
         for _ in 0..20 {
             drop(std::hint::black_box(vec![0xAB_u8; 100 + ALIGNMENT]));
             let case = case!("allocate(100)").advice("Which of `alloc` and `alloc_zeroed` is it?");
-            case.equal(&[0; 100][..], case.ok(Block::new(100, &AlignedAllocator)).bytes());
+            case.equal(
+                &[0; 100][..],
+                case.ok(Block::new(100, &AlignedAllocator)).bytes(),
+            );
         }
     }
 
@@ -123,12 +141,18 @@ mod release {
         case!("two blocks moved into a Vec").equal(2, allocator.books().live.len());
         drop(owners);
         let (case, books) = (case!("two dropped blocks"), allocator.books());
-        case.clone().advice("Which allocator did they come from?").require(
-            books.live.is_empty(),
-            "no live allocation",
-            format!("{} leaked", books.live.len()),
+        case.clone()
+            .advice("Which allocator did they come from?")
+            .require(
+                books.live.is_empty(),
+                "no live allocation",
+                format!("{} leaked", books.live.len()),
+            );
+        case.require(
+            books.bad_releases == 0,
+            "one release each",
+            "a second release",
         );
-        case.require(books.bad_releases == 0, "one release each", "a second release");
     }
 }
 
@@ -137,7 +161,11 @@ mod reserve {
 
     fn numbered(len: usize, allocator: &'static Counting) -> Buffer {
         let mut buffer = Buffer::new_in(len, allocator).unwrap();
-        buffer.bytes_mut().iter_mut().zip(1..).for_each(|(byte, n)| *byte = n);
+        buffer
+            .bytes_mut()
+            .iter_mut()
+            .zip(1..)
+            .for_each(|(byte, n)| *byte = n);
         buffer
     }
 
@@ -154,19 +182,26 @@ mod reserve {
                 .require(got >= least, format!("a capacity of at least {least}"), got);
             let case = case!("{len} of {got} bytes in use, reserve({})", got - len + 1);
             case.ok(buffer.reserve(got - len + 1));
-            case.clone().advice("Double the capacity, not the length.").require(
-                buffer.capacity() >= 2 * got,
-                format!("a capacity of at least {}", 2 * got),
-                buffer.capacity(),
-            );
+            case.clone()
+                .advice("Double the capacity, not the length.")
+                .require(
+                    buffer.capacity() >= 2 * got,
+                    format!("a capacity of at least {}", 2 * got),
+                    buffer.capacity(),
+                );
             case.clone()
                 .advice("The bytes in use must move too, and `len` stays as it is.")
                 .equal(numbered(len, Counting::leak()).bytes(), buffer.bytes());
             let books = allocator.books();
-            case.advice("Take each new block from the old block's allocator.").equal(
-                "3 allocations, 1 live",
-                &format!("{} allocations, {} live", books.allocations, books.live.len()),
-            );
+            case.advice("Take each new block from the old block's allocator.")
+                .equal(
+                    "3 allocations, 1 live",
+                    &format!(
+                        "{} allocations, {} live",
+                        books.allocations,
+                        books.live.len()
+                    ),
+                );
         }
     }
 
@@ -176,9 +211,16 @@ mod reserve {
         let mut buffer = numbered(10, allocator);
         buffer.reserve(1).unwrap();
         for additional in [0, 1, buffer.capacity() - 10] {
-            let case = case!("10 of {} bytes in use, reserve({additional})", buffer.capacity());
+            let case = case!(
+                "10 of {} bytes in use, reserve({additional})",
+                buffer.capacity()
+            );
             case.ok(buffer.reserve(additional));
-            case.require(allocator.books().allocations == 2, "the same block", "a new one");
+            case.require(
+                allocator.books().allocations == 2,
+                "the same block",
+                "a new one",
+            );
         }
     }
 
@@ -261,7 +303,9 @@ mod scope_guard {
             let _guard = ScopeGuard::new(|| *acted.lock().unwrap() = true);
             std::panic::resume_unwind(Box::new("leaving early"));
         });
-        let acted = acted.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let acted = acted
+            .into_inner()
+            .unwrap_or_else(|poisoned| poisoned.into_inner());
         case!("a scope left by a panic").require(acted, "the action to run", "nothing");
     }
 }

@@ -21,13 +21,24 @@ fn fake_on(device: Device, sizes: &[usize], dtype: DType) -> Tensor {
 
 /// Writes a type's mark as it stands between the parentheses.
 fn mark(kind: &Annotated) -> String {
-    let Some(alias) = &kind.alias else { return String::new() };
+    let Some(alias) = &kind.alias else {
+        return String::new();
+    };
     let write = if alias.is_write { "!" } else { "" };
-    format!("{}{write}{}", alias.set, if alias.escapes { " -> *" } else { "" })
+    format!(
+        "{}{write}{}",
+        alias.set,
+        if alias.escapes { " -> *" } else { "" }
+    )
 }
 
 /// Returns the part of `text` from the `^` under it in an error's message to its end.
 fn marked<'a>(text: &'a str, error: &minitorch::Error) -> &'a str {
-    let column = error.to_string().lines().find_map(|line| line.strip_prefix("  ")?.find('^'));
-    column.and_then(|column| text.get(column..)).unwrap_or("(the error has no mark)")
+    let column = error
+        .to_string()
+        .lines()
+        .find_map(|line| line.strip_prefix("  ")?.find('^'));
+    column
+        .and_then(|column| text.get(column..))
+        .unwrap_or("(the error has no mark)")
 }

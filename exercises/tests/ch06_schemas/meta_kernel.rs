@@ -12,7 +12,10 @@ fn shapes_the_result() -> Result<()> {
         for [n, m, d] in [[2, 5, 3], [0, 4, 3], [3, 2, 0], [1_000_000, 999_999, 7]] {
             let case = case!("[{n}, {d}] and [{m}, {d}] on {device}, with no elements")
                 .advice("Make the result with `Tensor::empty_with`, on the inputs' device.");
-            let (a, b) = (fake_on(device, &[d, n], F32).t()?, fake_on(device, &[m, d], F32));
+            let (a, b) = (
+                fake_on(device, &[d, n], F32).t()?,
+                fake_on(device, &[m, d], F32),
+            );
             let result = case.ok(fake_mode(|| empty_result(&a, &b, 0.5)));
             case.equal(
                 (&[n, m][..], F32, device),
@@ -52,6 +55,9 @@ fn refuses_all_that_the_real_kernel_could_not_do() {
     for p in [-47.0, 0.0, f64::NAN] {
         case!("p = {p}")
             .advice("Require what is right: every comparison with NaN is false.")
-            .refused(fake_mode(|| empty_result(&good, &good, p)), &[&p.to_string()]);
+            .refused(
+                fake_mode(|| empty_result(&good, &good, p)),
+                &[&p.to_string()],
+            );
     }
 }

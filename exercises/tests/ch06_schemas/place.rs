@@ -12,8 +12,16 @@ fn gives_each_value_its_argument() {
     let calls: [(&[i32], Keywords, _); 4] = [
         (&[1], &[("d", 4)], [Some(1), None, None, Some(4)]),
         (&[1, 2], &[("d", 4)], [Some(1), Some(2), None, Some(4)]),
-        (&[1], &[("d", 4), ("c", 3)], [Some(1), None, Some(3), Some(4)]),
-        (&[], &[("b", 2), ("d", 4), ("a", 1)], [Some(1), Some(2), None, Some(4)]),
+        (
+            &[1],
+            &[("d", 4), ("c", 3)],
+            [Some(1), None, Some(3), Some(4)],
+        ),
+        (
+            &[],
+            &[("b", 2), ("d", 4), ("a", 1)],
+            [Some(1), Some(2), None, Some(4)],
+        ),
     ];
     for (positional, keywords, expected) in calls {
         let case = case!("{positional:?} and {keywords:?} for {SCHEMA}")
@@ -40,7 +48,8 @@ fn refuses_what_python_refuses() {
         );
         case.equal(
             ErrorKind::Type,
-            case.refused(schema.place(positional, keywords), &[words]).kind(),
+            case.refused(schema.place(positional, keywords), &[words])
+                .kind(),
         );
     }
 }

@@ -58,6 +58,9 @@ fn stops_at_what_is_wrong() {
         let case = case!("what is left of `{text}` at the error").advice(
             "A mark may only come straight after `Tensor`. Leave unread what is not yours.",
         );
-        case.equal(rest, marked(text, &case.refused(Annotated::parse(text), &[])));
+        case.equal(
+            rest,
+            marked(text, &case.refused(Annotated::parse(text), &[])),
+        );
     }
 }

@@ -26,20 +26,40 @@ fn check(input: &[f32], advice: &str) {
 
 #[test]
 fn is_accurate_over_the_whole_range() {
-    check(&[0.0, 0.25, -0.25, 0.34], "Here n is 0. Is the series taken in the right order?");
-    check(&[1.0, -1.0, 2.0, 10.0], "See \"An exponential without a branch\" in chapter 8.");
+    check(
+        &[0.0, 0.25, -0.25, 0.34],
+        "Here n is 0. Is the series taken in the right order?",
+    );
+    check(
+        &[1.0, -1.0, 2.0, 10.0],
+        "See \"An exponential without a branch\" in chapter 8.",
+    );
     let wide: Vec<_> = random_f32(1, 3001).iter().map(|x| x * 43.0).collect();
-    check(&wide, "If it is only slightly off: are both parts of ln 2 subtracted, one at a time?");
+    check(
+        &wide,
+        "If it is only slightly off: are both parts of ln 2 subtracted, one at a time?",
+    );
 }
 
 #[test]
 fn fades_to_zero_and_overflows_to_infinity() {
-    let edges = [88.7, 88.8, -87.0, -90.0, -100.0, -104.5, 200.0, -200.0, 1e30, -1e30];
-    check(&edges, "`times_two_to_the` works only for n within its range. What keeps n there?");
-    check(&[f32::INFINITY, f32::NEG_INFINITY], "Limit x before you do any arithmetic with it.");
+    let edges = [
+        88.7, 88.8, -87.0, -90.0, -100.0, -104.5, 200.0, -200.0, 1e30, -1e30,
+    ];
+    check(
+        &edges,
+        "`times_two_to_the` works only for n within its range. What keeps n there?",
+    );
+    check(
+        &[f32::INFINITY, f32::NEG_INFINITY],
+        "Limit x before you do any arithmetic with it.",
+    );
 }
 
 #[test]
 fn keeps_nan() {
-    check(&[1.0, f32::NAN, -1.0], "Does limiting x replace a NaN with one of the limits?");
+    check(
+        &[1.0, f32::NAN, -1.0],
+        "Does limiting x replace a NaN with one of the limits?",
+    );
 }

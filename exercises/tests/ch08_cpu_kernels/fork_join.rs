@@ -23,7 +23,10 @@ fn the_caller_and_the_helpers_work_at_the_same_time() {
             arrival.notify_all();
             let waited = arrival.wait_timeout_while(count, PATIENCE, |count| *count <= helpers);
             let met = !waited.unwrap().1.timed_out();
-            let place = (thread::current().id() == caller, pool.current_thread_index().is_some());
+            let place = (
+                thread::current().id() == caller,
+                pool.current_thread_index().is_some(),
+            );
             finished.lock().unwrap().push((met, place));
         });
 
@@ -37,6 +40,10 @@ fn the_caller_and_the_helpers_work_at_the_same_time() {
             .equal(helpers, count((false, true)));
         case!("{helpers} helpers")
             .advice("Spawn all of them first, and do your own share before the scope ends.")
-            .require(finished.iter().all(|call| call.0), "calls that overlap", "one after another");
+            .require(
+                finished.iter().all(|call| call.0),
+                "calls that overlap",
+                "one after another",
+            );
     }
 }

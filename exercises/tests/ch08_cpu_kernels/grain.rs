@@ -7,10 +7,26 @@ fn worked_examples() {
         ([400, 100, 4], 100, "Each of the four threads gets a grain."),
         ([50, 100, 4], 50, "Less than one grain is a single share."),
         ([199, 100, 4], 199, "There is only one whole grain here."),
-        ([300, 100, 8], 100, "Three grains keep only three threads busy."),
-        ([1001, 100, 2], 501, "Two shares of 500 leave an item over. Round up."),
-        ([0, 100, 4], 1, "`chunks(0)` panics, so the length is never 0."),
-        ([usize::MAX, 1, 2], usize::MAX / 2 + 1, "`div_ceil` rounds up without overflowing."),
+        (
+            [300, 100, 8],
+            100,
+            "Three grains keep only three threads busy.",
+        ),
+        (
+            [1001, 100, 2],
+            501,
+            "Two shares of 500 leave an item over. Round up.",
+        ),
+        (
+            [0, 100, 4],
+            1,
+            "`chunks(0)` panics, so the length is never 0.",
+        ),
+        (
+            [usize::MAX, 1, 2],
+            usize::MAX / 2 + 1,
+            "`div_ceil` rounds up without overflowing.",
+        ),
     ];
     for ([len, grain, threads], expected, advice) in examples {
         case!("len {len}, grain {grain}, {threads} threads")

@@ -28,6 +28,10 @@ fn keeps_nan_and_handles_infinities() {
         let input = [-2.0, f32::NAN, 3.0, f32::NEG_INFINITY, f32::INFINITY];
         case!("{input:?}, with {level}")
             .advice("Which side does a NaN take in your comparison? See \"Masks\" in chapter 8.")
-            .close(&[0.0, f64::NAN, 3.0, 0.0, f64::INFINITY], &run(level, &input), 0.0);
+            .close(
+                &[0.0, f64::NAN, 3.0, 0.0, f64::INFINITY],
+                &run(level, &input),
+                0.0,
+            );
     }
 }

@@ -14,7 +14,9 @@ fn reaches_every_element() {
             let (a, b, mut out) = (random_f32(1, len), random_f32(2, len), vec![f32::NAN; len]);
             with_simd!(level, simd => vector_loop(simd, [&a, &b], &mut out, |[a, b]| a - b));
             let expected: Vec<_> = a.iter().zip(&b).map(|(a, b)| f64::from(a - b)).collect();
-            case!("a - b on {len} elements, with {level}").advice(TAIL).close(&expected, &out, 0.0);
+            case!("a - b on {len} elements, with {level}")
+                .advice(TAIL)
+                .close(&expected, &out, 0.0);
         }
     }
 }

@@ -41,15 +41,24 @@ fn no_chain_of_operations_is_long() {
 
     /// Each result is one more than its deeper operand, so the last is the longest chain's length.
     fn longest_chain<S: Simd>(simd: S) -> i64 {
-        let (zeros, one) = (vec![0; VECTORS * Vector::<i64, S>::LANES], Vector::splat(simd, 1));
+        let (zeros, one) = (
+            vec![0; VECTORS * Vector::<i64, S>::LANES],
+            Vector::splat(simd, 1),
+        );
         fold_lanes(simd, &zeros, 0, |a, b| a.less(b).select(b, a) + one).as_slice()[0]
     }
 
     for level in Level::available() {
-        let (got, most) =
-            (with_simd!(level, simd => longest_chain(simd)), VECTORS / ACCUMULATORS + 6);
+        let (got, most) = (
+            with_simd!(level, simd => longest_chain(simd)),
+            VECTORS / ACCUMULATORS + 6,
+        );
         case!("{VECTORS} vectors, with {level}")
             .advice("See \"One addition waits for another\" in chapter 9.")
-            .require(got <= most as i64, format!("at most {most} calls in a chain"), got);
+            .require(
+                got <= most as i64,
+                format!("at most {most} calls in a chain"),
+                got,
+            );
     }
 }

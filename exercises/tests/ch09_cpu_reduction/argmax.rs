@@ -11,7 +11,9 @@ fn check<T: Number>(values: &[T], expected: usize, advice: &str) {
             format!("{} elements", values.len())
         };
         let got = with_simd!(level, simd => argmax(simd, values));
-        case!("{shown}, with {level}").advice(advice).equal(expected, got);
+        case!("{shown}, with {level}")
+            .advice(advice)
+            .equal(expected, got);
     }
 }
 
@@ -21,7 +23,11 @@ fn finds_the_largest_wherever_it_is() {
         for position in [0, len / 2, len - 1] {
             let mut values: Vec<_> = random_f32(1, len).iter().map(|x| x - 5.0).collect();
             values[position] = -1.0;
-            check(&values, position, "A position is the vector's start plus the lane.");
+            check(
+                &values,
+                position,
+                "A position is the vector's start plus the lane.",
+            );
         }
     }
 }
@@ -34,8 +40,16 @@ fn the_first_of_equals_wins() {
     let mut values = random_f32(2, 70);
     (values[15], values[16], values[64]) = (7.0, 7.0, 7.0);
     check(&values, 15, advice);
-    check(&[f32::NEG_INFINITY; 3], 0, "Here nothing is above the value that you start from.");
-    check(&[i64::MIN; 3], 0, "Here nothing is above the value that you start from.");
+    check(
+        &[f32::NEG_INFINITY; 3],
+        0,
+        "Here nothing is above the value that you start from.",
+    );
+    check(
+        &[i64::MIN; 3],
+        0,
+        "Here nothing is above the value that you start from.",
+    );
 }
 
 #[test]

@@ -30,12 +30,21 @@ fn short_sums() {
 
 #[test]
 fn no_total_is_lost_or_counted_twice() {
-    for blocks in [FAN_IN - 1, FAN_IN, FAN_IN + 1, 2 * FAN_IN, FAN_IN * FAN_IN + FAN_IN + 1] {
+    for blocks in [
+        FAN_IN - 1,
+        FAN_IN,
+        FAN_IN + 1,
+        2 * FAN_IN,
+        FAN_IN * FAN_IN + FAN_IN + 1,
+    ] {
         for level in Level::available() {
             let len = (blocks * block_len::<i64>(level)) as i64;
             case!("the integers from 1 to {len}, which fill {blocks} blocks with {level}")
                 .advice("A total that is passed up starts again from 0. All count in the end.")
-                .equal(len * (len + 1) / 2, sum(level, &(1..=len).collect::<Vec<_>>()));
+                .equal(
+                    len * (len + 1) / 2,
+                    sum(level, &(1..=len).collect::<Vec<_>>()),
+                );
         }
     }
 }

@@ -11,7 +11,11 @@ fn combines_each_column_from_top_to_bottom() {
         for (rows, gap) in [(1, 0), (2, 0), (3, 2), (16, 5)] {
             let stride = width + gap;
             let matrix = random_f32(1, (rows - 1) * stride + width);
-            let column = |j| (0..rows).map(|i| matrix[i * stride + j]).reduce(|a, b| a * b);
+            let column = |j| {
+                (0..rows)
+                    .map(|i| matrix[i * stride + j])
+                    .reduce(|a, b| a * b)
+            };
             let expected: Vec<f64> = (0..width).filter_map(column).map(f64::from).collect();
             for level in Level::available() {
                 let mut out = vec![f32::NAN; width];
@@ -32,10 +36,17 @@ fn combines_each_column_from_top_to_bottom() {
 fn serves_a_vector_of_columns_with_each_call() {
     fn check<S: Simd>(simd: S) {
         let (rows, width, calls) = (5, 35_usize, Cell::new(0));
-        fold_columns(simd, &random_f32(2, rows * width), rows, width, &mut [0.0; 35], |a, b| {
-            calls.set(calls.get() + 1);
-            a + b
-        });
+        fold_columns(
+            simd,
+            &random_f32(2, rows * width),
+            rows,
+            width,
+            &mut [0.0; 35],
+            |a, b| {
+                calls.set(calls.get() + 1);
+                a + b
+            },
+        );
         let lanes = Vector::<f32, S>::LANES;
         case!("the number of calls for {rows} rows of {width}, in vectors of {lanes}")
             .advice("See \"Reducing an outer dimension\" in chapter 9.")

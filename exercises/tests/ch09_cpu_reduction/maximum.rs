@@ -27,7 +27,11 @@ fn nan_wins_from_either_side() {
     for level in Level::available() {
         case!("{a:?} and {b:?}, with {level}")
             .advice("One comparison cannot do it. See \"NaN and ties\" in chapter 9.")
-            .close(&[nan, nan, nan, inf, -1.0].map(f64::from), &run(level, &a, &b), 0.0);
+            .close(
+                &[nan, nan, nan, inf, -1.0].map(f64::from),
+                &run(level, &a, &b),
+                0.0,
+            );
     }
 }
 

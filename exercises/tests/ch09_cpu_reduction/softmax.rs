@@ -7,13 +7,22 @@ const STABLE: &str = "See \"Softmax without overflow\" in chapter 9.";
 
 /// Checks the softmax of `row` and its logarithm, given that logarithm.
 fn check(row: &[f32], logs: &[f64], advice: &str) {
-    let shown = if row.len() < 6 { format!("{row:?}") } else { format!("{} elements", row.len()) };
+    let shown = if row.len() < 6 {
+        format!("{row:?}")
+    } else {
+        format!("{} elements", row.len())
+    };
     for level in Level::available() {
         for log in [false, true] {
             let mut out = vec![9.0; row.len()];
             with_simd!(level, simd => softmax_row(simd, row, &mut out, log));
-            let expected: Vec<_> = logs.iter().map(|&x| if log { x } else { x.exp() }).collect();
-            case!("{shown}, log = {log}, with {level}").advice(advice).close(&expected, &out, 2e-6);
+            let expected: Vec<_> = logs
+                .iter()
+                .map(|&x| if log { x } else { x.exp() })
+                .collect();
+            case!("{shown}, log = {log}, with {level}")
+                .advice(advice)
+                .close(&expected, &out, 2e-6);
         }
     }
 }
@@ -24,7 +33,11 @@ fn matches_the_definition() {
         let row = random_f32(1, len);
         let total: f64 = row.iter().map(|&x| f64::from(x).exp()).sum();
         let logs: Vec<_> = row.iter().map(|&x| f64::from(x) - total.ln()).collect();
-        check(&row, &logs, "Do the spare lanes of a tail get into the sum?");
+        check(
+            &row,
+            &logs,
+            "Do the spare lanes of a tail get into the sum?",
+        );
     }
 }
 
@@ -39,7 +52,11 @@ fn large_elements_neither_overflow_nor_vanish() {
         &[0.0, -1000.0],
         "The logarithm of a probability that became 0 is -inf.",
     );
-    check(&[1e8, 1e8], &halves, "Subtract the maximum first: 1e8 + 0.69 rounds to 1e8.");
+    check(
+        &[1e8, 1e8],
+        &halves,
+        "Subtract the maximum first: 1e8 + 0.69 rounds to 1e8.",
+    );
 }
 
 // A masked row is fine until all of it is masked: https://github.com/pytorch/pytorch/issues/25110
@@ -48,6 +65,10 @@ fn masked_and_broken_rows() {
     let inf = f32::INFINITY;
     check(&[-inf, 5.0], &[f64::NEG_INFINITY, 0.0], STABLE);
     for row in [[-inf, -inf], [1.0, f32::NAN], [inf, 1.0]] {
-        check(&row, &[f64::NAN; 2], "This needs no special case: let the NaN spread.");
+        check(
+            &row,
+            &[f64::NAN; 2],
+            "This needs no special case: let the NaN spread.",
+        );
     }
 }

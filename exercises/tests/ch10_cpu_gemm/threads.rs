@@ -6,8 +6,13 @@ const WIDTH: usize = 16;
 /// Returns each part's `[m, n, k]`, having checked that the parts cover `c`.
 fn parts(sizes @ [m, n, k]: [usize; 3], threads: usize) -> Vec<[usize; 3]> {
     // Nothing is multiplied here, so one number can stand for a whole factor.
-    let factor =
-        |rows, columns| View { data: &[0.0_f32], rows, columns, row_stride: 0, column_stride: 0 };
+    let factor = |rows, columns| View {
+        data: &[0.0_f32],
+        rows,
+        columns,
+        row_stride: 0,
+        column_stride: 0,
+    };
     let mut c = vec![0.0; m * n];
     let product = Product {
         a: factor(m, k),
@@ -15,7 +20,10 @@ fn parts(sizes @ [m, n, k]: [usize; 3], threads: usize) -> Vec<[usize; 3]> {
         c: c.chunks_mut(n).collect(),
         accumulate: false,
     };
-    let parts: Vec<_> = split(product, threads, WIDTH).iter().map(Product::sizes).collect();
+    let parts: Vec<_> = split(product, threads, WIDTH)
+        .iter()
+        .map(Product::sizes)
+        .collect();
     case!("the elements of c in all parts of {sizes:?}, for {threads} threads")
         .equal(m * n, parts.iter().map(|[m, n, _]| m * n).sum());
     parts
@@ -23,19 +31,32 @@ fn parts(sizes @ [m, n, k]: [usize; 3], threads: usize) -> Vec<[usize; 3]> {
 
 #[test]
 fn every_thread_gets_about_the_same() {
-    for sizes @ [m, n, _] in
-        [[64, 64, MIN_WORK], [500, 10, MIN_WORK], [1, 1000, MIN_WORK], [97, 150, MIN_WORK]]
-    {
+    for sizes @ [m, n, _] in [
+        [64, 64, MIN_WORK],
+        [500, 10, MIN_WORK],
+        [1, 1000, MIN_WORK],
+        [97, 150, MIN_WORK],
+    ] {
         for threads in [2, 3, 4, 7] {
             let parts = parts(sizes, threads);
             let case =
                 case!("{sizes:?} for {threads} threads").advice("See \"Threads\" in chapter 10.");
-            case.require(parts.len() == threads, format!("{threads} parts"), format!("{parts:?}"));
-            let even =
-                parts.iter().all(|[rows, columns, _]| rows * columns * threads <= m * n * 3 / 2);
-            case.require(even, "no part above 1.5 times its fair share", format!("{parts:?}"));
-            let ragged =
-                parts.iter().any(|&[_, columns, _]| ![0, n % WIDTH].contains(&(columns % WIDTH)));
+            case.require(
+                parts.len() == threads,
+                format!("{threads} parts"),
+                format!("{parts:?}"),
+            );
+            let even = parts
+                .iter()
+                .all(|[rows, columns, _]| rows * columns * threads <= m * n * 3 / 2);
+            case.require(
+                even,
+                "no part above 1.5 times its fair share",
+                format!("{parts:?}"),
+            );
+            let ragged = parts
+                .iter()
+                .any(|&[_, columns, _]| ![0, n % WIDTH].contains(&(columns % WIDTH)));
             case.require(
                 !ragged,
                 format!("cuts at multiples of {WIDTH} columns"),
@@ -50,7 +71,10 @@ fn prefers_to_cut_columns() {
     case!("[64, 64, {MIN_WORK}] for 2 threads")
         .advice("Two parts above one another would both pack all of `b`.")
         .equal(vec![[64, 32, MIN_WORK]; 2], parts([64, 64, MIN_WORK], 2));
-    let rows: Vec<_> = parts([64, 1008, MIN_WORK], 2).iter().map(|[rows, ..]| *rows).collect();
+    let rows: Vec<_> = parts([64, 1008, MIN_WORK], 2)
+        .iter()
+        .map(|[rows, ..]| *rows)
+        .collect();
     case!("the rows of each part of [64, 1008, {MIN_WORK}], for 2 threads")
         .advice("496 columns beside 512 is about even.")
         .equal(vec![64; 2], rows);

@@ -32,8 +32,18 @@ fn neighbouring_threads_take_neighbouring_elements() {
     let case = case!("n = {n}").advice("See \"Warps and sectors\" in chapter 11.");
     let [mut out, a, b] = [1, 2, 3].map(|seed| upload(&random_f32(seed, n)));
     let loads = counts(&case, || cuda::add(&mut out, &a, &b, n)).global_loads;
-    at_most(&case, "sectors for a warp's load", 4.0, loads.sectors_per_request());
-    at_most(&case, "loads by warps", 2.0 * n.div_ceil(32) as f64, loads.requests as f64);
+    at_most(
+        &case,
+        "sectors for a warp's load",
+        4.0,
+        loads.sectors_per_request(),
+    );
+    at_most(
+        &case,
+        "loads by warps",
+        2.0 * n.div_ceil(32) as f64,
+        loads.requests as f64,
+    );
 }
 
 #[test]
@@ -46,7 +56,10 @@ fn reaches_elements_beyond_32_bits() {
                 name: "../common.cuh",
                 text: include_str!("../../../kernels/src/cuda/common.cuh"),
             },
-            Header { name: "add.cu", text: include_str!("../../../kernels/src/cuda/map/add.cu") },
+            Header {
+                name: "add.cu",
+                text: include_str!("../../../kernels/src/cuda/map/add.cu"),
+            },
         ],
     };
     static FAR_ADD: Kernel = Kernel::new(SOURCE, "far_add");
@@ -59,7 +72,9 @@ fn reaches_elements_beyond_32_bits() {
     let (a, b) = (random_f32(1, n), random_f32(2, n));
     let mut got = vec![f32::NAN; n];
     let buffers = [&got, &a, &b].map(|values| upload(values));
-    let [out, x, y] = buffers.each_ref().map(|buffer| buffer.pointer(DType::F32, 0).unwrap());
+    let [out, x, y] = buffers
+        .each_ref()
+        .map(|buffer| buffer.pointer(DType::F32, 0).unwrap());
     let grid = case.ok(Grid::covering(n, 256));
     // SAFETY: these are the kernel's parameters, and the simulator stops any stray access.
     case.ok(unsafe { FAR_ADD.launch(&[], grid, &[&out, &x, &y, &(n as u64)]) });

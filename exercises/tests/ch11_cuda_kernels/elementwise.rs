@@ -14,7 +14,12 @@ pub fn view<'a>(
     offset: usize,
     strides: &'a [usize],
 ) -> Input<'a, &'a DeviceBuffer> {
-    Input::Strided(Strided { memory, dtype, offset, strides })
+    Input::Strided(Strided {
+        memory,
+        dtype,
+        offset,
+        strides,
+    })
 }
 
 /// Queues `op` into a contiguous output, computing in that output's compute type.
@@ -24,10 +29,22 @@ pub fn map_into<T: Element>(
     sizes: &[usize],
     inputs: &[Input<&DeviceBuffer>],
 ) -> Result<()> {
-    let strides: Vec<usize> = (0..sizes.len()).map(|dim| sizes[..dim].iter().product()).collect();
-    let out =
-        Strided { memory: &mut out.buffer, dtype: T::DTYPE, offset: MARGIN, strides: &strides };
-    cuda::map(Map { op, compute: T::DTYPE.compute_type(), sizes, inputs, out })
+    let strides: Vec<usize> = (0..sizes.len())
+        .map(|dim| sizes[..dim].iter().product())
+        .collect();
+    let out = Strided {
+        memory: &mut out.buffer,
+        dtype: T::DTYPE,
+        offset: MARGIN,
+        strides: &strides,
+    };
+    cuda::map(Map {
+        op,
+        compute: T::DTYPE.compute_type(),
+        sizes,
+        inputs,
+        out,
+    })
 }
 
 /// Returns `op` of contiguous inputs of one length.
@@ -35,7 +52,10 @@ pub fn map_into<T: Element>(
 pub fn map_slices<T: Element, U: Element>(case: &Case, op: MapOp, inputs: &[&[T]]) -> Vec<U> {
     let len = inputs[0].len();
     let buffers: Vec<_> = inputs.iter().map(|values| upload(values)).collect();
-    let inputs: Vec<_> = buffers.iter().map(|buffer| view(buffer, T::DTYPE, 0, &[1])).collect();
+    let inputs: Vec<_> = buffers
+        .iter()
+        .map(|buffer| view(buffer, T::DTYPE, 0, &[1]))
+        .collect();
     let mut out = Output::poisoned(len);
     case.ok(map_into(&mut out, op, &[len], &inputs));
     out.read(case)
@@ -43,7 +63,12 @@ pub fn map_slices<T: Element, U: Element>(case: &Case, op: MapOp, inputs: &[&[T]
 
 /// Returns the position of each element of a view, dimension 0 moving fastest.
 pub fn positions(sizes: &[usize], strides: &[usize], offset: usize) -> Vec<usize> {
-    sizes.iter().zip(strides).fold(vec![offset], |faster, (&size, &stride)| {
-        (0..size).flat_map(|i| faster.iter().map(move |position| position + i * stride)).collect()
-    })
+    sizes
+        .iter()
+        .zip(strides)
+        .fold(vec![offset], |faster, (&size, &stride)| {
+            (0..size)
+                .flat_map(|i| faster.iter().map(move |position| position + i * stride))
+                .collect()
+        })
 }

@@ -26,9 +26,19 @@ fn dropping_a_buffer_frees_its_memory() {
 /// Queues a kernel that fails, for the simulator to report to the next call that waits.
 fn queue_a_fault(case: &Case) {
     const TEXT: &str = "__global__ void stray(int* nowhere) { *nowhere = 1; }";
-    static STRAY: Kernel =
-        Kernel::new(Source { path: "stray.cu", text: TEXT, headers: &[] }, "stray");
-    let grid = Grid { blocks: [1; 3], threads: [1; 3], shared_bytes: 0 };
+    static STRAY: Kernel = Kernel::new(
+        Source {
+            path: "stray.cu",
+            text: TEXT,
+            headers: &[],
+        },
+        "stray",
+    );
+    let grid = Grid {
+        blocks: [1; 3],
+        threads: [1; 3],
+        shared_bytes: 0,
+    };
     // SAFETY: the kernel takes one pointer, and the simulator stops the write before it happens.
     case.ok(unsafe { STRAY.launch(&[], grid, &[&0_u64]) });
 }

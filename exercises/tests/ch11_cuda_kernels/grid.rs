@@ -18,7 +18,11 @@ fn has_a_thread_for_each_item_and_no_spare_block() {
     ] {
         let case = case!("{count} items in blocks of {threads}")
             .advice("Round up, and divide before you narrow to 32 bits. Unused axes have size 1.");
-        let expected = Grid { blocks: [blocks, 1, 1], threads: [threads, 1, 1], shared_bytes: 0 };
+        let expected = Grid {
+            blocks: [blocks, 1, 1],
+            threads: [threads, 1, 1],
+            shared_bytes: 0,
+        };
         case.equal(expected, case.ok(Grid::covering(count, threads)));
     }
 }
@@ -33,6 +37,10 @@ fn refuses_what_a_gpu_would() {
         (usize::MAX, 256, "2147483647"),
     ] {
         let case = case!("{count} items in blocks of {threads}");
-        case.equal(ErrorKind::Value, case.refused(Grid::covering(count, threads), &[limit]).kind());
+        case.equal(
+            ErrorKind::Value,
+            case.refused(Grid::covering(count, threads), &[limit])
+                .kind(),
+        );
     }
 }

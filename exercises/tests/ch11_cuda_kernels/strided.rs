@@ -25,9 +25,20 @@ fn check(sizes: &[usize], strides: [&[usize]; 4]) {
     let inputs = [0, 1, 2].map(|i| view(&buffers[i], DType::F32, 0, strides[i + 1]));
     let mut output = Output::<f64>::poisoned(lens[0]);
     let memory = &mut output.buffer;
-    let out = Strided { memory, dtype: DType::F64, offset: MARGIN, strides: strides[0] };
+    let out = Strided {
+        memory,
+        dtype: DType::F64,
+        offset: MARGIN,
+        strides: strides[0],
+    };
     let op = MapOp::AddCMul(2.0.into());
-    case.ok(cuda::map(Map { op, compute: DType::F64, sizes, inputs: &inputs, out }));
+    case.ok(cuda::map(Map {
+        op,
+        compute: DType::F64,
+        sizes,
+        inputs: &inputs,
+        out,
+    }));
     case.close(&expected, &output.read(&case), 1e-12);
 }
 
@@ -39,7 +50,10 @@ fn follows_each_operands_strides() {
     check(&[], [&[], &[], &[], &[]]);
     check(&[5], [&[1], &[2], &[0], &[3]]);
     check(&[3, 2], [&[1, 3], &[2, 1], &[1, 0], &[0, 1]]);
-    check(&[2, 3, 4], [&[12, 4, 1], &[1, 2, 6], &[0, 1, 0], &[3, 1, 7]]);
+    check(
+        &[2, 3, 4],
+        [&[12, 4, 1], &[1, 2, 6], &[0, 1, 0], &[3, 1, 7]],
+    );
     check(&[37, 29], [&[2, 80], &[29, 1], &[1, 37], &[0, 0]]);
 }
 
@@ -51,7 +65,9 @@ fn takes_many_dimensions() {
     for rank in [8, 10] {
         let sizes: Vec<usize> = (0..rank).map(|dim| if dim == 1 { 3 } else { 2 }).collect();
         let forwards: Vec<usize> = (0..rank).map(|dim| sizes[..dim].iter().product()).collect();
-        let backwards: Vec<usize> = (1..=rank).map(|dim| sizes[dim..].iter().product()).collect();
+        let backwards: Vec<usize> = (1..=rank)
+            .map(|dim| sizes[dim..].iter().product())
+            .collect();
         let overlapping: Vec<usize> = (0..rank).collect();
         check(&sizes, [&forwards, &backwards, &overlapping, &forwards]);
     }

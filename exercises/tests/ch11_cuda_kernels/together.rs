@@ -16,14 +16,30 @@ fn vectors_handle_tails_and_misaligned_starts() {
     if !ready() {
         return;
     }
-    for (&n, offset) in AWKWARD_LENGTHS.iter().zip([0, 0, 1, 4, 3].into_iter().cycle()) {
+    for (&n, offset) in AWKWARD_LENGTHS
+        .iter()
+        .zip([0, 0, 1, 4, 3].into_iter().cycle())
+    {
         let case = case!("out = a + 3, then out -= a / 2, for {n} elements at offset {offset}");
         let a = random_f32(1, offset + n);
         let (buffer, mut out) = (upload(&a), Output::<f32>::poisoned(n));
         let input = view(&buffer, F32, offset, &[1]);
-        case.ok(map_into(&mut out, MapOp::Add(1.into()), &[n], &[input, Input::Scalar(3.into())]));
-        case.ok(map_into(&mut out, MapOp::Add((-0.5).into()), &[n], &[Input::Output, input]));
-        let expected: Vec<_> = a[offset..].iter().map(|&a| f64::from(a) / 2.0 + 3.0).collect();
+        case.ok(map_into(
+            &mut out,
+            MapOp::Add(1.into()),
+            &[n],
+            &[input, Input::Scalar(3.into())],
+        ));
+        case.ok(map_into(
+            &mut out,
+            MapOp::Add((-0.5).into()),
+            &[n],
+            &[Input::Output, input],
+        ));
+        let expected: Vec<_> = a[offset..]
+            .iter()
+            .map(|&a| f64::from(a) / 2.0 + 3.0)
+            .collect();
         case.close(&expected, &out.read(&case), 1e-6);
     }
 }
@@ -36,11 +52,21 @@ fn a_column_and_a_row_broadcast() {
     for (columns, rows) in [(2, 3), (8, 5), (37, 41)] {
         let case = case!("a column of {rows} plus a row of {columns}");
         let (column, row) = (random_f32(1, rows), random_f32(2, columns));
-        let (a, b, mut out) =
-            (upload(&column), upload(&row), Output::<f32>::poisoned(rows * columns));
+        let (a, b, mut out) = (
+            upload(&column),
+            upload(&row),
+            Output::<f32>::poisoned(rows * columns),
+        );
         let inputs = [view(&a, F32, 0, &[0, 1]), view(&b, F32, 0, &[1, 0])];
-        case.ok(map_into(&mut out, MapOp::Add(1.into()), &[columns, rows], &inputs));
-        let sums = column.iter().flat_map(|&a| row.iter().map(move |&b| f64::from(a + b)));
+        case.ok(map_into(
+            &mut out,
+            MapOp::Add(1.into()),
+            &[columns, rows],
+            &inputs,
+        ));
+        let sums = column
+            .iter()
+            .flat_map(|&a| row.iter().map(move |&b| f64::from(a + b)));
         case.close(&sums.collect::<Vec<_>>(), &out.read(&case), 0.0);
     }
 }
@@ -55,7 +81,12 @@ fn a_transpose_is_copied_exactly() {
         let at = positions(&sizes, &strides, 5);
         let values = random_f32(1, at.iter().max().unwrap() + 1);
         let (buffer, mut out) = (upload(&values), Output::<f32>::poisoned(at.len()));
-        case.ok(map_into(&mut out, MapOp::Copy, &sizes, &[view(&buffer, F32, 5, &strides)]));
+        case.ok(map_into(
+            &mut out,
+            MapOp::Copy,
+            &sizes,
+            &[view(&buffer, F32, 5, &strides)],
+        ));
         let expected: Vec<_> = at.iter().map(|&at| f64::from(values[at])).collect();
         case.close(&expected, &out.read(&case), 0.0);
     }
@@ -73,7 +104,12 @@ fn the_fast_paths_waste_no_sector() {
         let counts = counts(&case, || map_into(&mut out, MapOp::Copy, &[64, 64], &input));
         let sectors = counts.global_loads.sectors + counts.global_stores.sectors;
         at_most(&case, "sectors", 2.0 * 4096.0 / 8.0, sectors as f64);
-        at_most(&case, "bank conflicts", 0.0, counts.shared_loads.bank_conflicts as f64);
+        at_most(
+            &case,
+            "bank conflicts",
+            0.0,
+            counts.shared_loads.bank_conflicts as f64,
+        );
     }
 }
 
@@ -84,7 +120,11 @@ fn exp_matches_the_host() {
     }
     let (case, x) = (case!("exp of 100 numbers"), random_f64(1, 100));
     let expected: Vec<_> = x.iter().map(|x| x.exp()).collect();
-    case.close(&expected, &map_slices::<f64, f64>(&case, MapOp::Exp, &[&x]), 1e-14);
+    case.close(
+        &expected,
+        &map_slices::<f64, f64>(&case, MapOp::Exp, &[&x]),
+        1e-14,
+    );
 }
 
 #[test]
@@ -93,15 +133,33 @@ fn normal_numbers_follow_the_seed() {
         return;
     }
     let case = case!("draws with mean 3 and deviation 2");
-    let normal = || draw::<f32>(&case, Distribution::Normal { mean: 3.0, std: 2.0 });
+    let normal = || {
+        draw::<f32>(
+            &case,
+            Distribution::Normal {
+                mean: 3.0,
+                std: 2.0,
+            },
+        )
+    };
     cuda::manual_seed(7);
     let (first, second) = (normal(), normal());
     let repeats = first.iter().filter(|value| second.contains(value)).count();
-    case.require(repeats < 20, "new numbers from a second draw", format!("{repeats} repeats"));
+    case.require(
+        repeats < 20,
+        "new numbers from a second draw",
+        format!("{repeats} repeats"),
+    );
     cuda::manual_seed(7);
     case.close(&first, &normal(), 0.0);
 
-    let moment = |power| first.iter().map(|x| ((x - 3.0) / 2.0).powi(power)).sum::<f64>() / 4001.0;
+    let moment = |power| {
+        first
+            .iter()
+            .map(|x| ((x - 3.0) / 2.0).powi(power))
+            .sum::<f64>()
+            / 4001.0
+    };
     case.close(&[0.0, 1.0, 3.0], &[moment(1), moment(2), moment(4)], 0.2);
 }
 

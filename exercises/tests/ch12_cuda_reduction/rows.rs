@@ -29,9 +29,19 @@ fn softmax<T: Element>(
     log: bool,
     out: &mut Output<T>,
 ) -> Result<()> {
-    let input = Dense { memory, dtype: T::DTYPE, offset: 0 };
+    let input = Dense {
+        memory,
+        dtype: T::DTYPE,
+        offset: 0,
+    };
     let rows = memory.nbytes() / T::DTYPE.size() / len;
-    rung.run(Softmax { log, rows, len, input, out: out.dense() })
+    rung.run(Softmax {
+        log,
+        rows,
+        len,
+        input,
+        out: out.dense(),
+    })
 }
 
 /// Checks the softmax, and then its logarithm, of rows of `len` elements.
@@ -43,9 +53,16 @@ fn check<T: Element + Into<f64>>(case: &Case, rung: SoftmaxRung, x: &[f64], len:
         row.iter().map(move |x| x - largest - log_sum)
     });
     let logs: Vec<f64> = logs.collect();
-    let input = upload(&x.iter().map(|&x| Scalar::from(x).to::<T>()).collect::<Vec<_>>());
+    let input = upload(
+        &x.iter()
+            .map(|&x| Scalar::from(x).to::<T>())
+            .collect::<Vec<_>>(),
+    );
     let tolerance = if T::DTYPE == DType::F32 { 2e-6 } else { 1e-13 };
-    for (log, expected) in [(false, logs.iter().map(|x| x.exp()).collect()), (true, logs)] {
+    for (log, expected) in [
+        (false, logs.iter().map(|x| x.exp()).collect()),
+        (true, logs),
+    ] {
         let mut out = Output::<T>::poisoned(x.len());
         case.ok(softmax(rung, &input, len, log, &mut out));
         case.close(&expected, &out.read(case), tolerance);
@@ -59,11 +76,14 @@ pub fn check_lengths(module: &'static str, rung: SoftmaxRung, lengths: &[usize])
         return;
     }
     for &len in lengths {
-        let case = Case::new(module, format!("3 rows of {len}, plain and then logarithmic"))
-            .advice(
-                "A thread with no element must still take part in `block_reduce`, with a value \
+        let case = Case::new(
+            module,
+            format!("3 rows of {len}, plain and then logarithmic"),
+        )
+        .advice(
+            "A thread with no element must still take part in `block_reduce`, with a value \
                  that changes nothing.",
-            );
+        );
         let x = random_f64(1, 3 * len);
         check::<f32>(&case, rung, &x, len);
         check::<f64>(&case, rung, &x, len);
@@ -76,8 +96,11 @@ pub fn check_hard_rows(module: &'static str, rung: SoftmaxRung) {
         return;
     }
     for row in HARD_ROWS {
-        let case = Case::new(module, format!("the row {row:?}, plain and then logarithmic"))
-            .advice("See \"Softmax\" in chapter 12.");
+        let case = Case::new(
+            module,
+            format!("the row {row:?}, plain and then logarithmic"),
+        )
+        .advice("See \"Softmax\" in chapter 12.");
         check::<f32>(&case, rung, &row, row.len());
     }
 }
@@ -85,6 +108,9 @@ pub fn check_hard_rows(module: &'static str, rung: SoftmaxRung) {
 /// Returns the counts for two `float32` rows of `len` elements.
 #[track_caller]
 pub fn count(case: &Case, rung: SoftmaxRung, len: usize) -> Counts {
-    let (x, mut out) = (upload(&random_f32(1, 2 * len)), Output::<f32>::poisoned(2 * len));
+    let (x, mut out) = (
+        upload(&random_f32(1, 2 * len)),
+        Output::<f32>::poisoned(2 * len),
+    );
     counts(case, || softmax(rung, &x, len, false, &mut out))
 }

@@ -26,7 +26,17 @@ fn keeps_the_working_threads_side_by_side() {
     let (loads, stores) = (counts.shared_loads, counts.shared_stores);
     let atomics = counts.global_atomics.requests + counts.shared_atomics.requests;
     at_most(&case, "atomics", 0.0, atomics as f64);
-    at_most(&case, "bank conflicts", 0.0, (loads.bank_conflicts + stores.bank_conflicts) as f64);
+    at_most(
+        &case,
+        "bank conflicts",
+        0.0,
+        (loads.bank_conflicts + stores.bank_conflicts) as f64,
+    );
     // Full warps need 25 of these, and rung 2's scattered lanes 95.
-    at_most(&case, "shared loads a block", 40.0, loads.requests as f64 / 8.0);
+    at_most(
+        &case,
+        "shared loads a block",
+        40.0,
+        loads.requests as f64 / 8.0,
+    );
 }

@@ -25,7 +25,12 @@ fn passes_one_state_a_warp_through_shared_memory() {
     }
     let case = case!("n = {COUNTED}").advice("See \"Shuffles\" in chapter 12.");
     let stores = count(&case, Shuffle, COUNTED).shared_stores;
-    at_most(&case, "floats stored in shared memory a block", 40.0, stores.bytes as f64 / 4.0 / 8.0);
+    at_most(
+        &case,
+        "floats stored in shared memory a block",
+        40.0,
+        stores.bytes as f64 / 4.0 / 8.0,
+    );
 }
 
 macro_rules! cuda_file {
@@ -45,9 +50,18 @@ static TWICE: Kernel = Kernel::new(
                 out[threadIdx.x] = block_reduce<Max<float>>(x[threadIdx.x] + 100 * largest);
             }"#,
         headers: &[
-            Header { name: "../common.cuh", text: cuda_file!("common.cuh") },
-            Header { name: "block.cuh", text: cuda_file!("reduce/block.cuh") },
-            Header { name: "ops.cuh", text: cuda_file!("reduce/ops.cuh") },
+            Header {
+                name: "../common.cuh",
+                text: cuda_file!("common.cuh"),
+            },
+            Header {
+                name: "block.cuh",
+                text: cuda_file!("reduce/block.cuh"),
+            },
+            Header {
+                name: "ops.cuh",
+                text: cuda_file!("reduce/ops.cuh"),
+            },
         ],
     },
     "twice",
@@ -65,11 +79,18 @@ fn gives_every_thread_the_result_call_after_call() {
         );
         let x: Vec<f32> = random_f32(1, threads).iter().map(|x| x - 3.0).collect();
         let (input, out) = (upload(&x), Output::<f32>::poisoned(threads));
-        let (to, from) = (out.buffer.pointer(F32, MARGIN).unwrap(), input.pointer(F32, 0).unwrap());
+        let (to, from) = (
+            out.buffer.pointer(F32, MARGIN).unwrap(),
+            input.pointer(F32, 0).unwrap(),
+        );
         let grid = Grid::covering(threads, threads as u32).unwrap();
         // SAFETY: these are the kernel's parameters, and both arrays have an element a thread.
         case.ok(unsafe { TWICE.launch(&[], grid, &[&to, &from]) });
         let largest = x.into_iter().fold(f32::MIN, f32::max);
-        case.close(&vec![101.0 * f64::from(largest); threads], &out.read(&case), 1e-6);
+        case.close(
+            &vec![101.0 * f64::from(largest); threads],
+            &out.read(&case),
+            1e-6,
+        );
     }
 }

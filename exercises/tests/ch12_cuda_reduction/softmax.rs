@@ -21,5 +21,10 @@ fn shares_each_row_among_the_block() {
     }
     let case = case!("2 rows of 1024").advice("Neighbouring threads should read neighbours.");
     let loads = count(&case, ThreePasses, 1024).global_loads;
-    at_most(&case, "sectors: four reads of the input", 4.0 * 2048.0 / 8.0, loads.sectors as f64);
+    at_most(
+        &case,
+        "sectors: four reads of the input",
+        4.0 * 2048.0 / 8.0,
+        loads.sectors as f64,
+    );
 }

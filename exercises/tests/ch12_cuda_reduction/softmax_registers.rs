@@ -21,8 +21,21 @@ fn reads_and_writes_each_vector_once() {
     }
     let case = case!("2 rows of 1024").advice("Keep the row in an array of `Vector<T>`.");
     let counts = count(&case, Registers, 1024);
-    for (what, traffic) in [("loads", counts.global_loads), ("stores", counts.global_stores)] {
-        at_most(&case, &format!("{what} by warps"), 2048.0 / 128.0, traffic.requests as f64);
-        at_most(&case, &format!("sectors in {what}"), 2048.0 / 8.0, traffic.sectors as f64);
+    for (what, traffic) in [
+        ("loads", counts.global_loads),
+        ("stores", counts.global_stores),
+    ] {
+        at_most(
+            &case,
+            &format!("{what} by warps"),
+            2048.0 / 128.0,
+            traffic.requests as f64,
+        );
+        at_most(
+            &case,
+            &format!("sectors in {what}"),
+            2048.0 / 8.0,
+            traffic.sectors as f64,
+        );
     }
 }

@@ -15,19 +15,36 @@ pub const LENGTHS: [usize; 13] = [1, 2, 3, 5, 31, 33, 255, 256, 257, 1031, 4096,
 pub const COUNTED: usize = 2048;
 
 fn sum(rung: SumRung, memory: &DeviceBuffer, len: usize, out: &mut Output<f32>) -> Result<()> {
-    let input = Dense { memory, dtype: DType::F32, offset: 0 };
-    rung.run(Reduce { op: ReduceOp::Sum, outer: 1, len, inner: 1, input, out: out.dense() })
+    let input = Dense {
+        memory,
+        dtype: DType::F32,
+        offset: 0,
+    };
+    rung.run(Reduce {
+        op: ReduceOp::Sum,
+        outer: 1,
+        len,
+        inner: 1,
+        input,
+        out: out.dense(),
+    })
 }
 
 /// Checks a sum of multiples of 1/8, none of them 0. Such sums are exact in any order, so one
 /// element missed or counted twice always shows.
 #[track_caller]
 pub fn check(case: &Case, rung: SumRung, len: usize) {
-    let x: Vec<f32> =
-        random_f32(1, len).iter().map(|x| ((x + 2.0) * 8.0 + 1.0).floor() / 8.0).collect();
+    let x: Vec<f32> = random_f32(1, len)
+        .iter()
+        .map(|x| ((x + 2.0) * 8.0 + 1.0).floor() / 8.0)
+        .collect();
     let mut out = Output::poisoned(1);
     case.ok(sum(rung, &upload(&x), len, &mut out));
-    case.close(&[x.iter().copied().map(f64::from).sum()], &out.read(case), 0.0);
+    case.close(
+        &[x.iter().copied().map(f64::from).sum()],
+        &out.read(case),
+        0.0,
+    );
 }
 
 /// Returns the counts of the first launch for a sum of `len` elements.

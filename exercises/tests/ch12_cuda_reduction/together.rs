@@ -26,15 +26,30 @@ fn reduce<T: Element, U: Element>(case: &Case, op: ReduceOp, shape: [usize; 3], 
     let [outer, len, inner] = shape;
     // One element in, so that nothing is aligned by luck.
     let buffer = upload(&[&[T::from_scalar(0.into())], x].concat());
-    let input = Dense { memory: &buffer, dtype: T::DTYPE, offset: 1 };
+    let input = Dense {
+        memory: &buffer,
+        dtype: T::DTYPE,
+        offset: 1,
+    };
     let mut out = Output::poisoned(outer * inner);
-    case.ok(cuda::reduce(Reduce { op, outer, len, inner, input, out: out.dense() }));
+    case.ok(cuda::reduce(Reduce {
+        op,
+        outer,
+        len,
+        inner,
+        input,
+        out: out.dense(),
+    }));
     out.read(case)
 }
 
 /// Returns `f` of the elements that go into each result.
 fn expect<T: Copy, U>([outer, len, inner]: [usize; 3], x: &[T], f: impl Fn(Vec<T>) -> U) -> Vec<U> {
-    let line = |r: usize| (0..len).map(|i| x[(r / inner * len + i) * inner + r % inner]).collect();
+    let line = |r: usize| {
+        (0..len)
+            .map(|i| x[(r / inner * len + i) * inner + r % inner])
+            .collect()
+    };
     (0..outer * inner).map(|result| f(line(result))).collect()
 }
 
@@ -60,11 +75,18 @@ fn argmax_finds_the_first_nan_or_the_first_largest() {
         let case = case!("the argmax over the middle of {shape:?}, with ties and two NaNs");
         let mut x = random_f32(1, shape.iter().product());
         x.iter_mut().for_each(|x| *x = (*x * 50.0).round());
-        x.iter_mut().rev().step_by(3 * shape[2]).skip(1).take(2).for_each(|x| *x = f32::NAN);
+        x.iter_mut()
+            .rev()
+            .step_by(3 * shape[2])
+            .skip(1)
+            .take(2)
+            .for_each(|x| *x = f32::NAN);
         let expected = expect(shape, &x, |line| {
             let largest = line.iter().copied().fold(f32::MIN, f32::max);
             let first_nan = line.iter().position(|x| x.is_nan());
-            first_nan.or(line.iter().position(|&x| x == largest)).unwrap() as i64
+            first_nan
+                .or(line.iter().position(|&x| x == largest))
+                .unwrap() as i64
         });
         case.equal(expected, reduce(&case, ReduceOp::ArgMax, shape, &x));
     }
@@ -83,7 +105,10 @@ fn max_keeps_nan_and_large_integers() {
 
     let case = case!("the max of 100 very negative int64");
     let x: Vec<i64> = (0..100).map(|i| i64::MIN + i * 37 % 100).collect();
-    case.equal(vec![i64::MIN + 99], reduce(&case, ReduceOp::Max, [1, 100, 1], &x));
+    case.equal(
+        vec![i64::MIN + 99],
+        reduce(&case, ReduceOp::Max, [1, 100, 1], &x),
+    );
 }
 
 #[test]

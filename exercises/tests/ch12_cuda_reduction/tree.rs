@@ -26,7 +26,17 @@ fn adds_in_parallel_in_shared_memory() {
     let counts = count(&case, Tree, COUNTED);
     let atomics = counts.global_atomics.requests + counts.shared_atomics.requests;
     at_most(&case, "atomics", 0.0, atomics as f64);
-    at_most(&case, "loads by warps", 64.0, counts.global_loads.requests as f64);
+    at_most(
+        &case,
+        "loads by warps",
+        64.0,
+        counts.global_loads.requests as f64,
+    );
     // One thread adding up its block alone would need 256.
-    at_most(&case, "shared loads a block", 160.0, counts.shared_loads.requests as f64 / 8.0);
+    at_most(
+        &case,
+        "shared loads a block",
+        160.0,
+        counts.shared_loads.requests as f64 / 8.0,
+    );
 }

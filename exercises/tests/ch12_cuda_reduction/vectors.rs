@@ -24,6 +24,11 @@ fn loads_vectors_side_by_side() {
     let n = 8 * COUNTED;
     let case = case!("n = {n}").advice("See \"Keeping the bus full\" in chapter 12.");
     let loads = count(&case, Vectors, n).global_loads;
-    at_most(&case, "loads by warps", n as f64 / 128.0, loads.requests as f64);
+    at_most(
+        &case,
+        "loads by warps",
+        n as f64 / 128.0,
+        loads.requests as f64,
+    );
     at_most(&case, "sectors", n as f64 / 8.0, loads.sectors as f64);
 }

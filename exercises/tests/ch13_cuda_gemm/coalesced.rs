@@ -23,6 +23,16 @@ fn a_warp_reads_and_writes_neighbours() {
     let product = product(32, 32, 16);
     let case = case!("{product}").advice("Which index differs between the lanes of a warp?");
     let counts = product.count(&case, Coalesced);
-    at_most(&case, "sectors for a warp's load", 4.0, counts.global_loads.sectors_per_request());
-    at_most(&case, "sectors for a warp's store", 4.0, counts.global_stores.sectors_per_request());
+    at_most(
+        &case,
+        "sectors for a warp's load",
+        4.0,
+        counts.global_loads.sectors_per_request(),
+    );
+    at_most(
+        &case,
+        "sectors for a warp's store",
+        4.0,
+        counts.global_stores.sectors_per_request(),
+    );
 }

@@ -8,18 +8,35 @@ fn check([m, n, k]: [usize; 3], a: [usize; 2], b: [usize; 2]) {
         .advice("See \"cuBLAS and the row-major trick\" in chapter 13.");
     let (x, y) = (random_f64(1, 200), random_f64(2, 200));
     let term = |at: usize, i: usize| x[at / n * a[0] + i * a[1]] * y[i * b[0] + at % n * b[1]];
-    let expected: Vec<f64> = (0..m * n).map(|at| (0..k).map(|i| term(at, i)).sum()).collect();
+    let expected: Vec<f64> = (0..m * n)
+        .map(|at| (0..k).map(|i| term(at, i)).sum())
+        .collect();
 
-    let Some(call) = BlasCall::for_row_major([m, n, k], a, b) else { case.fail("a call", "None") };
-    let BlasCall { sizes: [rows, columns, depth], operands: [left, right] } = call;
+    let Some(call) = BlasCall::for_row_major([m, n, k], a, b) else {
+        case.fail("a call", "None")
+    };
+    let BlasCall {
+        sizes: [rows, columns, depth],
+        operands: [left, right],
+    } = call;
     for (operand, rows, columns) in [(left, rows, depth), (right, depth, columns)] {
         let least = if operand.transposed { columns } else { rows };
         let expected = format!("a leading dimension of at least {least}");
         case.require(operand.leading >= least, expected, format!("{operand:?}"));
     }
-    let read = |BlasOperand { factor, transposed, leading }, i: usize, j: usize| {
+    let read = |BlasOperand {
+                    factor,
+                    transposed,
+                    leading,
+                },
+                i: usize,
+                j: usize| {
         let memory = if factor == Factor::A { &x } else { &y };
-        let at = if transposed { j + i * leading } else { i + j * leading };
+        let at = if transposed {
+            j + i * leading
+        } else {
+            i + j * leading
+        };
         memory.get(at).copied().unwrap_or(f64::NAN)
     };
     let term = |at: usize, i: usize| read(left, at % rows, i) * read(right, i, at / rows);
@@ -47,7 +64,12 @@ fn ignores_the_stride_of_a_dimension_of_size_one() {
 
 #[test]
 fn declines_what_blas_cannot_describe() {
-    for (a, b) in [([8, 2], [3, 1]), ([4, 1], [6, 2]), ([0, 1], [3, 1]), ([4, 1], [1, 3])] {
+    for (a, b) in [
+        ([8, 2], [3, 1]),
+        ([4, 1], [6, 2]),
+        ([0, 1], [3, 1]),
+        ([4, 1], [1, 3]),
+    ] {
         case!("a of [2, 4] with strides {a:?}, and b of [4, 3] with strides {b:?}")
             .advice("BLAS needs a stride of 1, and lines that do not overlap.")
             .equal(None, BlasCall::for_row_major([2, 3, 4], a, b));

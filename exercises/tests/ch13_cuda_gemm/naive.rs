@@ -23,5 +23,10 @@ fn keeps_the_sum_in_a_register() {
     let product = product(32, 32, 8);
     let case = case!("{product}").advice("Add up in a local variable, and store once.");
     let stores = product.count(&case, Naive).global_stores;
-    at_most(&case, "stores for each element", 1.0, stores.bytes as f64 / 4.0 / 1024.0);
+    at_most(
+        &case,
+        "stores for each element",
+        1.0,
+        stores.bytes as f64 / 4.0 / 1024.0,
+    );
 }

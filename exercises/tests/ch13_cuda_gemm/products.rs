@@ -21,7 +21,11 @@ pub struct Product {
 }
 
 pub const fn product(m: usize, n: usize, k: usize) -> Product {
-    Product { sizes: [m, n, k], strides: [[k, 1], [n, 1]], accumulate: false }
+    Product {
+        sizes: [m, n, k],
+        strides: [[k, 1], [n, 1]],
+        accumulate: false,
+    }
 }
 
 /// For the rungs that take anything: on both sides of each tile's size, smallest first.
@@ -76,11 +80,17 @@ type Work<'a> = Gemm<&'a DeviceBuffer, &'a mut DeviceBuffer>;
 
 impl Product {
     pub const fn with_strides(self, a: [usize; 2], b: [usize; 2]) -> Self {
-        Self { strides: [a, b], ..self }
+        Self {
+            strides: [a, b],
+            ..self
+        }
     }
 
     pub const fn accumulating(self) -> Self {
-        Self { accumulate: true, ..self }
+        Self {
+            accumulate: true,
+            ..self
+        }
     }
 
     /// Checks what `multiply` computes. The factors are whole numbers, so that any order of
@@ -88,9 +98,16 @@ impl Product {
     /// `float64` they have more than a `float` would.
     #[track_caller]
     pub fn check<T: Element>(self, case: &Case, multiply: impl FnOnce(Work) -> Result<()>) {
-        let Self { sizes: [m, n, k], strides: [sa, sb], accumulate } = self;
+        let Self {
+            sizes: [m, n, k],
+            strides: [sa, sb],
+            accumulate,
+        } = self;
         let whole = |seed, len, scale: f64| -> Vec<f64> {
-            random_f64(seed, len).iter().map(|x| (x * scale).round()).collect()
+            random_f64(seed, len)
+                .iter()
+                .map(|x| (x * scale).round())
+                .collect()
         };
         let len = |rows: usize, cols: usize, [down, across]: [usize; 2]| match rows * cols {
             0 => 0,
@@ -105,7 +122,9 @@ impl Product {
         let mut out = Output::<T>::poisoned(m * n);
         if accumulate {
             let before: Vec<_> = typed(&expected).into_iter().map(T::store).collect();
-            out.buffer.write(MARGIN * T::DTYPE.size(), bytemuck::cast_slice(&before)).unwrap();
+            out.buffer
+                .write(MARGIN * T::DTYPE.size(), bytemuck::cast_slice(&before))
+                .unwrap();
         }
         for (at, sum) in expected.iter_mut().enumerate() {
             let term = |i| a[at / n * sa[0] + i * sa[1]] * b[i * sb[0] + at % n * sb[1]];
@@ -115,10 +134,27 @@ impl Product {
         let buffers = [upload(&typed(&a)), upload(&typed(&b))];
         let [a, b] = [0, 1].map(|i| {
             let [row_stride, col_stride] = self.strides[i];
-            Matrix { memory: &buffers[i], offset: 0, row_stride, col_stride }
+            Matrix {
+                memory: &buffers[i],
+                offset: 0,
+                row_stride,
+                col_stride,
+            }
         });
-        case.ok(multiply(Gemm { m, n, k, a, b, c: out.dense(), accumulate }));
-        let got: Vec<f64> = out.read(case).into_iter().map(|x| x.to_scalar().to()).collect();
+        case.ok(multiply(Gemm {
+            m,
+            n,
+            k,
+            a,
+            b,
+            c: out.dense(),
+            accumulate,
+        }));
+        let got: Vec<f64> = out
+            .read(case)
+            .into_iter()
+            .map(|x| x.to_scalar().to())
+            .collect();
         case.close(&expected, &got, 0.0);
     }
 
@@ -136,7 +172,11 @@ impl Product {
 
 impl fmt::Display for Product {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { sizes: [m, n, k], strides: [a, b], accumulate } = self;
+        let Self {
+            sizes: [m, n, k],
+            strides: [a, b],
+            accumulate,
+        } = self;
         let sign = if *accumulate { "+=" } else { "=" };
         write!(
             f,

@@ -23,7 +23,12 @@ fn uses_each_shared_load_four_times() {
     let product = product(64, 64, 32);
     let case = case!("{product}").advice("See \"Tiles in registers\" in chapter 13.");
     let counts = product.count(&case, Registers);
-    at_most(&case, "elements loaded", 2.0 * 64.0 * 32.0, counts.global_loads.bytes as f64 / 4.0);
+    at_most(
+        &case,
+        "elements loaded",
+        2.0 * 64.0 * 32.0,
+        counts.global_loads.bytes as f64 / 4.0,
+    );
     let loads = counts.shared_loads.bytes as f64 / 4.0 / (64.0 * 64.0 * 32.0);
     at_most(&case, "shared loads for each multiplication", 0.5, loads);
 }

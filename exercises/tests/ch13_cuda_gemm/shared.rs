@@ -24,6 +24,16 @@ fn fetches_each_element_once_for_a_block() {
     let case = case!("{product}").advice("See \"Tiles in shared memory\" in chapter 13.");
     let counts = product.count(&case, Shared);
     let elements = 2.0 * 32.0 * 64.0;
-    at_most(&case, "elements loaded", elements, counts.global_loads.bytes as f64 / 4.0);
-    at_most(&case, "sectors", elements / 8.0, counts.global_loads.sectors as f64);
+    at_most(
+        &case,
+        "elements loaded",
+        elements,
+        counts.global_loads.bytes as f64 / 4.0,
+    );
+    at_most(
+        &case,
+        "sectors",
+        elements / 8.0,
+        counts.global_loads.sectors as f64,
+    );
 }

@@ -13,7 +13,10 @@ fn multiplies_in_every_compute_type() {
     }
     for allowed in [false, true] {
         cuda::allow_cublas(allowed);
-        for product in ANY[..7].iter().chain(&[product(0, 3, 2), product(66, 68, 12)]) {
+        for product in ANY[..7]
+            .iter()
+            .chain(&[product(0, 3, 2), product(66, 68, 12)])
+        {
             let case = case!("{product}, with cuBLAS allowed: {allowed}");
             product.check::<f32>(&case, cuda::gemm);
             product.check::<f64>(&case, cuda::gemm);

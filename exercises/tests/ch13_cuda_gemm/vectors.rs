@@ -19,7 +19,22 @@ fn moves_four_elements_at_a_time() {
     let case = case!("{product}").advice("See \"The top of the ladder\" in chapter 13.");
     let counts = product.count(&case, Vectors);
     // A warp's request for vectors brings 128 elements.
-    at_most(&case, "global loads by warps", 2.0 * 16.0, counts.global_loads.requests as f64);
-    at_most(&case, "global stores by warps", 128.0, counts.global_stores.requests as f64);
-    at_most(&case, "shared loads by warps", 8.0 * 16.0 * 4.0, counts.shared_loads.requests as f64);
+    at_most(
+        &case,
+        "global loads by warps",
+        2.0 * 16.0,
+        counts.global_loads.requests as f64,
+    );
+    at_most(
+        &case,
+        "global stores by warps",
+        128.0,
+        counts.global_stores.requests as f64,
+    );
+    at_most(
+        &case,
+        "shared loads by warps",
+        8.0 * 16.0 * 4.0,
+        counts.shared_loads.requests as f64,
+    );
 }

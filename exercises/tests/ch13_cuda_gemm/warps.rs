@@ -20,7 +20,12 @@ fn has_no_conflicts_and_half_the_barriers() {
     let counts = product.count(&case, Warps);
     let conflicts = counts.shared_loads.bank_conflicts + counts.shared_stores.bank_conflicts;
     at_most(&case, "bank conflicts", 0.0, conflicts as f64);
-    at_most(&case, "shared loads by warps", 8.0 * 32.0 * 4.5, counts.shared_loads.requests as f64);
+    at_most(
+        &case,
+        "shared loads by warps",
+        8.0 * 32.0 * 4.5,
+        counts.shared_loads.requests as f64,
+    );
     // Four steps, and perhaps one barrier before the first.
     at_most(&case, "barriers a warp", 5.0, counts.barriers as f64 / 8.0);
 }

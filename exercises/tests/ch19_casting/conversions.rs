@@ -9,7 +9,12 @@ use crate::dtypes::dtype_named;
 /// Tries the recorded pairs that `is_wanted` picks.
 pub fn check(module: &'static str, is_wanted: fn(Scalar, DType) -> bool) {
     let recording = recorded!("ch19");
-    let dtypes: Vec<DType> = recording.at("dtypes").items().iter().map(dtype_named).collect();
+    let dtypes: Vec<DType> = recording
+        .at("dtypes")
+        .items()
+        .iter()
+        .map(dtype_named)
+        .collect();
     for row in recording.at("conversions").items() {
         let value = scalar(&row);
         for (&dtype, stored) in dtypes.iter().zip(row.at("stored").items()) {

@@ -11,11 +11,16 @@ pub fn integers(module: &'static str, device: Device) {
     let small = [7, -7, 2, -2, 6, -6, 1, -1, 0];
     let large = [(1 << 53) + 1, i64::MAX, i64::MIN + 1, i64::MIN];
     for values in [&small[..], &[&small[..], &large].concat()] {
-        let pairs = values.iter().flat_map(|&a| values.iter().map(move |&b| (a, b)));
+        let pairs = values
+            .iter()
+            .flat_map(|&a| values.iter().map(move |&b| (a, b)));
         let (a, b): (Vec<i64>, Vec<i64>) = pairs.filter(|&(_, b)| b != 0).unzip();
         let case = Case::new(module, format!("every pair of {values:?} on {device}"))
             .advice("`i64::MIN / -1` overflows, and so may a product of the two operands.");
-        let (x, y) = (vector(&a, DType::I64, device), vector(&b, DType::I64, device));
+        let (x, y) = (
+            vector(&a, DType::I64, device),
+            vector(&b, DType::I64, device),
+        );
         let results = [x.floor_divide(&y), x.remainder(&y)];
         let [quotients, rests] = results.map(|result| case.ok(result).to_vec::<i64>().unwrap());
         for i in 0..a.len() {
@@ -70,8 +75,15 @@ pub fn complex(module: &'static str, device: Device) {
     for (dtype, huge, tolerance) in [(DType::C64, 1e30, 2e-6), (DType::C128, 1e200, 1e-14)] {
         let divide = |pairs: &[(Complex64, Complex64)]| -> Vec<Complex64> {
             let (a, b): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
-            let quotients = vector(&a, dtype, device).div(vector(&b, dtype, device)).unwrap();
-            quotients.to_scalars().unwrap().into_iter().map(Scalar::to).collect()
+            let quotients = vector(&a, dtype, device)
+                .div(vector(&b, dtype, device))
+                .unwrap();
+            quotients
+                .to_scalars()
+                .unwrap()
+                .into_iter()
+                .map(Scalar::to)
+                .collect()
         };
         let check =
             |(a, b): (Complex64, Complex64), expected: Complex64, got: Complex64, advice| {
@@ -95,7 +107,12 @@ pub fn complex(module: &'static str, device: Device) {
             (z(1.0, -infinity), z(0.0, 0.0)),
         ] {
             let pair = (z(1.0, -2.0), b);
-            check(pair, expected, divide(&[pair])[0], "The contract covers 0 and infinity.");
+            check(
+                pair,
+                expected,
+                divide(&[pair])[0],
+                "The contract covers 0 and infinity.",
+            );
         }
     }
 }

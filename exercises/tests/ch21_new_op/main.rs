@@ -37,7 +37,10 @@ fn recordings() -> &'static [Recording] {
 /// Any kind of error will do for a refusal.
 #[track_caller]
 fn check_samples(module: &'static str, name: &str, counts: fn(Aspect) -> bool) {
-    let recording = recordings().iter().find(|recording| recording.stem() == name).unwrap();
+    let recording = recordings()
+        .iter()
+        .find(|recording| recording.stem() == name)
+        .unwrap();
     Case::new(module, name.to_owned()).ok(new_op::overload(recording.name()));
     for device in [Device::Cpu, Device::Meta] {
         for sample in &recording.samples {
@@ -83,11 +86,26 @@ mod hypot {
         let rows: [(f32, f32, f64, &str); 7] = [
             (3.0, 4.0, 5.0, "Register a kernel for `KeySet::BACKENDS`."),
             (-4.0, 3.0, 5.0, "Which side is the longer one?"),
-            (3e20, 4e20, 5e20, "The result fits in a float32, but the squares do not."),
+            (
+                3e20,
+                4e20,
+                5e20,
+                "The result fits in a float32, but the squares do not.",
+            ),
             (0.0, 0.0, 0.0, "What did you divide by?"),
             (NAN, 1.0, f64::NAN, "A NaN is passed on."),
-            (INFINITY, INFINITY, f64::INFINITY, "What is infinity divided by infinity?"),
-            (NAN, -INFINITY, f64::INFINITY, "Whatever the NaN stood for, the result is infinite."),
+            (
+                INFINITY,
+                INFINITY,
+                f64::INFINITY,
+                "What is infinity divided by infinity?",
+            ),
+            (
+                NAN,
+                -INFINITY,
+                f64::INFINITY,
+                "Whatever the NaN stood for, the result is infinite.",
+            ),
         ];
         for (x, y, expected, advice) in rows {
             let case = case!("hypot({x:?}, {y:?})").advice(advice);
@@ -103,7 +121,11 @@ mod hypot {
             );
             let side = |n: f64| Tensor::from_slice(&[n * scale], &[]).unwrap();
             let got: f64 = case.ok(case.ok(side(3.0).hypot(&side(4.0))).item());
-            case.require((got / scale - 5.0).abs() < 1e-12, format!("{:e}", 5.0 * scale), got);
+            case.require(
+                (got / scale - 5.0).abs() < 1e-12,
+                format!("{:e}", 5.0 * scale),
+                got,
+            );
         }
     }
 
@@ -126,7 +148,9 @@ mod derivative {
             let [x, y] = [x, y].map(|side| vector(&[side]).requires_grad_(true).unwrap());
             case.ok(x.hypot(&y).and_then(|result| result.mul(1e10)?.backward()));
             for (side, expected) in [(x, 6e9), (y, -8e9)] {
-                let grad = side.grad().unwrap_or_else(|| case.fail("a gradient", "none"));
+                let grad = side
+                    .grad()
+                    .unwrap_or_else(|| case.fail("a gradient", "none"));
                 check(case.clone(), &[expected], Ok(grad));
             }
         }
@@ -152,8 +176,16 @@ mod nansum {
     #[test]
     fn leaves_out_nan_alone() {
         let rows: [(&[f32], f64, &str); 3] = [
-            (&[1.5, 2.0], 3.5, "Register a kernel for `KeySet::COMPOSITE`."),
-            (&[1.5, NAN, 2.0], 3.5, "NaN times 0 is NaN, so a mask must replace, not multiply."),
+            (
+                &[1.5, 2.0],
+                3.5,
+                "Register a kernel for `KeySet::COMPOSITE`.",
+            ),
+            (
+                &[1.5, NAN, 2.0],
+                3.5,
+                "NaN times 0 is NaN, so a mask must replace, not multiply.",
+            ),
             (&[NAN, INFINITY], f64::INFINITY, "An infinity counts."),
         ];
         for (values, expected, advice) in rows {
@@ -206,14 +238,20 @@ mod hstack {
     fn joins_vectors_and_matrices() {
         let (a, b) = (vector(&[1.0, 2.0]), vector(&[3.0, 4.0]));
         let case = case!("the vectors [1, 2] and [3, 4]").advice("A vector has no dimension 1.");
-        check(case, &[1.0, 2.0, 3.0, 4.0], Tensor::hstack(&[a.clone(), b.clone()]));
+        check(
+            case,
+            &[1.0, 2.0, 3.0, 4.0],
+            Tensor::hstack(&[a.clone(), b.clone()]),
+        );
         let case = case!("the columns [1, 2] and [3, 4]").advice("They stand side by side.");
         check(
             case,
             &[1.0, 3.0, 2.0, 4.0],
             Tensor::hstack(&[a, b].map(|x| x.unsqueeze(1).unwrap())),
         );
-        case!("an empty list").advice("It has no first tensor.").refused(Tensor::hstack(&[]), &[]);
+        case!("an empty list")
+            .advice("It has no first tensor.")
+            .refused(Tensor::hstack(&[]), &[]);
     }
 
     #[test]
@@ -221,7 +259,10 @@ mod hstack {
         let case = case!("two tensors of sizes [2, 3, 5]")
             .advice("Horizontal means dimension 1, which is the last only for a matrix.");
         let block = case.ok(Tensor::zeros([2, 3, 5]));
-        case.equal(&[2, 6, 5][..], case.ok(Tensor::hstack(&[block.clone(), block])).sizes());
+        case.equal(
+            &[2, 6, 5][..],
+            case.ok(Tensor::hstack(&[block.clone(), block])).sizes(),
+        );
     }
 
     #[test]

@@ -12,12 +12,19 @@ pub fn check_hypot(hypot: &dyn Fn(&Tensor, &Tensor) -> Result<Tensor>) -> Result
     let of = |x, y| hypot(&vector(&[x])?, &vector(&[y])?)?.item::<f32>();
     assert_eq!(of(3.0, -4.0)?, 5.0);
     assert_eq!(of(0.0, 0.0)?, 0.0);
-    assert!((of(3e20, 4e20)? / 5e20 - 1.0).abs() < 1e-6, "the squares overflow");
+    assert!(
+        (of(3e20, 4e20)? / 5e20 - 1.0).abs() < 1e-6,
+        "the squares overflow"
+    );
     assert_eq!(of(f32::NAN, f32::NEG_INFINITY)?, f32::INFINITY);
 
     let sides = vector(&[5.0, 9.0, 16.0, 35.0])?.view([2, 2])?.t()?;
     let result = hypot(&sides, &vector(&[12.0])?)?;
-    assert_eq!(result.to_vec::<f32>()?, [13.0, 20.0, 15.0, 37.0], "transposed, and broadcast");
+    assert_eq!(
+        result.to_vec::<f32>()?,
+        [13.0, 20.0, 15.0, 37.0],
+        "transposed, and broadcast"
+    );
     assert_eq!(hypot(&vector(&[])?, &vector(&[])?)?.sizes(), [0]);
 
     let double = Tensor::from_slice(&[4.0_f64], &[1])?;

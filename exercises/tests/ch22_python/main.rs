@@ -8,7 +8,9 @@ mod python;
 /// Runs `code`, indented by 12, with `minitorch` imported and this folder's modules in reach.
 #[track_caller]
 fn check(code: &str) {
-    let Some(python) = python::ready() else { return };
+    let Some(python) = python::ready() else {
+        return;
+    };
     let imports = "import sys; sys.path.append('tests/ch22_python'); import minitorch as torch";
     python.check(&format!("{:12}{imports}{code}", ""));
 }

@@ -6,7 +6,9 @@ use crate::has_cuda;
 const VALUES: [f64; 3] = [-300.0, 0.5, 96.0];
 
 fn values(dtype: DType, device: Device) -> Result<Tensor> {
-    Tensor::from_slice(&VALUES, &[3])?.to_dtype(dtype)?.to_device(device)
+    Tensor::from_slice(&VALUES, &[3])?
+        .to_dtype(dtype)?
+        .to_device(device)
 }
 
 fn check_refusals(device: Device) -> Result<()> {
@@ -27,7 +29,10 @@ fn check_refusals(device: Device) -> Result<()> {
             let case = case!("{call} of {dtype} on {device}").advice(
                 "To which type is the bound converted here? See \"Trace the call\" in lab 4.",
             );
-            case.equal(ErrorKind::Runtime, case.refused(result, &["overflow"]).kind());
+            case.equal(
+                ErrorKind::Runtime,
+                case.refused(result, &["overflow"]).kind(),
+            );
         }
     }
     Ok(())
@@ -45,7 +50,9 @@ fn check_what_worked(device: Device) -> Result<()> {
         let case = case!("clamp(min={min}, max={max}) of {dtype} on {device}")
             .advice("This worked before your fix, and programs rely on it.");
         let x = values(dtype, device)?;
-        let clamped = case.ok(x.clamp_with(min, None).and_then(|x| x.clamp_with(None, max)));
+        let clamped = case.ok(x
+            .clamp_with(min, None)
+            .and_then(|x| x.clamp_with(None, max)));
         case.equal(dtype, clamped.dtype());
         if clamped.has_data() {
             let got = clamped.to_dtype(DType::F64)?.to_vec::<f64>()?;
@@ -54,18 +61,26 @@ fn check_what_worked(device: Device) -> Result<()> {
     }
     let case = case!("clamp(max=1e7) of int16 on {device}")
         .advice("A float bound makes the result a float32, and that is what must hold it.");
-    case.equal(DType::F32, case.ok(values(DType::I16, device)?.clamp_with(None, 1e7)).dtype());
+    case.equal(
+        DType::F32,
+        case.ok(values(DType::I16, device)?.clamp_with(None, 1e7))
+            .dtype(),
+    );
     Ok(())
 }
 
 #[test]
 fn meta_refuses_what_the_cpu_refuses() -> Result<()> {
-    [Device::Cpu, Device::Meta].into_iter().try_for_each(check_refusals)
+    [Device::Cpu, Device::Meta]
+        .into_iter()
+        .try_for_each(check_refusals)
 }
 
 #[test]
 fn bounds_that_fit_still_work() -> Result<()> {
-    [Device::Cpu, Device::Meta].into_iter().try_for_each(check_what_worked)
+    [Device::Cpu, Device::Meta]
+        .into_iter()
+        .try_for_each(check_what_worked)
 }
 
 #[test]

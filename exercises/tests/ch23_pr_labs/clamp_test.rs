@@ -8,9 +8,16 @@ pub const LIBRARY: Clamp =
 
 /// Clamps by other operators, and lets `full` judge those of the bounds that are `watched`.
 fn imitate(x: &Tensor, min: Option<f64>, max: Option<f64>, watched: [bool; 2]) -> Result<Tensor> {
-    ensure!(min.or(max).is_some(), Runtime, "clamp: both bounds are missing.");
+    ensure!(
+        min.or(max).is_some(),
+        Runtime,
+        "clamp: both bounds are missing."
+    );
     let mut result = x.clone();
-    let sides = [(min, Tensor::maximum as fn(&Tensor, &Tensor) -> _), (max, Tensor::minimum)];
+    let sides = [
+        (min, Tensor::maximum as fn(&Tensor, &Tensor) -> _),
+        (max, Tensor::minimum),
+    ];
     for ((bound, limit), is_watched) in sides.into_iter().zip(watched) {
         let Some(bound) = bound else { continue };
         result = limit(&result, &Tensor::wrapped_number(bound)?)?;
@@ -29,11 +36,19 @@ fn fails_before_the_fix_and_passes_after() -> Result<()> {
         as_reported: |x, min, max| imitate(x, min, max, [false, false]),
         fixed: |x, min, max| imitate(x, min, max, [true, true]),
         wrong_fixes: &[
-            ("checks one of the two bounds", |x, min, max| imitate(x, min, max, [false, true])),
-            ("checks one of the two bounds", |x, min, max| imitate(x, min, max, [true, false])),
+            ("checks one of the two bounds", |x, min, max| {
+                imitate(x, min, max, [false, true])
+            }),
+            ("checks one of the two bounds", |x, min, max| {
+                imitate(x, min, max, [true, false])
+            }),
             ("refuses a bound that used to work", |x, min, max| {
                 let is_infinite = min.into_iter().chain(max).any(f64::is_infinite);
-                ensure!(!is_infinite, Runtime, "clamp: an infinite bound is an overflow.");
+                ensure!(
+                    !is_infinite,
+                    Runtime,
+                    "clamp: an infinite bound is an overflow."
+                );
                 imitate(x, min, max, [true, true])
             }),
         ],

@@ -23,7 +23,9 @@ fn record(device: usize) -> Result<Event> {
 /// Returns an event on `device` that follows a write through a null pointer.
 fn after_a_fault(device: usize) -> Result<Event> {
     // SAFETY: only the simulator runs this, and it stops a kernel before any stray access.
-    cuda::on_device(device, || unsafe { FAULTY.launch(&[], Grid::covering(1, 1)?, &[&0_u64]) })?;
+    cuda::on_device(device, || unsafe {
+        FAULTY.launch(&[], Grid::covering(1, 1)?, &[&0_u64])
+    })?;
     record(device)
 }
 

@@ -36,9 +36,13 @@ fn fails_before_the_fix_and_passes_after() -> Result<()> {
             ("swallows the error", |start, end| {
                 Ok(imitate(start, end, current_device()).unwrap_or_default())
             }),
-            ("always goes back to device 0", |start, end| imitate(start, end, 0)),
+            ("always goes back to device 0", |start, end| {
+                imitate(start, end, 0)
+            }),
         ],
     };
-    versions.judge(module_path!(), |elapsed| set_device(0).and_then(|()| test_elapsed(elapsed)));
+    versions.judge(module_path!(), |elapsed| {
+        set_device(0).and_then(|()| test_elapsed(elapsed))
+    });
     Ok(())
 }

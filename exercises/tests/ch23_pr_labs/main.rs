@@ -31,7 +31,9 @@ fn has_two_devices() -> bool {
 /// Makes a call of a function in `python_labs/MODULE.py`.
 #[track_caller]
 fn call(module: &str, call: &str) {
-    let Some(python) = python::ready() else { return };
+    let Some(python) = python::ready() else {
+        return;
+    };
     python.check(&format!(
         "import sys; sys.path.append('tests/ch23_pr_labs/python_labs'); import {module}; {module}.{call}"
     ));
@@ -52,7 +54,10 @@ mod infer_schema {
 
     #[test]
     fn names_other_causes_without_that_advice() {
-        super::call("lab_infer_schema", "names_other_causes_without_that_advice()");
+        super::call(
+            "lab_infer_schema",
+            "names_other_causes_without_that_advice()",
+        );
     }
 
     #[test]

@@ -6,8 +6,13 @@ use crate::has_cuda;
 /// Returns `where(mask, number, tensor)` and `where(!mask, tensor, number)`, which are the same.
 fn both_ways(number: &Tensor, dtype: DType, device: Device) -> Result<[Result<Tensor>; 2]> {
     let mask = |first: bool| Tensor::from_slice(&[first, !first], &[2])?.to_device(device);
-    let tensor = Tensor::from_slice(&[3.0, -5.0], &[2])?.to_dtype(dtype)?.to_device(device)?;
-    Ok([number.r#where(&mask(true)?, &tensor), tensor.r#where(&mask(false)?, number)])
+    let tensor = Tensor::from_slice(&[3.0, -5.0], &[2])?
+        .to_dtype(dtype)?
+        .to_device(device)?;
+    Ok([
+        number.r#where(&mask(true)?, &tensor),
+        tensor.r#where(&mask(false)?, number),
+    ])
 }
 
 fn check_refusals(device: Device) -> Result<()> {
@@ -24,7 +29,10 @@ fn check_refusals(device: Device) -> Result<()> {
         for (side, result) in ["first", "second"].into_iter().zip(results) {
             let case = case!("{number} as the {side} choice, beside {dtype} on {device}")
                 .advice("What does `full` do with this number? See \"Trace the call\" in lab 6.");
-            case.equal(ErrorKind::Runtime, case.refused(result, &["overflow"]).kind());
+            case.equal(
+                ErrorKind::Runtime,
+                case.refused(result, &["overflow"]).kind(),
+            );
         }
     }
     Ok(())
@@ -32,7 +40,9 @@ fn check_refusals(device: Device) -> Result<()> {
 
 #[test]
 fn refuses_a_number_that_overflows() -> Result<()> {
-    [Device::Cpu, Device::Meta].into_iter().try_for_each(check_refusals)
+    [Device::Cpu, Device::Meta]
+        .into_iter()
+        .try_for_each(check_refusals)
 }
 
 #[test]
@@ -68,5 +78,9 @@ fn a_cast_still_gives_infinity() -> Result<()> {
 
 #[test]
 fn cuda_agrees() -> Result<()> {
-    if has_cuda() { check_refusals(Device::Cuda(0)) } else { Ok(()) }
+    if has_cuda() {
+        check_refusals(Device::Cuda(0))
+    } else {
+        Ok(())
+    }
 }

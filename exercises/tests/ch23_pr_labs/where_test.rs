@@ -19,18 +19,27 @@ fn imitate(condition: &Tensor, x: &Tensor, y: &Tensor, watched: [bool; 2]) -> Re
 
 #[test]
 fn fails_before_the_fix_and_passes_after() -> Result<()> {
-    let (mask, halves) =
-        (Tensor::from_slice(&[true], &[1])?, Tensor::zeros_with([1], DType::F16, None)?);
+    let (mask, halves) = (
+        Tensor::from_slice(&[true], &[1])?,
+        Tensor::zeros_with([1], DType::F16, None)?,
+    );
     let is_unfixed = LIBRARY(&mask, &Tensor::wrapped_number(1e7)?, &halves).is_ok();
     let versions = Versions::<Where> {
         unfixed_library: is_unfixed.then_some(LIBRARY),
         as_reported: |mask, x, y| imitate(mask, x, y, [false, false]),
         fixed: |mask, x, y| imitate(mask, x, y, [true, true]),
         wrong_fixes: &[
-            ("checks one of the two choices", |mask, x, y| imitate(mask, x, y, [true, false])),
-            ("checks one of the two choices", |mask, x, y| imitate(mask, x, y, [false, true])),
+            ("checks one of the two choices", |mask, x, y| {
+                imitate(mask, x, y, [true, false])
+            }),
+            ("checks one of the two choices", |mask, x, y| {
+                imitate(mask, x, y, [false, true])
+            }),
             ("refuses a number that used to work", |mask, x, y| {
-                for number in [x, y].into_iter().filter(|choice| choice.is_wrapped_number()) {
+                for number in [x, y]
+                    .into_iter()
+                    .filter(|choice| choice.is_wrapped_number())
+                {
                     let is_infinite = number.get(&[])?.to::<f64>().is_infinite();
                     ensure!(!is_infinite, Runtime, "where: an infinity is an overflow.");
                 }

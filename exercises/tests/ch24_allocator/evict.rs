@@ -6,10 +6,25 @@ use crate::{left, spares};
 #[test]
 fn takes_out_as_few_of_the_oldest_as_it_must() {
     let blocks = [(300, 0), (100, 1), (500, 0), (200, 0)];
-    for (limit, count) in [(5000, 0), (1100, 0), (1099, 1), (800, 1), (700, 2), (699, 3), (0, 4)] {
-        let case = case!("evict({limit}) from the sizes {:?}", blocks.map(|(size, _)| size));
+    for (limit, count) in [
+        (5000, 0),
+        (1100, 0),
+        (1099, 1),
+        (800, 1),
+        (700, 2),
+        (699, 3),
+        (0, 4),
+    ] {
+        let case = case!(
+            "evict({limit}) from the sizes {:?}",
+            blocks.map(|(size, _)| size)
+        );
         let mut spares = spares(&blocks);
-        let evicted: Vec<_> = spares.evict(limit).iter().map(|block| block.memory).collect();
+        let evicted: Vec<_> = spares
+            .evict(limit)
+            .iter()
+            .map(|block| block.memory)
+            .collect();
         case.clone()
             .advice("These are the positions of the blocks returned. Stop at or under the limit.")
             .equal(Vec::from_iter(0..count), evicted);

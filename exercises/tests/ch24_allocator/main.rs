@@ -17,7 +17,11 @@ use minitorch_kernels::cache::{Block, Spares};
 fn spares(blocks: &[(usize, usize)]) -> Spares<usize> {
     let mut spares = Spares::new();
     for (memory, &(size, stream)) in blocks.iter().enumerate() {
-        spares.push(Block { memory, size, stream });
+        spares.push(Block {
+            memory,
+            size,
+            stream,
+        });
     }
     spares
 }
@@ -25,5 +29,10 @@ fn spares(blocks: &[(usize, usize)]) -> Spares<usize> {
 /// Returns the positions of the blocks that are left, and the count of bytes that was kept.
 fn left(mut spares: Spares<usize>) -> (Vec<usize>, usize) {
     let bytes = spares.bytes();
-    (std::iter::from_fn(|| spares.remove(0)).map(|block| block.memory).collect(), bytes)
+    (
+        std::iter::from_fn(|| spares.remove(0))
+            .map(|block| block.memory)
+            .collect(),
+        bytes,
+    )
 }

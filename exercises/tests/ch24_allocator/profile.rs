@@ -10,7 +10,11 @@ use minitorch::{Device, Result, Tensor, dispatcher, fake_mode};
 type Work<'a> = &'a dyn Fn() -> Result<Tensor>;
 
 fn outline(profile: &Profile) -> Vec<(usize, &str)> {
-    profile.spans.iter().map(|span| (span.depth, &*span.name)).collect()
+    profile
+        .spans
+        .iter()
+        .map(|span| (span.depth, &*span.name))
+        .collect()
 }
 
 #[test]
@@ -19,9 +23,16 @@ fn sees_each_call_and_those_inside_it() -> Result<()> {
     let case = case!("x.neg(), then sum() of that").advice("Open one span, and redispatch once.");
     let (sum, seen) = case.ok(profile(|| x.neg()?.sum()));
     case.equal(-7.0, sum.item::<f64>()?);
-    let expected = [(0, "aten::neg"), (0, "aten::sum"), (1, "aten::sum.dim_IntList")];
+    let expected = [
+        (0, "aten::neg"),
+        (0, "aten::sum"),
+        (1, "aten::sum.dim_IntList"),
+    ];
     let case = case.advice("Each span is a depth and a name. Is it open while the call runs?");
-    case.equal(&expected[..], &outline(&seen).into_iter().take(3).collect::<Vec<_>>());
+    case.equal(
+        &expected[..],
+        &outline(&seen).into_iter().take(3).collect::<Vec<_>>(),
+    );
     Ok(())
 }
 
@@ -37,7 +48,11 @@ fn the_span_covers_the_call() -> Result<()> {
     let (_, seen) = case.ok(profile(|| operator.call(&[Value::Tensor(&x)])));
     case.equal(vec![(0, "test::nap")], outline(&seen));
     let took = seen.spans[0].on_host.duration;
-    case.require(took >= nap, "a span at least that long", format!("{took:?}"));
+    case.require(
+        took >= nap,
+        "a span at least that long",
+        format!("{took:?}"),
+    );
     Ok(())
 }
 
@@ -53,7 +68,14 @@ fn closes_the_span_of_a_call_that_fails_or_panics() -> Result<()> {
         let _planned = catch_unwind(AssertUnwindSafe(|| operator.call(&[Value::Tensor(&x)])));
         x.neg()
     }));
-    case.equal(vec![(0, "aten::add.Tensor"), (0, "test::panic"), (0, "aten::neg")], outline(&seen));
+    case.equal(
+        vec![
+            (0, "aten::add.Tensor"),
+            (0, "test::panic"),
+            (0, "aten::neg"),
+        ],
+        outline(&seen),
+    );
     Ok(())
 }
 
@@ -65,10 +87,26 @@ fn names_the_device_that_does_the_work() -> Result<()> {
         let calls: [(&str, Work, Device); 6] = [
             ("neg of a tensor on the CPU", &|| number.neg(), Cpu),
             ("neg of a tensor on cuda:7", &|| far.neg(), Cuda(7)),
-            ("a 0-d tensor on the CPU times one on cuda:7", &|| number.mul(&far), Cuda(7)),
-            ("zeros on cuda:3", &|| Tensor::zeros_with([2], None, Cuda(3)), Cuda(3)),
-            ("to_device from cuda:7 to cuda:3", &|| far.to_device(Cuda(3)), Cuda(3)),
-            ("to_device from cuda:7 to the CPU", &|| far.to_device(Cpu), Cuda(7)),
+            (
+                "a 0-d tensor on the CPU times one on cuda:7",
+                &|| number.mul(&far),
+                Cuda(7),
+            ),
+            (
+                "zeros on cuda:3",
+                &|| Tensor::zeros_with([2], None, Cuda(3)),
+                Cuda(3),
+            ),
+            (
+                "to_device from cuda:7 to cuda:3",
+                &|| far.to_device(Cuda(3)),
+                Cuda(3),
+            ),
+            (
+                "to_device from cuda:7 to the CPU",
+                &|| far.to_device(Cpu),
+                Cuda(7),
+            ),
         ];
         for (name, call, expected) in calls {
             let case = case!("the device of {name}")

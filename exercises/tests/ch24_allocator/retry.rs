@@ -15,8 +15,15 @@ struct System {
 impl System {
     fn allocate(&self, _size: usize) -> Result<Rc<()>> {
         self.requests.set(self.requests.get() + 1);
-        assert!(self.requests.get() < 10, "the cache keeps asking: one more try is enough");
-        ensure!(Rc::strong_count(&self.room) == 1, OutOfMemory, "the system is full");
+        assert!(
+            self.requests.get() < 10,
+            "the cache keeps asking: one more try is enough"
+        );
+        ensure!(
+            Rc::strong_count(&self.room) == 1,
+            OutOfMemory,
+            "the system is full"
+        );
         Ok(Rc::clone(&self.room))
     }
 }
@@ -36,7 +43,10 @@ fn gives_up_after_the_second_try() -> Result<()> {
     let (cache, system) = (Cache::new(1 << 20), System::default());
     let _in_use = cache.allocate(1024, 0, |size| system.allocate(size))?;
     let case = case!("a request when a block in use fills the system");
-    let error = case.refused(cache.allocate(2048, 0, |size| system.allocate(size)), &["full"]);
+    let error = case.refused(
+        cache.allocate(2048, 0, |size| system.allocate(size)),
+        &["full"],
+    );
     case.equal(ErrorKind::OutOfMemory, error.kind());
     case!("the number of tries for that request").equal(2, system.requests.get() - 1);
     Ok(())
@@ -49,9 +59,17 @@ fn leaves_the_cache_alone_otherwise() -> Result<()> {
         cache.release(cache.allocate(1024, 0, |_| Ok(()))?);
         let outcome = cache.allocate(2048, 0, |size| {
             sizes.borrow_mut().push(size);
-            if fails { bail!(Runtime, "the device has failed") } else { Ok(()) }
+            if fails {
+                bail!(Runtime, "the device has failed")
+            } else {
+                Ok(())
+            }
         });
-        let how = if fails { "fails with a `Runtime` error" } else { "succeeds" };
+        let how = if fails {
+            "fails with a `Runtime` error"
+        } else {
+            "succeeds"
+        };
         case!("whether a request that {how} is an error").equal(fails, outcome.is_err());
         case!("the sizes asked for by a request that {how}").equal(vec![2048], sizes.take());
         case!("the bytes reserved after a request that {how}, with 1024 spare before it")

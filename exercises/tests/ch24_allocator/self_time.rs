@@ -7,14 +7,32 @@ fn takes_away_the_children_alone() {
     let examples: [Example; 7] = [
         (&[], &[], ""),
         (&[(0, 10), (0, 7)], &[10, 7], "Neither is inside the other."),
-        (&[(0, 10), (1, 3), (1, 4)], &[3, 3, 4], "A span can have several children."),
-        (&[(0, 10), (1, 6), (2, 5)], &[4, 1, 5], "A grandchild is already part of a child's cost."),
-        (&[(0, 10), (1, 6), (0, 9), (1, 2)], &[4, 6, 7, 2], "Whose child is the last span?"),
-        (&[(0, 20), (1, 9), (2, 5), (3, 1), (1, 2)], &[9, 4, 4, 1, 2], "Several can end at once."),
+        (
+            &[(0, 10), (1, 3), (1, 4)],
+            &[3, 3, 4],
+            "A span can have several children.",
+        ),
+        (
+            &[(0, 10), (1, 6), (2, 5)],
+            &[4, 1, 5],
+            "A grandchild is already part of a child's cost.",
+        ),
+        (
+            &[(0, 10), (1, 6), (0, 9), (1, 2)],
+            &[4, 6, 7, 2],
+            "Whose child is the last span?",
+        ),
+        (
+            &[(0, 20), (1, 9), (2, 5), (3, 1), (1, 2)],
+            &[9, 4, 4, 1, 2],
+            "Several can end at once.",
+        ),
         (&[(0, 3), (1, 5)], &[0, 5], "No cost is below 0."),
     ];
     for (spans, expected, advice) in examples {
-        case!("depths and costs {spans:?}").advice(advice).equal(expected, &self_costs(spans));
+        case!("depths and costs {spans:?}")
+            .advice(advice)
+            .equal(expected, &self_costs(spans));
     }
 }
 

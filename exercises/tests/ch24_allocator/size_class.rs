@@ -15,10 +15,16 @@ fn rounds_up_to_the_step() {
         (100_000, 106_496, "The power of two is 65536."),
         (20 * MIB + 1, 22 * MIB, "The power of two is 16 MiB."),
         (1000 * MIB + 1, 1002 * MIB, "The step is at most 2 MiB."),
-        (usize::MAX - 7, usize::MAX - 7, "Rounding this up would overflow."),
+        (
+            usize::MAX - 7,
+            usize::MAX - 7,
+            "Rounding this up would overflow.",
+        ),
     ];
     for (nbytes, expected, advice) in examples {
-        case!("{nbytes} bytes").advice(advice).equal(expected, size_class(nbytes));
+        case!("{nbytes} bytes")
+            .advice(advice)
+            .equal(expected, size_class(nbytes));
     }
 }
 
@@ -29,7 +35,11 @@ fn wastes_at_most_an_eighth_in_eight_classes_to_a_doubling() {
         let mut classes = Vec::new();
         for nbytes in (power + 1..=2 * power).step_by(power / 64 - 1) {
             let (case, class) = (case!("{nbytes} bytes"), size_class(nbytes));
-            case.require((nbytes..=nbytes + nbytes / 8).contains(&class), "up to 1/8 more", class);
+            case.require(
+                (nbytes..=nbytes + nbytes / 8).contains(&class),
+                "up to 1/8 more",
+                class,
+            );
             classes.push(class);
         }
         classes.dedup();

@@ -32,13 +32,21 @@ fn check_flat(device: Device, mut step: impl FnMut() -> Result<()>) -> Result<()
 #[test]
 fn a_training_loop_s_memory_is_flat() -> Result<()> {
     let _turn = turn();
-    let network =
-        Sequential::new().then(Linear::new(37, 61)?).then(ReLU).then(Linear::new(61, 31)?);
+    let network = Sequential::new()
+        .then(Linear::new(37, 61)?)
+        .then(ReLU)
+        .then(Linear::new(61, 31)?);
     let mut optimizer = Optimizer::new(network.parameters(), 1e-3, Adam::default())?;
     check_flat(Device::Cpu, || {
-        let (images, classes) = (Tensor::randn([43, 37])?, Tensor::randperm(43)?.remainder(31)?);
+        let (images, classes) = (
+            Tensor::randn([43, 37])?,
+            Tensor::randperm(43)?.remainder(31)?,
+        );
         optimizer.zero_grad();
-        network.forward(&images)?.cross_entropy(&classes)?.backward()?;
+        network
+            .forward(&images)?
+            .cross_entropy(&classes)?
+            .backward()?;
         optimizer.step()
     })
 }
@@ -49,9 +57,13 @@ fn and_so_it_is_on_a_gpu() -> Result<()> {
     if !gpu::ready() {
         return Ok(());
     }
-    let weight = Tensor::randn([131])?.to_device(Device::Cuda(0))?.requires_grad_(true)?;
+    let weight = Tensor::randn([131])?
+        .to_device(Device::Cuda(0))?
+        .requires_grad_(true)?;
     check_flat(Device::Cuda(0), || {
-        weight.mul(&weight)?.backward_with(Some(&weight), Default::default())?;
+        weight
+            .mul(&weight)?
+            .backward_with(Some(&weight), Default::default())?;
         let grad = weight.take_grad().expect("backward has run");
         minitorch::no_grad(|| weight.add_with_(grad, -0.01)).map(drop)
     })
@@ -67,7 +79,9 @@ fn the_cache_keeps_within_its_limit_and_can_be_emptied() -> Result<()> {
     let after = memory::stats(cpu)?;
     memory::set_cache_limit(cpu, limit)?;
     let case = case!("tensors of 4, 8, ... 80 KiB, one at a time, with a limit of 100000 bytes");
-    case.clone().advice("This is what is spare.").equal(80 << 10, after.reserved - before.reserved);
+    case.clone()
+        .advice("This is what is spare.")
+        .equal(80 << 10, after.reserved - before.reserved);
     case.advice("This is the peak in use.")
         .equal(80 << 10, after.peak_allocated - before.allocated);
     memory::empty_cache(cpu)?;
@@ -104,17 +118,26 @@ fn a_profile_has_a_table_and_a_trace_with_a_track_for_the_gpu() -> Result<()> {
     let (_, seen) = profile(|| label(name, || x.mul(&x)?.mul(&x)))?;
     let case = case!("the profile of two products on a GPU, under a label");
     let rows = seen.rows();
-    let calls: Vec<_> =
-        rows.iter().map(|row| (&*row.name, row.calls, row.self_gpu.is_zero())).collect();
+    let calls: Vec<_> = rows
+        .iter()
+        .map(|row| (&*row.name, row.calls, row.self_gpu.is_zero()))
+        .collect();
     case.equal(vec![("aten::mul.Tensor", 2, false), (name, 1, true)], calls);
     case.equal(rows[1].total, rows[0].self_host + rows[1].self_host);
     case.equal(2, format!("{seen:.1}").lines().count());
 
     let trace: Value = case.ok(serde_json::from_str(&seen.chrome_trace()));
     let events = trace["traceEvents"].as_array().expect("a list of events");
-    let on = |track: u32| events.iter().filter(move |it| it["ph"] == "X" && it["tid"] == track);
+    let on = |track: u32| {
+        events
+            .iter()
+            .filter(move |it| it["ph"] == "X" && it["tid"] == track)
+    };
     case.equal((3, 2), (on(0).count(), on(1).count()));
     case.equal(Some(&json!(name)), on(0).next().map(|event| &event["name"]));
-    case.equal(Some(&json!([[5, 3], [5, 3]])), on(1).next().map(|event| &event["args"]["inputs"]));
+    case.equal(
+        Some(&json!([[5, 3], [5, 3]])),
+        on(1).next().map(|event| &event["args"]["inputs"]),
+    );
     Ok(())
 }

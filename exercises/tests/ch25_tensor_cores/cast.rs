@@ -15,12 +15,18 @@ fn matrix(values: [f32; 4]) -> Tensor {
 #[test]
 fn rounds_the_factors_of_a_product() {
     // bfloat16 has 8 bits, so 257 becomes 256.
-    let (x, y) = (matrix([257.0, -256.0, 1.0, 2.0]), matrix([1.0, 3.0, 1.0, 2.0]));
+    let (x, y) = (
+        matrix([257.0, -256.0, 1.0, 2.0]),
+        matrix([1.0, 3.0, 1.0, 2.0]),
+    );
     let case = case!("[[257, -256], [1, 2]] @ [[1, 3], [1, 2]] under autocast to bfloat16")
         .advice("Cast the arguments, not the result.");
     let product = case.ok(on_cpu(|| x.mm(&y)));
     case.equal(BF16, product.dtype());
-    case.equal(vec![0.0, 256.0, 3.0, 7.0], product.to_dtype(F32).unwrap().to_vec::<f32>().unwrap());
+    case.equal(
+        vec![0.0, 256.0, 3.0, 7.0],
+        product.to_dtype(F32).unwrap().to_vec::<f32>().unwrap(),
+    );
 }
 
 #[test]
@@ -30,9 +36,20 @@ fn copies_only_what_it_must() -> Result<()> {
         let case =
             case!("the conversions before a product of {dtype}").advice("Use `is_castable`.");
         let (product, trace) = trace(|| on_cpu(|| x.mm(&x)));
-        let before = trace.0.iter().take_while(|call| call.operator != "aten::mm");
-        case.equal(copies, before.filter(|call| call.operator == "aten::_to_copy").count());
-        case.equal(if dtype == F32 { BF16 } else { dtype }, case.ok(product).dtype());
+        let before = trace
+            .0
+            .iter()
+            .take_while(|call| call.operator != "aten::mm");
+        case.equal(
+            copies,
+            before
+                .filter(|call| call.operator == "aten::_to_copy")
+                .count(),
+        );
+        case.equal(
+            if dtype == F32 { BF16 } else { dtype },
+            case.ok(product).dtype(),
+        );
     }
     Ok(())
 }
@@ -42,7 +59,10 @@ fn casts_the_tensors_of_a_list() -> Result<()> {
     let x = matrix([1.0, 2.0, 3.0, 4.0]).to_dtype(F16)?;
     let case = case!("cat of float16 under autocast to bfloat16, whose common dtype is float32")
         .advice("A `Value::Tensors` holds tensors too.");
-    case.equal(F32, case.ok(on_cpu(|| Tensor::cat(&[x.clone(), x]))).dtype());
+    case.equal(
+        F32,
+        case.ok(on_cpu(|| Tensor::cat(&[x.clone(), x]))).dtype(),
+    );
     Ok(())
 }
 
@@ -52,8 +72,12 @@ fn gradients_reach_the_float32_weights() -> Result<()> {
     let weight = matrix([0.5, -1.0, 2.0, 0.25]).requires_grad_(true)?;
     let case = case!("the gradient of sum(linear(x, weight)), with x = [[1, 2], [3, 5]]")
         .advice("Is the cast recorded? `to_dtype` is differentiable.");
-    case.ok(case.ok(on_cpu(|| x.linear(&weight, None)?.sum())).backward());
-    let Some(grad) = weight.grad() else { case.fail("a gradient", "none") };
+    case.ok(case
+        .ok(on_cpu(|| x.linear(&weight, None)?.sum()))
+        .backward());
+    let Some(grad) = weight.grad() else {
+        case.fail("a gradient", "none")
+    };
     case.equal(F32, grad.dtype());
     case.equal(vec![4.0, 7.0, 4.0, 7.0], grad.to_vec::<f32>()?);
     Ok(())
@@ -106,7 +130,12 @@ fn call(name: &str, x: &Tensor, y: &Tensor) -> Result<Tensor> {
 
 #[test]
 fn gives_pytorchs_dtypes() {
-    let named = |name: &str| *DType::ALL.iter().find(|dtype| dtype.to_string() == name).unwrap();
+    let named = |name: &str| {
+        *DType::ALL
+            .iter()
+            .find(|dtype| dtype.to_string() == name)
+            .unwrap()
+    };
     for (kind, device) in [("cpu", Device::Cpu), ("cuda", Device::Cuda(0))] {
         for row in recorded!("ch25").at(kind).items() {
             let (name, [a, b]) = (row.at(0), [1, 2].map(|i| named(row.at(i).text())));
@@ -114,7 +143,11 @@ fn gives_pytorchs_dtypes() {
                 let [x, y] = [a, b].map(|dtype| Tensor::ones_with([2, 2], dtype, device).unwrap());
                 autocast(device, Some(BF16), || call(name.text(), &x, &y))
             };
-            let got = if device == Device::Cpu { run() } else { fake_mode(run) };
+            let got = if device == Device::Cpu {
+                run()
+            } else {
+                fake_mode(run)
+            };
             let case = case!("{} of {a} and {b} on {device}, under autocast", name.text());
             match row.at(3).or_error() {
                 Some(expected) => case.equal(named(expected.text()), case.ok(got).dtype()),

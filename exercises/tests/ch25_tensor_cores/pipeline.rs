@@ -19,8 +19,18 @@ fn overlaps_copies_with_products() {
     let product = product(128, 128, 256);
     let case = case!("{product}").advice("See \"A ring of stages\" in chapter 25.");
     let counts = product.count(&case, Pipelined);
-    at_most(&case, "barriers for each warp in 8 turns", 9.0, counts.barriers as f64 / 4.0);
-    at_most(&case, "bytes loaded", 4.0 * 128.0 * 256.0, counts.global_loads.bytes as f64);
+    at_most(
+        &case,
+        "barriers for each warp in 8 turns",
+        9.0,
+        counts.barriers as f64 / 4.0,
+    );
+    at_most(
+        &case,
+        "bytes loaded",
+        4.0 * 128.0 * 256.0,
+        counts.global_loads.bytes as f64,
+    );
     // The last two turns may have nothing left to copy.
     let (overlapped, least) = (counts.overlapped_products, counts.matrix_products * 6 / 8);
     let expected = format!("at least {least} matrix products with a copy under way");

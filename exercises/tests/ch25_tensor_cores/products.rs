@@ -25,7 +25,13 @@ pub struct Product {
 
 pub const fn product(m: usize, n: usize, k: usize) -> Product {
     let strides = [[k, 1], [n, 1]];
-    Product { sizes: [m, n, k], strides, offset: 0, batch: Batch::ONE, accumulate: false }
+    Product {
+        sizes: [m, n, k],
+        strides,
+        offset: 0,
+        batch: Batch::ONE,
+        accumulate: false,
+    }
 }
 
 /// Checks a rung in `float16` on each of `products`, for the exercise whose tests are in `module`.
@@ -58,13 +64,19 @@ type Work<'a> = Gemm<&'a DeviceBuffer, &'a mut DeviceBuffer>;
 
 impl Product {
     pub const fn with_strides(self, a: [usize; 2], b: [usize; 2]) -> Self {
-        Self { strides: [a, b], ..self }
+        Self {
+            strides: [a, b],
+            ..self
+        }
     }
 
     /// Stores `a`, `b` or both column by column.
     pub const fn transposing(self, a: bool, b: bool) -> Self {
         let [m, n, k] = self.sizes;
-        self.with_strides(if a { [1, m] } else { [k, 1] }, if b { [1, k] } else { [n, 1] })
+        self.with_strides(
+            if a { [1, m] } else { [k, 1] },
+            if b { [1, k] } else { [n, 1] },
+        )
     }
 
     pub const fn at_offset(self, offset: usize) -> Self {
@@ -72,20 +84,39 @@ impl Product {
     }
 
     pub const fn batched(self, count: usize, a_stride: usize, b_stride: usize) -> Self {
-        Self { batch: Batch { count, a_stride, b_stride }, ..self }
+        Self {
+            batch: Batch {
+                count,
+                a_stride,
+                b_stride,
+            },
+            ..self
+        }
     }
 
     pub const fn accumulating(self) -> Self {
-        Self { accumulate: true, ..self }
+        Self {
+            accumulate: true,
+            ..self
+        }
     }
 
     /// Checks what `multiply` computes. The factors are whole numbers whose sums are exact in
     /// `float32`, in any order, but not in a half. So the result must be the true one, rounded once.
     #[track_caller]
     pub fn check<T: Element>(self, case: &Case, multiply: impl FnOnce(Work, Batch) -> Result<()>) {
-        let Self { sizes: [m, n, k], strides: [sa, sb], offset, batch, accumulate } = self;
+        let Self {
+            sizes: [m, n, k],
+            strides: [sa, sb],
+            offset,
+            batch,
+            accumulate,
+        } = self;
         let whole = |seed, len, scale: f64| -> Vec<f64> {
-            random_f64(seed, len).iter().map(|x| (x * scale).round()).collect()
+            random_f64(seed, len)
+                .iter()
+                .map(|x| (x * scale).round())
+                .collect()
         };
         // What lies between a factor's elements is NaN, which not even a zero can cancel.
         let factor = |seed, [rows, cols]: [usize; 2], [down, across]: [usize; 2], step: usize| {
@@ -97,7 +128,10 @@ impl Product {
             places.for_each(|at| memory[at] = values[at]);
             memory
         };
-        let (a, b) = (factor(1, [m, k], sa, batch.a_stride), factor(2, [k, n], sb, batch.b_stride));
+        let (a, b) = (
+            factor(1, [m, k], sa, batch.a_stride),
+            factor(2, [k, n], sb, batch.b_stride),
+        );
         let mut sums = whole(3, batch.count * m * n, if accumulate { 100.0 } else { 0.0 });
         let typed =
             |values: &[f64]| -> Vec<T> { values.iter().map(|&x| Scalar::from(x).to()).collect() };
@@ -107,20 +141,40 @@ impl Product {
         let mut out = Output::<T>::poisoned(sums.len());
         if accumulate {
             let before: Vec<_> = typed(&sums).into_iter().map(T::store).collect();
-            out.buffer.write(MARGIN * T::DTYPE.size(), bytemuck::cast_slice(&before)).unwrap();
+            out.buffer
+                .write(MARGIN * T::DTYPE.size(), bytemuck::cast_slice(&before))
+                .unwrap();
         }
         for (at, sum) in sums.iter_mut().enumerate() {
             let row = offset + at / (m * n) * batch.a_stride + at / n % m * sa[0];
             let col = offset + at / (m * n) * batch.b_stride + at % n * sb[1];
-            *sum += (0..k).map(|i| a[row + i * sa[1]] * b[col + i * sb[0]]).sum::<f64>();
+            *sum += (0..k)
+                .map(|i| a[row + i * sa[1]] * b[col + i * sb[0]])
+                .sum::<f64>();
         }
 
         let buffers = [upload(&typed(&a)), upload(&typed(&b))];
         let [a, b] = [0, 1].map(|i| {
             let [row_stride, col_stride] = self.strides[i];
-            Matrix { memory: &buffers[i], offset, row_stride, col_stride }
+            Matrix {
+                memory: &buffers[i],
+                offset,
+                row_stride,
+                col_stride,
+            }
         });
-        case.ok(multiply(Gemm { m, n, k, a, b, c: out.dense(), accumulate }, batch));
+        case.ok(multiply(
+            Gemm {
+                m,
+                n,
+                k,
+                a,
+                b,
+                c: out.dense(),
+                accumulate,
+            },
+            batch,
+        ));
         case.close(&wide(typed(&sums)), &wide(out.read(case)), 0.0);
     }
 
@@ -138,9 +192,18 @@ impl Product {
 
 impl fmt::Display for Product {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { sizes: [m, n, k], strides: [a, b], offset, batch, accumulate } = *self;
+        let Self {
+            sizes: [m, n, k],
+            strides: [a, b],
+            offset,
+            batch,
+            accumulate,
+        } = *self;
         let sign = if accumulate { "+=" } else { "=" };
-        write!(f, "c {sign} a @ b, with a of [{m}, {k}] and b of [{k}, {n}]")?;
+        write!(
+            f,
+            "c {sign} a @ b, with a of [{m}, {k}] and b of [{k}, {n}]"
+        )?;
         write!(f, ", strides {a:?} and {b:?}")?;
         if offset > 0 {
             write!(f, ", from element {offset} on")?;

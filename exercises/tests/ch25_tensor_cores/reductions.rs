@@ -12,8 +12,12 @@ fn halves_and_wide_columns_agree_with_float64() -> Result<()> {
         return Ok(());
     }
     // Wide columns in one pass and in two, narrow ones, and rows.
-    let shapes =
-        [([2, 70, 1000], F32), ([1, 2100, 32], BF16), ([2, 9, 5], F16), ([3, 600, 1], F16)];
+    let shapes = [
+        ([2, 70, 1000], F32),
+        ([1, 2100, 32], BF16),
+        ([2, 9, 5], F16),
+        ([3, 600, 1], F16),
+    ];
     for (sizes, dtype) in shapes {
         let values = random_f64(25, sizes.iter().product());
         let x = Tensor::from_slice(&values, &sizes)?.to_dtype(dtype)?;

@@ -9,7 +9,11 @@ use minitorch::{DType, Result};
 
 /// The CPU's setting, the GPUs', and whether the key is included.
 fn state() -> (Option<DType>, Option<DType>, bool) {
-    (autocast_dtype(Cpu), autocast_dtype(Cuda(1)), local_keys().included.contains(Key::Autocast))
+    (
+        autocast_dtype(Cpu),
+        autocast_dtype(Cuda(1)),
+        local_keys().included.contains(Key::Autocast),
+    )
 }
 
 #[test]
@@ -30,10 +34,19 @@ fn the_two_kinds_of_device_share_one_key() -> Result<()> {
         .advice("Does the other kind of device still need the key?");
     let _cpu = AutocastGuard::new(Cpu, Some(BF16))?;
     let _gpu = AutocastGuard::new(Cuda(0), Some(F16))?;
-    case.equal((Some(BF16), None, true), autocast(Cuda(0), None, || Ok(state()))?);
-    case.equal((None, Some(F16), true), autocast(Cpu, None, || Ok(state()))?);
+    case.equal(
+        (Some(BF16), None, true),
+        autocast(Cuda(0), None, || Ok(state()))?,
+    );
+    case.equal(
+        (None, Some(F16), true),
+        autocast(Cpu, None, || Ok(state()))?,
+    );
     case.equal((Some(BF16), Some(F16), true), state());
-    case!("another thread").equal((None, None, false), std::thread::spawn(state).join().unwrap());
+    case!("another thread").equal(
+        (None, None, false),
+        std::thread::spawn(state).join().unwrap(),
+    );
     Ok(())
 }
 

@@ -20,6 +20,16 @@ fn has_no_bank_conflicts() {
     let case = case!("{product}, where the tile of a has a WIDTH of 4, and that of b one of 16")
         .advice("Which of the 8 columns of banks does each line start in? See \"Swizzling\".");
     let counts = product.count(&case, Swizzled);
-    at_most(&case, "bank conflicts in loads", 0.0, counts.shared_loads.bank_conflicts as f64);
-    at_most(&case, "bank conflicts in stores", 0.0, counts.shared_stores.bank_conflicts as f64);
+    at_most(
+        &case,
+        "bank conflicts in loads",
+        0.0,
+        counts.shared_loads.bank_conflicts as f64,
+    );
+    at_most(
+        &case,
+        "bank conflicts in stores",
+        0.0,
+        counts.shared_stores.bank_conflicts as f64,
+    );
 }

@@ -6,8 +6,12 @@ use crate::products::{check_bfloat16, check_rung, product};
 
 #[test]
 fn multiplies_any_sizes() {
-    let products =
-        [product(16, 8, 8), product(16, 16, 16), product(16, 16, 32), product(72, 136, 40)];
+    let products = [
+        product(16, 8, 8),
+        product(16, 16, 16),
+        product(16, 16, 32),
+        product(72, 136, 40),
+    ];
     let advice = "Which square becomes which argument? See \"Four squares at once\" in chapter 25.";
     check_rung(module_path!(), Tiles, &products, advice);
 }

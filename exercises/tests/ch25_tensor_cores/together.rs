@@ -14,11 +14,15 @@ const AWKWARD: [Product; 9] = [
     product(40, 40, 0),
     product(35, 43, 17),
     product(40, 40, 16).at_offset(3),
-    product(33, 41, 12).with_strides([16, 1], [48, 1]).accumulating(),
+    product(33, 41, 12)
+        .with_strides([16, 1], [48, 1])
+        .accumulating(),
     product(40, 40, 8).with_strides([0, 1], [80, 2]),
     product(1, 1100, 9),
     product(40, 32, 8).batched(2, 324, 0),
-    product(40, 32, 8).with_strides([16, 1], [64, 1]).batched(2, 8, 32),
+    product(40, 32, 8)
+        .with_strides([16, 1], [64, 1])
+        .batched(2, 8, 32),
 ];
 
 #[test]
@@ -87,7 +91,11 @@ fn every_rung_is_exact_with_the_whole_gpu_at_work() -> minitorch::Result<()> {
             let exact = a.to_dtype(DType::F32)?.mm(&b.to_dtype(DType::F32)?)?;
             for &rung in TensorRung::ALL {
                 cuda::limit_tensor_rung(rung);
-                let wrong = a.mm(&b)?.ne(exact.to_dtype(DType::F16)?)?.sum()?.item::<i64>()?;
+                let wrong = a
+                    .mm(&b)?
+                    .ne(exact.to_dtype(DType::F16)?)?
+                    .sum()?
+                    .item::<i64>()?;
                 let strides = [a.strides(), b.strides()];
                 case!(
                     "[{m}, {k}] by [{k}, {n}], with strides {strides:?}, up to the {rung:?} rung"
@@ -115,10 +123,16 @@ fn a_linear_layer_of_halves_is_not_widened() -> minitorch::Result<()> {
     let [x, weight, bias] = operands.each_ref().map(|x| x.to_dtype(DType::F64).unwrap());
     let expected = x.linear(&weight, Some(&bias))?.to_vec::<f64>()?;
 
-    let [x, weight, bias] = operands.each_ref().map(|x| x.to_device(Device::Cuda(0)).unwrap());
+    let [x, weight, bias] = operands
+        .each_ref()
+        .map(|x| x.to_device(Device::Cuda(0)).unwrap());
     let (y, trace) = minitorch::dispatch::trace(|| x.linear(&weight, Some(&bias)));
     let case = case!("x of [5, 12] and a weight of [7, 12], in float16");
     case.close(&expected, &y?.to_dtype(DType::F64)?.to_vec::<f64>()?, 1e-3);
-    case.require(!trace.to_string().contains("_to_copy"), "no conversion", &trace);
+    case.require(
+        !trace.to_string().contains("_to_copy"),
+        "no conversion",
+        &trace,
+    );
     Ok(())
 }

@@ -21,15 +21,25 @@ fn a_step_follows_the_formula() {
         let square: Vec<_> = root.iter().map(|x| x * x).collect();
         let inputs = [&grad, &mean, &square].map(|values| upload(values));
         let mut outputs = [(); 3].map(|()| Output::<f32>::poisoned(len));
-        outputs[0].buffer.write(4 * MARGIN, bytemuck::cast_slice(&start)).unwrap();
-        let inputs = inputs.each_ref().map(|memory| Dense { memory, dtype: DType::F32, offset: 0 });
+        outputs[0]
+            .buffer
+            .write(4 * MARGIN, bytemuck::cast_slice(&start))
+            .unwrap();
+        let inputs = inputs.each_ref().map(|memory| Dense {
+            memory,
+            dtype: DType::F32,
+            offset: 0,
+        });
         let kernel = AdamStep::new([beta1, beta2], eps, lr, step);
         case.ok(kernel.run(len, inputs, outputs.each_mut().map(Output::dense)));
 
         let mut expected = [const { Vec::new() }; 3];
         for i in 0..len {
             let [x, g, m, v] = [start[i], grad[i], mean[i], square[i]].map(f64::from);
-            let (m, v) = (beta1 * m + (1.0 - beta1) * g, beta2 * v + (1.0 - beta2) * g * g);
+            let (m, v) = (
+                beta1 * m + (1.0 - beta1) * g,
+                beta2 * v + (1.0 - beta2) * g * g,
+            );
             let divisor = (v / (1.0 - beta2.powf(step))).sqrt() + eps;
             expected[0].push(x - lr * m / (1.0 - beta1.powf(step)) / divisor);
             expected[1].push(m);
@@ -54,7 +64,13 @@ fn adam_moves_a_parameter_of_any_layout() -> Result<()> {
     }
     let train = |is_transposed, dtype, device| -> Result<Tensor> {
         let place = |seed| random(seed, &[9, 31]).to_dtype(dtype)?.to_device(device);
-        let view = |x: Tensor| if is_transposed { x.t() } else { x.narrow(0, 1, 8) };
+        let view = |x: Tensor| {
+            if is_transposed {
+                x.t()
+            } else {
+                x.narrow(0, 1, 8)
+            }
+        };
         let parameter = view(place(1)?)?.detach()?.requires_grad_(true)?;
         let rule = Adam::default().betas(0.8, 0.9).eps(0.1);
         let mut optimizer = Optimizer::new(vec![parameter.clone()], 0.05, rule)?;

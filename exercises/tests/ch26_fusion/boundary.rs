@@ -6,7 +6,10 @@ use super::{Function, lowered};
 #[track_caller]
 fn check(function: Function, group: &[usize], [loads, stores]: [&[usize]; 2], advice: &str) {
     let graph = lowered(function);
-    let expected = Boundary { loads: loads.to_vec(), stores: stores.to_vec() };
+    let expected = Boundary {
+        loads: loads.to_vec(),
+        stores: stores.to_vec(),
+    };
     case!("nodes {group:?} of the graph\n{graph}")
         .advice(advice)
         .equal(expected, graph.boundary(group));
@@ -15,7 +18,12 @@ fn check(function: Function, group: &[usize], [loads, stores]: [&[usize]; 2], ad
 #[test]
 fn a_chain_stores_only_its_end() {
     let advice = "What is made and used inside the group is neither loaded nor stored.";
-    check(|x| Ok(vec![x[1].exp()?.mul(&x[0])?]), &[0, 1], [&[1, 0], &[4]], advice);
+    check(
+        |x| Ok(vec![x[1].exp()?.mul(&x[0])?]),
+        &[0, 1],
+        [&[1, 0], &[4]],
+        advice,
+    );
 }
 
 #[test]
@@ -24,7 +32,12 @@ fn lists_a_value_once() {
         let y = x[0].mul(&x[1])?.add(&x[0])?;
         Ok(vec![y.mm(&y)?, y.clone(), y])
     };
-    check(function, &[0, 1], [&[0, 1], &[4]], "%0 is read twice, and %4 is wanted four times.");
+    check(
+        function,
+        &[0, 1],
+        [&[0, 1], &[4]],
+        "%0 is read twice, and %4 is wanted four times.",
+    );
 }
 
 #[test]
@@ -33,7 +46,12 @@ fn stores_what_is_used_both_inside_and_outside() {
         let y = x[0].exp()?;
         Ok(vec![y.neg()?, y])
     };
-    check(function, &[0, 1], [&[0], &[3, 4]], "Both are returned. List them as they are made.");
+    check(
+        function,
+        &[0, 1],
+        [&[0], &[3, 4]],
+        "Both are returned. List them as they are made.",
+    );
 }
 
 #[test]

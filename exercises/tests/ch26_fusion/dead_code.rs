@@ -8,14 +8,21 @@ fn check(function: Function, expected: &[&str], advice: &str) {
     let mut graph = traced(function);
     let case = case!("the graph\n{graph}").advice(advice);
     graph.remove_dead_code();
-    let kept = graph.nodes.iter().map(|node| node.operator.schema().short_name());
+    let kept = graph
+        .nodes
+        .iter()
+        .map(|node| node.operator.schema().short_name());
     case.equal(expected.to_vec(), kept.collect());
 }
 
 #[test]
 fn keeps_what_the_outputs_need_in_order() {
     let advice = "A node is needed for any output, at any distance.";
-    check(|x| Ok(vec![x[0].exp()?.neg()?.sin()?]), &["exp", "neg", "sin"], advice);
+    check(
+        |x| Ok(vec![x[0].exp()?.neg()?.sin()?]),
+        &["exp", "neg", "sin"],
+        advice,
+    );
     check(
         |x| Ok(vec![x[0].exp()?, x[1].cos()?.mul(x[2].sin()?)?]),
         &["exp", "cos", "sin", "mul"],
@@ -30,13 +37,21 @@ fn removes_a_whole_dead_chain() {
         y.neg()?.sin()?.cos()?;
         Ok(vec![y])
     };
-    check(function, &["exp"], "A node that only dead nodes read is dead. Walk from the end.");
+    check(
+        function,
+        &["exp"],
+        "A node that only dead nodes read is dead. Walk from the end.",
+    );
 }
 
 #[test]
 fn keeps_a_node_for_any_one_result() {
     let advice = "One needed result is enough, and it may not be the first.";
-    check(|x| Ok(vec![x[0].exp()?.max_dim(0)?.1]), &["exp", "max"], advice);
+    check(
+        |x| Ok(vec![x[0].exp()?.max_dim(0)?.1]),
+        &["exp", "max"],
+        advice,
+    );
 }
 
 #[test]

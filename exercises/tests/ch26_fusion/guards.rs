@@ -18,7 +18,11 @@ fn count_traces(pairs: &[[Tensor; 2]], advice: &str) -> usize {
     });
     for (index, [a, b]) in pairs.iter().enumerate() {
         let case = case!("call {index}, on {} and {}", Spec::of(a), Spec::of(b)).advice(advice);
-        require_same(&case, &CHAIN(&pairs[index]).unwrap(), &case.ok(compiled.call(&[a, b])));
+        require_same(
+            &case,
+            &CHAIN(&pairs[index]).unwrap(),
+            &case.ok(compiled.call(&[a, b])),
+        );
     }
     traces.get()
 }
@@ -27,7 +31,10 @@ fn count_traces(pairs: &[[Tensor; 2]], advice: &str) -> usize {
 fn a_transpose_gets_its_own_plan() {
     let (a, b) = (random(1, &[3, 3]), random(2, &[3, 3]));
     let pairs = [[a.clone(), b.clone()], [a.t().unwrap(), b]];
-    count_traces(&pairs, "The sizes are the same. What else is written into a kernel?");
+    count_traces(
+        &pairs,
+        "The sizes are the same. What else is written into a kernel?",
+    );
 }
 
 #[test]
@@ -36,12 +43,21 @@ fn every_field_counts() {
     let others = [
         ("sizes", random(2, &[4, 3])),
         ("dtype", x.to_dtype(DType::I32).unwrap()),
-        ("device", fake_mode(|| x.to_device(Device::Cuda(1))).unwrap()),
-        ("requires_grad", random(2, &[2, 3]).requires_grad_(true).unwrap()),
+        (
+            "device",
+            fake_mode(|| x.to_device(Device::Cuda(1))).unwrap(),
+        ),
+        (
+            "requires_grad",
+            random(2, &[2, 3]).requires_grad_(true).unwrap(),
+        ),
     ];
     for (field, other) in others {
         let case = case!("two tensors that differ in {field} alone");
-        case.equal((false, false), (Spec::of(&x).admits(&other), Spec::of(&other).admits(&x)));
+        case.equal(
+            (false, false),
+            (Spec::of(&x).admits(&other), Spec::of(&other).admits(&x)),
+        );
         case.equal(true, Spec::of(&other).admits(&other));
     }
     let plain = Spec::of(&Tensor::from_slice(&[0.5_f64], &[]).unwrap());
@@ -53,16 +69,25 @@ fn every_field_counts() {
 #[test]
 fn one_plan_serves_every_batch() {
     let data = random(1, &[12, 5]);
-    let batch = |index: i64| [data.narrow(0, 3 * index, 3).unwrap(), random(index as u64, &[5])];
+    let batch = |index: i64| {
+        [
+            data.narrow(0, 3 * index, 3).unwrap(),
+            random(index as u64, &[5]),
+        ]
+    };
     let advice = "Comparing whole layouts compares their offsets too.";
     let traces = count_traces(&[0, 1, 2, 3].map(batch), advice);
-    case!("four batches cut from one tensor, counting traces").advice(advice).equal(1, traces);
+    case!("four batches cut from one tensor, counting traces")
+        .advice(advice)
+        .equal(1, traces);
 }
 
 #[test]
 fn the_number_of_plans_is_bounded() {
     let lengths = (1..MAX_VARIANTS + 4).chain(1..MAX_VARIANTS + 4);
-    let pairs: Vec<_> = lengths.map(|len| [random(1, &[len]), random(2, &[len])]).collect();
+    let pairs: Vec<_> = lengths
+        .map(|len| [random(1, &[len]), random(2, &[len])])
+        .collect();
     case!("{} lengths, twice each, counting traces", MAX_VARIANTS + 3)
         .equal(MAX_VARIANTS, count_traces(&pairs, ""));
 }

@@ -26,7 +26,10 @@ fn check(function: impl Fn(&[Tensor]) -> Result<Vec<Tensor>>) -> Result<Vec<usiz
         require_same(&case, &function(&plain).unwrap(), &got);
         require_same(&case, &plain, &given);
     }
-    Ok(plan?.kernels().map(|kernel| kernel.program().steps.len()).collect())
+    Ok(plan?
+        .kernels()
+        .map(|kernel| kernel.program().steps.len())
+        .collect())
 }
 
 #[test]
@@ -55,18 +58,37 @@ fn a_captured_tensor_is_read_afresh() {
     assert_eq!(compiled.plan(&[&x]).unwrap().kernels().count(), 1);
     w.mul_(-3).unwrap();
     let got = compiled.call(&[&x]).unwrap();
-    require_same(&case!("a weight that has changed"), &function(&[x]).unwrap(), &got);
+    require_same(
+        &case!("a weight that has changed"),
+        &function(&[x]).unwrap(),
+        &got,
+    );
 }
 
 #[test]
 fn what_no_graph_can_hold_runs_uncompiled() {
     let breaks: [(Function, &str); 6] = [
-        (|x| Ok(vec![x[0].mul(x[1].sum()?.item::<f32>()?)?]), "reads an element"),
-        (|x| Ok(vec![x[0].mul(x[1].sum()?.item::<f32>().unwrap_or(7.0))?]), "reads an element"),
+        (
+            |x| Ok(vec![x[0].mul(x[1].sum()?.item::<f32>()?)?]),
+            "reads an element",
+        ),
+        (
+            |x| Ok(vec![x[0].mul(x[1].sum()?.item::<f32>().unwrap_or(7.0))?]),
+            "reads an element",
+        ),
         (|x| Ok(vec![x[0].gt(0)?.nonzero()?]), "nonzero"),
-        (|x| Ok(vec![random(9, &[5]).add_(&x[1])?.exp()?]), "writes to a tensor that it captured"),
-        (|_| Ok(vec![random(9, &[5, 2]).t()?]), "returns a tensor that it captured"),
-        (|x| Ok(vec![x[0].with_layout(x[1].layout().clone())?.exp()?]), "fake tensor"),
+        (
+            |x| Ok(vec![random(9, &[5]).add_(&x[1])?.exp()?]),
+            "writes to a tensor that it captured",
+        ),
+        (
+            |_| Ok(vec![random(9, &[5, 2]).t()?]),
+            "returns a tensor that it captured",
+        ),
+        (
+            |x| Ok(vec![x[0].with_layout(x[1].layout().clone())?.exp()?]),
+            "fake tensor",
+        ),
     ];
     for (function, reason) in breaks {
         case!("a function that should not compile").refused(check(function), &[reason]);
@@ -79,7 +101,11 @@ fn a_number_read_from_a_captured_tensor_is_not_frozen() {
     let compiled = compile(|x| Ok(vec![x[0].mul(scale.item::<f32>()?)?]));
     compiled.call(&[&x]).unwrap();
     scale.fill_(4).unwrap();
-    require_same(&case!("a new scale"), &[x.mul(4).unwrap()], &compiled.call(&[&x]).unwrap());
+    require_same(
+        &case!("a new scale"),
+        &[x.mul(4).unwrap()],
+        &compiled.call(&[&x]).unwrap(),
+    );
 }
 
 #[test]
@@ -91,7 +117,11 @@ fn an_offset_that_the_function_used_is_guarded() {
     let compiled = compile(function);
     for row in random(1, &[3, 4]).unbind().unwrap() {
         let got = compiled.call(&[&row]).unwrap();
-        require_same(&case!("{:?}", row.layout()), &function(&[row]).unwrap(), &got);
+        require_same(
+            &case!("{:?}", row.layout()),
+            &function(&[row]).unwrap(),
+            &got,
+        );
     }
 }
 
@@ -100,7 +130,10 @@ fn an_offset_that_the_function_used_is_guarded() {
 fn random_numbers_are_those_of_the_function() {
     let drawing: Function = |x| {
         Tensor::randn([7])?;
-        Ok(vec![x[0].add(Tensor::rand([4])?)?.dropout(0.4, true)?, Tensor::randperm(9)?])
+        Ok(vec![
+            x[0].add(Tensor::rand([4])?)?.dropout(0.4, true)?,
+            Tensor::randperm(9)?,
+        ])
     };
     let seeding: Function = |x| {
         manual_seed(3);
@@ -128,7 +161,11 @@ fn gradients_reach_inputs_and_captured_tensors() {
         assert!(no_grad(|| compiled.plan(&[&x])).is_ok());
         case.refused(compiled.plan(&[&x]), &["requires grad"]);
         case.ok(compiled.call(&[&x]).and_then(|y| y[0].sum()?.backward()));
-        require_same(&case, &[other.mul(2).unwrap()], &[leaf.take_grad().unwrap()]);
+        require_same(
+            &case,
+            &[other.mul(2).unwrap()],
+            &[leaf.take_grad().unwrap()],
+        );
         leaf.requires_grad_(false).unwrap();
     }
 }
@@ -136,11 +173,23 @@ fn gradients_reach_inputs_and_captured_tensors() {
 #[test]
 fn an_update_inside_no_grad_is_compiled() {
     let step: Function = |x| no_grad(|| Ok(vec![x[0].sub_(x[1].tanh()?.mul(0.1)?)?]));
-    let inputs = || [random(1, &[5]).requires_grad_(true).unwrap(), random(2, &[5])];
+    let inputs = || {
+        [
+            random(1, &[5]).requires_grad_(true).unwrap(),
+            random(2, &[5]),
+        ]
+    };
     let (given, compiled) = (inputs(), compile(step));
-    assert_eq!(compiled.plan(&given.each_ref()).unwrap().kernels().count(), 1);
+    assert_eq!(
+        compiled.plan(&given.each_ref()).unwrap().kernels().count(),
+        1
+    );
     assert!(compiled.call(&given.each_ref()).unwrap()[0].is(&given[0]));
-    require_same(&case!("a parameter"), &step(&inputs()).unwrap(), &given[..1]);
+    require_same(
+        &case!("a parameter"),
+        &step(&inputs()).unwrap(),
+        &given[..1],
+    );
 }
 
 #[test]
@@ -164,9 +213,19 @@ fn errors_are_those_of_the_function() {
     let whole = |values: &[i64]| Tensor::from_slice(values, &[values.len()]).unwrap();
     let compiled = compile(|x| Ok(vec![x[0].add(1)?.floor_divide(x[1].sub(2)?)?]));
     let (x, case) = (whole(&[7, 8]), case!("(x + 1) // (y - 2)"));
-    require_same(&case, &[whole(&[8, 4])], &case.ok(compiled.call(&[&x, &whole(&[3, 4])])));
-    case.refused(compiled.call(&[&x, &whole(&[3, 2])]), &["ZeroDivisionError"]);
-    case.refused(compiled.call(&[&x, &whole(&[3, 4, 5])]), &["floor_divide", "[3]"]);
+    require_same(
+        &case,
+        &[whole(&[8, 4])],
+        &case.ok(compiled.call(&[&x, &whole(&[3, 4])])),
+    );
+    case.refused(
+        compiled.call(&[&x, &whole(&[3, 2])]),
+        &["ZeroDivisionError"],
+    );
+    case.refused(
+        compiled.call(&[&x, &whole(&[3, 4, 5])]),
+        &["floor_divide", "[3]"],
+    );
 }
 
 #[test]
@@ -178,12 +237,20 @@ fn a_fake_tensor_may_not_escape() {
 
 #[test]
 fn a_wrong_meta_kernel_is_caught() {
-    let operator = dispatcher().define("mine::widen(Tensor x) -> Tensor").unwrap();
+    let operator = dispatcher()
+        .define("mine::widen(Tensor x) -> Tensor")
+        .unwrap();
     let answer = |x: Result<Tensor>| Ok([x?].into_iter().collect());
     operator
-        .register(Key::Cpu, move |call| answer(call.arg::<&Tensor>(0)?.to_dtype(DType::F64)))
+        .register(Key::Cpu, move |call| {
+            answer(call.arg::<&Tensor>(0)?.to_dtype(DType::F64))
+        })
         .unwrap();
-    operator.register(Key::Meta, move |call| answer(call.arg::<&Tensor>(0)?.empty_like())).unwrap();
+    operator
+        .register(Key::Meta, move |call| {
+            answer(call.arg::<&Tensor>(0)?.empty_like())
+        })
+        .unwrap();
     let compiled = compile(|x| Ok(vec![operator.call(&[(&x[0]).into()])?[0].exp()?.neg()?]));
     let result = compiled.call(&[&random(1, &[3])]);
     case!("a Meta kernel with another dtype").refused(result, &["mine::widen", "float64", "Meta"]);
@@ -192,7 +259,10 @@ fn a_wrong_meta_kernel_is_caught() {
 #[test]
 fn a_compiled_function_inside_another_joins_its_kernel() {
     let inner = compile(|x| Ok(vec![x[0].sin()?.mul(2)?]));
-    assert_eq!(check(|x| Ok(vec![inner.call(&[&x[0].exp()?])?[0].neg()?])).unwrap(), [4]);
+    assert_eq!(
+        check(|x| Ok(vec![inner.call(&[&x[0].exp()?])?[0].neg()?])).unwrap(),
+        [4]
+    );
 }
 
 #[test]

@@ -5,18 +5,28 @@ use super::{Function, lowered};
 #[track_caller]
 fn check(function: Function, expected: &[usize], advice: &str) {
     let graph = lowered(function);
-    case!("the graph\n{graph}").advice(advice).equal(expected.to_vec(), graph.levels());
+    case!("the graph\n{graph}")
+        .advice(advice)
+        .equal(expected.to_vec(), graph.levels());
 }
 
 #[test]
 fn a_chain_shares_a_level() {
-    check(|x| Ok(vec![x[0].add(&x[2])?.exp()?.neg()?]), &[0, 0, 0], "All three can fuse.");
+    check(
+        |x| Ok(vec![x[0].add(&x[2])?.exp()?.neg()?]),
+        &[0, 0, 0],
+        "All three can fuse.",
+    );
 }
 
 #[test]
 fn what_cannot_fuse_is_a_level_apart() {
     let advice = "The last node has level 0. Count up towards the first.";
-    check(|x| Ok(vec![x[0].exp()?.neg()?.mm(&x[1])?.sin()?]), &[2, 2, 1, 0], advice);
+    check(
+        |x| Ok(vec![x[0].exp()?.neg()?.mm(&x[1])?.sin()?]),
+        &[2, 2, 1, 0],
+        advice,
+    );
     let advice = "`exp` has other sizes than `mul`. Ask `can_fuse`.";
     check(|x| Ok(vec![x[0].mul(x[2].exp()?)?]), &[1, 0], advice);
 }
@@ -24,7 +34,11 @@ fn what_cannot_fuse_is_a_level_apart() {
 #[test]
 fn a_node_runs_as_late_as_it_can() {
     let advice = "Only `add` reads `exp`, so the two can share a level.";
-    check(|x| Ok(vec![x[0].exp()?.add(x[0].mm(&x[1])?)?]), &[0, 1, 0], advice);
+    check(
+        |x| Ok(vec![x[0].exp()?.add(x[0].mm(&x[1])?)?]),
+        &[0, 1, 0],
+        advice,
+    );
 }
 
 #[test]

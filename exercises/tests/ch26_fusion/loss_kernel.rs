@@ -14,15 +14,43 @@ fn a_summary_holds_the_loss_the_largest_score_and_the_log_of_the_sum() {
         return;
     }
     for (len, shift, right, advice) in [
-        (3, 0.0, 1, "The three numbers are the fields of `Summary`, in their order."),
-        (301, 0.0, 298, "Each thread needs the whole row's figures: `over_columns` gives them."),
-        (37, 1000.0, 5, "Subtract the largest score before you take a power."),
-        (37, 1e6, 5, "Take `largest` from the class's score first: `log_sum` is lost beside it."),
-        (37, 0.0, -100, "A negative class has a loss of 0, but needs `largest` and `log_sum` too."),
+        (
+            3,
+            0.0,
+            1,
+            "The three numbers are the fields of `Summary`, in their order.",
+        ),
+        (
+            301,
+            0.0,
+            298,
+            "Each thread needs the whole row's figures: `over_columns` gives them.",
+        ),
+        (
+            37,
+            1000.0,
+            5,
+            "Subtract the largest score before you take a power.",
+        ),
+        (
+            37,
+            1e6,
+            5,
+            "Take `largest` from the class's score first: `log_sum` is lost beside it.",
+        ),
+        (
+            37,
+            0.0,
+            -100,
+            "A negative class has a loss of 0, but needs `largest` and `log_sum` too.",
+        ),
     ] {
         let case = case!("{len} scores near {shift}, with class {right}").advice(advice);
         let scores: Vec<_> = random_f32(1, len).iter().map(|x| x + shift).collect();
-        let inputs = [(upload(&scores), DType::F32), (upload::<i64>(&[right]), DType::I64)];
+        let inputs = [
+            (upload(&scores), DType::F32),
+            (upload::<i64>(&[right]), DType::I64),
+        ];
         let got = run_rows(&case, SummarizeScores(-100), [1, len], &inputs, 6);
 
         let scores: Vec<_> = scores.into_iter().map(f64::from).collect();
@@ -39,7 +67,13 @@ fn cross_entropy_leaves_out_ignored_examples() -> Result<()> {
         return Ok(());
     }
     for [rows, len] in [[3, 1], [37, 11], [4, 301]] {
-        let classes = (0..rows).map(|i| if i % 3 == 1 { -100 } else { (i * 7 % len) as i64 });
+        let classes = (0..rows).map(|i| {
+            if i % 3 == 1 {
+                -100
+            } else {
+                (i * 7 % len) as i64
+            }
+        });
         let classes = Tensor::from_slice(&classes.collect::<Vec<_>>(), &[rows])?;
         let scores = random(1, &[len, rows]).mul(5)?.add(200)?.t()?;
         check_layer(module_path!(), &[scores], &|x| {

@@ -65,7 +65,10 @@ fn require_same(case: &Case, expected: &[Tensor], got: &[Tensor]) {
             expected[at] != got[at] && expected[at].to_string() != got[at].to_string()
         };
         if let Some(at) = (0..got.len()).find(differs) {
-            case.fail(format!("{} at element {at} of tensor {index}", expected[at]), got[at]);
+            case.fail(
+                format!("{} at element {at} of tensor {index}", expected[at]),
+                got[at],
+            );
         }
     }
 }

@@ -58,14 +58,26 @@ impl RandomProgram {
     /// Makes a function of inputs that broadcast to `sizes`. Of the steps drawn it keeps those that
     /// succeed on the CPU.
     pub fn new(seed: u64, sizes: &[usize], operators: &[Operator], len: usize) -> Self {
-        let mut program = Self { seed, sizes: sizes.to_vec(), steps: vec![], outputs: vec![] };
+        let mut program = Self {
+            seed,
+            sizes: sizes.to_vec(),
+            steps: vec![],
+            outputs: vec![],
+        };
         let (mut rng, mut pool) = (Rng::with_seed(!seed), program.inputs(Device::Cpu));
         while program.steps.len() < len {
             // Mostly a recent tensor, so that chains form.
             let picks = [2, 5, 99].map(|reach| pool.len() - 1 - rng.usize(..pool.len().min(reach)));
-            let (operator, number) =
-                (operators[rng.usize(..operators.len())], NUMBERS[rng.usize(..8)]);
-            let step = (operator, picks, number, DType::ALL[rng.usize(..DType::ALL.len())]);
+            let (operator, number) = (
+                operators[rng.usize(..operators.len())],
+                NUMBERS[rng.usize(..8)],
+            );
+            let step = (
+                operator,
+                picks,
+                number,
+                DType::ALL[rng.usize(..DType::ALL.len())],
+            );
             let [a, b, c] = picks.map(|index| &pool[index]);
             if let Ok(result) = operator(a, b, c, number, step.3) {
                 pool.push(result);
@@ -80,25 +92,41 @@ impl RandomProgram {
     /// Returns new inputs, the same each time.
     pub fn inputs(&self, device: Device) -> Vec<Tensor> {
         let mut rng = Rng::with_seed(self.seed);
-        (0..4).map(|index| self.input(&mut rng, index == 3, device).unwrap()).collect()
+        (0..4)
+            .map(|index| self.input(&mut rng, index == 3, device).unwrap())
+            .collect()
     }
 
     fn input(&self, rng: &mut Rng, is_whole: bool, device: Device) -> Result<Tensor> {
-        let dtype = if rng.bool() { DType::F32 } else { DType::ALL[rng.usize(..DType::ALL.len())] };
+        let dtype = if rng.bool() {
+            DType::F32
+        } else {
+            DType::ALL[rng.usize(..DType::ALL.len())]
+        };
         let mut sizes = self.sizes.clone();
         if !is_whole && rng.bool() {
             sizes.drain(..rng.usize(..=sizes.len()));
-            sizes.iter_mut().filter(|_| rng.u8(..3) == 0).for_each(|size| *size = 1);
+            sizes
+                .iter_mut()
+                .filter(|_| rng.u8(..3) == 0)
+                .for_each(|size| *size = 1);
         }
-        let (is_turned, spare) =
-            (sizes.len() > 1 && rng.u8(..4) == 0, rng.usize(..6).saturating_sub(3));
+        let (is_turned, spare) = (
+            sizes.len() > 1 && rng.u8(..4) == 0,
+            rng.usize(..6).saturating_sub(3),
+        );
         let mut stored = sizes.clone();
-        stored.last_mut().into_iter().for_each(|last| *last += spare);
+        stored
+            .last_mut()
+            .into_iter()
+            .for_each(|last| *last += spare);
         if is_turned {
             stored.swap(0, sizes.len() - 1);
         }
         let x = random(rng.u64(..), &stored).mul(3)?.to_dtype(dtype)?;
-        let Some(&last) = sizes.last() else { return Ok(x) };
+        let Some(&last) = sizes.last() else {
+            return Ok(x);
+        };
         let x = x.to_device(device)?;
         (if is_turned { x.transpose(0, -1)? } else { x }).narrow(-1, spare, last)
     }
@@ -109,6 +137,10 @@ impl RandomProgram {
             let [a, b, c] = picks.map(|index| &pool[index]);
             pool.push(operator(a, b, c, number, dtype)?);
         }
-        Ok(self.outputs.iter().map(|&index| pool[index].clone()).collect())
+        Ok(self
+            .outputs
+            .iter()
+            .map(|&index| pool[index].clone())
+            .collect())
     }
 }

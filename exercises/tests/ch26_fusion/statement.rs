@@ -11,15 +11,27 @@ use super::{Function, random, require_same, support};
 /// `arrays`, on each device.
 #[track_caller]
 fn check(function: Function, arrays: &[Tensor], arrange: Function, advice: &str) {
-    let stays = |x: &Tensor| if x.dim() == 0 { x.clone() } else { x.to_device(Cuda(0)).unwrap() };
+    let stays = |x: &Tensor| {
+        if x.dim() == 0 {
+            x.clone()
+        } else {
+            x.to_device(Cuda(0)).unwrap()
+        }
+    };
     let on_gpu = arrange(&arrays.iter().map(stays).collect::<Vec<_>>()).unwrap();
     let (inputs, compiled) = (on_gpu.iter().collect::<Vec<_>>(), compile(function));
     let plan = compiled.plan(&inputs).unwrap();
     let sources: Vec<String> = plan.kernels().map(|kernel| kernel.source()).collect();
-    let steps = sources[0].lines().skip_while(|line| !line.contains("for (")).skip(1);
+    let steps = sources[0]
+        .lines()
+        .skip_while(|line| !line.contains("for ("))
+        .skip(1);
     let steps: Vec<&str> = steps.take_while(|line| !line.contains("results")).collect();
-    let case =
-        case!("the plan\n{plan}\nwhose kernel computes\n{}", steps.join("\n")).advice(advice);
+    let case = case!(
+        "the plan\n{plan}\nwhose kernel computes\n{}",
+        steps.join("\n")
+    )
+    .advice(advice);
     case.equal(1, sources.len());
     let expected = function(&arrange(arrays).unwrap()).unwrap();
     require_same(&case, &expected, &case.ok(compiled.call(&inputs)));
@@ -38,7 +50,12 @@ fn computes_a_chain_of_floats() {
     };
     let advice = "Keep the terms in their order, and put what `signature` gives after them.";
     for len in [1, 4, 7, 1031] {
-        check(function, &[random(1, &[len]), random(2, &[len])], AS_THEY_ARE, advice);
+        check(
+            function,
+            &[random(1, &[len]), random(2, &[len])],
+            AS_THEY_ARE,
+            advice,
+        );
     }
 }
 
@@ -49,12 +66,21 @@ fn keeps_a_product_apart_from_the_next_sum() {
         return;
     }
     let x = random(1, &[4]).to_device(Cuda(0)).unwrap();
-    let plan = compile(|x| Ok(vec![x[0].mul(&x[0])?.add(1)?])).plan(&[&x]).unwrap();
+    let plan = compile(|x| Ok(vec![x[0].mul(&x[0])?.add(1)?]))
+        .plan(&[&x])
+        .unwrap();
     let source: String = plan.kernels().map(|kernel| kernel.source()).collect();
-    let product = source.lines().find(|line| line.contains("Mul::apply")).unwrap_or(&source);
+    let product = source
+        .lines()
+        .find(|line| line.contains("Mul::apply"))
+        .unwrap_or(&source);
     case!("x * x + 1")
         .advice("Without `rounded`, a GPU makes one multiply-add of the two steps.")
-        .require(product.contains("rounded("), "the product inside `rounded`", product.trim());
+        .require(
+            product.contains("rounded("),
+            "the product inside `rounded`",
+            product.trim(),
+        );
 }
 
 #[test]
@@ -68,9 +94,18 @@ fn converts_between_dtypes() {
         Ok(vec![chosen.to_dtype(DType::F64)?.div(3)?, small.lt(0)?])
     };
     let half = random(1, &[37]).to_dtype(DType::BF16).unwrap();
-    let small = random(2, &[37]).mul(50).unwrap().to_dtype(DType::I8).unwrap();
+    let small = random(2, &[37])
+        .mul(50)
+        .unwrap()
+        .to_dtype(DType::I8)
+        .unwrap();
     let advice = "Convert each variable to `step.compute`, and the result to `step.dtype`.";
-    check(function, &[half, small, random(3, &[])], AS_THEY_ARE, advice);
+    check(
+        function,
+        &[half, small, random(3, &[])],
+        AS_THEY_ARE,
+        advice,
+    );
 }
 
 #[test]
@@ -79,13 +114,34 @@ fn serves_any_layout() {
         return;
     }
     let function: Function = |x| Ok(vec![x[0].mul(&x[1])?.sub(&x[2])?.maximum(&x[3])?]);
-    let arrays =
-        [random(1, &[3, 5, 16]), random(2, &[12]), random(3, &[12, 5]), random(4, &[3, 1, 1])];
-    let aligned: Function =
-        |x| Ok(vec![x[0].narrow(2, 4, 12)?, x[1].clone(), x[2].t()?, x[3].clone()]);
-    let shifted: Function =
-        |x| Ok(vec![x[0].narrow(2, 3, 12)?, x[1].clone(), x[2].t()?, x[3].clone()]);
+    let arrays = [
+        random(1, &[3, 5, 16]),
+        random(2, &[12]),
+        random(3, &[12, 5]),
+        random(4, &[3, 1, 1]),
+    ];
+    let aligned: Function = |x| {
+        Ok(vec![
+            x[0].narrow(2, 4, 12)?,
+            x[1].clone(),
+            x[2].t()?,
+            x[3].clone(),
+        ])
+    };
+    let shifted: Function = |x| {
+        Ok(vec![
+            x[0].narrow(2, 3, 12)?,
+            x[1].clone(),
+            x[2].t()?,
+            x[3].clone(),
+        ])
+    };
     for arrange in [aligned, shifted] {
-        check(function, &arrays, arrange, "`Term::Load(n)` is `xn`, and `Term::Step(n)` is `tn`.");
+        check(
+            function,
+            &arrays,
+            arrange,
+            "`Term::Load(n)` is `xn`, and `Term::Step(n)` is `tn`.",
+        );
     }
 }

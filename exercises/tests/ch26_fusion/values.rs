@@ -8,7 +8,10 @@ use super::{calls, random, traced};
 fn names_inputs_and_results() {
     let graph = traced(|x| Ok(vec![x[1].mul(&x[0])?.exp()?, x[2].clone()]));
     let case = case!("x[1].mul(&x[0])?.exp()").advice("A value is an index into `self.fakes`.");
-    case.equal(["%3 = mul(%1, %0)", "%4 = exp(%3)"].join("; "), calls(&graph).join("; "));
+    case.equal(
+        ["%3 = mul(%1, %0)", "%4 = exp(%3)"].join("; "),
+        calls(&graph).join("; "),
+    );
     case.equal(vec![4, 2], graph.outputs);
 }
 
@@ -17,7 +20,10 @@ fn tells_a_view_from_its_base() {
     let graph = traced(|x| Ok(vec![x[0].t()?.mul(&x[0])?]));
     case!("x[0].t()?.mul(&x[0])")
         .advice("Two tensors may share a storage. Compare them with `Tensor::is`.")
-        .equal(["%3 = t(%0)", "%4 = mul(%3, %0)"].join("; "), calls(&graph).join("; "));
+        .equal(
+            ["%3 = t(%0)", "%4 = mul(%3, %0)"].join("; "),
+            calls(&graph).join("; "),
+        );
 }
 
 #[test]

@@ -14,21 +14,33 @@ fn shares(queries: &Tensor, keys: &Tensor) -> Result<Tensor> {
 fn a_query_shares_itself_among_the_keys_so_far() {
     for (batch, queries, keys) in [(1, 1, 1), (1, 2, 2), (2, 3, 3), (1, 2, 5), (3, 5, 2)] {
         let (q, k) = (random(1, &[batch, queries, 1]), random(2, &[keys, 1]));
-        let expected = numbers(&q).into_iter().enumerate().flat_map(|(row, query)| {
-            let seen = numbers(&k).into_iter().take(row % queries + 1);
-            let mut shares = softmax(&seen.map(|key| query * key).collect::<Vec<_>>());
-            shares.resize(keys, 0.0);
-            shares
-        });
+        let expected = numbers(&q)
+            .into_iter()
+            .enumerate()
+            .flat_map(|(row, query)| {
+                let seen = numbers(&k).into_iter().take(row % queries + 1);
+                let mut shares = softmax(&seen.map(|key| query * key).collect::<Vec<_>>());
+                shares.resize(keys, 0.0);
+                shares
+            });
         let case = case!("scores of sizes [{batch}, {queries}, {keys}]")
             .advice("Query i sees keys 0 to i, and its shares add up to 1.");
-        case.close(&expected.collect::<Vec<_>>(), &numbers(&case.ok(shares(&q, &k))), 1e-12);
+        case.close(
+            &expected.collect::<Vec<_>>(),
+            &numbers(&case.ok(shares(&q, &k))),
+            1e-12,
+        );
     }
 }
 
 #[test]
 fn no_later_score_gets_through() -> Result<()> {
-    for scores in [[0.0, 1e30], [-1e30, 0.0], [0.0, f64::INFINITY], [0.0, f64::NAN]] {
+    for scores in [
+        [0.0, 1e30],
+        [-1e30, 0.0],
+        [0.0, f64::INFINITY],
+        [0.0, f64::NAN],
+    ] {
         let case = case!("the first query, with scores {scores:?}")
             .advice("Select, do not subtract. See \"Attention\".");
         let keys = Tensor::from_slice(&scores, &[2, 1])?;

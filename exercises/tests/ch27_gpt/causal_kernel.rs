@@ -13,10 +13,34 @@ fn a_query_shares_among_the_keys_up_to_its_own() {
         return;
     }
     for (queries, len, shift, hidden, advice) in [
-        (2, 3, 0.0, 1.0, "Write the whole row: a later key's share is 0."),
-        (3, 37, 1000.0, 1.0, "Subtract the largest score before you take a power."),
-        (3, 5, 0.0, 1e30, "A later key must not count towards the largest, nor be scaled by 0."),
-        (3, 5, 0.0, f32::NAN, "A later key's score must take no part in any arithmetic."),
+        (
+            2,
+            3,
+            0.0,
+            1.0,
+            "Write the whole row: a later key's share is 0.",
+        ),
+        (
+            3,
+            37,
+            1000.0,
+            1.0,
+            "Subtract the largest score before you take a power.",
+        ),
+        (
+            3,
+            5,
+            0.0,
+            1e30,
+            "A later key must not count towards the largest, nor be scaled by 0.",
+        ),
+        (
+            3,
+            5,
+            0.0,
+            f32::NAN,
+            "A later key's score must take no part in any arithmetic.",
+        ),
     ] {
         let case = case!(
             "2 tables of {queries} by {len} scores near {shift}, with {hidden:?} for later keys"
@@ -24,13 +48,18 @@ fn a_query_shares_among_the_keys_up_to_its_own() {
         .advice(advice);
         let (mut scores, mut expected) = (Vec::new(), Vec::new());
         for row in 0..2 * queries {
-            let seen = random_f32(row as u64, row % queries + 1).into_iter().map(|x| x + shift);
+            let seen = random_f32(row as u64, row % queries + 1)
+                .into_iter()
+                .map(|x| x + shift);
             expected.extend(softmax(&seen.clone().map(f64::from).collect::<Vec<_>>()));
             expected.resize((row + 1) * len, 0.0);
             scores.extend(seen);
             scores.resize((row + 1) * len, hidden);
         }
-        let (kernel, inputs) = (CausalSoftmax(queries as u64), [(upload(&scores), DType::F32)]);
+        let (kernel, inputs) = (
+            CausalSoftmax(queries as u64),
+            [(upload(&scores), DType::F32)],
+        );
         case.close(
             &expected,
             &run_rows(&case, kernel, [2 * queries, len], &inputs, scores.len()),

@@ -11,11 +11,16 @@ fn each_index_becomes_its_row() -> Result<()> {
     let (first, none) = (all.select(0, 0)?, all.narrow(1, 0, 0)?);
     for indices in [first.select(0, 0)?, first, all.t()?, all, none] {
         let list: Vec<i64> = indices.to_vec()?;
-        let case = case!("a table [5, 3], and indices {list:?} of sizes {:?}", indices.sizes())
-            .advice("The result has the indices' sizes, and then the width.");
+        let case = case!(
+            "a table [5, 3], and indices {list:?} of sizes {:?}",
+            indices.sizes()
+        )
+        .advice("The result has the indices' sizes, and then the width.");
         let got = case.ok(table.embedding(&indices));
         case.equal(&[indices.sizes(), &[3]].concat()[..], got.sizes());
-        let expected = list.iter().flat_map(|&index| &rows[3 * index as usize..][..3]);
+        let expected = list
+            .iter()
+            .flat_map(|&index| &rows[3 * index as usize..][..3]);
         case.equal(expected.copied().collect(), numbers(&got));
     }
     Ok(())
@@ -38,8 +43,14 @@ fn a_row_that_is_used_twice_gets_both_gradients() -> Result<()> {
     let case = case!("indices [2, 0, 2] with gradients [1, 10, 100]")
         .advice("Use operators alone: autograd cannot follow numbers through a `Vec`.");
     let rows = case.ok(table.embedding(&Tensor::from_slice(&[2_i64, 0, 2], &[3])?));
-    case.ok(rows.mul(Tensor::from_slice(&[1.0, 10.0, 100.0], &[3, 1])?)?.sum()?.backward());
-    case.equal(Some(vec![10.0, 0.0, 101.0]), table.grad().as_ref().map(numbers));
+    case.ok(rows
+        .mul(Tensor::from_slice(&[1.0, 10.0, 100.0], &[3, 1])?)?
+        .sum()?
+        .backward());
+    case.equal(
+        Some(vec![10.0, 0.0, 101.0]),
+        table.grad().as_ref().map(numbers),
+    );
     Ok(())
 }
 
@@ -48,7 +59,9 @@ fn the_size_of_the_table_costs_nothing() -> Result<()> {
     let row = random(1, &[1, 2]);
     let case = case!("one index into a table of 2^56 rows, made by `expand`")
         .advice("Touch only the rows that are asked for. See \"Tokens become vectors\".");
-    let got = row.expand([1_usize << 56, 2])?.embedding(&Tensor::from_slice(&[7_i64], &[1])?);
+    let got = row
+        .expand([1_usize << 56, 2])?
+        .embedding(&Tensor::from_slice(&[7_i64], &[1])?);
     case.equal(numbers(&row), numbers(&case.ok(got)));
     Ok(())
 }

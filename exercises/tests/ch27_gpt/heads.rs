@@ -17,7 +17,9 @@ fn by_loops(qkv: &[f64], heads: usize, size: usize) -> Vec<f64> {
             };
             let shares = softmax(&(0..=token).map(score).collect::<Vec<_>>());
             result.extend((0..size).map(|at| {
-                (0..=token).map(|other| shares[other] * part(other, 2, head)[at]).sum::<f64>()
+                (0..=token)
+                    .map(|other| shares[other] * part(other, 2, head)[at])
+                    .sum::<f64>()
             }));
         }
     }

@@ -29,5 +29,9 @@ fn earlier_tokens_stay_where_they_are() {
     let case = case!("two tokens, one after the other")
         .advice("Return a view of the store: `cat` would copy the whole past for each token.");
     let [first, second] = [(); 2].map(|()| case.ok(cache.append(&new, &new)).0);
-    case.require(first.storage().is(second.storage()), "two views of one storage", "two storages");
+    case.require(
+        first.storage().is(second.storage()),
+        "two views of one storage",
+        "two storages",
+    );
 }

@@ -6,7 +6,9 @@ use crate::{numbers, random};
 fn standardized(row: &[f64], eps: f64) -> Vec<f64> {
     let mean = row.iter().sum::<f64>() / row.len() as f64;
     let variance = row.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / row.len() as f64;
-    row.iter().map(|x| (x - mean) / (variance + eps).sqrt()).collect()
+    row.iter()
+        .map(|x| (x - mean) / (variance + eps).sqrt())
+        .collect()
 }
 
 #[test]
@@ -16,7 +18,9 @@ fn each_row_gets_mean_0_and_variance_1() {
         let case = case!("sizes {sizes:?} over the last {count}, with an eps of 0.1")
             .advice("Divide by n, not n - 1, and add eps under the square root.");
         let values = numbers(&x);
-        let expected = values.chunks(last.iter().product()).flat_map(|row| standardized(row, 0.1));
+        let expected = values
+            .chunks(last.iter().product())
+            .flat_map(|row| standardized(row, 0.1));
         let got = case.ok(x.layer_norm_with(last, None, None, 0.1));
         case.close(&expected.collect::<Vec<_>>(), &numbers(&got), 1e-9);
     }
@@ -28,7 +32,11 @@ fn a_large_mean_changes_nothing() -> Result<()> {
     let case = case!("{row:?} in float32")
         .advice("Which two large numbers cancel? See \"Layer normalisation\".");
     let got = case.ok(Tensor::from_slice(&row, &[4])?.layer_norm([4], None, None));
-    case.close(&standardized(&row.map(f64::from), 1e-5), &numbers(&got), 1e-4);
+    case.close(
+        &standardized(&row.map(f64::from), 1e-5),
+        &numbers(&got),
+        1e-4,
+    );
     Ok(())
 }
 
@@ -36,13 +44,27 @@ fn a_large_mean_changes_nothing() -> Result<()> {
 fn the_gradient_passes_through_the_mean_and_the_variance() -> Result<()> {
     let (x, slopes) = (random(3, &[5]).requires_grad_(true)?, random(4, &[5]));
     let case = case!("the gradient for {:?}", numbers(&x)).advice("Detach nothing.");
-    case.ok(case.ok(x.layer_norm([5], None, None)).mul(&slopes)?.sum()?.backward());
+    case.ok(case
+        .ok(x.layer_norm([5], None, None))
+        .mul(&slopes)?
+        .sum()?
+        .backward());
     let nudged = |at: usize, by: f64| -> f64 {
         let mut row = numbers(&x);
         row[at] += by;
-        standardized(&row, 1e-5).iter().zip(numbers(&slopes)).map(|(y, slope)| y * slope).sum()
+        standardized(&row, 1e-5)
+            .iter()
+            .zip(numbers(&slopes))
+            .map(|(y, slope)| y * slope)
+            .sum()
     };
-    let expected: Vec<_> = (0..5).map(|at| (nudged(at, 1e-6) - nudged(at, -1e-6)) / 2e-6).collect();
-    case.close(&expected, &x.grad().as_ref().map(numbers).unwrap_or_default(), 1e-6);
+    let expected: Vec<_> = (0..5)
+        .map(|at| (nudged(at, 1e-6) - nudged(at, -1e-6)) / 2e-6)
+        .collect();
+    case.close(
+        &expected,
+        &x.grad().as_ref().map(numbers).unwrap_or_default(),
+        1e-6,
+    );
     Ok(())
 }

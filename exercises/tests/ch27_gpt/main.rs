@@ -25,7 +25,11 @@ use exercises::random_f64;
 use minitorch::Tensor;
 
 fn numbers(x: &Tensor) -> Vec<f64> {
-    x.to_scalars().unwrap().into_iter().map(|value| value.to()).collect()
+    x.to_scalars()
+        .unwrap()
+        .into_iter()
+        .map(|value| value.to())
+        .collect()
 }
 
 fn random(seed: u64, sizes: &[usize]) -> Tensor {
@@ -35,7 +39,10 @@ fn random(seed: u64, sizes: &[usize]) -> Tensor {
 fn softmax(scores: &[f64]) -> Vec<f64> {
     let largest = scores.iter().copied().fold(f64::MIN, f64::max);
     let total: f64 = scores.iter().map(|score| (score - largest).exp()).sum();
-    scores.iter().map(|score| (score - largest).exp() / total).collect()
+    scores
+        .iter()
+        .map(|score| (score - largest).exp() / total)
+        .collect()
 }
 
 /// A folder for this test alone, which is removed with it.

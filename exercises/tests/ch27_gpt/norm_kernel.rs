@@ -13,9 +13,19 @@ fn a_row_gets_mean_0_and_variance_1() {
         return;
     }
     for (len, shift, eps, advice) in [
-        (4, 0.0, 0.0, "Divide the squares' sum by `len`, with no correction."),
+        (
+            4,
+            0.0,
+            0.0,
+            "Divide the squares' sum by `len`, with no correction.",
+        ),
         (4, 0.0, 0.5, "`eps` goes under the root."),
-        (301, 0.0, 0.0, "Each thread needs the whole row's figures: `over_columns` gives them."),
+        (
+            301,
+            0.0,
+            0.0,
+            "Each thread needs the whole row's figures: `over_columns` gives them.",
+        ),
         (37, 1000.0, 0.0, "Subtract the mean before you square."),
     ] {
         let case = case!("{len} numbers near {shift}, with eps {eps}").advice(advice);
@@ -28,7 +38,11 @@ fn a_row_gets_mean_0_and_variance_1() {
         let centred: Vec<_> = x.iter().map(|it| it - average(&x)).collect();
         let variance = average(&centred.iter().map(|it| it * it).collect::<Vec<_>>());
         let deviation = (variance + f64::from(eps)).sqrt();
-        case.close(&centred.iter().map(|it| it / deviation).collect::<Vec<_>>(), &got, 1e-3);
+        case.close(
+            &centred.iter().map(|it| it / deviation).collect::<Vec<_>>(),
+            &got,
+            1e-3,
+        );
     }
 }
 
@@ -39,7 +53,11 @@ fn layer_norm_stays_accurate_beside_a_large_mean() -> Result<()> {
     }
     for sizes in [&[5][..], &[2, 3, 37], &[2, 301]] {
         let len = sizes[sizes.len() - 1];
-        let inputs = [random(1, sizes).add(50)?, random(2, &[len]), random(3, &[len])];
+        let inputs = [
+            random(1, sizes).add(50)?,
+            random(2, &[len]),
+            random(3, &[len]),
+        ];
         check_layer(module_path!(), &inputs, &|x| {
             x[0].layer_norm([len], Some(&x[1]), Some(&x[2]))
         })?;

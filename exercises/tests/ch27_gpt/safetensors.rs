@@ -59,7 +59,10 @@ fn each_tensor_is_read_from_its_offsets() {
         ("d", DType::I16, &[], &[-300.0]),
     ] {
         let got = &tensors[name];
-        case.equal((name, dtype, sizes, values), (name, got.dtype(), got.sizes(), &numbers(got)));
+        case.equal(
+            (name, dtype, sizes, values),
+            (name, got.dtype(), got.sizes(), &numbers(got)),
+        );
     }
 }
 
@@ -71,5 +74,9 @@ fn loading_needs_no_more_memory_than_the_tensors() {
         .advice("Read straight into the tensor's buffer, with no `Vec` on the way.");
     let (loaded, requested) = load(header, bytemuck::cast_slice(&values));
     case.ok(loaded);
-    case.require(requested < 1_500_000, "about as many bytes allocated", requested);
+    case.require(
+        requested < 1_500_000,
+        "about as many bytes allocated",
+        requested,
+    );
 }

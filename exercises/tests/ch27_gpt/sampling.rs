@@ -10,7 +10,10 @@ fn each_token_gets_its_share_of_the_draws() -> Result<()> {
     let (tensor, order) = (Tensor::from_slice(&logits, &[5])?, [1, 3, 0, 4, 2]);
     for (temperature, top_k) in [(1.0, 2), (1.0, 5), (0.5, 3), (4.0, 4)] {
         let (sampling, tokens) = (Sampling::new(temperature, top_k)?, &order[..top_k]);
-        let scores: Vec<_> = tokens.iter().map(|&token| logits[token] / temperature).collect();
+        let scores: Vec<_> = tokens
+            .iter()
+            .map(|&token| logits[token] / temperature)
+            .collect();
         let mut start = 0.0;
         for (&token, share) in tokens.iter().zip(softmax(&scores)) {
             for draw in [start + 0.01 * share, start + 0.99 * share] {
@@ -33,7 +36,10 @@ fn a_draw_beyond_the_rounded_sum_takes_the_last() -> Result<()> {
         let logits = Tensor::arange(0, count)?.div(-7)?;
         let case = case!("{count} falling logits in float32, and a draw of {draw}")
             .advice("The probabilities may add up to less than the draw. Then take the last.");
-        case.equal(count - 1, case.ok(Sampling::new(1.0, 99)?.choose(&logits, draw)));
+        case.equal(
+            count - 1,
+            case.ok(Sampling::new(1.0, 99)?.choose(&logits, draw)),
+        );
     }
     Ok(())
 }

@@ -11,7 +11,12 @@ use minitorch::{Device, Result, Tensor, no_grad};
 use crate::{Scratch, numbers, support};
 
 fn recorded_tokens(name: &str) -> Vec<i64> {
-    recorded!("ch27").at(name).sizes().into_iter().map(|token| token as i64).collect()
+    recorded!("ch27")
+        .at(name)
+        .sizes()
+        .into_iter()
+        .map(|token| token as i64)
+        .collect()
 }
 
 /// Returns the model, and two texts of seven tokens.
@@ -25,14 +30,21 @@ fn tiny(device: Device) -> Result<(Gpt, Tensor)> {
     }
     let mut model = Gpt::load(&folder.0)?;
     model.to_device(device)?;
-    Ok((model, Tensor::from_slice(&recorded_tokens("tokens"), &[2, 7])?.to_device(device)?))
+    Ok((
+        model,
+        Tensor::from_slice(&recorded_tokens("tokens"), &[2, 7])?.to_device(device)?,
+    ))
 }
 
 fn check_logits(device: Device) -> Result<()> {
     let (model, tokens) = tiny(device)?;
     let expected = Tensor::from_slice(&recorded!("ch27").at("logits").numbers(), &[2, 7, 19])?;
     let case = case!("the logits of a tiny GPT-2 on {device}");
-    case.close(&numbers(&expected), &numbers(&case.ok(model.forward(&tokens))), 1e-4);
+    case.close(
+        &numbers(&expected),
+        &numbers(&case.ok(model.forward(&tokens))),
+        1e-4,
+    );
 
     let mut caches = model.caches(7);
     for (start, count) in [(0, 2), (2, 1), (3, 4)] {
@@ -47,7 +59,9 @@ fn check_logits(device: Device) -> Result<()> {
 
     let (prompt, greedy) = (recorded_tokens("prompt"), recorded_tokens("greedy"));
     let case = case!("the likeliest tokens after {prompt:?}, on {device}");
-    let got = model.generate(&prompt, greedy.len(), Sampling::GREEDY)?.collect::<Result<Vec<_>>>();
+    let got = model
+        .generate(&prompt, greedy.len(), Sampling::GREEDY)?
+        .collect::<Result<Vec<_>>>();
     case.equal(greedy, case.ok(got));
     Ok(())
 }
@@ -59,7 +73,10 @@ fn check_training(device: Device, steps: usize) -> Result<()> {
         Optimizer::new(model.parameters(), 0.02, AdamW::default().weight_decay(0.5))?;
     let mut losses = Vec::new();
     for _ in 0..steps {
-        let loss = model.forward(&seen)?.flatten_with(0, 1)?.cross_entropy(&next)?;
+        let loss = model
+            .forward(&seen)?
+            .flatten_with(0, 1)?
+            .cross_entropy(&next)?;
         optimizer.zero_grad();
         loss.backward()?;
         clip_grad_norm_(&model.parameters(), 0.6)?;

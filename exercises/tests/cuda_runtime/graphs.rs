@@ -36,12 +36,17 @@ fn a_graph_keeps_its_memory_until_it_is_dropped() -> Result<()> {
     let x = on_gpu(&[3_f32; 1001])?;
     let (graph, y) = Graph::capture(0, || x.mul(&x)?.mul(&x)?.mul(&x))?;
     drop(x);
-    let others = (0..4).map(|_| on_gpu(&[7_f32; 1001])).collect::<Result<Vec<_>>>()?;
+    let others = (0..4)
+        .map(|_| on_gpu(&[7_f32; 1001]))
+        .collect::<Result<Vec<_>>>()?;
     graph.replay()?;
     // The replay is still queued.
     drop(graph);
     let later = on_gpu(&[5_f32; 1001])?;
-    assert_eq!((y.to_vec::<f32>()?, later.to_vec::<f32>()?), (vec![81.0; 1001], vec![5.0; 1001]));
+    assert_eq!(
+        (y.to_vec::<f32>()?, later.to_vec::<f32>()?),
+        (vec![81.0; 1001], vec![5.0; 1001])
+    );
     for other in others {
         assert_eq!(other.to_vec::<f32>()?, [7.0; 1001]);
     }
@@ -84,8 +89,10 @@ fn a_replay_on_another_stream_outlives_its_graph() -> Result<()> {
 /// Returns the losses of five steps on five batches, the last four replayed if `as_graph`.
 fn train(device: Device, as_graph: bool) -> Result<Vec<f64>> {
     minitorch::manual_seed(3);
-    let mut network =
-        Sequential::new().then(Linear::new(7, 9)?).then(ReLU).then(Linear::new(9, 3)?);
+    let mut network = Sequential::new()
+        .then(Linear::new(7, 9)?)
+        .then(ReLU)
+        .then(Linear::new(9, 3)?);
     network.to_device(device)?;
     let mut optimizer = Optimizer::new(network.parameters(), 0.3, Sgd::default().momentum(0.9))?;
     let images = Tensor::zeros([5, 7])?.to_device(device)?;
@@ -100,7 +107,13 @@ fn train(device: Device, as_graph: bool) -> Result<Vec<f64>> {
     for batch in 0..5 {
         images.copy_(&Tensor::from_slice(&random_f32(batch, 35), &[5, 7])?)?;
         // The number of ignored examples changes from batch to batch.
-        let chosen = (0..5).map(|i| if i + 2 < batch { -100 } else { ((i + batch) % 3) as i64 });
+        let chosen = (0..5).map(|i| {
+            if i + 2 < batch {
+                -100
+            } else {
+                ((i + batch) % 3) as i64
+            }
+        });
         classes.copy_(&Tensor::from_slice(&chosen.collect::<Vec<_>>(), &[5])?)?;
         if as_graph && batch == 1 {
             captured = Some(Graph::capture(0, &mut step)?);

@@ -61,7 +61,10 @@ fn foreign_memory_goes_back_to_its_owner_when_our_work_is_done() -> Result<()> {
     let side = cuda::Stream::new(0)?;
     cuda::synchronize(0)?;
     cuda::on_stream(&side, || increment(borrowed.pointer(DType::F32, 0)?, 3))?;
-    assert_eq!((Arc::strong_count(&owner), cuda::memory_allocated(0)), (2, before));
+    assert_eq!(
+        (Arc::strong_count(&owner), cuda::memory_allocated(0)),
+        (2, before)
+    );
     drop(borrowed);
     let mut values = [0_f32; 3];
     owner.read(0, bytemuck::cast_slice_mut(&mut values))?;
@@ -79,7 +82,10 @@ fn spare_blocks_make_way_for_a_large_buffer() -> Result<()> {
     drop(DeviceBuffer::new(0, 4 * tenth)?);
     assert!(memory::stats(GPU)?.reserved >= 4 * tenth);
     let large = DeviceBuffer::new(0, 7 * tenth)?;
-    assert_eq!(DeviceBuffer::new(0, 4 * tenth).unwrap_err().kind(), ErrorKind::OutOfMemory);
+    assert_eq!(
+        DeviceBuffer::new(0, 4 * tenth).unwrap_err().kind(),
+        ErrorKind::OutOfMemory
+    );
     drop(large);
     memory::empty_cache(GPU)?;
     assert!(memory::stats(GPU)?.reserved < tenth);

@@ -21,15 +21,20 @@ fn has_gpu() -> bool {
 
 fn trained_parameters() -> Result<Vec<Vec<f32>>> {
     minitorch::manual_seed(5);
-    let mut network =
-        Sequential::new().then(Linear::new(300, 1000)?).then(ReLU).then(Linear::new(1000, 37)?);
+    let mut network = Sequential::new()
+        .then(Linear::new(300, 1000)?)
+        .then(ReLU)
+        .then(Linear::new(1000, 37)?);
     network.to_device(GPU)?;
     let mut optimizer = Optimizer::new(network.parameters(), 1e-2, Adam::default())?;
     let classes = Tensor::arange(0, 2100)?.remainder(37)?.to_device(GPU)?;
     for _ in 0..10 {
         optimizer.zero_grad();
         let images = Tensor::randn_with([2100, 300], DType::F32, GPU)?;
-        network.forward(&images)?.cross_entropy(&classes)?.backward()?;
+        network
+            .forward(&images)?
+            .cross_entropy(&classes)?
+            .backward()?;
         optimizer.step()?;
     }
     network.parameters().iter().map(Tensor::to_vec).collect()

@@ -17,11 +17,17 @@ const FOR_ANY_NUMBERS: &[(&str, Function)] = &[
     ("std", |x| x.std()),
     ("cumsum", |x| x.cumsum(1)),
     ("flip", |x| x.flip([0, 1])),
-    ("cat", |x| Tensor::cat_with(&[x.clone(), x.narrow(1, 1, 2)?], 1)),
+    ("cat", |x| {
+        Tensor::cat_with(&[x.clone(), x.narrow(1, 1, 2)?], 1)
+    }),
     ("index_select", |x| x.index_select(1, &places()?)),
     ("index", |x| x.at(&subscript![&places()?, &places()?])),
-    ("index_put", |x| x.index_put_with(&[places()?], &x.select(0, 1)?, true)),
-    ("scatter_add", |x| x.scatter_add(1, &places()?.expand([2, 4])?, x)),
+    ("index_put", |x| {
+        x.index_put_with(&[places()?], &x.select(0, 1)?, true)
+    }),
+    ("scatter_add", |x| {
+        x.scatter_add(1, &places()?.expand([2, 4])?, x)
+    }),
     ("matmul", |x| x.view([3, 1, 1, 5])?.matmul(&x.unsqueeze(2)?)),
 ];
 
@@ -53,7 +59,10 @@ fn of_real_numbers() -> Result<()> {
 
 #[test]
 fn of_complex_numbers() -> Result<()> {
-    check(FOR_ANY_NUMBERS, &Tensor::from_slice(&random_f64(2, 30), &[3, 5, 2])?.view_as_complex()?)
+    check(
+        FOR_ANY_NUMBERS,
+        &Tensor::from_slice(&random_f64(2, 30), &[3, 5, 2])?.view_as_complex()?,
+    )
 }
 
 #[test]

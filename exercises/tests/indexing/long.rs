@@ -12,11 +12,17 @@ fn draw(sizes: &[usize], limit: usize, device: Device) -> Result<(Vec<usize>, Te
     let mut rng = fastrand::Rng::with_seed((count + limit) as u64);
     let numbers: Vec<usize> = (0..count).map(|_| rng.usize(..limit)).collect();
     let floats: Vec<f32> = numbers.iter().map(|&number| number as f32).collect();
-    Ok((numbers, Tensor::from_slice(&floats, sizes)?.to_device(device)?))
+    Ok((
+        numbers,
+        Tensor::from_slice(&floats, sizes)?.to_device(device)?,
+    ))
 }
 
 fn integers(x: &Tensor) -> Result<Vec<usize>> {
-    let numbers = x.to_device(Device::Cpu)?.to_dtype(DType::I64)?.to_vec::<i64>()?;
+    let numbers = x
+        .to_device(Device::Cpu)?
+        .to_dtype(DType::I64)?
+        .to_vec::<i64>()?;
     Ok(numbers.into_iter().map(|number| number as usize).collect())
 }
 
@@ -67,8 +73,13 @@ fn scatters(device: Device) -> Result<()> {
         let zeros = Tensor::zeros_with([rows, width], None, device)?;
         case.equal(last, integers(&zeros.scatter(0, &index, &source)?)?);
         let totals = zeros.scatter_add(0, &index, &source)?;
-        let read_back = places.iter().flat_map(|place| &sums[place * width..][..width]);
-        case.equal(read_back.copied().collect(), integers(&totals.gather(0, &index)?)?);
+        let read_back = places
+            .iter()
+            .flat_map(|place| &sums[place * width..][..width]);
+        case.equal(
+            read_back.copied().collect(),
+            integers(&totals.gather(0, &index)?)?,
+        );
     }
     Ok(())
 }
@@ -79,15 +90,23 @@ fn finds_extremes(device: Device) -> Result<()> {
         let (numbers, x) = draw(&[len, width], 5003, device)?;
         let first_least = |column| (0..len).min_by_key(|row| numbers[row * width + column]);
         let rows: Vec<usize> = (0..width).filter_map(first_least).collect();
-        let least = rows.iter().zip(0..).map(|(row, column)| numbers[row * width + column]);
+        let least = rows
+            .iter()
+            .zip(0..)
+            .map(|(row, column)| numbers[row * width + column]);
         let case = case!("{len} rows of {width}");
         case.equal(least.collect(), integers(&x.amin([0])?)?);
         case.equal(rows, integers(&x.argmin(0)?)?);
         let odd = |column| {
-            (0..len).map(|row| numbers[row * width + column] * 2 + 1).fold(1, usize::wrapping_mul)
+            (0..len)
+                .map(|row| numbers[row * width + column] * 2 + 1)
+                .fold(1, usize::wrapping_mul)
         };
         let factors = x.to_dtype(DType::I64)?.mul(2)?.add(1)?;
-        case.equal((0..width).map(odd).collect(), integers(&factors.prod_dim(0)?)?);
+        case.equal(
+            (0..width).map(odd).collect(),
+            integers(&factors.prod_dim(0)?)?,
+        );
     }
     Ok(())
 }
@@ -100,10 +119,14 @@ fn multiplies_batches(device: Device) -> Result<()> {
         let (right, b) = draw(&[count, k, m], 5, device)?;
         let element = |at: usize| {
             let (row, matrix) = (at / m, at / (n * m));
-            (0..k).map(|p| left[row * k + p] * right[(matrix * k + p) * m + at % m]).sum()
+            (0..k)
+                .map(|p| left[row * k + p] * right[(matrix * k + p) * m + at % m])
+                .sum()
         };
-        case!("{count} products of [{n}, {k}] by [{k}, {m}]")
-            .equal((0..count * n * m).map(element).collect(), integers(&a.bmm(&b)?)?);
+        case!("{count} products of [{n}, {k}] by [{k}, {m}]").equal(
+            (0..count * n * m).map(element).collect(),
+            integers(&a.bmm(&b)?)?,
+        );
     }
     Ok(())
 }
@@ -122,7 +145,11 @@ fn reduces_more_elements_than_32_bits_count() -> Result<()> {
     x.select(0, 7)?.fill_(3)?;
     x.select(0, -2)?.fill_(4)?;
     assert_eq!(integers(&x.sum()?)?, [7]);
-    assert_eq!(integers(&x.narrow(0, 1, LEN - 1)?.sum()?)?, [7], "from an unaligned start");
+    assert_eq!(
+        integers(&x.narrow(0, 1, LEN - 1)?.sum()?)?,
+        [7],
+        "from an unaligned start"
+    );
     assert_eq!(integers(&x.argmax(0)?)?, [LEN - 2]);
     Ok(())
 }

@@ -21,7 +21,10 @@ fn stray_indices(device: Device) -> Result<()> {
         ];
         let case = case!("{stray} as the last of {count} indices into 3 elements");
         for result in results {
-            case.equal(ErrorKind::Index, case.refused(result, &[&stray.to_string()]).kind());
+            case.equal(
+                ErrorKind::Index,
+                case.refused(result, &[&stray.to_string()]).kind(),
+            );
         }
         case.equal(vec![1.0, 2.0, 3.0], x.to_vec::<f32>()?);
     }
@@ -44,13 +47,24 @@ fn extreme_arguments_are_answered_or_refused() -> Result<()> {
     assert_eq!(x.tril_with(i64::MAX)?.to_vec::<f32>()?, [1.0; 6]);
     assert_eq!(x.tril_with(i64::MIN)?.to_vec::<f32>()?, [0.0; 6]);
     let nothing = Tensor::zeros([0, 1_i64 << 40])?;
-    for result in [nothing.flip([1]), nothing.triu(), nothing.cumsum(1), nothing.argsort()] {
+    for result in [
+        nothing.flip([1]),
+        nothing.triu(),
+        nothing.cumsum(1),
+        nothing.argsort(),
+    ] {
         assert_eq!(result?.sizes(), nothing.sizes());
     }
     let vast = Tensor::ones([1])?.expand([1_i64 << 62])?;
     let everywhere = Tensor::zeros_with([1], DType::I64, None)?.expand([1_i64 << 61])?;
     let results = [
-        Tensor::cat(&[vast.clone(), vast.clone(), vast.clone(), vast.clone(), vast.clone()]),
+        Tensor::cat(&[
+            vast.clone(),
+            vast.clone(),
+            vast.clone(),
+            vast.clone(),
+            vast.clone(),
+        ]),
         vast.argsort(),
         vast.nonzero(),
         x.index_select(0, &everywhere),

@@ -10,7 +10,9 @@ crate::on_each_device!(agree_with_pytorch);
 
 fn counting(sizes: &[usize], start: i64, device: Device) -> Result<Tensor> {
     let end = start + sizes.iter().product::<usize>() as i64;
-    Tensor::arange_with(start, end, 1, DType::F32, device)?.view(sizes)?.deep_clone()
+    Tensor::arange_with(start, end, 1, DType::F32, device)?
+        .view(sizes)?
+        .deep_clone()
 }
 
 fn entry(recorded: &Recorded) -> Result<Index> {
@@ -20,7 +22,11 @@ fn entry(recorded: &Recorded) -> Result<Index> {
     };
     Ok(match recorded.at(0).text() {
         "at" => Index::At(integer(1).unwrap()),
-        "slice" => Index::Slice { start: integer(1), end: integer(2), step: integer(3).unwrap() },
+        "slice" => Index::Slice {
+            start: integer(1),
+            end: integer(2),
+            step: integer(3).unwrap(),
+        },
         "index" => Index::Tensor(tensor(DType::I64)?),
         "mask" => Index::Tensor(tensor(DType::Bool)?),
         "new" => NewAxis,
@@ -29,7 +35,11 @@ fn entry(recorded: &Recorded) -> Result<Index> {
 }
 
 fn expect(case: &Case, pytorch: Recorded, got: Option<Tensor>) {
-    case.close(&pytorch.numbers(), &case.ok(got.unwrap().to_vec::<f32>()), 0.0);
+    case.close(
+        &pytorch.numbers(),
+        &case.ok(got.unwrap().to_vec::<f32>()),
+        0.0,
+    );
 }
 
 fn agree_with_pytorch(device: Device) -> Result<()> {
@@ -37,7 +47,12 @@ fn agree_with_pytorch(device: Device) -> Result<()> {
     let sizes = pytorch.at("sizes").sizes();
     let leaf = |sizes: &[usize], start| counting(sizes, start, device)?.requires_grad_(true);
     for recorded in pytorch.at("cases").items() {
-        let subscript = recorded.at(0).items().iter().map(entry).collect::<Result<Vec<_>>>()?;
+        let subscript = recorded
+            .at(0)
+            .items()
+            .iter()
+            .map(entry)
+            .collect::<Result<Vec<_>>>()?;
         let (case, x) = (case!("x{subscript:?} on {device}"), leaf(&sizes, 0)?);
         let Some(read) = recorded.at(1).or_error() else {
             case.equal(ErrorKind::Index, case.refused(x.at(&subscript), &[]).kind());
@@ -66,12 +81,24 @@ fn agree_with_pytorch(device: Device) -> Result<()> {
 #[test]
 fn rust_s_ranges_stand_for_python_s_slices() -> Result<()> {
     let x = counting(&[2, 5], 0, Device::Cpu)?;
-    assert_eq!(x.at(&subscript![-1, 1..-1])?.to_vec::<f32>()?, [6.0, 7.0, 8.0]);
-    assert_eq!(x.at(&subscript![..1, every(2, 1..)])?.to_vec::<f32>()?, [1.0, 3.0]);
-    assert_eq!(x.at(&subscript![NewAxis, Ellipsis, 3..])?.sizes(), [1, 2, 2]);
+    assert_eq!(
+        x.at(&subscript![-1, 1..-1])?.to_vec::<f32>()?,
+        [6.0, 7.0, 8.0]
+    );
+    assert_eq!(
+        x.at(&subscript![..1, every(2, 1..)])?.to_vec::<f32>()?,
+        [1.0, 3.0]
+    );
+    assert_eq!(
+        x.at(&subscript![NewAxis, Ellipsis, 3..])?.sizes(),
+        [1, 2, 2]
+    );
     x.assign(&subscript![.., &Tensor::from_slice(&[4_i64, 0], &[2])?], -1)?;
     x.assign(&subscript![&x.gt(6)?], 0.5)?;
-    assert_eq!(x.to_vec::<f32>()?, [-1.0, 1.0, 2.0, 3.0, -1.0, -1.0, 6.0, 0.5, 0.5, -1.0]);
+    assert_eq!(
+        x.to_vec::<f32>()?,
+        [-1.0, 1.0, 2.0, 3.0, -1.0, -1.0, 6.0, 0.5, 0.5, -1.0]
+    );
     Ok(())
 }
 
@@ -79,7 +106,10 @@ fn rust_s_ranges_stand_for_python_s_slices() -> Result<()> {
 fn a_repeated_index_receives_every_gradient() -> Result<()> {
     let x = Tensor::zeros([3])?.requires_grad_(true)?;
     let picked = x.at(&subscript![&Tensor::from_slice(&[2_i64, 0, 2], &[3])?])?;
-    picked.backward_with(Some(&Tensor::from_slice(&[1_f32, 10.0, 100.0], &[3])?), Graph::Free)?;
+    picked.backward_with(
+        Some(&Tensor::from_slice(&[1_f32, 10.0, 100.0], &[3])?),
+        Graph::Free,
+    )?;
     assert_eq!(x.grad().unwrap().to_vec::<f32>()?, [10.0, 0.0, 101.0]);
     Ok(())
 }
@@ -87,8 +117,10 @@ fn a_repeated_index_receives_every_gradient() -> Result<()> {
 #[test]
 fn a_slice_cannot_be_assigned_to_a_shifted_one() -> Result<()> {
     let x = Tensor::from_slice(&[5, 6, 7, 8], &[4])?;
-    case!("x[1:] = x[:3]")
-        .refused(x.assign(&subscript![1..], x.at(&subscript![..3])?), &["overlap"]);
+    case!("x[1:] = x[:3]").refused(
+        x.assign(&subscript![1..], x.at(&subscript![..3])?),
+        &["overlap"],
+    );
     assert_eq!(x.to_vec::<i32>()?, [5, 6, 7, 8]);
     Ok(())
 }

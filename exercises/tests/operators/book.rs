@@ -29,9 +29,15 @@ const COLUMNS: [(&str, &[DType]); 5] = {
 
 #[test]
 fn lists_each_difference() {
-    let Some(page) = read("differences.md") else { return };
+    let Some(page) = read("differences.md") else {
+        return;
+    };
     for difference in DIFFERENCES {
-        assert!(page.contains(difference.reason), "differences.md lacks {:?}", difference.reason);
+        assert!(
+            page.contains(difference.reason),
+            "differences.md lacks {:?}",
+            difference.reason
+        );
     }
 }
 
@@ -40,13 +46,21 @@ fn has_the_current_table_of_operators() {
     if recording::filter().is_some() {
         return skip("MINITORCH_OPERATORS narrows the run");
     }
-    let Some(page) = read("operators.md").filter(|_| gpu::ready()) else { return };
-    let introduction = page.split_once(GENERATED).expect("the page marks its generated part").0;
+    let Some(page) = read("operators.md").filter(|_| gpu::ready()) else {
+        return;
+    };
+    let introduction = page
+        .split_once(GENERATED)
+        .expect("the page marks its generated part")
+        .0;
     let current = format!("{introduction}{GENERATED}{}", tables());
     if env::var_os("MINITORCH_UPDATE_BOOK").is_some() {
         return fs::write(Path::new(FOLDER).join("operators.md"), current).unwrap();
     }
-    let stale = current.lines().zip(page.lines()).find(|(new, old)| new != old);
+    let stale = current
+        .lines()
+        .zip(page.lines())
+        .find(|(new, old)| new != old);
     assert!(
         current == page,
         "operators.md is stale, first at {stale:#?}.\nRun this test with MINITORCH_UPDATE_BOOK=1."
@@ -58,7 +72,11 @@ fn read(name: &str) -> Option<String> {
         skip("a learner's workspace has no book");
         return None;
     }
-    Some(fs::read_to_string(Path::new(FOLDER).join(name)).unwrap().replace('\r', ""))
+    Some(
+        fs::read_to_string(Path::new(FOLDER).join(name))
+            .unwrap()
+            .replace('\r', ""),
+    )
 }
 
 fn tables() -> String {
@@ -66,8 +84,12 @@ fn tables() -> String {
     let mut text = String::new();
     for family in recording::chosen().chunk_by(|a, b| a.family == b.family) {
         write!(text, "\n## `{}.txt`\n\n", family[0].family).unwrap();
-        writeln!(text, "| Operator | {titles} | Devices | Gradient |\n{}|", "|---".repeat(8))
-            .unwrap();
+        writeln!(
+            text,
+            "| Operator | {titles} | Devices | Gradient |\n{}|",
+            "|---".repeat(8)
+        )
+        .unwrap();
         // An entry's in-place and `out` variants come straight after it.
         for forms in family.chunk_by(|a, b| is_variant(a, b)) {
             writeln!(text, "| {} |", row(forms).join(" | ")).unwrap();
@@ -82,7 +104,11 @@ fn is_variant(before: &Recording, recording: &Recording) -> bool {
 
 fn row(forms: &[&Recording]) -> Vec<String> {
     let recording = forms[0];
-    let sample = recording.samples.iter().find(|sample| sample.expected.is_ok()).unwrap();
+    let sample = recording
+        .samples
+        .iter()
+        .find(|sample| sample.expected.is_ok())
+        .unwrap();
     let works = |arguments: &[Argument], device| {
         build_all(arguments, device)
             .and_then(|tensors| call(&recording.operator(), arguments, &tensors, device))
@@ -91,28 +117,66 @@ fn row(forms: &[&Recording]) -> Vec<String> {
 
     let mut name = format!("`{}`", recording.name().trim_start_matches("aten::"));
     for variant in &forms[1..] {
-        name += if variant.name().ends_with("out") { ", out" } else { ", in place" };
+        name += if variant.name().ends_with("out") {
+            ", out"
+        } else {
+            ", in place"
+        };
     }
     let mut cells = vec![name];
     for (_, dtypes) in COLUMNS {
-        let taken = dtypes.iter().filter(|&&dtype| works(&in_dtype(sample, dtype), Device::Cpu));
+        let taken = dtypes
+            .iter()
+            .filter(|&&dtype| works(&in_dtype(sample, dtype), Device::Cpu));
         let taken: Vec<_> = taken.map(|&dtype| short_name(dtype)).collect();
-        cells.push(if taken.len() == dtypes.len() { "✓".to_owned() } else { taken.join(" ") });
+        cells.push(if taken.len() == dtypes.len() {
+            "✓".to_owned()
+        } else {
+            taken.join(" ")
+        });
     }
-    let devices = [("CPU", Device::Cpu), ("CUDA", Device::Cuda(0)), ("Meta", Device::Meta)];
-    let served = devices.into_iter().filter(|&(_, device)| works(&sample.arguments, device));
+    let devices = [
+        ("CPU", Device::Cpu),
+        ("CUDA", Device::Cuda(0)),
+        ("Meta", Device::Meta),
+    ];
+    let served = devices
+        .into_iter()
+        .filter(|&(_, device)| works(&sample.arguments, device));
     let served: Vec<_> = served.map(|(name, _)| name).collect();
-    cells.push(if served.len() == devices.len() { "all".to_owned() } else { served.join(" ") });
-    cells.push(if has_gradient(recording, sample) { "✓" } else { "" }.to_owned());
+    cells.push(if served.len() == devices.len() {
+        "all".to_owned()
+    } else {
+        served.join(" ")
+    });
+    cells.push(
+        if has_gradient(recording, sample) {
+            "✓"
+        } else {
+            ""
+        }
+        .to_owned(),
+    );
     cells
 }
 
 /// Changes the dtype of the operands, but not of indices and masks. A factory is asked for `dtype`.
 fn in_dtype(sample: &Sample, dtype: DType) -> Vec<Argument> {
     let mut arguments = sample.arguments.clone();
-    let dtypes = || sample.arguments.iter().flat_map(Argument::inputs).map(|input| input.dtype);
-    let Some(operand) = dtypes().find(|&found| found == DType::F32).or(dtypes().next()) else {
-        let place = arguments.iter().position(|argument| matches!(argument, Argument::Device));
+    let dtypes = || {
+        sample
+            .arguments
+            .iter()
+            .flat_map(Argument::inputs)
+            .map(|input| input.dtype)
+    };
+    let Some(operand) = dtypes()
+        .find(|&found| found == DType::F32)
+        .or(dtypes().next())
+    else {
+        let place = arguments
+            .iter()
+            .position(|argument| matches!(argument, Argument::Device));
         arguments[place.expect("`device` follows `dtype`") - 1] =
             Argument::Plain(Value::DType(dtype));
         return arguments;
@@ -123,14 +187,23 @@ fn in_dtype(sample: &Sample, dtype: DType) -> Vec<Argument> {
             Argument::Tensors(inputs) => inputs,
             _ => continue,
         };
-        inputs.iter_mut().filter(|x| x.dtype == operand).for_each(|x| x.dtype = dtype);
+        inputs
+            .iter_mut()
+            .filter(|x| x.dtype == operand)
+            .for_each(|x| x.dtype = dtype);
     }
     arguments
 }
 
 fn has_gradient(recording: &Recording, sample: &Sample) -> bool {
     let leaves = build_all(&sample.arguments, Device::Cpu).unwrap();
-    let marked = leaves.iter().filter(|leaf| leaf.requires_grad_(true).is_ok()).count();
+    let marked = leaves
+        .iter()
+        .filter(|leaf| leaf.requires_grad_(true).is_ok())
+        .count();
     let outputs = call_recorded(&recording.operator(), sample, &leaves, Device::Cpu);
-    marked > 0 && outputs.and_then(|outputs| pass_back(&outputs[0], 0)).is_ok()
+    marked > 0
+        && outputs
+            .and_then(|outputs| pass_back(&outputs[0], 0))
+            .is_ok()
 }

@@ -43,7 +43,10 @@ pub const DIFFERENCES: &[Difference] = &[
         reason: "An index out of range is always an `Index` error",
         covers: |f| {
             f.is_of("gather scatter scatter_add index_select")
-                && f.sample.expected.as_ref().is_err_and(|refusal| refusal.is_from_elements)
+                && f.sample
+                    .expected
+                    .as_ref()
+                    .is_err_and(|refusal| refusal.is_from_elements)
                 && f.aspect == ErrorKind
         },
     },
@@ -105,8 +108,15 @@ pub fn explain(
     device: Device,
     mismatch: &Mismatch,
 ) -> Option<&'static Difference> {
-    let failure = Failure { recording, sample, device, aspect: mismatch.aspect };
-    DIFFERENCES.iter().find(|entry| mismatch.aspect != Aspect::Panic && (entry.covers)(&failure))
+    let failure = Failure {
+        recording,
+        sample,
+        device,
+        aspect: mismatch.aspect,
+    };
+    DIFFERENCES
+        .iter()
+        .find(|entry| mismatch.aspect != Aspect::Panic && (entry.covers)(&failure))
 }
 
 impl Failure<'_> {
@@ -122,13 +132,18 @@ impl Failure<'_> {
 
     fn is_integer(&self) -> bool {
         let inputs = self.sample.arguments[0].inputs();
-        inputs.iter().all(|input| category(input.dtype) == Category::Integer)
+        inputs
+            .iter()
+            .all(|input| category(input.dtype) == Category::Integer)
     }
 
     fn is_complex(&self) -> bool {
         self.sample.arguments.iter().any(|argument| match argument {
             Argument::Plain(Value::DType(dtype)) => category(*dtype) == Category::Complex,
-            _ => argument.inputs().iter().any(|input| category(input.dtype) == Category::Complex),
+            _ => argument
+                .inputs()
+                .iter()
+                .any(|input| category(input.dtype) == Category::Complex),
         })
     }
 }

@@ -25,9 +25,31 @@ const CALLS_EACH: usize = 200;
 const PATIENCE: Duration = Duration::from_secs(60);
 /// More elements than any memory holds. Nothing here is merely large, which would only be slow.
 const HUGE: i64 = 1 << 50;
-const INTS: [i64; 13] =
-    [i64::MIN, i64::MIN + 1, -HUGE, -3, -1, 0, 1, 2, 65, HUGE, 1 << 62, i64::MAX - 1, i64::MAX];
-const FLOATS: [f64; 8] = [f64::NAN, f64::INFINITY, f64::MIN, 1e30, 1e-300, -0.0, -1.0, 0.5];
+const INTS: [i64; 13] = [
+    i64::MIN,
+    i64::MIN + 1,
+    -HUGE,
+    -3,
+    -1,
+    0,
+    1,
+    2,
+    65,
+    HUGE,
+    1 << 62,
+    i64::MAX - 1,
+    i64::MAX,
+];
+const FLOATS: [f64; 8] = [
+    f64::NAN,
+    f64::INFINITY,
+    f64::MIN,
+    1e30,
+    1e-300,
+    -0.0,
+    -1.0,
+    0.5,
+];
 
 #[test]
 fn on_the_host() {
@@ -70,10 +92,14 @@ fn fuzz_one(
 ) {
     let (operator, name) = (recording.operator(), recording.name());
     // Seeded by the name, so that an operator gets the same calls whichever others run.
-    let seed = name.bytes().fold(0, |seed: u64, byte| seed.wrapping_mul(31) ^ u64::from(byte));
+    let seed = name
+        .bytes()
+        .fold(0, |seed: u64, byte| seed.wrapping_mul(31) ^ u64::from(byte));
     let mut rng = Rng::with_seed(seed);
     for _ in 0..CALLS_EACH {
-        let Some(sample) = rng.choice(&recording.samples) else { return };
+        let Some(sample) = rng.choice(&recording.samples) else {
+            return;
+        };
         let device = devices[usize::from(rng.u8(..4) == 0)];
         let mut arguments = sample.arguments.clone();
         for _ in 0..rng.usize(1..=2) {
@@ -83,13 +109,24 @@ fn fuzz_one(
         let description = format!("on {device}: {arguments:?}");
         if recording::filter().is_some() {
             // Past the harness's capture, which an abort would take with it.
-            std::io::stderr().write_all(format!("{name} {description}\n").as_bytes()).unwrap();
+            std::io::stderr()
+                .write_all(format!("{name} {description}\n").as_bytes())
+                .unwrap();
         }
         announce.send(format!("{name} {description}")).unwrap();
         let stranger = devices[usize::from(device == devices[0])];
-        let outcome =
-            catching_panics(|| Ok(attempt(&operator, &arguments, [device, stranger], &mut rng)?));
-        if let Some(panic) = outcome.err().filter(|mismatch| mismatch.aspect == Aspect::Panic) {
+        let outcome = catching_panics(|| {
+            Ok(attempt(
+                &operator,
+                &arguments,
+                [device, stranger],
+                &mut rng,
+            )?)
+        });
+        if let Some(panic) = outcome
+            .err()
+            .filter(|mismatch| mismatch.aspect == Aspect::Panic)
+        {
             report.add(name, format!("{description}\n      {panic}"));
         }
     }
@@ -112,7 +149,11 @@ fn attempt(
         tensors.push(tensor);
     }
     let is_small = |tensor: &&Tensor| tensor.numel() < 10_000;
-    for output in call(operator, arguments, &tensors, device)?.iter().take(3).filter(is_small) {
+    for output in call(operator, arguments, &tensors, device)?
+        .iter()
+        .take(3)
+        .filter(is_small)
+    {
         if output.requires_grad() {
             replay::pass_back(output, 0)?;
         }
@@ -133,7 +174,10 @@ fn spoil(argument: &mut Argument, device: Device, rng: &mut Rng) {
             1 => ints.resize(70, 1),
             2 => ints.fill(pick(&INTS, rng)),
             3 => ints.push(pick(&INTS, rng)),
-            _ => rng.choice(ints).into_iter().for_each(|int| *int = pick(&INTS, rng)),
+            _ => rng
+                .choice(ints)
+                .into_iter()
+                .for_each(|int| *int = pick(&INTS, rng)),
         },
         Argument::Str(text) => *text = pick(&["", "é\0", "none", "floor"], rng).to_owned(),
         Argument::Number(number) | Argument::Plain(Value::Scalar(number)) => *number = scalar(rng),
@@ -145,7 +189,13 @@ fn spoil(argument: &mut Argument, device: Device, rng: &mut Rng) {
         Argument::Plain(value) => {
             let (int, float) = (pick(&INTS, rng), pick(&FLOATS, rng));
             let (dtype, format) = (pick(DType::ALL, rng), MemoryFormat::ChannelsLast);
-            let any = [int.into(), float.into(), scalar(rng).into(), dtype.into(), format.into()];
+            let any = [
+                int.into(),
+                float.into(),
+                scalar(rng).into(),
+                dtype.into(),
+                format.into(),
+            ];
             *value = pick(&any, rng);
         }
     }
@@ -159,7 +209,11 @@ fn spoil_tensor(input: &mut Input, device: Device, rng: &mut Rng) {
         2 => return input.values = vec![Scalar::Int(0), Scalar::Int(pick(&INTS, rng))],
         3 => sizes.truncate(dim),
         4 => sizes.resize(pick(&[sizes.len() + 1, 9, 70], rng), 1),
-        5 => sizes.iter_mut().skip(dim).take(1).for_each(|size| *size = rng.usize(..3)),
+        5 => sizes
+            .iter_mut()
+            .skip(dim)
+            .take(1)
+            .for_each(|size| *size = rng.usize(..3)),
         // Only Meta can get through this many elements.
         6 if device == Device::Meta => sizes.insert(dim.min(sizes.len()), HUGE as usize),
         _ => {
@@ -169,14 +223,25 @@ fn spoil_tensor(input: &mut Input, device: Device, rng: &mut Rng) {
         }
     }
     let is_buildable = |layout: &Layout| device == Device::Meta || layout.numel() < 10_000;
-    if let Some(layout) = Layout::new(&sizes, &vec![0; sizes.len()], 0).ok().filter(is_buildable) {
+    if let Some(layout) = Layout::new(&sizes, &vec![0; sizes.len()], 0)
+        .ok()
+        .filter(is_buildable)
+    {
         input.layout = layout;
     }
 }
 
 fn scalar(rng: &mut Rng) -> Scalar {
     let (int, float) = (pick(&INTS, rng), pick(&FLOATS, rng));
-    pick(&[int.into(), float.into(), true.into(), Complex64::new(float, 1.0).into()], rng)
+    pick(
+        &[
+            int.into(),
+            float.into(),
+            true.into(),
+            Complex64::new(float, 1.0).into(),
+        ],
+        rng,
+    )
 }
 
 fn pick<T: Copy>(choices: &[T], rng: &mut Rng) -> T {

@@ -21,8 +21,11 @@ fn elementwise_copy_sum_and_argmax() -> Result<()> {
     }
     for dtype in [DType::U8, DType::F32] {
         let case = |what: &str| case!("{what} of {LEN} elements of {dtype}");
-        let around_peak =
-            |x: &Tensor| x.narrow(0, PEAK - 1, 4)?.to_dtype(DType::I64)?.to_vec::<i64>();
+        let around_peak = |x: &Tensor| {
+            x.narrow(0, PEAK - 1, 4)?
+                .to_dtype(DType::I64)?
+                .to_vec::<i64>()
+        };
         let x = Tensor::zeros_with([LEN], dtype, Device::Cuda(0))?;
         // Few enough ones that `float32` counts them exactly.
         x.slice_with(0, None, None, 1000)?.fill_(1)?;

@@ -24,7 +24,10 @@ fn each_declared_operator_is_recorded() {
     let mut report = Report::default();
     for operator in dispatcher().operators() {
         let schema = operator.schema();
-        let problem = match recording::all().iter().find(|saved| saved.name() == schema.name()) {
+        let problem = match recording::all()
+            .iter()
+            .find(|saved| saved.name() == schema.name())
+        {
             None => "it is not recorded",
             Some(saved) if saved.schema != schema.to_string() => "it was declared otherwise",
             Some(saved) if saved.samples.iter().all(|sample| sample.expected.is_err()) => {
@@ -73,7 +76,11 @@ fn on_fake_tensors() {
 #[test]
 fn on_cuda() {
     if gpu::ready() {
-        let limit = if is_simulated() && recording::filter().is_none() { 2 } else { usize::MAX };
+        let limit = if is_simulated() && recording::filter().is_none() {
+            2
+        } else {
+            usize::MAX
+        };
         replay_all(Device::Cuda(0), limit);
     }
 }
@@ -87,7 +94,9 @@ fn replay_all(device: Device, limit: usize) -> Report {
     let mut report = Report::default();
     for recording in recording::chosen() {
         for sample in up_to(recording, limit) {
-            report.check(recording, sample, device, || replay::replay(recording, sample, device));
+            report.check(recording, sample, device, || {
+                replay::replay(recording, sample, device)
+            });
         }
     }
     report.finish(&format!("These differ from PyTorch on {device}."));

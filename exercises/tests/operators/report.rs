@@ -22,7 +22,10 @@ pub struct Report {
 
 impl Report {
     pub fn add(&mut self, operator: &str, failure: String) {
-        self.failures.entry(operator.to_owned()).or_default().push(failure);
+        self.failures
+            .entry(operator.to_owned())
+            .or_default()
+            .push(failure);
     }
 
     /// Adds the failure of `check`, unless it is a deliberate difference.
@@ -33,17 +36,26 @@ impl Report {
         device: Device,
         check: impl FnOnce() -> Verdict,
     ) {
-        let Err(mismatch) = catching_panics(check) else { return };
+        let Err(mismatch) = catching_panics(check) else {
+            return;
+        };
         match differences::explain(recording, sample, device, &mismatch) {
             Some(difference) => self.excused.extend([difference.reason]),
-            None => self.add(recording.name(), format!("{}\n      {mismatch}", sample.call)),
+            None => self.add(
+                recording.name(),
+                format!("{}\n      {mismatch}", sample.call),
+            ),
         }
     }
 
     /// Fails the test if anything was added.
     #[track_caller]
     pub fn finish(&self, conclusion: &str) {
-        let shown = if recording::filter().is_some() { usize::MAX } else { SHOWN };
+        let shown = if recording::filter().is_some() {
+            usize::MAX
+        } else {
+            SHOWN
+        };
         let mut text = String::new();
         for (operator, failures) in &self.failures {
             writeln!(text, "{operator}: {} failed", failures.len()).unwrap();
@@ -62,7 +74,12 @@ impl Report {
 pub fn catching_panics(check: impl FnOnce() -> Verdict) -> Verdict {
     catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(|payload| {
         let literal = payload.downcast_ref::<&str>().map(|text| text.to_string());
-        let details = literal.or(payload.downcast_ref::<String>().cloned()).unwrap_or_default();
-        Err(Mismatch { aspect: Aspect::Panic, details })
+        let details = literal
+            .or(payload.downcast_ref::<String>().cloned())
+            .unwrap_or_default();
+        Err(Mismatch {
+            aspect: Aspect::Panic,
+            details,
+        })
     })
 }

@@ -21,8 +21,12 @@ fn agree_with_finite_differences() {
             Ok(call_recorded(&operator, sample, inputs, Device::Cpu)?.remove(0))
         };
         report.check(recording, sample, Device::Cpu, || {
-            gradgradcheck(first_result, &build_all(&sample.arguments, Device::Cpu)?)
-                .map_err(|error| Mismatch { aspect: Aspect::Gradient, details: error.to_string() })
+            gradgradcheck(first_result, &build_all(&sample.arguments, Device::Cpu)?).map_err(
+                |error| Mismatch {
+                    aspect: Aspect::Gradient,
+                    details: error.to_string(),
+                },
+            )
         });
     }
     report.finish("These second derivatives are wrong.");
@@ -31,6 +35,9 @@ fn agree_with_finite_differences() {
 /// The `smooth` pool is positive, and has no ties and no whole numbers, where slopes jump.
 fn is_smooth(sample: &Sample) -> bool {
     let mut inputs = sample.arguments.iter().flat_map(Argument::inputs);
-    sample.expected.as_ref().is_ok_and(|success| !success.gradients.is_empty())
+    sample
+        .expected
+        .as_ref()
+        .is_ok_and(|success| !success.gradients.is_empty())
         && inputs.any(|input| input.dtype == DType::F64 && input.pool == "smooth")
 }

@@ -51,6 +51,8 @@ fn start() -> Result<(), String> {
             .or_else(|_| cuda::select_backend(BackendKind::Simulator))
             .map_err(|error| format!("there is no GPU, and no simulator: {error}"))?,
     };
-    std::io::stderr().write_all(format!("\nbackend: {backend}\n").as_bytes()).unwrap();
+    std::io::stderr()
+        .write_all(format!("\nbackend: {backend}\n").as_bytes())
+        .unwrap();
     Ok(())
 }

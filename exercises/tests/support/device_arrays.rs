@@ -33,11 +33,18 @@ const POISON: u8 = 0xff;
 impl<T: Element> Output<T> {
     pub fn poisoned(len: usize) -> Self {
         let buffer = upload(&vec![POISON; (len + 2 * MARGIN) * T::DTYPE.size()]);
-        Self { buffer, element: PhantomData }
+        Self {
+            buffer,
+            element: PhantomData,
+        }
     }
 
     pub fn dense(&mut self) -> Dense<&mut DeviceBuffer> {
-        Dense { memory: &mut self.buffer, dtype: T::DTYPE, offset: MARGIN }
+        Dense {
+            memory: &mut self.buffer,
+            dtype: T::DTYPE,
+            offset: MARGIN,
+        }
     }
 
     /// Waits for the kernels and returns their results. Fails if they were faulty.
@@ -49,8 +56,14 @@ impl<T: Element> Output<T> {
         let (before, rest) = bytes.split_at(margin);
         let (own, after) = rest.split_at(rest.len() - margin);
         let is_intact = before.iter().chain(after).all(|&byte| byte == POISON);
-        case.require(is_intact, "no write outside the output", "one just before or after it");
-        own.chunks(size).map(|bytes| T::load(bytemuck::pod_read_unaligned(bytes))).collect()
+        case.require(
+            is_intact,
+            "no write outside the output",
+            "one just before or after it",
+        );
+        own.chunks(size)
+            .map(|bytes| T::load(bytemuck::pod_read_unaligned(bytes)))
+            .collect()
     }
 }
 
@@ -66,13 +79,17 @@ pub fn on_simulator() -> bool {
         return true;
     }
     let mut command = Command::new(std::env::current_exe().unwrap());
-    command.args(["--exact", std::thread::current().name().unwrap()]).env("MINITORCH_CUDA", "sim");
+    command
+        .args(["--exact", std::thread::current().name().unwrap()])
+        .env("MINITORCH_CUDA", "sim");
     let output = command.output().unwrap();
     let report = String::from_utf8_lossy(&output.stdout);
     if !String::from_utf8_lossy(&output.stderr).contains("backend: ") {
         exercises::skip("the simulator cannot start here: see `minitorch doctor`");
     } else if !output.status.success() {
-        let failure = report.split_once("panicked at").and_then(|(_, rest)| rest.split_once('\n'));
+        let failure = report
+            .split_once("panicked at")
+            .and_then(|(_, rest)| rest.split_once('\n'));
         let failure = failure.map_or(&*report, |(_, rest)| rest);
         panic!("{}", failure.split("\nnote: ").next().unwrap_or(failure));
     }
@@ -88,5 +105,9 @@ pub fn counts(case: &Case, work: impl FnOnce() -> Result<()>) -> Counts {
 /// Fails unless a count is at most `limit`.
 #[track_caller]
 pub fn at_most(case: &Case, what: &str, limit: f64, count: f64) {
-    case.require(count <= limit, format!("at most {limit} {what}"), format!("{count}"));
+    case.require(
+        count <= limit,
+        format!("at most {limit} {what}"),
+        format!("{count}"),
+    );
 }

@@ -5,5 +5,8 @@ use minitorch::DType;
 
 /// Returns the dtype that PyTorch calls `name`.
 pub fn dtype_named(name: &Recorded) -> DType {
-    *DType::ALL.iter().find(|dtype| dtype.name() == name.text()).expect("the name of a dtype")
+    *DType::ALL
+        .iter()
+        .find(|dtype| dtype.name() == name.text())
+        .expect("the name of a dtype")
 }

@@ -21,8 +21,14 @@ pub fn run_rows(
     inputs: &[(DeviceBuffer, DType)],
     count: usize,
 ) -> Vec<f32> {
-    let inputs: Vec<_> =
-        inputs.iter().map(|(memory, dtype)| Dense { memory, dtype: *dtype, offset: 0 }).collect();
+    let inputs: Vec<_> = inputs
+        .iter()
+        .map(|(memory, dtype)| Dense {
+            memory,
+            dtype: *dtype,
+            offset: 0,
+        })
+        .collect();
     let mut out = Output::poisoned(count);
     case.ok(kernel.run(sizes, &inputs, out.dense()));
     out.read(case)
@@ -35,8 +41,15 @@ pub fn check_layer(module: &'static str, inputs: &[Tensor], layer: Layer) -> Res
     let got = derivatives(layer, inputs, DType::F32, GPU)?;
     assert_eq!(expected.len(), got.len());
     for (index, (expected, got)) in expected.iter().zip(&got).enumerate() {
-        let what = if index == 0 { "the result".into() } else { format!("derivative {index}") };
-        let case = Case::new(module, format!("{what}, for an input of {:?}", inputs[0].sizes()));
+        let what = if index == 0 {
+            "the result".into()
+        } else {
+            format!("derivative {index}")
+        };
+        let case = Case::new(
+            module,
+            format!("{what}, for an input of {:?}", inputs[0].sizes()),
+        );
         case.equal(expected.sizes(), got.sizes());
         case.close(&expected.to_vec()?, &got.to_vec::<f32>()?, 1e-4);
     }
@@ -53,6 +66,14 @@ fn derivatives(layer: Layer, inputs: &[Tensor], dtype: DType, on: Device) -> Res
     let first = |graph| grad(&[(&y, Some(&seed))], &wanted, graph);
     let (plain, recorded) = (first(Graph::Retain)?, first(Graph::Create)?);
     let of_first = recorded[0].as_ref().expect("the result depends on it");
-    let second = grad(&[(&of_first.mul(of_first)?.sum()?, None)], &wanted[..1], Graph::Free)?;
-    Ok([vec![Some(y)], plain, recorded, second].into_iter().flatten().flatten().collect())
+    let second = grad(
+        &[(&of_first.mul(of_first)?.sum()?, None)],
+        &wanted[..1],
+        Graph::Free,
+    )?;
+    Ok([vec![Some(y)], plain, recorded, second]
+        .into_iter()
+        .flatten()
+        .flatten()
+        .collect())
 }

@@ -12,7 +12,9 @@ const PROBE: &str = "import sys; assert sys.version_info >= (3, 10); \
 /// there is none, it says what to install.
 pub fn find() -> Result<(String, PathBuf), String> {
     let chosen = env::var_os("MINITORCH_PYTHON").filter(|name| !name.is_empty());
-    let names = chosen.clone().map_or(vec!["python3".into(), "python".into()], |name| vec![name]);
+    let names = chosen
+        .clone()
+        .map_or(vec!["python3".into(), "python".into()], |name| vec![name]);
     names.iter().find_map(probe).ok_or_else(|| match chosen {
         Some(name) => format!(
             "MINITORCH_PYTHON is {name:?}, which is no Python 3.10 or later.\nUnset it, or correct it."
@@ -24,8 +26,13 @@ pub fn find() -> Result<(String, PathBuf), String> {
 }
 
 fn probe(name: &OsString) -> Option<(String, PathBuf)> {
-    let output = Command::new(name).args(["-I", "-S", "-c", PROBE]).output().ok()?;
-    let text = String::from_utf8(output.stdout).ok().filter(|_| output.status.success())?;
+    let output = Command::new(name)
+        .args(["-I", "-S", "-c", PROBE])
+        .output()
+        .ok()?;
+    let text = String::from_utf8(output.stdout)
+        .ok()
+        .filter(|_| output.status.success())?;
     let mut lines = text.lines();
     Some((lines.next()?.to_owned(), lines.next()?.into()))
 }

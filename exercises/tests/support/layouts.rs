@@ -8,7 +8,10 @@ pub fn small_layouts(sizes: &[usize], strides: &[usize]) -> Vec<Layout> {
     let all_strides = small_shapes(3, strides);
     let mut layouts = Vec::new();
     for sizes in small_shapes(3, sizes) {
-        for strides in all_strides.iter().filter(|strides| strides.len() == sizes.len()) {
+        for strides in all_strides
+            .iter()
+            .filter(|strides| strides.len() == sizes.len())
+        {
             layouts.push(Layout::new(&sizes, strides, 5).unwrap());
         }
     }
@@ -19,8 +22,10 @@ pub fn small_layouts(sizes: &[usize], strides: &[usize]) -> Vec<Layout> {
 pub fn positions(layout: &Layout) -> Vec<usize> {
     let mut positions = vec![layout.offset()];
     for (&size, &stride) in layout.sizes().iter().zip(layout.strides()) {
-        positions =
-            positions.iter().flat_map(|at| (0..size).map(move |i| at + i * stride)).collect();
+        positions = positions
+            .iter()
+            .flat_map(|at| (0..size).map(move |i| at + i * stride))
+            .collect();
     }
     positions
 }

@@ -13,5 +13,11 @@ pub fn vector<T: Copy + Into<Scalar>>(values: &[T], dtype: DType, device: Device
 /// Returns the elements of a result in row-major order, or their real parts.
 #[track_caller]
 pub fn numbers(result: Result<Tensor>) -> Vec<f64> {
-    result.unwrap().to_scalars().unwrap().into_iter().map(Scalar::to).collect()
+    result
+        .unwrap()
+        .to_scalars()
+        .unwrap()
+        .into_iter()
+        .map(Scalar::to)
+        .collect()
 }

@@ -27,12 +27,21 @@ pub fn start() -> Result<&'static Python, String> {
     static INTERPRETER: OnceLock<Result<(String, PathBuf), String>> = OnceLock::new();
     static PYTHON: OnceLock<Result<Python, String>> = OnceLock::new();
     let (_version, interpreter) = INTERPRETER.get_or_init(interpreter::find).clone()?;
-    let python = PYTHON.get_or_init(|| Ok(Python { interpreter, extension: extension()? }));
-    Ok(python.as_ref().unwrap_or_else(|errors| panic!("the bindings do not build:\n{errors}")))
+    let python = PYTHON.get_or_init(|| {
+        Ok(Python {
+            interpreter,
+            extension: extension()?,
+        })
+    });
+    Ok(python
+        .as_ref()
+        .unwrap_or_else(|errors| panic!("the bindings do not build:\n{errors}")))
 }
 
 fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("`exercises` is in a workspace")
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .expect("`exercises` is in a workspace")
 }
 
 /// Returns the extension module. The runner has built it, but `cargo test` has not.
@@ -41,15 +50,33 @@ fn extension() -> Result<PathBuf, String> {
         return Ok(built.into());
     }
     let program = env::current_exe().expect("this program has a path");
-    let target = program.ancestors().nth(3).expect("it is in target/PROFILE/deps");
-    let name = format!("{}minitorch_python{}", consts::DLL_PREFIX, consts::DLL_SUFFIX);
+    let target = program
+        .ancestors()
+        .nth(3)
+        .expect("it is in target/PROFILE/deps");
+    let name = format!(
+        "{}minitorch_python{}",
+        consts::DLL_PREFIX,
+        consts::DLL_SUFFIX
+    );
     let extension = target.join("debug").join(name);
     let cargo = env::var_os("CARGO");
     if cargo.is_some() || !extension.exists() {
         let mut build = Command::new(cargo.unwrap_or("cargo".into()));
-        build.args(["build", "--quiet", "--package=minitorch-python", "--features=bindings"]);
-        build.arg("--target-dir").arg(target).current_dir(root()).env("PYO3_NO_PYTHON", "1");
-        let output = build.output().map_err(|error| format!("cannot run cargo: {error}"))?;
+        build.args([
+            "build",
+            "--quiet",
+            "--package=minitorch-python",
+            "--features=bindings",
+        ]);
+        build
+            .arg("--target-dir")
+            .arg(target)
+            .current_dir(root())
+            .env("PYO3_NO_PYTHON", "1");
+        let output = build
+            .output()
+            .map_err(|error| format!("cannot run cargo: {error}"))?;
         if !output.status.success() {
             return Err(String::from_utf8_lossy(&output.stderr).into_owned());
         }
@@ -62,17 +89,25 @@ impl Python {
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.interpreter);
         command.arg(root().join("minitorch/python/run.py"));
-        command.env("MINITORCH_EXTENSION", &self.extension).env("PYTHONUTF8", "1");
+        command
+            .env("MINITORCH_EXTENSION", &self.extension)
+            .env("PYTHONUTF8", "1");
         command.env("PYTHONPATH", root().join("exercises/tests/support"));
         // Cached bytecode is trusted if the source has its old size and its old time to the second.
-        command.env("PYTHONDONTWRITEBYTECODE", "1").env("RUST_BACKTRACE", "0");
+        command
+            .env("PYTHONDONTWRITEBYTECODE", "1")
+            .env("RUST_BACKTRACE", "0");
         command
     }
 
     /// Runs `code`, which may be indented, and may call the functions of `checks.py`. Returns what
     /// it printed, or else why it failed.
     pub fn run(&self, code: &str) -> Result<String, String> {
-        let output = self.command().args(["-m", "checks", code]).output().expect("Python starts");
+        let output = self
+            .command()
+            .args(["-m", "checks", code])
+            .output()
+            .expect("Python starts");
         let printed = String::from_utf8_lossy(&output.stdout).into_owned();
         if output.status.success() {
             return Ok(printed);
@@ -97,7 +132,10 @@ impl Python {
 
 /// Keeps a panic in the child from being taken for one of the test's own.
 fn reworded(line: &str) -> Option<String> {
-    match line.strip_prefix("thread '").and_then(|rest| rest.split_once(" panicked at ")) {
+    match line
+        .strip_prefix("thread '")
+        .and_then(|rest| rest.split_once(" panicked at "))
+    {
         Some((_, place)) => Some(format!("Rust panicked at {place}")),
         None if line.is_empty() || line.starts_with("note: run with") => None,
         None => Some(line.to_owned()),

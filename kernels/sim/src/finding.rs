@@ -113,9 +113,18 @@ pub struct Finding {
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{} in kernel `{}`: {}", self.fault, self.kernel, self.message)?;
-        for Witness { block: [bx, by, bz], thread: [x, y, z], action, line, callers } in
-            &self.witnesses
+        writeln!(
+            f,
+            "{} in kernel `{}`: {}",
+            self.fault, self.kernel, self.message
+        )?;
+        for Witness {
+            block: [bx, by, bz],
+            thread: [x, y, z],
+            action,
+            line,
+            callers,
+        } in &self.witnesses
         {
             let who = format!("block ({bx}, {by}, {bz}), thread ({x}, {y}, {z}) {action}");
             match line {

@@ -57,7 +57,11 @@ struct State<M> {
 impl<M> Cache<M> {
     /// Creates a cache that keeps at most `limit` bytes of spare blocks.
     pub fn new(limit: usize) -> Self {
-        Self(Mutex::new(State { spares: Spares::new(), limit, stats: Stats::default() }))
+        Self(Mutex::new(State {
+            spares: Spares::new(),
+            limit,
+            stats: Stats::default(),
+        }))
     }
 
     /// The system is never called under this lock: it is slow, and other threads would wait.
@@ -76,7 +80,10 @@ impl<M> Cache<M> {
         let size = size_class(nbytes).max(nbytes);
         let mut state = self.lock();
         let block = if let Some(spare) = state.spares.take(size, stream) {
-            assert!(spare.size >= size, "`Spares::take` returned a block that is too small");
+            assert!(
+                spare.size >= size,
+                "`Spares::take` returned a block that is too small"
+            );
             state.stats.hits += 1;
             spare
         } else {
@@ -85,7 +92,11 @@ impl<M> Cache<M> {
             state = self.lock();
             state.stats.misses += 1;
             state.stats.reserved += size;
-            Block { memory, size, stream }
+            Block {
+                memory,
+                size,
+                stream,
+            }
         };
         let stats = &mut state.stats;
         stats.allocated += nbytes;

@@ -27,7 +27,10 @@ impl<M> Spares<M> {
 
     /// Returns an empty list.
     pub const fn new() -> Self {
-        Self { blocks: VecDeque::new(), bytes: 0 }
+        Self {
+            blocks: VecDeque::new(),
+            bytes: 0,
+        }
     }
 
     /// Returns the sum of the blocks' sizes.
@@ -43,7 +46,9 @@ impl<M> Spares<M> {
 
     /// Takes out the block at `position`, counted from the oldest, and keeps `bytes` right.
     pub fn remove(&mut self, position: usize) -> Option<Block<M>> {
-        self.blocks.remove(position).inspect(|block| self.bytes -= block.size)
+        self.blocks
+            .remove(position)
+            .inspect(|block| self.bytes -= block.size)
     }
 
     /// Takes out a block of exactly `size` bytes that work on `stream` can use without waiting.

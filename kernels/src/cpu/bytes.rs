@@ -29,19 +29,29 @@ pub(super) fn element_bytes(memory: &[u8], dtype: DType, offset: usize) -> Resul
 #[inline]
 pub(super) fn cast<T: Pod>(bytes: &[u8]) -> &[T] {
     // An empty slice may point anywhere.
-    if bytes.is_empty() { &[] } else { bytemuck::cast_slice(bytes) }
+    if bytes.is_empty() {
+        &[]
+    } else {
+        bytemuck::cast_slice(bytes)
+    }
 }
 
 /// [`cast`] for an output.
 #[inline]
 pub(super) fn cast_mut<T: Pod>(bytes: &mut [u8]) -> &mut [T] {
-    if bytes.is_empty() { &mut [] } else { bytemuck::cast_slice_mut(bytes) }
+    if bytes.is_empty() {
+        &mut []
+    } else {
+        bytemuck::cast_slice_mut(bytes)
+    }
 }
 
 /// Returns an input's elements, and whatever follows them in its storage.
 #[cfg(feature = "cpu-reduction")]
 pub(super) fn elements<T: Pod>(input: Dense<&[u8]>) -> Result<&[T]> {
-    Ok(cast(&input.memory[element_bytes(input.memory, input.dtype, input.offset)?]))
+    Ok(cast(
+        &input.memory[element_bytes(input.memory, input.dtype, input.offset)?],
+    ))
 }
 
 /// Returns the first `len` elements of an output whose bounds were checked.

@@ -49,7 +49,9 @@ impl Generator {
     }
 
     fn current() -> Self {
-        CHOSEN.with_borrow(Clone::clone).unwrap_or_else(|| DEFAULT.clone())
+        CHOSEN
+            .with_borrow(Clone::clone)
+            .unwrap_or_else(|| DEFAULT.clone())
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
@@ -66,11 +68,22 @@ pub fn manual_seed(seed: u64) {
 /// Fills an output with random numbers.
 pub fn random(work: Random<&mut [u8]>) -> Result<()> {
     work.check()?;
-    let Random { distribution, len, out } = work;
+    let Random {
+        distribution,
+        len,
+        out,
+    } = work;
     match out.dtype {
-        DType::F32 => Generator::current().lock().fill::<f32>(distribution, output(out, len)?),
-        DType::F64 => Generator::current().lock().fill::<f64>(distribution, output(out, len)?),
-        other => bail!(NotImplemented, "random numbers are float32 or float64, not {other}."),
+        DType::F32 => Generator::current()
+            .lock()
+            .fill::<f32>(distribution, output(out, len)?),
+        DType::F64 => Generator::current()
+            .lock()
+            .fill::<f64>(distribution, output(out, len)?),
+        other => bail!(
+            NotImplemented,
+            "random numbers are float32 or float64, not {other}."
+        ),
     }
 }
 
@@ -79,8 +92,14 @@ pub fn randperm(out: &mut [i64]) -> Result<()> {
     // Beyond this, the remainder of 32 random bits is noticeably uneven, and PyTorch changes method.
     const LIMIT: usize = u32::MAX as usize / 20;
     let len = out.len();
-    ensure!(len < LIMIT, Value, "cannot shuffle {len} numbers. Expected fewer than {LIMIT}.");
-    out.iter_mut().zip(0..).for_each(|(slot, number)| *slot = number);
+    ensure!(
+        len < LIMIT,
+        Value,
+        "cannot shuffle {len} numbers. Expected fewer than {LIMIT}."
+    );
+    out.iter_mut()
+        .zip(0..)
+        .for_each(|(slot, number)| *slot = number);
     let generator = Generator::current();
     let bits = &mut generator.lock().bits;
     for i in 0..len.saturating_sub(1) {
@@ -91,12 +110,22 @@ pub fn randperm(out: &mut [i64]) -> Result<()> {
 
 /// Fills `out` with whole numbers drawn uniformly from `range`.
 pub fn randint(range: Range<i64>, out: &mut [i64]) -> Result<()> {
-    ensure!(!range.is_empty(), Runtime, "cannot draw from {range:?}. Expected low < high.");
+    ensure!(
+        !range.is_empty(),
+        Runtime,
+        "cannot draw from {range:?}. Expected low < high."
+    );
     let count = range.end.abs_diff(range.start);
     let generator = Generator::current();
     let bits = &mut generator.lock().bits;
     // From 2^28 on PyTorch takes 64 bits, to keep the remainder nearly even.
-    let mut next = || if count < 1 << 28 { bits.next_u32().into() } else { bits.next_u64() };
+    let mut next = || {
+        if count < 1 << 28 {
+            bits.next_u32().into()
+        } else {
+            bits.next_u64()
+        }
+    };
     out.fill_with(|| range.start.wrapping_add_unsigned(next() % count));
     Ok(())
 }
@@ -109,7 +138,10 @@ struct State {
 
 impl State {
     fn new(seed: u64) -> Self {
-        Self { bits: Mt::new(seed as u32), spare: None }
+        Self {
+            bits: Mt::new(seed as u32),
+            spare: None,
+        }
     }
 
     fn fill<T: Float>(&mut self, distribution: Distribution, out: &mut [T]) -> Result<()> {
@@ -145,7 +177,11 @@ impl State {
     }
 
     fn normal<T: Float>(&mut self, mean: f64, std: f64, out: &mut [T]) -> Result<()> {
-        ensure!(std >= 0.0, Runtime, "expected a standard deviation of at least 0, not {std:?}.");
+        ensure!(
+            std >= 0.0,
+            Runtime,
+            "expected a standard deviation of at least 0, not {std:?}."
+        );
         let scale = |standard: f64| narrow(standard * std + mean);
         if out.len() < GROUP {
             out.fill_with(|| scale(self.one_normal()));

@@ -59,7 +59,10 @@ impl Cpu {
     /// Uses the instructions of `level`, and divides work for `threads` threads (at least one).
     /// No more than [`num_threads`] of them run at once.
     pub fn new(level: simd::Level, threads: usize) -> Self {
-        Self { level, threads: threads.max(1) }
+        Self {
+            level,
+            threads: threads.max(1),
+        }
     }
 }
 

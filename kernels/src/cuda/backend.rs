@@ -20,11 +20,17 @@ pub enum BackendKind {
 impl BackendKind {
     /// Returns what the environment variable `MINITORCH_CUDA` asks for, if it is set.
     pub fn from_environment() -> Result<Option<Self>> {
-        match &*env::var_os("MINITORCH_CUDA").unwrap_or_default().to_string_lossy() {
+        match &*env::var_os("MINITORCH_CUDA")
+            .unwrap_or_default()
+            .to_string_lossy()
+        {
             "" => Ok(None),
             "gpu" => Ok(Some(Self::Gpu)),
             "sim" => Ok(Some(Self::Simulator)),
-            other => bail!(Value, "MINITORCH_CUDA is `{other}`.\nSet it to `gpu` or `sim`."),
+            other => bail!(
+                Value,
+                "MINITORCH_CUDA is `{other}`.\nSet it to `gpu` or `sim`."
+            ),
         }
     }
 }
@@ -86,8 +92,14 @@ impl fmt::Display for Backend {
         if devices.len() > 1 {
             write!(f, ", {} devices", devices.len())?;
         }
-        let gemm = self.driver.cublas().map_or("our GEMM in place of cuBLAS", |_| "cuBLAS");
-        let random = self.driver.curand().map_or("our Philox in place of cuRAND", |_| "cuRAND");
+        let gemm = self
+            .driver
+            .cublas()
+            .map_or("our GEMM in place of cuBLAS", |_| "cuBLAS");
+        let random = self
+            .driver
+            .curand()
+            .map_or("our Philox in place of cuRAND", |_| "cuRAND");
         write!(f, ", with {gemm} and {random}")
     }
 }

@@ -58,7 +58,9 @@ pub fn on_device<T>(device: usize, work: impl FnOnce() -> Result<T>) -> Result<T
         }
     }
 
-    let _guard = DeviceGuard { previous: current_device() };
+    let _guard = DeviceGuard {
+        previous: current_device(),
+    };
     set_device(device)?;
     work()
     // end exercise

@@ -36,7 +36,11 @@ impl Grid {
             "{count} items need {blocks} blocks of {threads} threads, but the limit is {most}.\n\
              Give each thread several items."
         );
-        Ok(Self { blocks: [blocks as u32, 1, 1], threads: [threads, 1, 1], shared_bytes: 0 })
+        Ok(Self {
+            blocks: [blocks as u32, 1, 1],
+            threads: [threads, 1, 1],
+            shared_bytes: 0,
+        })
         // end exercise
     }
 
@@ -52,6 +56,10 @@ impl Grid {
              {MAX_BLOCKS:?}.\nSplit the work over several launches."
         );
         let threads = [threads[0], threads[1], 1];
-        Ok(Self { blocks: [x as u32, y as u32, 1], threads, shared_bytes: 0 })
+        Ok(Self {
+            blocks: [x as u32, y as u32, 1],
+            threads,
+            shared_bytes: 0,
+        })
     }
 }

@@ -21,7 +21,9 @@ pub fn on_stream<T>(stream: &Stream, work: impl FnOnce() -> Result<T>) -> Result
     }
 
     on_device(stream.device(), || {
-        let _guard = StreamGuard { previous: current_stream(stream.device())? };
+        let _guard = StreamGuard {
+            previous: current_stream(stream.device())?,
+        };
         set_stream(stream);
         work()
     })

@@ -70,7 +70,12 @@ pub struct Kernel {
 impl Kernel {
     /// Names a `__global__` function in `source`.
     pub const fn new(source: Source, name: &'static str) -> Self {
-        Self { source, name, unsolved: OnceLock::new(), compiled: Mutex::new(BTreeMap::new()) }
+        Self {
+            source,
+            name,
+            unsolved: OnceLock::new(),
+            compiled: Mutex::new(BTreeMap::new()),
+        }
     }
 
     /// Returns whether every exercise in the kernel's source has been written.
@@ -82,7 +87,12 @@ impl Kernel {
         *self.unsolved.get_or_init(|| {
             let headers = self.source.headers.iter().map(|header| header.text);
             let mut lines = headers.chain([self.source.text]).flat_map(str::lines);
-            lines.find_map(|line| line.trim_start().strip_prefix("UNSOLVED(\"")?.split('"').next())
+            lines.find_map(|line| {
+                line.trim_start()
+                    .strip_prefix("UNSOLVED(\"")?
+                    .split('"')
+                    .next()
+            })
         })
     }
 
@@ -114,12 +124,18 @@ impl Kernel {
     }
 
     fn function(&self, device: usize, template: &[&'static str]) -> Result<FunctionId> {
-        if let Some(&function) = lock(&self.compiled).get(template).and_then(|on| on.get(&device)) {
+        if let Some(&function) = lock(&self.compiled)
+            .get(template)
+            .and_then(|on| on.get(&device))
+        {
             return Ok(function);
         }
         // Compiling is slow, so the lock is not held meanwhile. At worst two threads both compile.
         let function = driver()?.compile(device, &self.source, &self.entry(template))?;
-        lock(&self.compiled).entry(template.to_vec()).or_default().insert(device, function);
+        lock(&self.compiled)
+            .entry(template.to_vec())
+            .or_default()
+            .insert(device, function);
         Ok(function)
     }
 
@@ -135,6 +151,8 @@ impl Kernel {
     pub fn cubin(&self, template: &[&str], capability: (u32, u32)) -> Result<Vec<u8>> {
         const NEWEST_CUDA: u32 = 13;
         let nvrtc = Nvrtc::load(NEWEST_CUDA)?;
-        Ok(nvrtc.compile(&self.source, &self.entry(template), capability)?.image)
+        Ok(nvrtc
+            .compile(&self.source, &self.entry(template), capability)?
+            .image)
     }
 }

@@ -75,5 +75,7 @@ pub use {fused::AdamStep, fused::FusedKernel, reduce::RowKernel};
 
 /// Locks a mutex whose data a panic cannot leave half-changed.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    mutex
+        .lock()
+        .unwrap_or_else(std::sync::PoisonError::into_inner)
 }

@@ -61,7 +61,11 @@ impl Stream {
     pub(super) fn from_pool(device: usize, index: usize) -> Result<Self> {
         let pool = pool(device)?;
         if let Some(&id) = pool.streams[index].get() {
-            return Ok(Self { id, index, is_captured: false });
+            return Ok(Self {
+                id,
+                index,
+                is_captured: false,
+            });
         }
         static CREATING: Mutex<()> = Mutex::new(());
         let _one_at_a_time = lock(&CREATING);
@@ -74,7 +78,11 @@ impl Stream {
             Some(&id) => id,
             None => driver()?.create_stream(device)?,
         };
-        Ok(Self { id: *pool.streams[index].get_or_init(|| id), index, is_captured: false })
+        Ok(Self {
+            id: *pool.streams[index].get_or_init(|| id),
+            index,
+            is_captured: false,
+        })
     }
 
     /// Returns whether this stream's device has ever used more than its default stream.
@@ -97,7 +105,9 @@ impl Stream {
     /// Returns an event that happens when the work queued on this stream so far is done.
     pub fn record_event(&self) -> Result<Event> {
         self.refuse_capture("recording an event")?;
-        Ok(Event { id: driver()?.record_event(self.id)? })
+        Ok(Event {
+            id: driver()?.record_event(self.id)?,
+        })
     }
 
     /// Holds back work queued on this stream from now on until `event`. The host does not wait.
@@ -108,7 +118,11 @@ impl Stream {
 
     /// Fails if this stream is being captured, since no graph could repeat what is `being_done`.
     pub(super) fn refuse_capture(&self, being_done: &str) -> Result<()> {
-        if self.is_captured { Err(capture::refusal(being_done)) } else { Ok(()) }
+        if self.is_captured {
+            Err(capture::refusal(being_done))
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -52,21 +52,39 @@ macro_rules! real_part_as {
 // A narrow integer goes through `i64`, so that -1.0 becomes 255 in `uint8`, as in PyTorch.
 element!(u8, U8, |x| Scalar::Int(x.into()), |s| s.to::<i64>() as u8);
 element!(i8, I8, |x| Scalar::Int(x.into()), |s| s.to::<i64>() as i8);
-element!(i16, I16, |x| Scalar::Int(x.into()), |s| s.to::<i64>() as i16);
-element!(i32, I32, |x| Scalar::Int(x.into()), |s| s.to::<i64>() as i32);
+element!(i16, I16, |x| Scalar::Int(x.into()), |s| s.to::<i64>()
+    as i16);
+element!(i32, I32, |x| Scalar::Int(x.into()), |s| s.to::<i64>()
+    as i32);
 element!(i64, I64, |x| Scalar::Int(x), |s| real_part_as!(s, i64));
-element!(f16, F16, |x| Scalar::Float(from_float16(x).into()), |s| to_float16(s.to()));
-element!(bf16, BF16, |x| Scalar::Float(x.to_f32().into()), |s| to_bfloat16(s.to()));
-element!(f32, F32, |x| Scalar::Float(x.into()), |s| real_part_as!(s, f32));
-element!(f64, F64, |x| Scalar::Float(x), |s| real_part_as!(s, f64));
-element!(Complex32, C64, |x| Scalar::Complex(Complex64::new(x.re.into(), x.im.into())), |s| {
-    Complex32::new(s.to(), imaginary_part(s) as f32)
+element!(f16, F16, |x| Scalar::Float(from_float16(x).into()), |s| {
+    to_float16(s.to())
 });
-element!(Complex64, C128, |x| Scalar::Complex(x), |s| Complex64::new(s.to(), imaginary_part(s)));
+element!(bf16, BF16, |x| Scalar::Float(x.to_f32().into()), |s| {
+    to_bfloat16(s.to())
+});
+element!(f32, F32, |x| Scalar::Float(x.into()), |s| real_part_as!(
+    s, f32
+));
+element!(f64, F64, |x| Scalar::Float(x), |s| real_part_as!(s, f64));
+element!(
+    Complex32,
+    C64,
+    |x| Scalar::Complex(Complex64::new(x.re.into(), x.im.into())),
+    |s| Complex32::new(s.to(), imaginary_part(s) as f32)
+);
+element!(Complex64, C128, |x| Scalar::Complex(x), |s| Complex64::new(
+    s.to(),
+    imaginary_part(s)
+));
 
 #[inline(always)]
 fn imaginary_part(value: Scalar) -> f64 {
-    if let Scalar::Complex(value) = value { value.im } else { 0.0 }
+    if let Scalar::Complex(value) = value {
+        value.im
+    } else {
+        0.0
+    }
 }
 
 impl Sealed for bool {}

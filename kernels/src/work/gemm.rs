@@ -20,7 +20,11 @@ pub struct Matrix<M> {
 impl<M> Matrix<M> {
     /// Returns the same elements with rows and columns exchanged.
     pub fn transposed(self) -> Self {
-        Self { row_stride: self.col_stride, col_stride: self.row_stride, ..self }
+        Self {
+            row_stride: self.col_stride,
+            col_stride: self.row_stride,
+            ..self
+        }
     }
 }
 
@@ -56,7 +60,11 @@ pub struct Batch {
 
 impl Batch {
     /// A single product.
-    pub const ONE: Self = Self { count: 1, a_stride: 0, b_stride: 0 };
+    pub const ONE: Self = Self {
+        count: 1,
+        a_stride: 0,
+        b_stride: 0,
+    };
 }
 
 impl<In: Memory, Out: Memory> Gemm<In, Out> {
@@ -66,8 +74,19 @@ impl<In: Memory, Out: Memory> Gemm<In, Out> {
     }
 
     pub(crate) fn check_as(&self, dtype: DType, batch: Batch) -> Result<()> {
-        let Batch { count, a_stride, b_stride } = batch;
-        let &Self { m, n, k, ref a, ref b, .. } = self;
+        let Batch {
+            count,
+            a_stride,
+            b_stride,
+        } = batch;
+        let &Self {
+            m,
+            n,
+            k,
+            ref a,
+            ref b,
+            ..
+        } = self;
         self.c.check(dtype, &[count, m, n])?;
         for (matrix, sizes, stride) in [(a, [count, m, k], a_stride), (b, [count, k, n], b_stride)]
         {

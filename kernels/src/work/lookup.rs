@@ -37,12 +37,31 @@ pub(crate) struct Loop {
 impl<Table: Memory, In: Memory> Lookup<'_, Table, In> {
     /// Checks the dtypes and bounds, with those of `items`, which has an element for each index.
     fn check(&self, items: &Dense<impl Memory>) -> Result<()> {
-        let Self { sizes, dim, len, table, index } = self;
-        ensure!(*dim < sizes.len(), Index, "sizes {sizes:?} have no dimension {dim}.");
-        ensure!(index.dtype == DType::I64, Runtime, "expected int64 indices, not {}.", index.dtype);
+        let Self {
+            sizes,
+            dim,
+            len,
+            table,
+            index,
+        } = self;
+        ensure!(
+            *dim < sizes.len(),
+            Index,
+            "sizes {sizes:?} have no dimension {dim}."
+        );
+        ensure!(
+            index.dtype == DType::I64,
+            Runtime,
+            "expected int64 indices, not {}.",
+            index.dtype
+        );
         let mut table_sizes = SmallVec::<[usize; 5]>::from_slice(sizes);
         table_sizes[*dim] = *len;
-        ensure!(*len > 0 || sizes.contains(&0), Index, "an empty table has nothing to look up.");
+        ensure!(
+            *len > 0 || sizes.contains(&0),
+            Index,
+            "an empty table has nothing to look up."
+        );
         table.check(&table_sizes)?;
         index.check(sizes)?;
         items.check(table.dtype, sizes)
@@ -52,8 +71,18 @@ impl<Table: Memory, In: Memory> Lookup<'_, Table, In> {
     /// is at least one. None moves the table along `dim`, which is for the indices to do.
     pub(crate) fn loops(&self) -> SmallVec<[Loop; 5]> {
         let mut loops = SmallVec::<[Loop; 5]>::new();
-        for (dim, &size) in self.sizes.iter().enumerate().rev().filter(|&(_, &size)| size > 1) {
-            let table_stride = if dim == self.dim { 0 } else { self.table.strides[dim] };
+        for (dim, &size) in self
+            .sizes
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|&(_, &size)| size > 1)
+        {
+            let table_stride = if dim == self.dim {
+                0
+            } else {
+                self.table.strides[dim]
+            };
             let index_stride = self.index.strides[dim];
             match loops.last_mut() {
                 Some(inner)
@@ -62,11 +91,19 @@ impl<Table: Memory, In: Memory> Lookup<'_, Table, In> {
                 {
                     inner.size *= size;
                 }
-                _ => loops.push(Loop { size, table_stride, index_stride }),
+                _ => loops.push(Loop {
+                    size,
+                    table_stride,
+                    index_stride,
+                }),
             }
         }
         if loops.is_empty() {
-            loops.push(Loop { size: 1, table_stride: 0, index_stride: 0 });
+            loops.push(Loop {
+                size: 1,
+                table_stride: 0,
+                index_stride: 0,
+            });
         }
         loops
     }

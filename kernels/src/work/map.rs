@@ -37,7 +37,12 @@ impl<In: Memory, Out: Memory> Map<'_, In, Out> {
     /// Checks the number of inputs and every operand's bounds. Returns the number of elements.
     pub fn check(&self) -> Result<usize> {
         let (op, given) = (self.op, self.inputs.len());
-        ensure!(given == op.arity(), Runtime, "{op:?} takes {} inputs, not {given}.", op.arity());
+        ensure!(
+            given == op.arity(),
+            Runtime,
+            "{op:?} takes {} inputs, not {given}.",
+            op.arity()
+        );
         self.out.check(self.sizes)?;
         for input in self.inputs {
             if let Input::Strided(input) = input {

@@ -39,7 +39,12 @@ pub struct Strided<'a, M> {
 impl<M: Memory> Strided<'_, M> {
     /// Checks that every index below `sizes` lands inside the memory.
     pub fn check(&self, sizes: &[usize]) -> Result<()> {
-        check_bounds(self.memory.nbytes() / self.dtype.size(), self.offset, sizes, self.strides)
+        check_bounds(
+            self.memory.nbytes() / self.dtype.size(),
+            self.offset,
+            sizes,
+            self.strides,
+        )
     }
 }
 
@@ -57,9 +62,19 @@ pub struct Dense<M> {
 impl<M: Memory> Dense<M> {
     /// Checks that an array of `sizes` with elements of `dtype` is what the memory holds.
     pub fn check(&self, dtype: DType, sizes: &[usize]) -> Result<()> {
-        ensure!(self.dtype == dtype, Runtime, "expected a {dtype} operand, not {}.", self.dtype);
+        ensure!(
+            self.dtype == dtype,
+            Runtime,
+            "expected a {dtype} operand, not {}.",
+            self.dtype
+        );
         let count = saturating_product(sizes);
-        check_bounds(self.memory.nbytes() / dtype.size(), self.offset, &[count], &[1])
+        check_bounds(
+            self.memory.nbytes() / dtype.size(),
+            self.offset,
+            &[count],
+            &[1],
+        )
     }
 }
 
@@ -67,7 +82,11 @@ impl<M: Memory> Dense<M> {
 #[inline]
 pub(super) fn checked_count(sizes: &[usize]) -> Result<usize> {
     let count = saturating_product(sizes);
-    ensure!(count <= isize::MAX as usize, Runtime, "sizes {sizes:?} overflow.");
+    ensure!(
+        count <= isize::MAX as usize,
+        Runtime,
+        "sizes {sizes:?} overflow."
+    );
     Ok(count)
 }
 
@@ -95,7 +114,11 @@ pub fn check_bounds(
     }
     // Saturating, so that a view too large to count is out of bounds too.
     let reach = |(size, stride): (&usize, &usize)| (size - 1).saturating_mul(*stride);
-    let last = sizes.iter().zip(strides).map(reach).fold(offset, usize::saturating_add);
+    let last = sizes
+        .iter()
+        .zip(strides)
+        .map(reach)
+        .fold(offset, usize::saturating_add);
     ensure!(
         last < capacity,
         Runtime,

@@ -81,7 +81,13 @@ impl Program {
 
     /// Checks that the parts fit together. Returns the number of elements.
     pub fn check(&self) -> Result<usize> {
-        for (index, Step { op, terms, compute, .. }) in self.steps.iter().enumerate() {
+        for (
+            index,
+            Step {
+                op, terms, compute, ..
+            },
+        ) in self.steps.iter().enumerate()
+        {
             let exists = |term: &Term| match *term {
                 Term::Load(load) => load < self.loads.len(),
                 Term::Step(step) => step < index,
@@ -101,8 +107,14 @@ impl Program {
             );
         }
         for (index, Store { step, .. }) in self.stores.iter().enumerate() {
-            let is_new = self.stores[..index].iter().all(|earlier| earlier.step != *step);
-            ensure!(*step < self.steps.len() && is_new, Runtime, "cannot store step {step}.");
+            let is_new = self.stores[..index]
+                .iter()
+                .all(|earlier| earlier.step != *step);
+            ensure!(
+                *step < self.steps.len() && is_new,
+                Runtime,
+                "cannot store step {step}."
+            );
         }
         let loaded = self.loads.iter().filter_map(|load| load.strides.as_ref());
         let mut strides = loaded.chain(self.stores.iter().map(|store| &store.strides));
@@ -122,8 +134,15 @@ impl Program {
         feeds: &[Feed<impl Memory>],
         outputs: &[impl Memory],
     ) -> Result<()> {
-        let (wanted, given) = ([self.loads.len(), self.stores.len()], [feeds.len(), outputs.len()]);
-        ensure!(wanted == given, Runtime, "expected {wanted:?} inputs and outputs, not {given:?}.");
+        let (wanted, given) = (
+            [self.loads.len(), self.stores.len()],
+            [feeds.len(), outputs.len()],
+        );
+        ensure!(
+            wanted == given,
+            Runtime,
+            "expected {wanted:?} inputs and outputs, not {given:?}."
+        );
         for (index, (load, feed)) in self.loads.iter().zip(feeds).enumerate() {
             match (&load.strides, feed) {
                 (Some(strides), Feed::Memory(memory, offset)) => {
@@ -131,12 +150,18 @@ impl Program {
                     check_bounds(capacity, *offset, &self.sizes, strides)?;
                 }
                 (None, Feed::Number(_)) => {}
-                _ => bail!(Runtime, "load {index} is fed a number for memory, or the reverse."),
+                _ => bail!(
+                    Runtime,
+                    "load {index} is fed a number for memory, or the reverse."
+                ),
             }
         }
-        self.stores.iter().zip(outputs).try_for_each(|(store, memory)| {
-            let capacity = memory.nbytes() / self.steps[store.step].dtype.size();
-            check_bounds(capacity, 0, &self.sizes, &store.strides)
-        })
+        self.stores
+            .iter()
+            .zip(outputs)
+            .try_for_each(|(store, memory)| {
+                let capacity = memory.nbytes() / self.steps[store.step].dtype.size();
+                check_bounds(capacity, 0, &self.sizes, &store.strides)
+            })
     }
 }

@@ -59,9 +59,18 @@ impl<In: Memory, Out: Memory> Reduce<In, Out> {
 
     pub(crate) fn check_as(&self, stored: DType) -> Result<()> {
         let op = self.op;
-        ensure!(self.len > 0 || op.has_identity(), Index, "{op:?} of no elements has no answer.");
-        self.input.check(stored, &[self.outer, self.len, self.inner])?;
-        let result = if op.finds_position() { DType::I64 } else { stored.compute_type() };
+        ensure!(
+            self.len > 0 || op.has_identity(),
+            Index,
+            "{op:?} of no elements has no answer."
+        );
+        self.input
+            .check(stored, &[self.outer, self.len, self.inner])?;
+        let result = if op.finds_position() {
+            DType::I64
+        } else {
+            stored.compute_type()
+        };
         self.out.check(result, &[self.outer, self.inner])
     }
 }

@@ -33,7 +33,10 @@ impl Slide {
     /// Returns the elements from a window's first tap outside the padding to the window's end.
     pub(crate) fn reach(&self, window: usize) -> Range<usize> {
         let start = window * self.stride;
-        let skipped = self.padding.saturating_sub(start).next_multiple_of(self.dilation);
+        let skipped = self
+            .padding
+            .saturating_sub(start)
+            .next_multiple_of(self.dilation);
         let end = (start + self.span()).saturating_sub(self.padding);
         start + skipped - self.padding..end.min(self.size)
     }
@@ -43,7 +46,10 @@ impl Slide {
         let offset = tap * self.dilation;
         let before = |edge: usize| edge.saturating_sub(offset).div_ceil(self.stride);
         let (first, end) = (before(self.padding), before(self.padding + self.size));
-        (first..end.min(self.count), first * self.stride + offset - self.padding)
+        (
+            first..end.min(self.count),
+            first * self.stride + offset - self.padding,
+        )
     }
 }
 
@@ -73,14 +79,32 @@ impl Windows {
     /// Returns the sizes of an array with an element for each tap of each window.
     pub fn columns(&self) -> [usize; 5] {
         let [down, across] = self.slides;
-        [self.planes, down.kernel, across.kernel, down.count, across.count]
+        [
+            self.planes,
+            down.kernel,
+            across.kernel,
+            down.count,
+            across.count,
+        ]
     }
 
     fn check(&self, dtype: DType) -> Result<()> {
-        for slide @ Slide { size, count, kernel, stride, padding, dilation } in self.slides {
+        for slide @ Slide {
+            size,
+            count,
+            kernel,
+            stride,
+            padding,
+            dilation,
+        } in self.slides
+        {
             ensure!(
-                [size, count, kernel, stride, dilation].iter().all(|&number| number > 0)
-                    && [kernel, stride, padding, dilation].iter().all(|&it| it <= Self::LIMIT)
+                [size, count, kernel, stride, dilation]
+                    .iter()
+                    .all(|&number| number > 0)
+                    && [kernel, stride, padding, dilation]
+                        .iter()
+                        .all(|&it| it <= Self::LIMIT)
                     && count - 1 <= size.saturating_add(2 * padding) / stride + 1,
                 Value,
                 "cannot slide as {slide:?}.\nExpected positive numbers, and windows that meet the image."
@@ -106,11 +130,16 @@ pub struct Unfold<In, Out> {
 impl<In: Memory, Out: Memory> Unfold<In, Out> {
     /// Checks the geometry, and both operands' dtypes and bounds.
     pub fn check(&self) -> Result<()> {
-        let (dtype, images, columns) =
-            (self.input.dtype, &self.windows.images()[..], &self.windows.columns()[..]);
+        let (dtype, images, columns) = (
+            self.input.dtype,
+            &self.windows.images()[..],
+            &self.windows.columns()[..],
+        );
         self.windows.check(dtype)?;
-        self.input.check(dtype, if self.fold { columns } else { images })?;
-        self.out.check(dtype, if self.fold { images } else { columns })
+        self.input
+            .check(dtype, if self.fold { columns } else { images })?;
+        self.out
+            .check(dtype, if self.fold { images } else { columns })
     }
 }
 

@@ -11,12 +11,18 @@ pub fn ready() -> Option<MutexGuard<'static, ()>> {
     static DEVICES: Mutex<()> = Mutex::new(());
     let turn = DEVICES.lock().unwrap_or_else(PoisonError::into_inner);
     let started = cuda::backend().or_else(|_| cuda::select_backend(BackendKind::Simulator));
-    started.inspect_err(|error| skip(&error.to_string())).ok().map(|_| turn)
+    started
+        .inspect_err(|error| skip(&error.to_string()))
+        .ok()
+        .map(|_| turn)
 }
 
 pub fn skip(reason: &str) {
     let (thread, reason) = (std::thread::current(), reason.replace('\n', " "));
-    let line = format!("\nskipped: {}: {reason}\n", thread.name().unwrap_or("a test"));
+    let line = format!(
+        "\nskipped: {}: {reason}\n",
+        thread.name().unwrap_or("a test")
+    );
     std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
@@ -28,6 +34,11 @@ pub fn upload<T: Pod>(values: &[T]) -> DeviceBuffer {
 
 pub fn download<T: Pod>(buffer: &DeviceBuffer, first: usize, len: usize) -> Vec<T> {
     let mut values = vec![T::zeroed(); len];
-    buffer.read(first * size_of::<T>(), bytemuck::cast_slice_mut(&mut values)).unwrap();
+    buffer
+        .read(
+            first * size_of::<T>(),
+            bytemuck::cast_slice_mut(&mut values),
+        )
+        .unwrap();
     values
 }

@@ -26,5 +26,8 @@ pub fn digits() -> Result<[Labelled; 2]> {
             labels: labels.narrow(0, start, len)?,
         })
     };
-    Ok([part(0, TRAINING_IMAGES)?, part(TRAINING_IMAGES, count - TRAINING_IMAGES)?])
+    Ok([
+        part(0, TRAINING_IMAGES)?,
+        part(TRAINING_IMAGES, count - TRAINING_IMAGES)?,
+    ])
 }

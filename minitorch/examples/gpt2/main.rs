@@ -52,7 +52,11 @@ fn parse(args: &mut pico_args::Arguments) -> Outcome<Options> {
         prompt,
         model: value(args, "--model")?.unwrap_or("distilbert/distilgpt2".to_owned()),
         tokens: value(args, "--tokens")?.unwrap_or(40),
-        sampling: if args.contains("--greedy") { Sampling::GREEDY } else { random },
+        sampling: if args.contains("--greedy") {
+            Sampling::GREEDY
+        } else {
+            random
+        },
         seed: value(args, "--seed")?.unwrap_or(0),
         device: value(args, "--device")?.unwrap_or_default(),
     })
@@ -64,7 +68,10 @@ fn write(options: &Options) -> Outcome {
     let folder = minitorch_hub::folder(&options.model, &files)?;
     let path = folder.join(TOKENIZER);
     let tokenizer = Tokenizer::from_file(&path).map_err(|error| {
-        format!("{}: {error}.\nExpected a folder with whole copies of {files:?}.", path.display())
+        format!(
+            "{}: {error}.\nExpected a folder with whole copies of {files:?}.",
+            path.display()
+        )
     })?;
     let mut model = Gpt::load(&folder)?;
     model.to_device(options.device)?;
@@ -80,7 +87,15 @@ fn write(options: &Options) -> Outcome {
     write!(out, "{}", options.prompt)?;
     for token in tokens {
         let piece = decoder.step(token?.try_into()?)?.unwrap_or_default();
-        write!(out, "{}", if out.is_terminal() { cli::printable(&piece) } else { piece })?;
+        write!(
+            out,
+            "{}",
+            if out.is_terminal() {
+                cli::printable(&piece)
+            } else {
+                piece
+            }
+        )?;
         out.flush()?;
         count += 1;
     }

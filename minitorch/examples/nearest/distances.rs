@@ -13,10 +13,17 @@ pub fn empty_result(a: &Tensor, b: &Tensor, p: f64) -> Result<Tensor> {
     use minitorch::{DType, bail, ensure};
     let (n, m) = match (a.sizes(), b.sizes()) {
         (&[n, d], &[m, e]) if d == e => (n, m),
-        (a, b) => bail!(Runtime, "got sizes {a:?} and {b:?}.\nExpected [n, d] and [m, d]."),
+        (a, b) => bail!(
+            Runtime,
+            "got sizes {a:?} and {b:?}.\nExpected [n, d] and [m, d]."
+        ),
     };
     for dtype in [a.dtype(), b.dtype()] {
-        ensure!(dtype == DType::F32, Runtime, "got {dtype}.\nExpected float32; use `to_dtype`.");
+        ensure!(
+            dtype == DType::F32,
+            Runtime,
+            "got {dtype}.\nExpected float32; use `to_dtype`."
+        );
     }
     let (device, other) = (a.device(), b.device());
     ensure!(
@@ -53,12 +60,16 @@ pub fn define() -> Result<Overload> {
 /// Returns `sum(|x - y|^p)^(1/p)` for each row `x` of `a` and `y` of `b`, in row-major order.
 fn all_pairs(a: &Tensor, b: &Tensor, p: f64) -> Result<Vec<f32>> {
     let rows = |x: &Tensor| -> Result<Vec<Vec<f32>>> {
-        (0..x.size(0)?).map(|row| x.select(0, row)?.to_vec()).collect()
+        (0..x.size(0)?)
+            .map(|row| x.select(0, row)?.to_vec())
+            .collect()
     };
     let distance = |x: &[f32], y: &[f32]| {
         let powers = x.iter().zip(y).map(|(x, y)| f64::from(x - y).abs().powf(p));
         powers.sum::<f64>().powf(p.recip()) as f32
     };
     let (a, b) = (rows(a)?, rows(b)?);
-    Ok(a.iter().flat_map(|x| b.iter().map(|y| distance(x, y))).collect())
+    Ok(a.iter()
+        .flat_map(|x| b.iter().map(|y| distance(x, y)))
+        .collect())
 }

@@ -20,11 +20,16 @@ fn main() -> Result<()> {
     let known = count - ASKED;
     let (examples, asked) = (images.narrow(0, 0, known)?, images.narrow(0, known, ASKED)?);
     for p in [1, 2] {
-        let outputs =
-            distances.call(&[(&asked).into(), (&examples).into()], &[("p", Value::Int(p))])?;
+        let outputs = distances.call(
+            &[(&asked).into(), (&examples).into()],
+            &[("p", Value::Int(p))],
+        )?;
         let table = outputs[0].to_vec::<f32>()?;
         let guesses = table.chunks(known).map(|row| labels[nearest(row)]);
-        let right = guesses.zip(&labels[known..]).filter(|&(guess, &label)| guess == label).count();
+        let right = guesses
+            .zip(&labels[known..])
+            .filter(|&(guess, &label)| guess == label)
+            .count();
         println!("p={p}: the nearest known digit is right for {right} of {ASKED}");
     }
 
@@ -36,5 +41,7 @@ fn main() -> Result<()> {
 }
 
 fn nearest(distances: &[f32]) -> usize {
-    (0..distances.len()).min_by(|&i, &j| distances[i].total_cmp(&distances[j])).unwrap_or(0)
+    (0..distances.len())
+        .min_by(|&i, &j| distances[i].total_cmp(&distances[j]))
+        .unwrap_or(0)
 }

@@ -46,14 +46,20 @@ pub fn value<T: FromStr<Err: Display>>(
     args: &mut Arguments,
     flag: &'static str,
 ) -> Outcome<Option<T>> {
-    Ok(args.opt_value_from_str(flag).map_err(|error| format!("{flag}: {error}"))?)
+    Ok(args
+        .opt_value_from_str(flag)
+        .map_err(|error| format!("{flag}: {error}"))?)
 }
 
 /// Names the device, and what it computes with.
 #[allow(dead_code, reason = "not every example calls it")]
 pub fn describe(device: Device) -> Outcome<String> {
     match device {
-        Device::Cpu => Ok(format!("cpu, {} threads, {}", cpu::num_threads(), cpu::simd_level())),
+        Device::Cpu => Ok(format!(
+            "cpu, {} threads, {}",
+            cpu::num_threads(),
+            cpu::simd_level()
+        )),
         Device::Cuda(_) => Ok(format!("{device}, {}", minitorch::cuda::backend()?)),
         _ => Err(format!("{device} holds no numbers.\nChoose cpu or cuda.").into()),
     }
@@ -62,5 +68,7 @@ pub fn describe(device: Device) -> Outcome<String> {
 /// Leaves out of a model's text the control characters, which a terminal would obey.
 #[allow(dead_code, reason = "not every example prints such text")]
 pub fn printable(text: &str) -> String {
-    text.chars().filter(|&letter| !letter.is_control() || "\n\t".contains(letter)).collect()
+    text.chars()
+        .filter(|&letter| !letter.is_control() || "\n\t".contains(letter))
+        .collect()
 }

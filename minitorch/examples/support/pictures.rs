@@ -13,9 +13,15 @@ const INK: RGBColor = RGBColor(0, 114, 178);
 pub fn loss_curve(path: &Path, losses: &[f64]) -> Outcome {
     let group = losses.len().div_ceil(MAX_POINTS).max(1);
     let mean = |losses: &[f64]| losses.iter().sum::<f64>() / losses.len() as f64;
-    let points = losses.chunks(group).enumerate().map(|(at, it)| (at * group + it.len(), mean(it)));
+    let points = losses
+        .chunks(group)
+        .enumerate()
+        .map(|(at, it)| (at * group + it.len(), mean(it)));
     let points: Vec<_> = points.filter(|(_, loss)| loss.is_finite()).collect();
-    let highest = points.iter().map(|&(_, loss)| loss).fold(f64::MIN_POSITIVE, f64::max);
+    let highest = points
+        .iter()
+        .map(|&(_, loss)| loss)
+        .fold(f64::MIN_POSITIVE, f64::max);
 
     draw(path, (720, 420), |canvas| {
         let mut chart = ChartBuilder::on(canvas)
@@ -24,7 +30,8 @@ pub fn loss_curve(path: &Path, losses: &[f64]) -> Outcome {
             .y_label_area_size(56)
             .build_cartesian_2d(0..losses.len().max(1), 0.0..1.05 * highest)?;
         let mut mesh = chart.configure_mesh();
-        mesh.light_line_style(TRANSPARENT).label_style(("sans-serif", 16));
+        mesh.light_line_style(TRANSPARENT)
+            .label_style(("sans-serif", 16));
         mesh.x_desc("step").y_desc("training loss").draw()?;
         chart.draw_series(LineSeries::new(points, INK.stroke_width(2)))?;
         Ok(())
@@ -44,7 +51,11 @@ pub fn draw(
         paint(&canvas)?;
         canvas.present()?;
     }
-    let failure =
-        |error| format!("cannot write {}: {error}.\nChoose another --out.", path.display());
+    let failure = |error| {
+        format!(
+            "cannot write {}: {error}.\nChoose another --out.",
+            path.display()
+        )
+    };
     Ok(std::fs::write(path, svg).map_err(failure)?)
 }

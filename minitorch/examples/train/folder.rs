@@ -31,14 +31,24 @@ fn labelled(folder: &Path, part: &str) -> Result<Labelled> {
         images.sizes(),
         labels.sizes()
     );
-    Ok(Labelled { images: images.div(255)?, labels: labels.to_dtype(DType::I64)? })
+    Ok(Labelled {
+        images: images.div(255)?,
+        labels: labels.to_dtype(DType::I64)?,
+    })
 }
 
 fn read(folder: &Path, stem: &str, ending: &str) -> Result<Tensor> {
     // Some unpackers restore MNIST's files under their inner names, which have a dot.
-    let names =
-        [format!("{stem}-{ending}"), format!("{stem}-{ending}.gz"), format!("{stem}.{ending}")];
-    match names.iter().map(|name| folder.join(name)).find(|path| path.is_file()) {
+    let names = [
+        format!("{stem}-{ending}"),
+        format!("{stem}-{ending}.gz"),
+        format!("{stem}.{ending}"),
+    ];
+    match names
+        .iter()
+        .map(|name| folder.join(name))
+        .find(|path| path.is_file())
+    {
         Some(path) => idx::read(path),
         None => bail!(
             Io,

@@ -29,7 +29,12 @@ fn train(options: &Options) -> Outcome {
     let Options { out, epochs, .. } = options;
     println!("device: {}", cli::describe(options.device)?);
     let [train, test] = options.data.as_deref().map_or_else(digits, folder::load)?;
-    let refusal = |error| format!("cannot make {}: {error}.\nChoose another --out.", out.display());
+    let refusal = |error| {
+        format!(
+            "cannot make {}: {error}.\nChoose another --out.",
+            out.display()
+        )
+    };
     std::fs::create_dir_all(out).map_err(refusal)?;
 
     let (mut run, start) = (Run::open(options, &train)?, Instant::now());
@@ -44,7 +49,11 @@ fn train(options: &Options) -> Outcome {
     pictures::loss_curve(&curve, &run.losses)?;
     sheet::draw(&sheet, &test, &guesses)?;
     println!("pictures: {} and {}", curve.display(), sheet.display());
-    let right = guesses.iter().zip(&labels).filter(|(guess, label)| guess == label).count();
+    let right = guesses
+        .iter()
+        .zip(&labels)
+        .filter(|(guess, label)| guess == label)
+        .count();
     println!("test accuracy: {:.3}", right as f64 / labels.len() as f64);
     Ok(())
 }

@@ -46,7 +46,9 @@ impl Options {
             device: args.opt_value_from_str("--device")?.unwrap_or_default(),
             epochs: epochs.map_or(usual_epochs, usize::from),
             seed: args.opt_value_from_str("--seed")?.unwrap_or(0),
-            out: args.opt_value_from_str("--out")?.unwrap_or_else(|| "target/train".into()),
+            out: args
+                .opt_value_from_str("--out")?
+                .unwrap_or_else(|| "target/train".into()),
             checkpoint: args.opt_value_from_str("--checkpoint")?,
         })
     }

@@ -63,9 +63,15 @@ impl<'a> Run<'a> {
 
     /// Learns from each image once, in a new order, and returns the mean loss.
     pub fn epoch(&mut self) -> Result<f64> {
-        let &Options { model, epochs, device, .. } = self.options;
+        let &Options {
+            model,
+            epochs,
+            device,
+            ..
+        } = self.options;
         let (done, batches) = (self.epochs_done(), self.batches());
-        self.optimizer.set_lr(model.learning_rate() * (epochs - done) as f64 / epochs as f64)?;
+        self.optimizer
+            .set_lr(model.learning_rate() * (epochs - done) as f64 / epochs as f64)?;
 
         // Reading a loss would make the CPU wait for the GPU, so they are read together at the end.
         let losses = Tensor::zeros_with([batches], None, device)?;
@@ -80,10 +86,15 @@ impl<'a> Run<'a> {
 
             losses.narrow(0, batch, 1)?.add_(loss.detach()?)?;
             if batch % 16 == 0 && std::io::stderr().is_terminal() {
-                eprint!("epoch {:2}/{epochs}  {:3}%\r", done + 1, 100 * batch / batches);
+                eprint!(
+                    "epoch {:2}/{epochs}  {:3}%\r",
+                    done + 1,
+                    100 * batch / batches
+                );
             }
         }
-        self.losses.extend(losses.to_vec::<f32>()?.into_iter().map(f64::from));
+        self.losses
+            .extend(losses.to_vec::<f32>()?.into_iter().map(f64::from));
         self.save()?;
         losses.mean()?.item()
     }
@@ -92,7 +103,9 @@ impl<'a> Run<'a> {
     pub fn guess(&self, images: &Tensor) -> Result<Vec<i64>> {
         let (count, mut guesses) = (images.size(0)?, Vec::new());
         for start in (0..count).step_by(BATCH) {
-            let batch = images.narrow(0, start, BATCH.min(count - start))?.unsqueeze(1)?;
+            let batch = images
+                .narrow(0, start, BATCH.min(count - start))?
+                .unsqueeze(1)?;
             let scores = no_grad(|| self.network.forward(&batch.to_device(self.options.device)?))?;
             guesses.extend(scores.argmax(1)?.to_vec::<i64>()?);
         }
@@ -117,11 +130,15 @@ impl<'a> Run<'a> {
     }
 
     fn save(&self) -> Result<()> {
-        let Some(path) = &self.options.checkpoint else { return Ok(()) };
+        let Some(path) = &self.options.checkpoint else {
+            return Ok(());
+        };
         let mut checkpoint = Checkpoint::of(&self.network).with_optimizer(&self.optimizer)?;
         let losses = Tensor::from_slice(&self.losses, &[self.losses.len()])?;
         checkpoint.tensors.insert(LOSSES.to_owned(), losses);
-        checkpoint.metadata.insert(SETTINGS.to_owned(), self.settings());
+        checkpoint
+            .metadata
+            .insert(SETTINGS.to_owned(), self.settings());
         checkpoint.save(path)
     }
 
@@ -147,12 +164,19 @@ impl<'a> Run<'a> {
 }
 
 fn adam(network: &Sequential, options: &Options) -> Result<Optimizer<Adam>> {
-    Optimizer::new(network.parameters(), options.model.learning_rate(), Adam::default())
+    Optimizer::new(
+        network.parameters(),
+        options.model.learning_rate(),
+        Adam::default(),
+    )
 }
 
 /// Copies some `rows` of a table, whose rows have the given sizes, into a tensor.
 fn pick<T: Element>(table: &[T], row_sizes: &[usize], rows: &[i64]) -> Result<Tensor> {
     let width: usize = row_sizes.iter().product();
-    let picked: Vec<_> = rows.iter().map(|&row| &table[row as usize * width..][..width]).collect();
+    let picked: Vec<_> = rows
+        .iter()
+        .map(|&row| &table[row as usize * width..][..width])
+        .collect();
     Tensor::from_slice(&picked.concat(), &[&[rows.len()], row_sizes].concat())
 }

@@ -22,28 +22,37 @@ pub fn draw(path: &Path, test: &Labelled, guesses: &[i64]) -> Outcome {
     let dot = (IMAGE / height.max(width).div_ceil(skip)) as i32;
     let labels = test.labels.to_vec::<i64>()?;
 
-    pictures::draw(path, ((COLUMNS * CELL) as u32, (ROWS * CELL) as u32), |canvas| {
-        let cells = canvas.split_evenly((ROWS, COLUMNS));
-        for (at, (cell, (guess, label))) in
-            cells.iter().zip(guesses.iter().zip(&labels)).enumerate()
-        {
-            let cell = cell.margin(6, 0, (CELL - IMAGE) as u32 / 2, 0);
-            let pixels = test.images.narrow(0, at, 1)?.to_vec::<f32>()?;
-            for (y, row) in (0..).zip(pixels.chunks(width).step_by(skip)) {
-                for (x, &ink) in (0..).zip(row.iter().step_by(skip)).filter(|(_, ink)| **ink > 0.0)
-                {
-                    let grey = (255.0 * (1.0 - ink)) as u8;
-                    let corners = [(x * dot, y * dot), ((x + 1) * dot, (y + 1) * dot)];
-                    cell.draw(&Rectangle::new(corners, RGBColor(grey, grey, grey).filled()))?;
+    pictures::draw(
+        path,
+        ((COLUMNS * CELL) as u32, (ROWS * CELL) as u32),
+        |canvas| {
+            let cells = canvas.split_evenly((ROWS, COLUMNS));
+            for (at, (cell, (guess, label))) in
+                cells.iter().zip(guesses.iter().zip(&labels)).enumerate()
+            {
+                let cell = cell.margin(6, 0, (CELL - IMAGE) as u32 / 2, 0);
+                let pixels = test.images.narrow(0, at, 1)?.to_vec::<f32>()?;
+                for (y, row) in (0..).zip(pixels.chunks(width).step_by(skip)) {
+                    for (x, &ink) in (0..)
+                        .zip(row.iter().step_by(skip))
+                        .filter(|(_, ink)| **ink > 0.0)
+                    {
+                        let grey = (255.0 * (1.0 - ink)) as u8;
+                        let corners = [(x * dot, y * dot), ((x + 1) * dot, (y + 1) * dot)];
+                        cell.draw(&Rectangle::new(
+                            corners,
+                            RGBColor(grey, grey, grey).filled(),
+                        ))?;
+                    }
                 }
+                let (caption, colour) = match guess == label {
+                    true => (format!("{guess}"), BLACK),
+                    false => (format!("{guess}, not {label}"), WRONG),
+                };
+                let style = ("sans-serif", 18).into_font().color(&colour);
+                cell.draw_text(&caption, &style, (0, IMAGE as i32 + 4))?;
             }
-            let (caption, colour) = match guess == label {
-                true => (format!("{guess}"), BLACK),
-                false => (format!("{guess}, not {label}"), WRONG),
-            };
-            let style = ("sans-serif", 18).into_font().color(&colour);
-            cell.draw_text(&caption, &style, (0, IMAGE as i32 + 4))?;
-        }
-        Ok(())
-    })
+            Ok(())
+        },
+    )
 }

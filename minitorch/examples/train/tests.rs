@@ -16,8 +16,13 @@ fn options(flags: &str, checkpoint: &Path) -> Options {
 /// One whole batch and part of another, of the middle 4 by 5 pixels.
 fn few_digits() -> Labelled {
     let [Labelled { images, labels }, _] = crate::digits().unwrap();
-    let images = images.narrow(0, 0, 131).and_then(|it| it.narrow(1, 2, 4)?.narrow(2, 1, 5));
-    Labelled { images: images.unwrap(), labels: labels.narrow(0, 0, 131).unwrap() }
+    let images = images
+        .narrow(0, 0, 131)
+        .and_then(|it| it.narrow(1, 2, 4)?.narrow(2, 1, 5));
+    Labelled {
+        images: images.unwrap(),
+        labels: labels.narrow(0, 0, 131).unwrap(),
+    }
 }
 
 // One test, since the runs share the generator.
@@ -27,7 +32,9 @@ fn a_resumed_run_has_the_losses_of_one_that_never_stops_and_no_other_run_takes_i
     let losses = |file: &str, epochs_now: usize| {
         let options = options("--model cnn --epochs 3", &folder.path().join(file));
         let mut run = Run::open(&options, &digits).unwrap();
-        (0..epochs_now).try_for_each(|_| run.epoch().map(drop)).unwrap();
+        (0..epochs_now)
+            .try_for_each(|_| run.epoch().map(drop))
+            .unwrap();
         run.losses
     };
     let expected = losses("whole", 3);

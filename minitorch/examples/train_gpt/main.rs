@@ -30,9 +30,18 @@ fn main() -> ExitCode {
 fn train(options: &Options) -> Outcome {
     let device = cli::describe(options.device)?;
     let mut run = Run::open(options)?;
-    let cast = run.trainer.narrow_dtype().map(|dtype| format!(", autocast to {dtype}"));
+    let cast = run
+        .trainer
+        .narrow_dtype()
+        .map(|dtype| format!(", autocast to {dtype}"));
     println!("device: {device}{}", cast.unwrap_or_default());
-    let parameters: usize = run.trainer.model.parameters().iter().map(Tensor::numel).sum();
+    let parameters: usize = run
+        .trainer
+        .model
+        .parameters()
+        .iter()
+        .map(Tensor::numel)
+        .sum();
     println!("model: {parameters} parameters, after {} steps", run.step());
 
     let (start, steps) = (Instant::now(), options.steps);
@@ -40,13 +49,19 @@ fn train(options: &Options) -> Outcome {
         let loss = run.advance()?;
         if run.step() == 1 || run.step().is_multiple_of(steps.div_ceil(REPORTS)) {
             let seconds = start.elapsed().as_secs_f64();
-            println!("step {:5}/{steps}  loss {loss:.4}  {seconds:6.1} s", run.step());
+            println!(
+                "step {:5}/{steps}  loss {loss:.4}  {seconds:6.1} s",
+                run.step()
+            );
         }
     }
     run.export()?;
     println!("\n{}\n", sample(&run.trainer.model, options.seed)?);
     println!("loss curve: {}", options.out.join(run::CURVE).display());
-    println!("saved in {}, which the gpt2 example takes as --model", options.out.display());
+    println!(
+        "saved in {}, which the gpt2 example takes as --model",
+        options.out.display()
+    );
     println!("held-out loss: {:.3}", run.held_out_loss()?);
     Ok(())
 }
@@ -59,6 +74,8 @@ fn sample(model: &Gpt, seed: u64) -> Outcome<String> {
     }
     minitorch::manual_seed(seed);
     let tokens = model.generate(&[b'\n'.into()], count, Sampling::new(0.8, 40)?)?;
-    let bytes = tokens.map(|token| Ok(token? as u8)).collect::<Outcome<Vec<_>>>()?;
+    let bytes = tokens
+        .map(|token| Ok(token? as u8))
+        .collect::<Outcome<Vec<_>>>()?;
     Ok(cli::printable(&String::from_utf8_lossy(&bytes)))
 }

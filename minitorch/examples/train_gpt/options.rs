@@ -63,7 +63,7 @@ impl Options {
         };
         if options.batch.saturating_mul(context) > MAX_TOKENS_A_STEP {
             return Err(
-                format!("--batch times --context may be {MAX_TOKENS_A_STEP} at most").into()
+                format!("--batch times --context may be {MAX_TOKENS_A_STEP} at most").into(),
             );
         }
         if 12.0 * layers as f64 * (width as f64).powi(2) > MAX_PARAMETERS {

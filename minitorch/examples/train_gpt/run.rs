@@ -39,7 +39,10 @@ impl<'a> Run<'a> {
         let path = options.out.join(CHECKPOINT);
         let text = Text::read(options.text.as_deref(), options.config.context)?;
         let settings = settings(options, &text);
-        let saved = options.resume.then(|| resumable(options, &settings)).transpose()?;
+        let saved = options
+            .resume
+            .then(|| resumable(options, &settings))
+            .transpose()?;
         if saved.is_none() {
             claim(options)?;
         }
@@ -48,10 +51,18 @@ impl<'a> Run<'a> {
         let mut model = Gpt::new(options.config)?;
         model.to_device(options.device)?;
         if let Some((checkpoint, _)) = &saved {
-            checkpoint.restore(&mut model).map_err(|it| format!("{}: {it}", path.display()))?;
+            checkpoint
+                .restore(&mut model)
+                .map_err(|it| format!("{}: {it}", path.display()))?;
         }
         let trainer = Trainer::new(model, options.lr)?;
-        let mut run = Self { options, text, settings, trainer, losses: Vec::new() };
+        let mut run = Self {
+            options,
+            text,
+            settings,
+            trainer,
+            losses: Vec::new(),
+        };
         match saved {
             Some((checkpoint, losses)) => {
                 checkpoint.restore_optimizer(&mut run.trainer.optimizer)?;
@@ -69,12 +80,21 @@ impl<'a> Run<'a> {
 
     /// Takes one step, saves if it is time to, and returns the step's loss.
     pub fn advance(&mut self) -> Outcome<f64> {
-        let &Options { steps, save_every, lr, seed, .. } = self.options;
+        let &Options {
+            steps,
+            save_every,
+            lr,
+            seed,
+            ..
+        } = self.options;
         // The rate rises from 0, and then falls along a cosine to a tenth.
         let rise = ((self.step() + 1) as f64 / WARM_UP_STEPS).min(1.0);
         let fall = 0.55 + 0.45 * (PI * self.step() as f64 / steps as f64).cos();
         self.trainer.optimizer.set_lr(lr * rise * fall)?;
-        let rows = self.batch(self.text.parts().0, seed.rotate_left(32) ^ self.step() as u64)?;
+        let rows = self.batch(
+            self.text.parts().0,
+            seed.rotate_left(32) ^ self.step() as u64,
+        )?;
         let loss = self.trainer.step(&rows)?;
         self.losses.push(loss);
         if !loss.is_finite() {
@@ -89,8 +109,16 @@ impl<'a> Run<'a> {
 
     /// Returns the loss on text that it has never learnt from.
     pub fn held_out_loss(&self) -> minitorch::Result<f64> {
-        let loss = |seed| self.trainer.loss(&self.batch(self.text.parts().1, seed)?)?.item::<f64>();
-        let total = no_grad(|| (0..HELD_OUT_BATCHES).map(loss).sum::<minitorch::Result<f64>>())?;
+        let loss = |seed| {
+            self.trainer
+                .loss(&self.batch(self.text.parts().1, seed)?)?
+                .item::<f64>()
+        };
+        let total = no_grad(|| {
+            (0..HELD_OUT_BATCHES)
+                .map(loss)
+                .sum::<minitorch::Result<f64>>()
+        })?;
         Ok(total / HELD_OUT_BATCHES as f64)
     }
 
@@ -105,14 +133,22 @@ impl<'a> Run<'a> {
     }
 
     fn batch(&self, part: &[u8], seed: u64) -> minitorch::Result<Tensor> {
-        text::passages(part, self.options.batch, self.options.config.context + 1, seed)
+        text::passages(
+            part,
+            self.options.batch,
+            self.options.config.context + 1,
+            seed,
+        )
     }
 
     fn save(&self) -> Outcome {
         let Trainer { model, optimizer } = &self.trainer;
         let mut checkpoint = Checkpoint::of(model).with_optimizer(optimizer)?;
         checkpoint.metadata.extend(self.settings.clone());
-        checkpoint.tensors.insert(LOSSES.into(), Tensor::from_slice(&self.losses, &[self.step()])?);
+        checkpoint.tensors.insert(
+            LOSSES.into(),
+            Tensor::from_slice(&self.losses, &[self.step()])?,
+        );
         checkpoint.save(self.options.out.join(CHECKPOINT))?;
         loss_curve(&self.options.out.join(CURVE), &self.losses)
     }
@@ -130,7 +166,9 @@ fn settings(options: &Options, text: &Text) -> Vec<(String, String)> {
         ("lr", &options.lr),
         ("seed", &options.seed),
     ];
-    settings.map(|(name, value)| (name.to_owned(), value.to_string())).into()
+    settings
+        .map(|(name, value)| (name.to_owned(), value.to_string()))
+        .into()
 }
 
 /// Returns the checkpoint and its losses, if it is from a run with these settings.
@@ -142,8 +180,11 @@ fn resumable(options: &Options, settings: &[(String, String)]) -> Outcome<(Check
     }
     let checkpoint = Checkpoint::load(&path)?;
     let foreign = || format!("{name} is not from this program.\nStart afresh, in another --out.");
-    let losses =
-        checkpoint.tensors.get(LOSSES).and_then(|it| it.to_vec().ok()).ok_or_else(foreign)?;
+    let losses = checkpoint
+        .tensors
+        .get(LOSSES)
+        .and_then(|it| it.to_vec().ok())
+        .ok_or_else(foreign)?;
     for (flag, now) in settings {
         let then = checkpoint.metadata.get(flag).ok_or_else(foreign)?;
         if then != now {
@@ -157,7 +198,9 @@ fn resumable(options: &Options, settings: &[(String, String)]) -> Outcome<(Check
 /// Makes the folder, unless it holds a model or a run that a new run would overwrite.
 fn claim(options: &Options) -> Outcome {
     let out = options.out.display();
-    let mut ours = [CHECKPOINT, CURVE, "tokenizer.json"].into_iter().chain(Gpt::FILES);
+    let mut ours = [CHECKPOINT, CURVE, "tokenizer.json"]
+        .into_iter()
+        .chain(Gpt::FILES);
     if let Some(file) = ours.find(|file| options.out.join(file).exists()) {
         let advice = "Go on with --resume, or choose another --out.";
         return Err(format!("{out} has a {file} already.\n{advice}").into());

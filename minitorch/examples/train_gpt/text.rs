@@ -23,9 +23,17 @@ impl Text {
     /// Reads a file, or else the book, which must be long enough for passages of `context` bytes.
     pub fn read(file: Option<&Path>, context: usize) -> Outcome<Self> {
         // A learner's workspace has no book, so there the library learns its own source.
-        let default = Path::new(if Path::new(BOOK).is_dir() { BOOK } else { SOURCE });
+        let default = Path::new(if Path::new(BOOK).is_dir() {
+            BOOK
+        } else {
+            SOURCE
+        });
         let (path, mut bytes) = (file.unwrap_or(default), Vec::new());
-        let read = if file.is_some() { append(path, &mut bytes) } else { pages(path, &mut bytes) };
+        let read = if file.is_some() {
+            append(path, &mut bytes)
+        } else {
+            pages(path, &mut bytes)
+        };
         let (name, least) = (path.display(), PARTS * (context + 1));
         read.map_err(|error| format!("cannot read {name}: {error}.\nGive --text a text file."))?;
         if bytes.contains(&0) {
@@ -34,7 +42,9 @@ impl Text {
         if bytes.len() < least {
             let advice = "Give a longer text, or a smaller --context.";
             let len = bytes.len();
-            return Err(format!("{name} has {len} bytes, and {least} are needed.\n{advice}").into());
+            return Err(
+                format!("{name} has {len} bytes, and {least} are needed.\n{advice}").into(),
+            );
         }
         Ok(Self(bytes))
     }
@@ -56,7 +66,10 @@ impl Text {
 pub fn passages(part: &[u8], count: usize, len: usize, seed: u64) -> Result<Tensor> {
     let mut rng = fastrand::Rng::with_seed(seed);
     let starts = (0..count).map(|_| rng.usize(..=part.len() - len));
-    let tokens: Vec<i64> = starts.flat_map(|at| &part[at..at + len]).map(|&it| it.into()).collect();
+    let tokens: Vec<i64> = starts
+        .flat_map(|at| &part[at..at + len])
+        .map(|&it| it.into())
+        .collect();
     Tensor::from_slice(&tokens, &[count, len])
 }
 

@@ -18,12 +18,17 @@ impl Trainer {
     /// The model must be on its device already.
     pub fn new(model: Gpt, lr: f64) -> Result<Self> {
         let rule = AdamW::default().betas(0.9, 0.99).weight_decay(0.1);
-        Ok(Self { optimizer: Optimizer::new(model.parameters(), lr, rule)?, model })
+        Ok(Self {
+            optimizer: Optimizer::new(model.parameters(), lr, rule)?,
+            model,
+        })
     }
 
     /// Returns what products are cast to: `bfloat16`, on a GPU that has tensor cores for it.
     pub fn narrow_dtype(&self) -> Option<DType> {
-        let Device::Cuda(index) = self.model.device() else { return None };
+        let Device::Cuda(index) = self.model.device() else {
+            return None;
+        };
         multiplies_halves(index, DType::BF16).then_some(DType::BF16)
     }
 
@@ -33,7 +38,10 @@ impl Trainer {
         let rows = rows.to_device(device)?;
         let (seen, next) = (rows.narrow(1, 0, count)?, rows.narrow(1, 1, count)?);
         autocast(device, self.narrow_dtype(), || {
-            self.model.forward(&seen)?.flatten_with(0, 1)?.cross_entropy(&next.flatten()?)
+            self.model
+                .forward(&seen)?
+                .flatten_with(0, 1)?
+                .cross_entropy(&next.flatten()?)
         })
     }
 

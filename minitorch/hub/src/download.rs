@@ -25,7 +25,9 @@ pub fn folder(model: &str, files: &[&str]) -> Result<PathBuf> {
     }
     let is_word = |part: &str| {
         part.starts_with(|first: char| first.is_ascii_alphanumeric())
-            && part.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter))
+            && part
+                .chars()
+                .all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter))
     };
     ensure!(
         model.split('/').all(is_word) && model.split('/').count() <= 2,
@@ -35,7 +37,13 @@ pub fn folder(model: &str, files: &[&str]) -> Result<PathBuf> {
     let url = env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".to_owned());
     let cache =
         env::var_os("HF_HUB_CACHE").map_or_else(Cache::from_env, |it| Cache::new(it.into()));
-    Hub { url, cache, agent: agent(), patience: PATIENCE }.folder(model, files)
+    Hub {
+        url,
+        cache,
+        agent: agent(),
+        patience: PATIENCE,
+    }
+    .folder(model, files)
 }
 
 pub(crate) struct Hub {
@@ -51,7 +59,9 @@ impl Hub {
         let cache = self.cache.model(model.to_owned());
         let mut path = PathBuf::new();
         for file in files {
-            path = cache.get(file).map_or_else(|| download(self, &cache, model, file), Ok)?;
+            path = cache
+                .get(file)
+                .map_or_else(|| download(self, &cache, model, file), Ok)?;
         }
         path.pop();
         Ok(path)
@@ -59,7 +69,12 @@ impl Hub {
 }
 
 fn download(hub: &Hub, cache: &CacheRepo, model: &str, file: &str) -> Result<PathBuf> {
-    let Hub { url: hub, agent, patience, .. } = hub;
+    let Hub {
+        url: hub,
+        agent,
+        patience,
+        ..
+    } = hub;
     let url = |revision: &str| format!("{hub}/{model}/resolve/{revision}/{file}");
     let explain = |error| match error {
         ureq::Error::StatusCode(401 | 403 | 404) => anyhow::anyhow!(
@@ -73,14 +88,19 @@ fn download(hub: &Hub, cache: &CacheRepo, model: &str, file: &str) -> Result<Pat
     };
 
     // All of a model's files come from the commit of its first, so that they belong together.
-    let snapshot =
-        cache.get("config.json").and_then(|it| Some(it.parent()?.file_name()?.to_owned()));
+    let snapshot = cache
+        .get("config.json")
+        .and_then(|it| Some(it.parent()?.file_name()?.to_owned()));
     let commit = match snapshot {
         Some(commit) => commit.to_string_lossy().into_owned(),
         None => {
             let request = agent.head(url("main")).config().max_redirects(0).build();
             let response = request.call().map_err(explain)?;
-            match response.headers().get("x-repo-commit").map(|it| it.to_str()) {
+            match response
+                .headers()
+                .get("x-repo-commit")
+                .map(|it| it.to_str())
+            {
                 Some(Ok(commit)) if commit.bytes().all(|it| it.is_ascii_hexdigit()) => {
                     commit.into()
                 }
@@ -94,12 +114,14 @@ fn download(hub: &Hub, cache: &CacheRepo, model: &str, file: &str) -> Result<Pat
     let body = agent.get(url(&commit)).call().map_err(explain)?.into_body();
     let path = cache.pointer_path(&commit).join(file);
     let saved = save(body, &path, file, *patience);
-    saved.and_then(|()| Ok(cache.create_ref(&commit)?)).with_context(|| {
-        format!(
-            "the download to {} stopped. Check the network and the disk, and try again",
-            path.display()
-        )
-    })?;
+    saved
+        .and_then(|()| Ok(cache.create_ref(&commit)?))
+        .with_context(|| {
+            format!(
+                "the download to {} stopped. Check the network and the disk, and try again",
+                path.display()
+            )
+        })?;
     Ok(path)
 }
 
@@ -107,14 +129,20 @@ fn download(hub: &Hub, cache: &CacheRepo, model: &str, file: &str) -> Result<Pat
 fn save(body: ureq::Body, path: &Path, label: &str, patience: Duration) -> Result<()> {
     let size = body.content_length().unwrap_or(0);
     let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes} {eta}")?;
-    let bar = ProgressBar::new(size).with_style(style).with_message(label.to_owned());
+    let bar = ProgressBar::new(size)
+        .with_style(style)
+        .with_message(label.to_owned());
     if bar.is_hidden() {
         eprintln!("Downloading {label} ({})", indicatif::HumanBytes(size));
     }
     let draft = path.with_added_extension("partial");
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     // A second download of this file waits here, and then finds it done.
-    let file = File::options().create(true).write(true).truncate(false).open(&draft)?;
+    let file = File::options()
+        .create(true)
+        .write(true)
+        .truncate(false)
+        .open(&draft)?;
     let _unless_the_system_has_no_locks = file.lock();
     if !path.exists() {
         file.set_len(0)?;
@@ -134,7 +162,10 @@ fn copy_unless_stalled(
     let (sender, pieces) = mpsc::sync_channel(16);
     thread::spawn(move || {
         let mut buffer = vec![0; 1 << 16];
-        while sender.send(from.read(&mut buffer).map(|count| buffer[..count].to_vec())).is_ok() {}
+        while sender
+            .send(from.read(&mut buffer).map(|count| buffer[..count].to_vec()))
+            .is_ok()
+        {}
     });
     loop {
         let Ok(piece) = pieces.recv_timeout(patience) else {
@@ -156,5 +187,9 @@ fn agent() -> Agent {
         .root_certs(RootCerts::PlatformVerifier)
         .unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into());
     let config = Agent::config_builder().tls_config(tls.build());
-    config.timeout_connect(Some(PATIENCE)).timeout_recv_response(Some(PATIENCE)).build().into()
+    config
+        .timeout_connect(Some(PATIENCE))
+        .timeout_recv_response(Some(PATIENCE))
+        .build()
+        .into()
 }

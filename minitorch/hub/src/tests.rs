@@ -18,10 +18,15 @@ fn hub(cache: &Path, answers: &'static [&str]) -> Hub {
     let url = format!("http://{}", listener.local_addr().unwrap());
     thread::spawn(move || {
         for (number, mut stream) in listener.incoming().map(Result::unwrap).enumerate() {
-            BufReader::new(&stream).lines().map(Result::unwrap).find(String::is_empty);
+            BufReader::new(&stream)
+                .lines()
+                .map(Result::unwrap)
+                .find(String::is_empty);
             if let Some(answer) = answers.get(number) {
                 let answer = answer.replacen("\r\n", "\r\nConnection: close\r\n", 1);
-                stream.write_all(format!("HTTP/1.1 {answer}").as_bytes()).unwrap();
+                stream
+                    .write_all(format!("HTTP/1.1 {answer}").as_bytes())
+                    .unwrap();
             }
             if answers.get(number) == Some(&STALLED) {
                 // Keeps the connection open.
@@ -30,23 +35,39 @@ fn hub(cache: &Path, answers: &'static [&str]) -> Hub {
         }
     });
     let agent = ureq::Agent::config_builder().proxy(None).build().into();
-    Hub { url, cache: hf_hub::Cache::new(cache.into()), agent, patience: Duration::from_secs(60) }
+    Hub {
+        url,
+        cache: hf_hub::Cache::new(cache.into()),
+        agent,
+        patience: Duration::from_secs(60),
+    }
 }
 
 #[test]
 fn a_stalled_download_is_given_up() {
     let cache = tempfile::tempdir().unwrap();
     let patience = Duration::from_millis(200);
-    let hub = Hub { patience, ..hub(cache.path(), &[COMMIT, STALLED]) };
+    let hub = Hub {
+        patience,
+        ..hub(cache.path(), &[COMMIT, STALLED])
+    };
     let error = format!("{:#}", hub.folder("a/b", &FILES).unwrap_err());
-    assert!(error.contains("try again") && error.contains("nothing arrived"), "{error}");
+    assert!(
+        error.contains("try again") && error.contains("nothing arrived"),
+        "{error}"
+    );
 }
 
 #[test]
 fn a_broken_download_is_made_again_and_then_needs_no_network() {
     let cache = tempfile::tempdir().unwrap();
     let fetch = |answers| hub(cache.path(), answers).folder("a/b", &FILES);
-    assert!(fetch(&[COMMIT, WHOLE, CUT]).unwrap_err().to_string().contains("try again"));
+    assert!(
+        fetch(&[COMMIT, WHOLE, CUT])
+            .unwrap_err()
+            .to_string()
+            .contains("try again")
+    );
     let folder = fetch(&[WHOLE]).unwrap();
     assert_eq!(fs::read_to_string(folder.join("weights")).unwrap(), "whole");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), FILES.len());
@@ -56,9 +77,21 @@ fn a_broken_download_is_made_again_and_then_needs_no_network() {
 #[test]
 fn a_model_that_cannot_be_had_is_explained() {
     let cache = tempfile::tempdir().unwrap();
-    let refusal = |answers| hub(cache.path(), answers).folder("a/b", &FILES).unwrap_err();
-    assert!(refusal(&[]).to_string().contains("is not in the cache, and"));
-    assert!(refusal(&["404 Not Found\r\n\r\n"]).to_string().contains("Check the name"));
+    let refusal = |answers| {
+        hub(cache.path(), answers)
+            .folder("a/b", &FILES)
+            .unwrap_err()
+    };
+    assert!(
+        refusal(&[])
+            .to_string()
+            .contains("is not in the cache, and")
+    );
+    assert!(
+        refusal(&["404 Not Found\r\n\r\n"])
+            .to_string()
+            .contains("Check the name")
+    );
     assert!(refusal(&[WHOLE]).to_string().contains("names no commit"));
     let refusal = crate::folder("./no such folder", &FILES).unwrap_err();
     assert!(refusal.to_string().contains("there is no folder"));

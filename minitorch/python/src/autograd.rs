@@ -70,7 +70,9 @@ impl PyTensor {
                 Ok(new.extract::<Option<Handle>>()?.map(|new| new.0))
             })
         };
-        Ok(RemovableHandle(Mutex::new(Some(guarded(|| self.handle().register_hook(hook))?))))
+        Ok(RemovableHandle(Mutex::new(Some(guarded(|| {
+            self.handle().register_hook(hook)
+        })?))))
     }
 }
 
@@ -95,7 +97,11 @@ impl PyNode {
     /// The nodes of those inputs that require grad, each paired with 0.
     #[getter]
     fn next_functions(&self) -> Vec<(Self, usize)> {
-        self.0.next().iter().map(|next| (Self(next.clone()), 0)).collect()
+        self.0
+            .next()
+            .iter()
+            .map(|next| (Self(next.clone()), 0))
+            .collect()
     }
 
     fn __eq__(&self, other: &Self) -> bool {
@@ -127,13 +133,18 @@ impl RemovableHandle {
 type Roots = Vec<(Handle, Option<Handle>)>;
 
 fn borrow(roots: &Roots) -> Vec<(&Tensor, Option<&Tensor>)> {
-    roots.iter().map(|(x, gradient)| (&x.0, gradient.as_ref().map(|it| &it.0))).collect()
+    roots
+        .iter()
+        .map(|(x, gradient)| (&x.0, gradient.as_ref().map(|it| &it.0)))
+        .collect()
 }
 
 /// Adds the gradients of `outputs` to the `grad` of each leaf.
 #[pyfunction]
 fn backward(py: Python, outputs: Roots, retain: bool, create: bool) -> PyResult<()> {
-    wait(py, || autograd::backward(&borrow(&outputs), graph(retain, create)))
+    wait(py, || {
+        autograd::backward(&borrow(&outputs), graph(retain, create))
+    })
 }
 
 /// Returns the gradient of each input, or `None` for one that no output depends on.
@@ -146,7 +157,10 @@ fn grad(
     create: bool,
 ) -> PyResult<Vec<Option<PyTensor>>> {
     let inputs: Vec<_> = inputs.iter().map(|input| &input.0).collect();
-    wait(py, || autograd::grad(&borrow(&outputs), &inputs, graph(retain, create))).map(to_python)
+    wait(py, || {
+        autograd::grad(&borrow(&outputs), &inputs, graph(retain, create))
+    })
+    .map(to_python)
 }
 
 /// Returns `results` with one derivative: `backward(their gradients, saved)` gives the inputs'.
@@ -163,7 +177,10 @@ fn record_function(
             let saved: Vec<_> = saved.into_iter().map(PyTensor::from).collect();
             let found = backward.bind(py).call1((to_python(gradients), saved))?;
             let found: Vec<Option<Handle>> = found.extract()?;
-            Ok(found.into_iter().map(|gradient| Some(gradient?.0)).collect())
+            Ok(found
+                .into_iter()
+                .map(|gradient| Some(gradient?.0))
+                .collect())
         })
     };
     let [inputs, results, saved] =
@@ -173,7 +190,10 @@ fn record_function(
 }
 
 fn to_python(gradients: Vec<Option<Tensor>>) -> Vec<Option<PyTensor>> {
-    gradients.into_iter().map(|gradient| gradient.map(PyTensor::from)).collect()
+    gradients
+        .into_iter()
+        .map(|gradient| gradient.map(PyTensor::from))
+        .collect()
 }
 
 pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {

@@ -19,15 +19,25 @@ fn save_checkpoint(
     metadata: Metadata,
 ) -> PyResult<()> {
     let mut checkpoint = Checkpoint::default();
-    checkpoint.tensors.extend(tensors.into_iter().map(|(name, tensor)| (name, tensor.0)));
+    checkpoint
+        .tensors
+        .extend(tensors.into_iter().map(|(name, tensor)| (name, tensor.0)));
     checkpoint.metadata = metadata;
     wait(py, || checkpoint.save(path))
 }
 
 #[pyfunction]
 fn load_checkpoint(py: Python, path: PathBuf) -> PyResult<(BTreeMap<String, PyTensor>, Metadata)> {
-    let Checkpoint { tensors, metadata, .. } = wait(py, || Checkpoint::load(path))?;
-    Ok((tensors.into_iter().map(|(name, tensor)| (name, tensor.into())).collect(), metadata))
+    let Checkpoint {
+        tensors, metadata, ..
+    } = wait(py, || Checkpoint::load(path))?;
+    Ok((
+        tensors
+            .into_iter()
+            .map(|(name, tensor)| (name, tensor.into()))
+            .collect(),
+        metadata,
+    ))
 }
 
 pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {

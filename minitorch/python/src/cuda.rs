@@ -31,7 +31,12 @@ fn cuda_synchronize(py: Python, device: usize) -> PyResult<()> {
 #[pyfunction]
 fn cuda_properties(py: Python, device: usize) -> PyResult<(String, (u32, u32), usize, usize)> {
     let gpu = wait(py, || minitorch_kernels::cuda::properties(device))?;
-    Ok((gpu.name.clone(), gpu.capability, gpu.multiprocessors, gpu.memory))
+    Ok((
+        gpu.name.clone(),
+        gpu.capability,
+        gpu.multiprocessors,
+        gpu.memory,
+    ))
 }
 
 #[pyfunction]
@@ -97,7 +102,12 @@ impl CudaEvent {
 }
 
 pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {
-    crate::add_functions!(module, cuda_device_count, cuda_current_device, cuda_set_device);
+    crate::add_functions!(
+        module,
+        cuda_device_count,
+        cuda_current_device,
+        cuda_set_device
+    );
     crate::add_functions!(module, cuda_synchronize, cuda_properties, cuda_manual_seed);
     module.add_class::<CudaStream>()?;
     module.add_class::<CudaEvent>()

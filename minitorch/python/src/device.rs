@@ -19,7 +19,10 @@ pub struct PyDevice {
 
 impl From<Device> for PyDevice {
     fn from(device: Device) -> Self {
-        Self { device, has_index: matches!(device, Device::Cuda(_)) }
+        Self {
+            device,
+            has_index: matches!(device, Device::Cuda(_)),
+        }
     }
 }
 
@@ -37,17 +40,28 @@ impl PyDevice {
     }
 
     fn named(name: &str) -> PyResult<Self> {
-        let device = guarded(|| if name == "cpu:0" { Ok(Device::Cpu) } else { name.parse() })?;
-        Ok(Self { device, has_index: name.starts_with("cuda:") })
+        let device = guarded(|| {
+            if name == "cpu:0" {
+                Ok(Device::Cpu)
+            } else {
+                name.parse()
+            }
+        })?;
+        Ok(Self {
+            device,
+            has_index: name.starts_with("cuda:"),
+        })
     }
 }
 
 /// Returns the device that `object` means at this moment, if it means one.
 pub fn to_device(object: &Object) -> PyResult<Option<Device>> {
-    Ok(PyDevice::read(object)?.map(|PyDevice { device, has_index }| match device {
-        Device::Cuda(_) if !has_index => Device::Cuda(minitorch::cuda::current_device()),
-        device => device,
-    }))
+    Ok(
+        PyDevice::read(object)?.map(|PyDevice { device, has_index }| match device {
+            Device::Cuda(_) if !has_index => Device::Cuda(minitorch::cuda::current_device()),
+            device => device,
+        }),
+    )
 }
 
 #[pymethods]
@@ -63,30 +77,43 @@ impl PyDevice {
         };
         match index {
             None => Ok(device),
-            Some(_) if device.has_index => {
-                Err(PyRuntimeError::new_err("device: the index is given twice.\nLeave one out."))
-            }
+            Some(_) if device.has_index => Err(PyRuntimeError::new_err(
+                "device: the index is given twice.\nLeave one out.",
+            )),
             Some(index) => Self::named(&format!("{}:{index}", device.r#type())),
         }
     }
 
     #[getter]
     fn r#type(&self) -> String {
-        self.device.to_string().chars().take_while(|&letter| letter != ':').collect()
+        self.device
+            .to_string()
+            .chars()
+            .take_while(|&letter| letter != ':')
+            .collect()
     }
 
     #[getter]
     fn index(&self) -> Option<usize> {
-        let Device::Cuda(index) = self.device else { return None };
+        let Device::Cuda(index) = self.device else {
+            return None;
+        };
         self.has_index.then_some(index)
     }
 
     fn __str__(&self) -> String {
-        if self.has_index { self.device.to_string() } else { self.r#type() }
+        if self.has_index {
+            self.device.to_string()
+        } else {
+            self.r#type()
+        }
     }
 
     fn __repr__(&self) -> String {
-        let index = self.index().map(|index| format!(", index={index}")).unwrap_or_default();
+        let index = self
+            .index()
+            .map(|index| format!(", index={index}"))
+            .unwrap_or_default();
         format!("device(type='{}'{index})", self.r#type())
     }
 

@@ -48,31 +48,52 @@ impl PyDType {
 
 pub fn from_dtype(py: Python<'_>, dtype: DType) -> PyResult<Object<'_>> {
     static OBJECTS: PyOnceLock<Vec<Py<PyDType>>> = PyOnceLock::new();
-    let make = || DType::ALL.iter().map(|&dtype| Py::new(py, PyDType(dtype))).collect();
-    Ok(OBJECTS.get_or_try_init(py, make)?[dtype as usize].bind(py).clone().into_any())
+    let make = || {
+        DType::ALL
+            .iter()
+            .map(|&dtype| Py::new(py, PyDType(dtype)))
+            .collect()
+    };
+    Ok(OBJECTS.get_or_try_init(py, make)?[dtype as usize]
+        .bind(py)
+        .clone()
+        .into_any())
 }
 
 /// Returns the dtype that `object` is. Python's `float` stands for `float64`, and so on.
 pub fn to_dtype(object: &Object) -> Option<DType> {
     let py = object.py();
-    object.cast::<PyDType>().ok().map(|dtype| dtype.get().0).or_else(|| {
-        let builtins = [
-            (py.get_type::<PyBool>(), DType::Bool),
-            (py.get_type::<PyInt>(), DType::I64),
-            (py.get_type::<PyFloat>(), DType::F64),
-            (py.get_type::<PyComplex>(), DType::C128),
-        ];
-        builtins.into_iter().find(|(class, _)| class.is(object)).map(|(_, dtype)| dtype)
-    })
+    object
+        .cast::<PyDType>()
+        .ok()
+        .map(|dtype| dtype.get().0)
+        .or_else(|| {
+            let builtins = [
+                (py.get_type::<PyBool>(), DType::Bool),
+                (py.get_type::<PyInt>(), DType::I64),
+                (py.get_type::<PyFloat>(), DType::F64),
+                (py.get_type::<PyComplex>(), DType::C128),
+            ];
+            builtins
+                .into_iter()
+                .find(|(class, _)| class.is(object))
+                .map(|(_, dtype)| dtype)
+        })
 }
 
 /// Returns the dtype that PyTorch and NumPy call `name`.
 pub fn named(name: &str) -> PyResult<DType> {
-    DType::ALL.iter().copied().find(|dtype| dtype.name() == name).ok_or_else(|| {
-        let names: Vec<_> = DType::ALL.iter().map(|dtype| dtype.name()).collect();
-        let names = names.join(", ");
-        PyTypeError::new_err(format!("minitorch has no dtype {name}.\nConvert to one of {names}."))
-    })
+    DType::ALL
+        .iter()
+        .copied()
+        .find(|dtype| dtype.name() == name)
+        .ok_or_else(|| {
+            let names: Vec<_> = DType::ALL.iter().map(|dtype| dtype.name()).collect();
+            let names = names.join(", ");
+            PyTypeError::new_err(format!(
+                "minitorch has no dtype {name}.\nConvert to one of {names}."
+            ))
+        })
 }
 
 /// The order in which a tensor's dimensions lie in storage.
@@ -97,7 +118,10 @@ impl PyMemoryFormat {
 }
 
 pub fn from_format(py: Python<'_>, format: MemoryFormat) -> PyResult<Object<'_>> {
-    let name = FORMATS.iter().find(|known| known.0 == format).map_or("", |known| known.1);
+    let name = FORMATS
+        .iter()
+        .find(|known| known.0 == format)
+        .map_or("", |known| known.1);
     py.import("minitorch._C")?.getattr(name)
 }
 

@@ -50,7 +50,11 @@ fn message_of(error: &Error) -> String {
         ("`ChannelsLast`", "`channels_last`"),
         ("_(true)`", "_()`"),
     ];
-    SPELLINGS.iter().fold(error.to_string(), |text, (rust, python)| text.replace(rust, python))
+    SPELLINGS
+        .iter()
+        .fold(error.to_string(), |text, (rust, python)| {
+            text.replace(rust, python)
+        })
 }
 
 /// Returns a `RuntimeError` that quotes a panic's message.
@@ -84,7 +88,9 @@ pub fn call_back<T>(work: impl FnOnce(Python) -> PyResult<T>) -> Result<T> {
 /// Returns the exception that Python code raised, if `error` came from [`call_back`].
 #[allow(dead_code, reason = "an exercise calls it")]
 fn carried(error: &Error) -> Option<PyErr> {
-    WAITING.take().filter(|_| error.to_string().ends_with(CARRIED))
+    WAITING
+        .take()
+        .filter(|_| error.to_string().ends_with(CARRIED))
 }
 
 /// Panics inside library code, which nothing else should, so that tests can see what follows.
@@ -101,5 +107,8 @@ fn _fail_to_read(message: &str) -> PyResult<()> {
 
 pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {
     crate::add_functions!(module, _panic, _fail_to_read);
-    module.add("OutOfMemoryError", module.py().get_type::<OutOfMemoryError>())
+    module.add(
+        "OutOfMemoryError",
+        module.py().get_type::<OutOfMemoryError>(),
+    )
 }

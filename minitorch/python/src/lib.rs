@@ -3,7 +3,10 @@
 //! It names no operator but the arithmetic signs. [`call`] reads the rest from the operator table.
 
 #![cfg(feature = "bindings")]
-#![allow(unexpected_cfgs, reason = "`pymethods` expands to a test for a system that rustc lacks")]
+#![allow(
+    unexpected_cfgs,
+    reason = "`pymethods` expands to a test for a system that rustc lacks"
+)]
 
 #[cfg(chapter = "tensor-cores")]
 mod autocast;
@@ -64,7 +67,11 @@ fn type_name(object: &Object) -> String {
     // "Got a Tensor, expected a Tensor" would help nobody who has passed PyTorch's.
     let class = object.get_type();
     let is_ours = object.is_instance_of::<tensor::PyTensor>();
-    let name = if is_ours { class.name() } else { class.fully_qualified_name() };
+    let name = if is_ours {
+        class.name()
+    } else {
+        class.fully_qualified_name()
+    };
     name.map_or_else(|_| "object".to_owned(), |name| name.to_string())
 }
 

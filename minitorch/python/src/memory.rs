@@ -9,7 +9,12 @@ use crate::gil::wait;
 #[pyfunction]
 fn cuda_memory(py: Python, device: usize) -> PyResult<[usize; 4]> {
     let stats = wait(py, || memory::stats(Device::Cuda(device)))?;
-    Ok([stats.allocated, stats.reserved, stats.peak_allocated, stats.peak_reserved])
+    Ok([
+        stats.allocated,
+        stats.reserved,
+        stats.peak_allocated,
+        stats.peak_reserved,
+    ])
 }
 
 #[pyfunction]

@@ -77,7 +77,13 @@ fn fake_mode<'py>(body: &Object<'py>) -> PyResult<Object<'py>> {
 }
 
 pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {
-    crate::add_functions!(module, is_grad_enabled, set_grad_enabled, manual_seed, get_num_threads);
+    crate::add_functions!(
+        module,
+        is_grad_enabled,
+        set_grad_enabled,
+        manual_seed,
+        get_num_threads
+    );
     crate::add_functions!(module, set_num_threads, below_autograd, trace, fake_mode);
     module.add_class::<CpuGenerator>()
 }

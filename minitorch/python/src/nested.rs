@@ -77,7 +77,10 @@ fn classify<'py>(object: &Object<'py>) -> PyResult<Item<'py>> {
             let message = "tensor: a list holds a tensor of several elements.\nUse `stack`.";
             return Err(PyValueError::new_err(message));
         }
-        return Ok(Item::Number(only_element(object.py(), &tensor)?, tensor.dtype()));
+        return Ok(Item::Number(
+            only_element(object.py(), &tensor)?,
+            tensor.dtype(),
+        ));
     }
     if !is_list(object)
         && let Some(number) = to_scalar(object)?
@@ -90,11 +93,16 @@ fn classify<'py>(object: &Object<'py>) -> PyResult<Item<'py>> {
     }
     let is_sequence = object.cast::<PySequence>().is_ok() && !object.is_instance_of::<PyString>();
     if is_sequence || is_numpy(object, "ndarray")? {
-        if object.getattr_opt("ndim")?.is_some_and(|ndim| ndim.eq(0).unwrap_or(false)) {
+        if object
+            .getattr_opt("ndim")?
+            .is_some_and(|ndim| ndim.eq(0).unwrap_or(false))
+        {
             return classify(&object.get_item(())?);
         }
         let mut items = with_room_for(object.len()?)?;
-        object.try_iter()?.try_for_each(|item| item.map(|item| items.push(item)))?;
+        object
+            .try_iter()?
+            .try_for_each(|item| item.map(|item| items.push(item)))?;
         return Ok(Item::List(items));
     }
     Err(PyTypeError::new_err(format!(
@@ -121,7 +129,9 @@ fn leading_sizes(data: &Object) -> PyResult<Vec<usize>> {
 fn with_room_for<T>(count: usize) -> PyResult<Vec<T>> {
     let mut items = Vec::new();
     items.try_reserve_exact(count).map_err(|_| {
-        OutOfMemoryError::new_err(format!("out of memory: a list of {count} items is too long."))
+        OutOfMemoryError::new_err(format!(
+            "out of memory: a list of {count} items is too long."
+        ))
     })?;
     Ok(items)
 }
@@ -131,9 +141,15 @@ fn with_room_for<T>(count: usize) -> PyResult<Vec<T>> {
 pub fn from_nested(data: &Object, dtype: Option<PyRef<PyDType>>) -> PyResult<PyTensor> {
     let sizes = leading_sizes(data)?;
     let count = guarded(|| Layout::contiguous(&sizes))?.numel();
-    let mut elements = Elements { numbers: with_room_for(count)?, dtype: None };
+    let mut elements = Elements {
+        numbers: with_room_for(count)?,
+        dtype: None,
+    };
     gather(data, &sizes, &mut Vec::new(), &mut elements)?;
-    let dtype = dtype.map(|dtype| dtype.0).or(elements.dtype).unwrap_or(DType::F32);
+    let dtype = dtype
+        .map(|dtype| dtype.0)
+        .or(elements.dtype)
+        .unwrap_or(DType::F32);
     guarded(|| {
         // As in PyTorch, a float that overflows a floating-point dtype becomes infinite.
         for &number in &elements.numbers {
@@ -151,7 +167,9 @@ pub fn to_nested<'py>(
     numbers: &[Scalar],
     sizes: &[usize],
 ) -> PyResult<Object<'py>> {
-    let Some((&size, rest)) = sizes.split_first() else { return from_scalar(py, numbers[0]) };
+    let Some((&size, rest)) = sizes.split_first() else {
+        return from_scalar(py, numbers[0]);
+    };
     let (mut items, each) = (with_room_for(size)?, numbers.len() / size.max(1));
     for index in 0..size {
         items.push(to_nested(py, &numbers[index * each..][..each], rest)?);

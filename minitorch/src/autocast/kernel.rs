@@ -16,10 +16,16 @@ pub(crate) fn register(ops: &Operators) {
 
 fn autocast_kernel(call: &Call) -> Result<Outputs> {
     // A call on another device may hold numbers, which are on the CPU.
-    let device =
-        call.tensors().map(Tensor::device).find(|&at| at != Device::Cpu).unwrap_or_default();
-    let mut castable =
-        call.tensors().filter(|x| is_castable(x, device)).map(Tensor::dtype).peekable();
+    let device = call
+        .tensors()
+        .map(Tensor::device)
+        .find(|&at| at != Device::Cpu)
+        .unwrap_or_default();
+    let mut castable = call
+        .tensors()
+        .filter(|x| is_castable(x, device))
+        .map(Tensor::dtype)
+        .peekable();
     let Some((half, policy)) = autocast_dtype(device).zip(policy(call, device)) else {
         return pass_on(call, call.args);
     };
@@ -42,7 +48,9 @@ fn is_castable(x: &Tensor, device: Device) -> bool {
 
 /// The lists speak for the operator that was called, and not for those that its kernel calls.
 fn pass_on(call: &Call, args: &[Value]) -> Result<Outputs> {
-    excluding(Key::Autocast, || call.operator.dispatch(call.keys.below(call.key), args))
+    excluding(Key::Autocast, || {
+        call.operator.dispatch(call.keys.below(call.key), args)
+    })
 }
 
 /// Passes the call on with each tensor that `is_castable` converted to `dtype`, those in lists too.
@@ -51,7 +59,13 @@ fn pass_on(call: &Call, args: &[Value]) -> Result<Outputs> {
 /// the dtype already is not copied.
 fn call_in(dtype: DType, device: Device, call: &Call) -> Result<Outputs> {
     // exercise: tensor-cores/cast
-    let cast = |x: &Tensor| if is_castable(x, device) { x.to_dtype(dtype) } else { Ok(x.clone()) };
+    let cast = |x: &Tensor| {
+        if is_castable(x, device) {
+            x.to_dtype(dtype)
+        } else {
+            Ok(x.clone())
+        }
+    };
     let cast_all = |arg: &Value| arg.tensors().iter().map(cast).collect();
     let casts: Vec<Vec<Tensor>> = call.args.iter().map(cast_all).collect::<Result<_>>()?;
     let args = call.args.iter().zip(&casts).map(|(&arg, casts)| match arg {

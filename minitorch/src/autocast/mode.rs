@@ -28,7 +28,10 @@ pub fn autocast_dtype(device: Device) -> Option<DType> {
 /// setting that it found. [`autocast`] is the same for a scope.
 pub fn set_autocast_dtype(device: Device, dtype: Option<DType>) -> Result<Option<DType>> {
     let Some(slot) = slot(device) else {
-        bail!(Value, "there is no autocast for {device}.\nExpected the CPU or a GPU.");
+        bail!(
+            Value,
+            "there is no autocast for {device}.\nExpected the CPU or a GPU."
+        );
     };
     if let Some(dtype) = dtype {
         ensure!(
@@ -78,7 +81,11 @@ pub struct AutocastGuard {
 impl AutocastGuard {
     /// Takes the arguments of [`set_autocast_dtype`].
     pub fn new(device: Device, dtype: Option<DType>) -> Result<Self> {
-        Ok(Self { device, previous: set_autocast_dtype(device, dtype)?, _thread: PhantomData })
+        Ok(Self {
+            device,
+            previous: set_autocast_dtype(device, dtype)?,
+            _thread: PhantomData,
+        })
     }
 }
 

@@ -32,8 +32,12 @@ impl Region {
 
     /// Returns false only if no two indices share a position.
     fn may_repeat(&self) -> bool {
-        let mut dims: Vec<_> =
-            self.strides.iter().zip(&self.sizes).filter(|(_, size)| **size > 1).collect();
+        let mut dims: Vec<_> = self
+            .strides
+            .iter()
+            .zip(&self.sizes)
+            .filter(|(_, size)| **size > 1)
+            .collect();
         dims.sort();
         let mut reach = 0;
         dims.into_iter().any(|(&stride, &size)| {
@@ -65,9 +69,15 @@ impl Canvas {
         let start = spans().map(|span| span.start / 2 * 2).min().unwrap_or(0);
         let len = spans().map(|span| span.end - start).max().unwrap_or(0);
 
-        let gradient = if region.is_complex { gradient.view_as_real()? } else { gradient.clone() };
-        let canvas =
-            Self { cells: Tensor::zeros_with([len], gradient.dtype(), gradient.device())?, start };
+        let gradient = if region.is_complex {
+            gradient.view_as_real()?
+        } else {
+            gradient.clone()
+        };
+        let canvas = Self {
+            cells: Tensor::zeros_with([len], gradient.dtype(), gradient.device())?,
+            start,
+        };
         canvas.add(&gradient, region)?;
         Ok(canvas)
     }
@@ -81,12 +91,17 @@ impl Canvas {
     pub fn read(&self, region: &Region) -> Result<Tensor> {
         let mut gradient = self.window(&self.cells, region)?;
         if region.may_repeat() {
-            let uses = Self { cells: self.cells.zeros_like()?, start: self.start };
+            let uses = Self {
+                cells: self.cells.zeros_like()?,
+                start: self.start,
+            };
             uses.add(&gradient.ones_like()?, region)?;
             gradient = gradient.div(self.window(&uses.cells, region)?)?;
         }
         if region.is_complex {
-            gradient = gradient.deep_clone_with(MemoryFormat::Contiguous)?.view_as_complex()?;
+            gradient = gradient
+                .deep_clone_with(MemoryFormat::Contiguous)?
+                .view_as_complex()?;
         }
         Ok(gradient)
     }
@@ -97,7 +112,13 @@ impl Canvas {
         let expanded: Vec<_> = (0..region.sizes.len()).filter(is_expanded).collect();
         if !expanded.is_empty() {
             let sums = values.sum_dims_with(&expanded, true, None)?;
-            self.add(&sums, &Region { sizes: sums.sizes().into(), ..region.clone() })?;
+            self.add(
+                &sums,
+                &Region {
+                    sizes: sums.sizes().into(),
+                    ..region.clone()
+                },
+            )?;
         } else if region.may_repeat() {
             let all = Tensor::arange_with(0, self.cells.numel() as i64, 1, None, values.device())?;
             self.cells.scatter_add_(

@@ -22,7 +22,10 @@ pub trait Function: Send + Sync + 'static {
 /// Runs `function`, and records it as one node.
 pub fn apply(function: impl Function, inputs: &[&Tensor]) -> Result<Tensor> {
     let (mut result, to_save) = no_grad(|| function.forward(inputs))?;
-    if inputs.iter().any(|input| input.storage().is(result.storage())) {
+    if inputs
+        .iter()
+        .any(|input| input.storage().is(result.storage()))
+    {
         // A write to the result would otherwise change that input, unrecorded.
         result = result.without_history()?.deep_clone()?;
     }
@@ -30,7 +33,9 @@ pub fn apply(function: impl Function, inputs: &[&Tensor]) -> Result<Tensor> {
     if !is_grad_enabled() || !is_recorded || !is_differentiable(result.dtype()) {
         return result.without_history();
     }
-    let saved = to_save.iter().map(|tensor| Ok(SavedTensor::new(tensor, &result)?.sealed()));
+    let saved = to_save
+        .iter()
+        .map(|tensor| Ok(SavedTensor::new(tensor, &result)?.sealed()));
     attach(function, inputs, &result, saved.collect::<Result<_>>()?)
 }
 
@@ -47,7 +52,10 @@ fn attach(
 ) -> Result<Tensor> {
     // exercise: inplace/function
     let has_edge: Vec<bool> = inputs.iter().map(|input| input.requires_grad()).collect();
-    let next = inputs.iter().filter_map(|input| input.gradient_node()).collect();
+    let next = inputs
+        .iter()
+        .filter_map(|input| input.gradient_node())
+        .collect();
     result.with_history(Node::operator(
         function.name().to_owned(),
         result,

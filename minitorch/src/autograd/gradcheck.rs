@@ -26,7 +26,9 @@ pub fn numerical_jacobian(
     };
     let slopes = |i| {
         let pairs = nudged(i, step)?.into_iter().zip(nudged(i, -step)?);
-        Ok(pairs.map(|(above, below)| (above - below) / (2.0 * step)).collect())
+        Ok(pairs
+            .map(|(above, below)| (above - below) / (2.0 * step))
+            .collect())
     };
     (0..x.len()).map(slopes).collect()
     // end exercise
@@ -41,8 +43,15 @@ pub fn gradcheck(f: impl Fn(&[Tensor]) -> Result<Tensor>, inputs: &[Tensor]) -> 
         // A complex number is checked as two real ones.
         let input = as_reals(&inputs[n])?;
         let with_input = |x: Tensor| {
-            let mut inputs = inputs.iter().map(Tensor::detach).collect::<Result<Vec<_>>>()?;
-            inputs[n] = if inputs[n].dtype() == DType::C128 { x.view_as_complex()? } else { x };
+            let mut inputs = inputs
+                .iter()
+                .map(Tensor::detach)
+                .collect::<Result<Vec<_>>>()?;
+            inputs[n] = if inputs[n].dtype() == DType::C128 {
+                x.view_as_complex()?
+            } else {
+                x
+            };
             as_reals(&f(&inputs)?)?.to_dtype(DType::F64)
         };
         let tensor = |x: &[f64]| Tensor::from_slice(x, input.sizes())?.to_device(input.device());
@@ -69,7 +78,9 @@ pub fn gradcheck(f: impl Fn(&[Tensor]) -> Result<Tensor>, inputs: &[Tensor]) -> 
 /// Checks every second derivative of `f` at `inputs`, by a [`gradcheck`] of its backward pass.
 pub fn gradgradcheck(f: impl Fn(&[Tensor]) -> Result<Tensor>, inputs: &[Tensor]) -> Result<()> {
     let result = no_grad(|| f(inputs))?;
-    let weights: Vec<_> = (0..result.numel()).map(|n| (n as f64 + 1.0).sin()).collect();
+    let weights: Vec<_> = (0..result.numel())
+        .map(|n| (n as f64 + 1.0).sin())
+        .collect();
     let weights = Tensor::from_slice(&weights, result.sizes())?.to_copy_with(
         result.dtype(),
         result.device(),
@@ -102,7 +113,11 @@ fn precise(inputs: &[Tensor]) -> Result<Vec<usize>> {
 }
 
 fn as_reals(x: &Tensor) -> Result<Tensor> {
-    if category(x.dtype()) == Category::Complex { x.view_as_real() } else { Ok(x.clone()) }
+    if category(x.dtype()) == Category::Complex {
+        x.view_as_real()
+    } else {
+        Ok(x.clone())
+    }
 }
 
 /// Returns the gradient of each element of `f(x)`, from one backward pass each.

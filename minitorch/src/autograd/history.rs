@@ -46,8 +46,9 @@ pub(super) fn describe(x: &Tensor) -> String {
 impl Tensor {
     /// Returns the history, starting an empty one if need be.
     pub(super) fn history(&self) -> MutexGuard<'_, History> {
-        let slot: &dyn Any =
-            &**self.autograd_slot().get_or_init(|| Box::new(Mutex::new(History::default())));
+        let slot: &dyn Any = &**self
+            .autograd_slot()
+            .get_or_init(|| Box::new(Mutex::new(History::default())));
         lock(slot.downcast_ref().expect("only autograd fills the slot"))
     }
 
@@ -66,10 +67,15 @@ impl Tensor {
     /// Makes `node` stand for this tensor from now on, for every handle to it.
     pub(super) fn replace_node(&self, node: Arc<Node>) {
         let mut history = self.history();
-        let old = history.node.replace(node.clone()).filter(|old| !old.is_leaf());
+        let old = history
+            .node
+            .replace(node.clone())
+            .filter(|old| !old.is_leaf());
         // `retain_grad` asks for the gradient of the tensor as it ends up.
-        node.keeps_grad
-            .fetch_or(old.is_some_and(|old| old.keeps_grad.swap(false, Relaxed)), Relaxed);
+        node.keeps_grad.fetch_or(
+            old.is_some_and(|old| old.keeps_grad.swap(false, Relaxed)),
+            Relaxed,
+        );
         history.frozen = false;
         history.generation += 1;
     }
@@ -155,7 +161,11 @@ impl Tensor {
         if self.history().node.is_none() {
             self.requires_grad_(true)?.requires_grad_(false)?;
         }
-        let node = self.history().node.clone().expect("it has just been given one");
+        let node = self
+            .history()
+            .node
+            .clone()
+            .expect("it has just been given one");
         let _old = lock(&node.grad).replace(grad.clone());
         Ok(())
     }

@@ -57,15 +57,22 @@ impl Tensor {
         &self,
         hook: impl Fn(&Tensor) -> Result<Option<Tensor>> + Send + Sync + 'static,
     ) -> Result<HookHandle> {
-        let node = self.required_node().map_err(|error| error.in_operator("register_hook"))?;
+        let node = self
+            .required_node()
+            .map_err(|error| error.in_operator("register_hook"))?;
         let mut hooks = lock(&node.hooks.0);
         hooks.push(Some(Arc::new(hook)));
-        Ok(HookHandle { node: Arc::downgrade(&node), position: hooks.len() - 1 })
+        Ok(HookHandle {
+            node: Arc::downgrade(&node),
+            position: hooks.len() - 1,
+        })
     }
 
     /// Makes `backward` fill in this tensor's [`grad`](Self::grad), though it is not a leaf.
     pub fn retain_grad(&self) -> Result<()> {
-        let node = self.required_node().map_err(|error| error.in_operator("retain_grad"))?;
+        let node = self
+            .required_node()
+            .map_err(|error| error.in_operator("retain_grad"))?;
         node.keeps_grad.store(true, Ordering::Relaxed);
         Ok(())
     }

@@ -37,7 +37,11 @@ fn check_writable(target: &Tensor) -> Result<()> {
         Some(View::Of { base, .. }) => base,
         None => target.clone(),
     };
-    if owner.requires_grad() && owner.is_leaf() { Err(leaf_is_written()) } else { Ok(()) }
+    if owner.requires_grad() && owner.is_leaf() {
+        Err(leaf_is_written())
+    } else {
+        Ok(())
+    }
     // end exercise
 }
 

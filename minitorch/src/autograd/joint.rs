@@ -44,9 +44,15 @@ pub fn record_jointly(
     let token = Tensor::empty_with((), None, Device::Meta, None)?;
     let has_edge: Vec<bool> = inputs.iter().map(Tensor::requires_grad).collect();
     let is_input = |x: &Tensor| inputs.iter().any(|input| input.is(x));
-    let as_result = |x| results.iter().position(|result| result.is(x) && !is_input(x));
+    let as_result = |x| {
+        results
+            .iter()
+            .position(|result| result.is(x) && !is_input(x))
+    };
     let saved_results: Vec<_> = saved.iter().map(as_result).collect();
-    let saved = saved.iter().map(|tensor| Ok(SavedTensor::new(tensor, &token)?.sealed()));
+    let saved = saved
+        .iter()
+        .map(|tensor| Ok(SavedTensor::new(tensor, &token)?.sealed()));
     let (saved, count) = (saved.collect::<Result<Vec<_>>>()?, results.len());
 
     let hub = Node::operator(name.to_owned(), &token, next, move |hub, _, _| {
@@ -67,11 +73,17 @@ pub fn record_jointly(
             has_edge.len()
         );
         let mut has_edge = has_edge.iter();
-        Ok(gradients.into_iter().filter(|_| has_edge.next() == Some(&true)).collect())
+        Ok(gradients
+            .into_iter()
+            .filter(|_| has_edge.next() == Some(&true))
+            .collect())
     });
     let attach = |(place, result): (usize, &Tensor)| {
         // A write to the result would otherwise change that input, unrecorded.
-        if inputs.iter().any(|input| input.storage().is(result.storage())) {
+        if inputs
+            .iter()
+            .any(|input| input.storage().is(result.storage()))
+        {
             return with_port(&result.without_history()?.deep_clone()?, &hub, place);
         }
         with_port(result, &hub, place)
@@ -91,5 +103,10 @@ fn with_port(result: &Tensor, hub: &Arc<Node>, place: usize) -> Result<Tensor> {
         ARRIVALS.with_borrow_mut(|all| all.insert(key, total));
         Ok(vec![None])
     };
-    result.with_history(Node::operator(hub.name().to_owned(), result, vec![hub.clone()], note))
+    result.with_history(Node::operator(
+        hub.name().to_owned(),
+        result,
+        vec![hub.clone()],
+        note,
+    ))
 }

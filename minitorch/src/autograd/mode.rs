@@ -32,7 +32,10 @@ pub struct GradModeGuard {
 impl GradModeGuard {
     /// Turns recording on or off.
     pub fn new(enabled: bool) -> Self {
-        Self { previous: ENABLED.replace(enabled), _thread: PhantomData }
+        Self {
+            previous: ENABLED.replace(enabled),
+            _thread: PhantomData,
+        }
     }
 }
 

@@ -112,8 +112,11 @@ impl Node {
             return Ok(Vec::new());
         }
 
-        let backward =
-            if pass.retains() { lock(&self.backward).clone() } else { lock(&self.backward).take() };
+        let backward = if pass.retains() {
+            lock(&self.backward).clone()
+        } else {
+            lock(&self.backward).take()
+        };
         let Some(backward) = backward else {
             bail!(
                 Runtime,
@@ -123,8 +126,14 @@ impl Node {
             );
         };
         let shares = backward(self, &gradient, &needed)?;
-        let sent = self.next.iter().zip(shares).zip(needed).filter(|&(_, needed)| needed);
-        sent.map(|((next, share), _)| Ok((next, next.fit(share, &self.name)?))).collect()
+        let sent = self
+            .next
+            .iter()
+            .zip(shares)
+            .zip(needed)
+            .filter(|&(_, needed)| needed);
+        sent.map(|((next, share), _)| Ok((next, next.fit(share, &self.name)?)))
+            .collect()
     }
 
     fn keep(&self, gradient: Tensor) -> Result<()> {
@@ -133,8 +142,10 @@ impl Node {
             return accumulate(&mut grad, gradient);
         }
         // This pass is being recorded, and the old `grad` may be saved in a graph.
-        *grad =
-            Some(grad.as_ref().map_or_else(|| gradient.deep_clone(), |old| old.add(&gradient))?);
+        *grad = Some(
+            grad.as_ref()
+                .map_or_else(|| gradient.deep_clone(), |old| old.add(&gradient))?,
+        );
         Ok(())
     }
 

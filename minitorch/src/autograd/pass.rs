@@ -50,20 +50,33 @@ pub fn grad(
     graph: Graph,
 ) -> Result<Vec<Option<Tensor>>> {
     let walk = || {
-        let wanted =
-            inputs.iter().map(|input| input.required_node()).collect::<Result<Vec<_>>>()?;
+        let wanted = inputs
+            .iter()
+            .map(|input| input.required_node())
+            .collect::<Result<Vec<_>>>()?;
         let root = root(outputs, graph)?;
         let goal = Goal::new(&root, &wanted);
-        Pass { graph, goal: Some(&goal) }.run(&root, outputs[0].0.is_fake())?;
+        Pass {
+            graph,
+            goal: Some(&goal),
+        }
+        .run(&root, outputs[0].0.is_fake())?;
         let found = lock(&goal.found);
-        Ok(wanted.iter().map(|node| found[&node.id()].clone()).collect())
+        Ok(wanted
+            .iter()
+            .map(|node| found[&node.id()].clone())
+            .collect())
     };
     walk().map_err(|error: crate::Error| error.in_operator("grad"))
 }
 
 /// Returns a node that sends each output its first gradient: PyTorch's `GraphRoot`.
 fn root(outputs: &[(&Tensor, Option<&Tensor>)], graph: Graph) -> Result<Arc<Node>> {
-    ensure!(!outputs.is_empty(), Value, "there are no outputs.\nExpected at least one.");
+    ensure!(
+        !outputs.is_empty(),
+        Value,
+        "there are no outputs.\nExpected at least one."
+    );
     let (mut next, mut gradients) = (Vec::new(), Vec::new());
     for &(output, given) in outputs {
         ensure!(
@@ -74,11 +87,18 @@ fn root(outputs: &[(&Tensor, Option<&Tensor>)], graph: Graph) -> Result<Arc<Node
         );
         next.push(output.required_node()?);
         let gradient = first_gradient(output, given)?;
-        gradients.push(Some(if graph == Graph::Create { gradient } else { gradient.detach()? }));
+        gradients.push(Some(if graph == Graph::Create {
+            gradient
+        } else {
+            gradient.detach()?
+        }));
     }
-    Ok(Node::operator("GraphRoot".to_owned(), outputs[0].0, next, move |_, _, _| {
-        Ok(gradients.clone())
-    }))
+    Ok(Node::operator(
+        "GraphRoot".to_owned(),
+        outputs[0].0,
+        next,
+        move |_, _, _| Ok(gradients.clone()),
+    ))
 }
 
 fn first_gradient(output: &Tensor, given: Option<&Tensor>) -> Result<Tensor> {
@@ -130,7 +150,10 @@ impl Goal {
             needed.insert(id);
             upstream.extend(senders.remove(&id).unwrap_or_default());
         }
-        Self { needed, found: Mutex::new(wanted.iter().map(|node| (node.id(), None)).collect()) }
+        Self {
+            needed,
+            found: Mutex::new(wanted.iter().map(|node| (node.id(), None)).collect()),
+        }
     }
 }
 
@@ -139,7 +162,13 @@ impl Pass<'_> {
         let _mode = GradModeGuard::new(self.graph == Graph::Create);
         let _arrivals = joint::set_arrivals_aside();
         // The root has its gradients already, and ignores this one.
-        let walk = || engine::run(root, Tensor::empty_with((), None, Device::Meta, None)?, self);
+        let walk = || {
+            engine::run(
+                root,
+                Tensor::empty_with((), None, Device::Meta, None)?,
+                self,
+            )
+        };
         if is_fake { fake_mode(walk) } else { walk() }
     }
 
@@ -148,7 +177,8 @@ impl Pass<'_> {
     }
 
     pub fn needs(&self, node: &Node) -> bool {
-        self.goal.is_none_or(|goal| goal.needed.contains(&node.id()))
+        self.goal
+            .is_none_or(|goal| goal.needed.contains(&node.id()))
     }
 
     /// Returns whether gradients go to the caller and not into `grad`, and notes a wanted one.

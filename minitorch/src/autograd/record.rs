@@ -16,7 +16,9 @@ pub fn register_derivative(
     operator: &Operator,
     derivative: impl Fn(&mut Recorder, &Call) -> Result<()> + Send + Sync + 'static,
 ) -> Result<()> {
-    operator.register(Key::Autograd, move |call| autograd_kernel(call, &derivative))
+    operator.register(Key::Autograd, move |call| {
+        autograd_kernel(call, &derivative)
+    })
 }
 
 pub(super) fn autograd_kernel(call: &Call, derivative: &Derivative) -> Result<Outputs> {
@@ -55,7 +57,10 @@ pub(super) fn below_autograd(call: &Call) -> Result<Outputs> {
 fn record(call: &Call, derivative: &Derivative) -> Result<Outputs> {
     // exercise: autograd/record
     let mut outputs = below_autograd(call)?;
-    for output in outputs.iter_mut().filter(|output| is_differentiable(output.dtype())) {
+    for output in outputs
+        .iter_mut()
+        .filter(|output| is_differentiable(output.dtype()))
+    {
         let mut recorder = Recorder::new(output);
         derivative(&mut recorder, call)?;
         *output = recorder.finish(call)?;

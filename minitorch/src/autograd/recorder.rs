@@ -22,7 +22,11 @@ pub struct Recorder {
 impl Recorder {
     /// Starts on a result that has no history.
     pub(super) fn new(result: &Tensor) -> Self {
-        Self { result: result.clone(), next: Vec::new(), formulas: Vec::new() }
+        Self {
+            result: result.clone(),
+            next: Vec::new(),
+            formulas: Vec::new(),
+        }
     }
 
     /// Returns the operator's result, to be saved.
@@ -51,8 +55,13 @@ impl Recorder {
     pub(super) fn edge(&mut self, input: &Tensor, saved: &[&Tensor], formula: Formula) {
         if let Some(node) = input.gradient_node() {
             self.next.push(node);
-            self.formulas
-                .push((saved.iter().map(|x| SavedTensor::new(x, &self.result)).collect(), formula));
+            self.formulas.push((
+                saved
+                    .iter()
+                    .map(|x| SavedTensor::new(x, &self.result))
+                    .collect(),
+                formula,
+            ));
         }
     }
 
@@ -71,20 +80,28 @@ impl Recorder {
     }
 
     fn wrap(&mut self, around: impl Fn(Formula) -> Formula) {
-        self.formulas =
-            self.formulas.drain(..).map(|(saved, formula)| (saved, around(formula))).collect();
+        self.formulas = self
+            .formulas
+            .drain(..)
+            .map(|(saved, formula)| (saved, around(formula)))
+            .collect();
     }
 
     /// Copies the saved operands that share the result's storage, before a write in place changes them.
     pub(super) fn rescue_operands(&mut self) -> Result<()> {
-        let mut saved = self.formulas.iter_mut().flat_map(|(saved, _)| saved).flatten();
+        let mut saved = self
+            .formulas
+            .iter_mut()
+            .flat_map(|(saved, _)| saved)
+            .flatten();
         saved.try_for_each(|saved| saved.rescue(self.result.storage()))
     }
 
     /// Returns the result with its node, if any input needs a gradient.
     pub(super) fn finish(self, call: &Call) -> Result<Tensor> {
         let result = self.result();
-        self.into_node(call)?.map_or(Ok(result.clone()), |node| result.with_history(node))
+        self.into_node(call)?
+            .map_or(Ok(result.clone()), |node| result.with_history(node))
     }
 
     /// Returns the node, if any input needs a gradient. The result must have been computed.
@@ -94,16 +111,25 @@ impl Recorder {
         }
         let mut formulas = Vec::new();
         for (saved, formula) in self.formulas {
-            let saved = saved.into_iter().map(|saved| saved.map(SavedTensor::sealed));
+            let saved = saved
+                .into_iter()
+                .map(|saved| saved.map(SavedTensor::sealed));
             formulas.push((saved.collect::<Result<Vec<_>>>()?, formula));
         }
         let name = node_name(call.operator.schema().short_name());
-        Ok(Some(Node::operator(name, &self.result, self.next, move |node, grad, needed| {
-            let share = |((saved, formula), &needed): (&(Vec<SavedTensor>, Formula), &bool)| {
-                needed.then(|| formula(grad, &SavedTensor::unpack_all(saved, node)?)).transpose()
-            };
-            formulas.iter().zip(needed).map(share).collect()
-        })))
+        Ok(Some(Node::operator(
+            name,
+            &self.result,
+            self.next,
+            move |node, grad, needed| {
+                let share = |((saved, formula), &needed): (&(Vec<SavedTensor>, Formula), &bool)| {
+                    needed
+                        .then(|| formula(grad, &SavedTensor::unpack_all(saved, node)?))
+                        .transpose()
+                };
+                formulas.iter().zip(needed).map(share).collect()
+            },
+        )))
     }
 }
 

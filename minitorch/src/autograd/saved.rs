@@ -33,9 +33,16 @@ impl SavedTensor {
             Some(node) => Origin::Operand(node),
             None => Origin::Constant,
         };
-        let value =
-            if tensor.is_wrapped_number() { tensor.clone() } else { tensor.without_history()? };
-        Ok(Self { value, version: 0, origin })
+        let value = if tensor.is_wrapped_number() {
+            tensor.clone()
+        } else {
+            tensor.without_history()?
+        };
+        Ok(Self {
+            value,
+            version: 0,
+            origin,
+        })
     }
 
     /// Replaces an operand with a copy if it lies in `storage`, which is about to be written.
@@ -48,14 +55,21 @@ impl SavedTensor {
 
     /// Notes the version, once the forward call has done all its writing.
     pub fn sealed(self) -> Self {
-        Self { version: self.value.storage().version(), ..self }
+        Self {
+            version: self.value.storage().version(),
+            ..self
+        }
     }
 
     /// Returns the tensors that `owner` saved, for its formulas.
     pub fn unpack_all(saved: &[Self], owner: &Arc<Node>) -> Result<Vec<Tensor>> {
         let unpack = |saved: &Self| {
             saved.check().map_err(|now| saved.overwritten(owner, now))?;
-            if is_grad_enabled() { saved.reattached(owner) } else { Ok(saved.value.clone()) }
+            if is_grad_enabled() {
+                saved.reattached(owner)
+            } else {
+                Ok(saved.value.clone())
+            }
         };
         saved.iter().map(unpack).collect()
     }
@@ -64,7 +78,11 @@ impl SavedTensor {
     fn check(&self) -> Result<(), u64> {
         // exercise: inplace/version
         let now = self.value.storage().version();
-        if now == self.version { Ok(()) } else { Err(now) }
+        if now == self.version {
+            Ok(())
+        } else {
+            Err(now)
+        }
         // end exercise
     }
 

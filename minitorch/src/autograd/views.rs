@@ -21,7 +21,9 @@ impl Tensor {
     pub(super) fn mark_as_view_of(&self, parent: &Tensor) {
         let of = |base: Tensor| match is_grad_enabled() {
             true => View::current(base),
-            false => View::Unrecorded { base: WeakTensor::new(&base) },
+            false => View::Unrecorded {
+                base: WeakTensor::new(&base),
+            },
         };
         let view = match parent.view_state() {
             Some(View::Of { base, .. }) => of(base),
@@ -38,13 +40,17 @@ impl Tensor {
 
     /// Returns whether a write to this view would change a base that requires grad, unseen.
     pub(super) fn hides_a_recorded_base(&self) -> bool {
-        let Some(View::Unrecorded { base }) = self.view_state() else { return false };
+        let Some(View::Unrecorded { base }) = self.view_state() else {
+            return false;
+        };
         base.upgrade().is_some_and(|base| base.requires_grad())
     }
 
     /// Gives a view a new node if a recorded write has given its base one.
     pub(super) fn catch_up_with_base(&self) {
-        let Some(View::Of { base, generation }) = self.view_state() else { return };
+        let Some(View::Of { base, generation }) = self.view_state() else {
+            return;
+        };
         if base.history().generation != generation
             && let Some(base_node) = base.gradient_node()
         {
@@ -74,9 +80,12 @@ impl View {
 fn view_node(view: &Tensor, base: &Tensor, base_node: Arc<Node>) -> Arc<Node> {
     // exercise: inplace/view
     let (part, whole) = (Region::of(view), Region::of(base));
-    Node::operator("AsStridedBackward0".to_owned(), view, vec![base_node], move |_, grad, _| {
-        Ok(vec![Some(Canvas::new(grad, &part, &whole)?.read(&whole)?)])
-    })
+    Node::operator(
+        "AsStridedBackward0".to_owned(),
+        view,
+        vec![base_node],
+        move |_, grad, _| Ok(vec![Some(Canvas::new(grad, &part, &whole)?.read(&whole)?)]),
+    )
     // end exercise
 }
 

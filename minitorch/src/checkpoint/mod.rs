@@ -49,7 +49,10 @@ pub struct Checkpoint {
 impl Checkpoint {
     /// Collects the parameters of `module`.
     pub fn of(module: &dyn Module) -> Self {
-        Self { tensors: module.named_parameters().into_iter().collect(), ..Self::default() }
+        Self {
+            tensors: module.named_parameters().into_iter().collect(),
+            ..Self::default()
+        }
     }
 
     /// Adds the state of `optimizer`.
@@ -58,7 +61,8 @@ impl Checkpoint {
         optimizer: &Optimizer<R>,
     ) -> Result<Self> {
         let state = optimizer.state_dict()?.into_iter();
-        self.tensors.extend(state.map(|(name, tensor)| (format!("{OPTIMIZER}{name}"), tensor)));
+        self.tensors
+            .extend(state.map(|(name, tensor)| (format!("{OPTIMIZER}{name}"), tensor)));
         Ok(self)
     }
 
@@ -71,10 +75,16 @@ impl Checkpoint {
         self.check_fits(&parameters)?;
         let replacements = parameters.iter().map(|(name, parameter)| {
             let saved = self.tensors[name].detach()?.to_dtype(parameter.dtype())?;
-            saved.to_device(parameter.device())?.requires_grad_(parameter.requires_grad())
+            saved
+                .to_device(parameter.device())?
+                .requires_grad_(parameter.requires_grad())
         });
         let replacements = replacements.collect::<Result<Vec<_>>>()?;
-        module.parameters_mut().into_iter().zip(replacements).for_each(|(old, new)| *old = new);
+        module
+            .parameters_mut()
+            .into_iter()
+            .zip(replacements)
+            .for_each(|(old, new)| *old = new);
         Ok(())
     }
 
@@ -94,9 +104,10 @@ impl Checkpoint {
         for (name, parameter) in parameters {
             match self.tensors.get(name).map(Tensor::sizes) {
                 None => faults.push(format!("{name} is missing")),
-                Some(sizes) if sizes != parameter.sizes() => {
-                    faults.push(format!("{name} has sizes {sizes:?}, not {:?}", parameter.sizes()))
-                }
+                Some(sizes) if sizes != parameter.sizes() => faults.push(format!(
+                    "{name} has sizes {sizes:?}, not {:?}",
+                    parameter.sizes()
+                )),
                 Some(_) => {}
             }
         }

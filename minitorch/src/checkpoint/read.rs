@@ -17,7 +17,9 @@ impl Checkpoint {
     /// Reads a file into tensors on the CPU. It needs no more memory than they do.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let loaded = File::open(path).map_err(unreadable).and_then(|mut file| load(&mut file));
+        let loaded = File::open(path)
+            .map_err(unreadable)
+            .and_then(|mut file| load(&mut file));
         loaded.map_err(|error| Error::new(error.kind(), format!("{}: {error}", path.display())))
     }
 }
@@ -34,7 +36,9 @@ fn load(file: &mut File) -> Result<Checkpoint> {
     );
 
     let mut checkpoint = Checkpoint::default();
-    checkpoint.metadata.extend(header.metadata().clone().unwrap_or_default());
+    checkpoint
+        .metadata
+        .extend(header.metadata().clone().unwrap_or_default());
     checkpoint.metadata.remove(FORMAT_KEY);
     if let Some(version) = checkpoint.metadata.remove(VERSION_KEY) {
         ensure!(
@@ -53,9 +57,10 @@ fn load(file: &mut File) -> Result<Checkpoint> {
             );
         };
         let offsets = entry.data_offsets.0..entry.data_offsets.1;
-        checkpoint
-            .tensors
-            .insert(name, read_tensor(file, header_len, dtype, &entry.shape, offsets)?);
+        checkpoint.tensors.insert(
+            name,
+            read_tensor(file, header_len, dtype, &entry.shape, offsets)?,
+        );
     }
     Ok(checkpoint)
 }
@@ -64,7 +69,11 @@ fn load(file: &mut File) -> Result<Checkpoint> {
 fn read_header(file: &mut File, file_len: u64) -> Result<(Metadata, u64)> {
     let mut start = Vec::new();
     file.take(9).read_to_end(&mut start).map_err(unreadable)?;
-    ensure!(start.len() == 9, Io, "it is empty or truncated.\nDownload or copy it again.");
+    ensure!(
+        start.len() == 9,
+        Io,
+        "it is empty or truncated.\nDownload or copy it again."
+    );
     ensure!(
         start != b"version h",
         Io,
@@ -86,10 +95,15 @@ fn read_header(file: &mut File, file_len: u64) -> Result<(Metadata, u64)> {
         "it is truncated: it ends inside its header.\nDownload or copy it again."
     );
     let mut json = vec![0; header_len as usize];
-    file.seek_relative(-1).and_then(|()| file.read_exact(&mut json)).map_err(unreadable)?;
+    file.seek_relative(-1)
+        .and_then(|()| file.read_exact(&mut json))
+        .map_err(unreadable)?;
     match serde_json::from_slice(&json) {
         Ok(header) => Ok((header, header_len)),
-        Err(error) => bail!(Io, "its header is damaged: {error}.\nDownload or copy it again."),
+        Err(error) => bail!(
+            Io,
+            "its header is damaged: {error}.\nDownload or copy it again."
+        ),
     }
 }
 
@@ -109,12 +123,16 @@ fn read_tensor(
 ) -> Result<Tensor> {
     // exercise: gpt/safetensors
     let mut buffer = crate::storage::Buffer::new(offsets.len())?;
-    file.seek(io::SeekFrom::Start(8 + header_len + offsets.start as u64)).map_err(unreadable)?;
+    file.seek(io::SeekFrom::Start(8 + header_len + offsets.start as u64))
+        .map_err(unreadable)?;
     file.read_exact(buffer.bytes_mut()).map_err(unreadable)?;
     Tensor::from_buffer(buffer, dtype, sizes)
     // end exercise
 }
 
 fn unreadable(error: io::Error) -> Error {
-    Error::new(ErrorKind::Io, format!("cannot read it: {error}.\nCheck the path."))
+    Error::new(
+        ErrorKind::Io,
+        format!("cannot read it: {error}.\nCheck the path."),
+    )
 }

@@ -31,7 +31,10 @@ impl Checkpoint {
         for (_, tensor) in tensors.into_iter().filter(|(_, tensor)| tensor.numel() > 0) {
             let dense = tensor.detach()?.contiguous()?;
             let (span, size) = (dense.layout().span(), dense.dtype().size());
-            dense.storage().read().on_host(span.start * size, span.len() * size, &mut write)?;
+            dense
+                .storage()
+                .read()
+                .on_host(span.start * size, span.len() * size, &mut write)?;
         }
         Ok(())
     }
@@ -54,11 +57,24 @@ impl Checkpoint {
             let start = end;
             end = end.saturating_add(tensor.numel().saturating_mul(tensor.dtype().size()));
             let shape = tensor.sizes().to_vec();
-            entries.push((name.clone(), TensorInfo { dtype, shape, data_offsets: (start, end) }));
+            entries.push((
+                name.clone(),
+                TensorInfo {
+                    dtype,
+                    shape,
+                    data_offsets: (start, end),
+                },
+            ));
         }
-        let ours = [(FORMAT_KEY, "pt".to_owned()), (VERSION_KEY, VERSION.to_string())];
-        let metadata =
-            self.metadata.clone().into_iter().chain(ours.map(|(key, it)| (key.into(), it)));
+        let ours = [
+            (FORMAT_KEY, "pt".to_owned()),
+            (VERSION_KEY, VERSION.to_string()),
+        ];
+        let metadata = self
+            .metadata
+            .clone()
+            .into_iter()
+            .chain(ours.map(|(key, it)| (key.into(), it)));
         let refused =
             |error: &dyn std::error::Error| Error::new(ErrorKind::Value, error.to_string());
         let header = Metadata::new(Some(metadata.collect()), entries).map_err(|it| refused(&it))?;

@@ -25,7 +25,9 @@ pub fn call_keys(args: &[Value], local: LocalKeys) -> KeySet {
 
 /// Returns the `device` argument, or the CPU if there is none.
 fn requested_device(args: &[Value]) -> Device {
-    args.iter().find_map(|&arg| Device::from_value(arg)).unwrap_or_default()
+    args.iter()
+        .find_map(|&arg| Device::from_value(arg))
+        .unwrap_or_default()
 }
 
 /// What a kernel is given.

@@ -90,7 +90,10 @@ impl KeySet {
 
     /// Returns the keys, lowest priority first.
     pub fn iter(self) -> impl Iterator<Item = Key> {
-        Key::ALL.iter().copied().filter(move |&key| self.contains(key))
+        Key::ALL
+            .iter()
+            .copied()
+            .filter(move |&key| self.contains(key))
     }
 
     /// Returns the key with the highest priority, or `None` if the set is empty.

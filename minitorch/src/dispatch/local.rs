@@ -26,19 +26,35 @@ pub fn local_keys() -> LocalKeys {
 /// Runs `body` with `keys` added to every call that it makes on this thread.
 pub fn including<T>(keys: impl Into<KeySet>, body: impl FnOnce() -> T) -> T {
     let local = local_keys();
-    with_local_keys(LocalKeys { included: local.included | keys.into(), ..local }, body)
+    with_local_keys(
+        LocalKeys {
+            included: local.included | keys.into(),
+            ..local
+        },
+        body,
+    )
 }
 
 /// Runs `body` with `keys` taken out of every call that it makes on this thread.
 pub fn excluding<T>(keys: impl Into<KeySet>, body: impl FnOnce() -> T) -> T {
     let local = local_keys();
-    with_local_keys(LocalKeys { excluded: local.excluded | keys.into(), ..local }, body)
+    with_local_keys(
+        LocalKeys {
+            excluded: local.excluded | keys.into(),
+            ..local
+        },
+        body,
+    )
 }
 
 /// Adds `key` to this thread's included keys, or takes it out, until further notice.
 pub fn set_included(key: Key, is_included: bool) {
     let local = local_keys();
-    let included = if is_included { local.included.with(key) } else { local.included - key.into() };
+    let included = if is_included {
+        local.included.with(key)
+    } else {
+        local.included - key.into()
+    };
     LOCAL.set(LocalKeys { included, ..local });
 }
 

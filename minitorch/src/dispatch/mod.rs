@@ -47,7 +47,12 @@ impl Dispatcher {
         );
         let fallbacks = self.fallbacks.clone();
         let (kernels, is_shown) = (Table::default(), show::is_on());
-        let operator = Arc::new(Operator { schema, kernels, fallbacks, is_shown });
+        let operator = Arc::new(Operator {
+            schema,
+            kernels,
+            fallbacks,
+            is_shown,
+        });
         operators.insert(name, operator.clone());
         Ok(operator)
     }
@@ -74,6 +79,8 @@ impl Dispatcher {
     }
 
     fn lock(&self) -> MutexGuard<'_, HashMap<String, Arc<Operator>>> {
-        self.operators.lock().unwrap_or_else(PoisonError::into_inner)
+        self.operators
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -42,8 +42,17 @@ impl Operator {
     /// Runs the kernel that `keys` lead to.
     pub(crate) fn dispatch(&self, keys: KeySet, args: &[Value]) -> Result<Outputs> {
         let (key, kernel) = self.lookup(keys)?;
-        let call = Call { operator: self, key, keys, args };
-        if self.is_shown { show::run_shown(kernel, &call) } else { kernel(&call) }
+        let call = Call {
+            operator: self,
+            key,
+            keys,
+            args,
+        };
+        if self.is_shown {
+            show::run_shown(kernel, &call)
+        } else {
+            kernel(&call)
+        }
     }
 
     /// Returns the first of `keys`, from the highest down, that has a kernel, and that kernel.
@@ -67,8 +76,10 @@ impl Operator {
 
     fn unsupported(&self, backend: Option<Key>) -> Error {
         let name = self.schema.name();
-        let served: Vec<_> =
-            KeySet::BACKENDS.iter().filter(|&key| self.kernels.get(key).is_some()).collect();
+        let served: Vec<_> = KeySet::BACKENDS
+            .iter()
+            .filter(|&key| self.kernels.get(key).is_some())
+            .collect();
         let message = match backend {
             Some(key) => format!(
                 "unsupported operation: {name} has no {key:?} kernel, only {served:?}.\n\
@@ -85,7 +96,13 @@ impl Operator {
 
 /// Returns `Fake` if the call has a fake tensor, or would make one.
 fn fake_key(args: &[Value]) -> KeySet {
-    let is_fake =
-        is_fake_mode() || args.iter().any(|arg| arg.tensors().iter().any(Tensor::is_fake));
-    if is_fake { Key::Fake.into() } else { KeySet::EMPTY }
+    let is_fake = is_fake_mode()
+        || args
+            .iter()
+            .any(|arg| arg.tensors().iter().any(Tensor::is_fake));
+    if is_fake {
+        Key::Fake.into()
+    } else {
+        KeySet::EMPTY
+    }
 }

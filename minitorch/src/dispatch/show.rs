@@ -18,9 +18,18 @@ pub(super) fn is_on() -> bool {
 
 #[cold]
 pub(super) fn run_shown(kernel: &Kernel, call: &Call) -> Result<Outputs> {
-    let Call { operator, key, keys, .. } = call;
+    let Call {
+        operator,
+        key,
+        keys,
+        ..
+    } = call;
     let (name, indent) = (operator.schema().name(), "  ".repeat(NESTING.get()));
-    let source = if operator.kernels.get(*key).is_some() { "kernel" } else { "fallback" };
+    let source = if operator.kernels.get(*key).is_some() {
+        "kernel"
+    } else {
+        "fallback"
+    };
     let line = format!("{indent}{name}: {key:?} {source}, of {keys:?}\n");
     // A closed pipe is no reason to fail the call.
     std::io::stderr().write_all(line.as_bytes()).ok();

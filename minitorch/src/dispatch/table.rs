@@ -33,7 +33,9 @@ impl Table {
             return Err(already_registered(taken));
         }
         for key in keys.iter() {
-            self.slots[key as usize].set(kernel.clone()).map_err(|_| already_registered(key))?;
+            self.slots[key as usize]
+                .set(kernel.clone())
+                .map_err(|_| already_registered(key))?;
         }
         Ok(())
         // end exercise

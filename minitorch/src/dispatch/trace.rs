@@ -48,7 +48,13 @@ pub fn trace_call(call: &Call) -> Result<Outputs> {
     let depth = DEPTH.get();
     let operator = call.operator.schema().name().to_owned();
     let backend = call.keys.iter().filter(|key| key.is_backend()).max();
-    LOG.with_borrow_mut(|log| log.push(TracedCall { operator, backend, depth }));
+    LOG.with_borrow_mut(|log| {
+        log.push(TracedCall {
+            operator,
+            backend,
+            depth,
+        })
+    });
     DEPTH.set(depth + 1);
     let _leave = ScopeGuard::new(|| DEPTH.set(depth));
     call.redispatch()
@@ -57,7 +63,12 @@ pub fn trace_call(call: &Call) -> Result<Outputs> {
 
 impl fmt::Display for Trace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for TracedCall { operator, backend, depth } in &self.0 {
+        for TracedCall {
+            operator,
+            backend,
+            depth,
+        } in &self.0
+        {
             let backend = backend.map(|key| format!(" [{key:?}]")).unwrap_or_default();
             writeln!(f, "{}{operator}{backend}", "  ".repeat(*depth))?;
         }

@@ -78,7 +78,11 @@ impl<'a, T: Into<Value<'a>>> From<Option<T>> for Value<'a> {
 
 impl<'a, T: FromValue<'a>> FromValue<'a> for Option<T> {
     fn from_value(value: Value<'a>) -> Option<Self> {
-        if let Value::None = value { Some(None) } else { T::from_value(value).map(Some) }
+        if let Value::None = value {
+            Some(None)
+        } else {
+            T::from_value(value).map(Some)
+        }
     }
 }
 
@@ -89,6 +93,11 @@ pub fn argument<'a, T: FromValue<'a>>(args: &[Value<'a>], position: usize) -> Re
 }
 
 fn wrong_argument(args: &[Value], position: usize, expected: &str) -> Error {
-    let got = args.get(position).map_or("missing".to_owned(), |value| format!("{value:?}"));
-    Error::new(ErrorKind::Type, format!("argument {position} is {got}.\nExpected {expected}."))
+    let got = args
+        .get(position)
+        .map_or("missing".to_owned(), |value| format!("{value:?}"));
+    Error::new(
+        ErrorKind::Type,
+        format!("argument {position} is {got}.\nExpected {expected}."),
+    )
 }

@@ -9,7 +9,11 @@ use crate::{Error, ErrorKind, Result};
 /// Losing precision is no error: 2.7 becomes 2 in an integer dtype. A real dtype refuses a number
 /// with an imaginary part, except `bool`, which takes anything.
 pub fn checked(value: Scalar, dtype: DType) -> Result<Scalar> {
-    if fits(value, dtype)? { Ok(round_to(value, dtype)) } else { Err(overflow(value, dtype)?) }
+    if fits(value, dtype)? {
+        Ok(round_to(value, dtype))
+    } else {
+        Err(overflow(value, dtype)?)
+    }
 }
 
 /// Returns whether `value` is in the range of an integer dtype. Any imaginary part is ignored.
@@ -47,7 +51,9 @@ fn fits(value: Scalar, dtype: DType) -> Result<bool> {
         Category::Integer => fits_integer(value, dtype)?,
         Category::Float | Category::Complex => {
             let max = finfo(dtype)?.max;
-            [parts.re, parts.im].iter().all(|part| !part.is_finite() || part.abs() <= max)
+            [parts.re, parts.im]
+                .iter()
+                .all(|part| !part.is_finite() || part.abs() <= max)
         }
     })
     // end exercise
@@ -59,7 +65,11 @@ fn overflow(value: Scalar, dtype: DType) -> Result<Error> {
         Category::Integer => iinfo(dtype).map(|info| (info.min.into(), info.max.into()))?,
         _ => finfo(dtype).map(|info| (Scalar::Float(info.min), Scalar::Float(info.max)))?,
     };
-    let numbers = if category(dtype) == Category::Complex { "parts" } else { "real numbers" };
+    let numbers = if category(dtype) == Category::Complex {
+        "parts"
+    } else {
+        "real numbers"
+    };
     let message = format!(
         "the value {value} cannot be converted to {dtype} without overflow.\n\
          Expected {numbers} from {min} to {max}. Pass a value in that range, or convert the \

@@ -35,7 +35,10 @@ pub fn finfo(dtype: DType) -> Result<FloatInfo> {
         DType::F32 | DType::C64 => format_info(8, 23),
         DType::F64 | DType::C128 => format_info(11, 52),
         _ => {
-            bail!(Type, "finfo needs a floating-point or complex dtype, not {dtype}. Try `iinfo`.")
+            bail!(
+                Type,
+                "finfo needs a floating-point or complex dtype, not {dtype}. Try `iinfo`."
+            )
         }
     })
 }
@@ -49,7 +52,12 @@ fn format_info(exponent_bits: i32, fraction_bits: i32) -> FloatInfo {
     let bias = (1 << (exponent_bits - 1)) - 1;
     let eps = power_of_two(-fraction_bits);
     let max = (2.0 - eps) * power_of_two(bias);
-    FloatInfo { eps, max, min: -max, smallest_normal: power_of_two(1 - bias) }
+    FloatInfo {
+        eps,
+        max,
+        min: -max,
+        smallest_normal: power_of_two(1 - bias),
+    }
     // end exercise
 }
 
@@ -66,7 +74,10 @@ pub fn iinfo(dtype: DType) -> Result<IntegerInfo> {
         DType::I16 => (i16::MIN.into(), i16::MAX.into()),
         DType::I32 => (i32::MIN.into(), i32::MAX.into()),
         DType::I64 => (i64::MIN, i64::MAX),
-        _ => bail!(Type, "iinfo needs an integer dtype, not {dtype}. For floats, use `finfo`."),
+        _ => bail!(
+            Type,
+            "iinfo needs an integer dtype, not {dtype}. For floats, use `finfo`."
+        ),
     };
     Ok(IntegerInfo { min, max })
 }

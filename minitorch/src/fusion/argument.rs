@@ -53,15 +53,24 @@ pub(super) fn with_tensors<T>(
 ) -> Result<T> {
     let mut tensors = SmallVec::<[SmallVec<[Tensor; 1]>; 6]>::new();
     for argument in arguments {
-        tensors.push(argument.values().iter().map(|&value| tensor(value)).collect::<Result<_>>()?);
+        tensors.push(
+            argument
+                .values()
+                .iter()
+                .map(|&value| tensor(value))
+                .collect::<Result<_>>()?,
+        );
     }
-    let values = arguments.iter().zip(&tensors).map(|(argument, tensors)| match argument {
-        Argument::Tensor(_) => Value::Tensor(&tensors[0]),
-        Argument::Tensors(_) => Value::Tensors(tensors),
-        Argument::Number(number) => Value::Tensor(number),
-        Argument::Ints(list) => Value::Ints(list),
-        Argument::Str(text) => Value::Str(text),
-        Argument::Plain(value) => *value,
-    });
+    let values = arguments
+        .iter()
+        .zip(&tensors)
+        .map(|(argument, tensors)| match argument {
+            Argument::Tensor(_) => Value::Tensor(&tensors[0]),
+            Argument::Tensors(_) => Value::Tensors(tensors),
+            Argument::Number(number) => Value::Tensor(number),
+            Argument::Ints(list) => Value::Ints(list),
+            Argument::Str(text) => Value::Str(text),
+            Argument::Plain(value) => *value,
+        });
     call(&values.collect::<SmallVec<[Value; 6]>>())
 }

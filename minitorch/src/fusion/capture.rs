@@ -32,7 +32,12 @@ const DECOMPOSED: &[&str] = &[
 ];
 
 /// Every other random operator calls one of these.
-const RANDOM: &[&str] = &["aten::normal_", "aten::randint.low", "aten::randperm", "aten::uniform_"];
+const RANDOM: &[&str] = &[
+    "aten::normal_",
+    "aten::randint.low",
+    "aten::randperm",
+    "aten::uniform_",
+];
 
 thread_local! {
     static TRACER: RefCell<Option<Tracer>> = const { RefCell::new(None) };
@@ -62,8 +67,13 @@ pub(super) fn trace(function: &Function, inputs: &[&Tensor]) -> Result<Result<Gr
     });
     let outputs = fake_mode(|| including(Key::Capture, || function(&fakes)));
     drop(fakes);
-    let finished = check_unbroken().and(outputs).and_then(|all| with(|tracer| tracer.finish(&all)));
-    let (graph, has_leaked) = TRACER.take().expect("only this function takes it").into_graph();
+    let finished = check_unbroken()
+        .and(outputs)
+        .and_then(|all| with(|tracer| tracer.finish(&all)));
+    let (graph, has_leaked) = TRACER
+        .take()
+        .expect("only this function takes it")
+        .into_graph();
     ensure!(
         !has_leaked,
         Runtime,
@@ -74,7 +84,9 @@ pub(super) fn trace(function: &Function, inputs: &[&Tensor]) -> Result<Result<Gr
 }
 
 pub(crate) fn register(dispatcher: &Dispatcher) {
-    dispatcher.register_fallback(Key::Capture, capture_call).expect("it is free");
+    dispatcher
+        .register_fallback(Key::Capture, capture_call)
+        .expect("it is free");
 }
 
 fn capture_call(call: &Call) -> Result<Outputs> {
@@ -93,10 +105,16 @@ fn capture_call(call: &Call) -> Result<Outputs> {
             let advice = "Call it inside `no_grad` if you need no gradients.";
             return Err(graph_break("uses a tensor that requires grad", advice));
         }
-        if DECOMPOSED.contains(&name) { call.redispatch() } else { record(call) }
+        if DECOMPOSED.contains(&name) {
+            call.redispatch()
+        } else {
+            record(call)
+        }
     });
     outputs.inspect_err(|error| {
-        let error = error.clone().in_operator(call.operator.schema().short_name());
+        let error = error
+            .clone()
+            .in_operator(call.operator.schema().short_name());
         with(|tracer| _ = tracer.failure.get_or_insert(error));
     })
 }
@@ -108,7 +126,14 @@ fn record(call: &Call) -> Result<Outputs> {
     let keep = |&value| with(|tracer| Argument::new(value, |tensor| tracer.value_of(tensor)));
     let arguments = call.args.iter().map(keep).collect::<Result<_>>()?;
     let (has_effect, mode) = (operator.schema().is_mutating(), Mode::current());
-    let mut node = Node { operator, results: vec![], has_effect, arguments, mode, formula: None };
+    let mut node = Node {
+        operator,
+        results: vec![],
+        has_effect,
+        arguments,
+        mode,
+        formula: None,
+    };
     with(|tracer| tracer.check_writes(&node))?;
 
     let fake = |value: usize| Ok(with(|tracer| tracer.fakes[value].clone()));
@@ -122,7 +147,10 @@ fn record(call: &Call) -> Result<Outputs> {
     let outputs = outputs?;
     with(|tracer| {
         node.has_effect |= tracer.has_drawn || !node.is_builtin();
-        node.results = outputs.iter().map(|output| tracer.add_value(output.clone())).collect();
+        node.results = outputs
+            .iter()
+            .map(|output| tracer.add_value(output.clone()))
+            .collect();
         tracer.graph.nodes.push(node);
     });
     Ok(outputs)
@@ -132,7 +160,9 @@ fn check_unbroken() -> Result<()> {
     with(|tracer| {
         if let Some(what_it_does) = UNTRACED.take() {
             let advice = "Do that outside the function. To choose by value, use `where`.";
-            tracer.failure.get_or_insert_with(|| graph_break(what_it_does, advice));
+            tracer
+                .failure
+                .get_or_insert_with(|| graph_break(what_it_does, advice));
         }
         tracer.failure.clone().map_or(Ok(()), Err)
     })

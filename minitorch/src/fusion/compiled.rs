@@ -23,7 +23,10 @@ pub const MAX_VARIANTS: usize = 8;
 /// let outputs = swish.call(&[&input])?;
 /// ```
 pub fn compile<F: Fn(&[Tensor]) -> Result<Vec<Tensor>>>(function: F) -> Compiled<F> {
-    Compiled { function, variants: Variants::default() }
+    Compiled {
+        function,
+        variants: Variants::default(),
+    }
 }
 
 /// What [`compile`] returns. Threads may share it.
@@ -58,7 +61,10 @@ impl Variants {
     fn find(&self, function: &Function, inputs: &[&Tensor]) -> Result<Variant> {
         // Inside another trace, this makes the function a part of that graph.
         if is_fake_mode() || !inputs.iter().all(|input| input.has_data()) {
-            return Ok(Err(graph_break("is called on meta or fake tensors", "Pass real ones.")));
+            return Ok(Err(graph_break(
+                "is called on meta or fake tensors",
+                "Pass real ones.",
+            )));
         }
         let variants = self.lock();
         if let Some((_, variant)) = variants.iter().find(|(guards, _)| guards.hold(inputs)) {
@@ -66,7 +72,10 @@ impl Variants {
         }
         if variants.len() >= MAX_VARIANTS {
             let reason = format!("has been traced for {MAX_VARIANTS} other kinds of input");
-            return Ok(Err(graph_break(&reason, "Pad the inputs to fewer different sizes.")));
+            return Ok(Err(graph_break(
+                &reason,
+                "Pad the inputs to fewer different sizes.",
+            )));
         }
         // The function may call this one, so the lock is not held. At worst two threads both trace.
         drop(variants);

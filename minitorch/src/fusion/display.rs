@@ -8,7 +8,11 @@ use super::{Graph, Node, Plan, Spec, ValueId};
 use crate::dispatch::Value;
 
 fn names(values: &[ValueId]) -> String {
-    values.iter().map(|value| format!("%{value}")).collect::<Vec<_>>().join(", ")
+    values
+        .iter()
+        .map(|value| format!("%{value}"))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 impl Display for Spec {
@@ -48,7 +52,12 @@ impl Display for Node {
         if !self.results.is_empty() {
             write!(f, "{} = ", names(&self.results))?;
         }
-        write!(f, "{}({})", self.operator.schema().short_name(), arguments.join(", "))
+        write!(
+            f,
+            "{}({})",
+            self.operator.schema().short_name(),
+            arguments.join(", ")
+        )
     }
 }
 
@@ -68,20 +77,39 @@ impl Graph {
 
 impl Display for Graph {
     fn fmt(&self, f: &mut Formatter) -> Result {
-        self.frame(f, |f| self.nodes.iter().try_for_each(|node| writeln!(f, "{node}")))
+        self.frame(f, |f| {
+            self.nodes.iter().try_for_each(|node| writeln!(f, "{node}"))
+        })
     }
 }
 
 impl Display for Plan {
     fn fmt(&self, f: &mut Formatter) -> Result {
-        let write_stage = |f: &mut Formatter, Stage { nodes, boundary, kernel, .. }: &Stage| {
+        let write_stage = |f: &mut Formatter,
+                           Stage {
+                               nodes,
+                               boundary,
+                               kernel,
+                               ..
+                           }: &Stage| {
             let indent = if kernel.is_some() { "    " } else { "" };
             if kernel.is_some() {
-                writeln!(f, "{} = fused({}):", names(&boundary.stores), names(&boundary.loads))?;
+                writeln!(
+                    f,
+                    "{} = fused({}):",
+                    names(&boundary.stores),
+                    names(&boundary.loads)
+                )?;
             }
-            nodes.iter().try_for_each(|&index| writeln!(f, "{indent}{}", self.graph.nodes[index]))
+            nodes
+                .iter()
+                .try_for_each(|&index| writeln!(f, "{indent}{}", self.graph.nodes[index]))
         };
-        self.graph.frame(f, |f| self.stages.iter().try_for_each(|stage| write_stage(f, stage)))
+        self.graph.frame(f, |f| {
+            self.stages
+                .iter()
+                .try_for_each(|stage| write_stage(f, stage))
+        })
     }
 }
 

@@ -76,7 +76,12 @@ impl Node {
     pub fn reads(&self) -> Vec<ValueId> {
         match &self.formula {
             Some(formula) => formula.operands.iter().filter_map(Operand::value).collect(),
-            None => self.arguments.iter().flat_map(Argument::values).copied().collect(),
+            None => self
+                .arguments
+                .iter()
+                .flat_map(Argument::values)
+                .copied()
+                .collect(),
         }
     }
 
@@ -120,7 +125,10 @@ impl Spec {
 
     /// Returns whether `x` has its elements where this says, counted from its first.
     pub(super) fn locates(&self, x: &Tensor) -> bool {
-        let mut dims = x.sizes().iter().zip(x.strides().iter().zip(self.layout.strides()));
+        let mut dims = x
+            .sizes()
+            .iter()
+            .zip(x.strides().iter().zip(self.layout.strides()));
         (x.sizes(), x.dtype(), x.device()) == (self.layout.sizes(), self.dtype, self.device)
             && (x.numel() == 0 || dims.all(|(&size, (got, wanted))| size == 1 || got == wanted))
     }

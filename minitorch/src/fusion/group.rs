@@ -19,38 +19,61 @@ pub(super) fn program(graph: &Graph, group: &[usize], boundary: &Boundary) -> Re
     let layouts: Vec<&Layout> = values.map(|&value| &graph.values[value].layout).collect();
     let mut loops = Loops::broadcast(&layouts)?;
     loops.reorder(&loops.fastest_first());
-    let Loops { mut sizes, mut strides } = loops.coalesced();
+    let Loops {
+        mut sizes,
+        mut strides,
+    } = loops.coalesced();
     if sizes.is_empty() {
         sizes.push(1);
         strides.iter_mut().for_each(|strides| strides.push(0));
     }
     let (store_strides, load_strides) = strides.split_at(boundary.stores.len());
 
-    let mut program =
-        Program { sizes: sizes.to_vec(), loads: vec![], steps: vec![], stores: vec![] };
+    let mut program = Program {
+        sizes: sizes.to_vec(),
+        loads: vec![],
+        steps: vec![],
+        stores: vec![],
+    };
     let mut terms = Terms(Vec::new());
     for (&value, strides) in boundary.loads.iter().zip(load_strides) {
         let spec = &graph.values[value];
         terms.0.push((value, Term::Load(program.loads.len())));
         let strides = (!spec.is_number()).then(|| strides.to_vec());
-        program.loads.push(Load { dtype: spec.dtype, strides });
+        program.loads.push(Load {
+            dtype: spec.dtype,
+            strides,
+        });
     }
     for node in group.iter().map(|&index| &graph.nodes[index]) {
-        let (formula, result) =
-            (node.formula.as_ref().expect("it is elementwise"), node.results[0]);
+        let (formula, result) = (
+            node.formula.as_ref().expect("it is elementwise"),
+            node.results[0],
+        );
         let mut arguments = Vec::new();
         for operand in &formula.operands {
             arguments.push(argument(graph, formula, operand, &terms, &mut program)?);
         }
-        let step =
-            push(&mut program, formula.op, arguments, formula.common, graph.values[result].dtype);
+        let step = push(
+            &mut program,
+            formula.op,
+            arguments,
+            formula.common,
+            graph.values[result].dtype,
+        );
         terms.0.push((result, Term::Step(step)));
     }
     for (&value, strides) in boundary.stores.iter().zip(store_strides) {
         let Term::Step(step) = terms.get(value)? else {
-            bail!(Runtime, "a group stores %{value}, which it loads.\nCheck `Graph::boundary`.")
+            bail!(
+                Runtime,
+                "a group stores %{value}, which it loads.\nCheck `Graph::boundary`."
+            )
         };
-        program.stores.push(Store { step, strides: strides.to_vec() });
+        program.stores.push(Store {
+            step,
+            strides: strides.to_vec(),
+        });
     }
     Ok(program)
 }
@@ -78,24 +101,43 @@ fn argument(
     terms: &Terms,
     program: &mut Program,
 ) -> Result<Term> {
-    let for_numbers = if keeps_precision(op, common) { common.compute_type() } else { common };
+    let for_numbers = if keeps_precision(op, common) {
+        common.compute_type()
+    } else {
+        common
+    };
     let value = match *operand {
         Operand::Number(number) => return Ok(Term::Number(round_to(number, for_numbers))),
         Operand::Value(value) => value,
     };
     let (spec, term) = (&graph.values[value], terms.get(value)?);
-    let stop = if spec.is_number() { for_numbers } else { common };
+    let stop = if spec.is_number() {
+        for_numbers
+    } else {
+        common
+    };
     // A step converts straight to the compute type, and would skip a narrower stop.
     if op == MapOp::Copy || stop == stop.compute_type() || [stop, DType::Bool].contains(&spec.dtype)
     {
         return Ok(term);
     }
-    Ok(Term::Step(push(program, MapOp::Copy, vec![term], stop, stop)))
+    Ok(Term::Step(push(
+        program,
+        MapOp::Copy,
+        vec![term],
+        stop,
+        stop,
+    )))
 }
 
 fn push(program: &mut Program, op: MapOp, terms: Vec<Term>, common: DType, dtype: DType) -> usize {
     let copied = program.dtype_of(terms[0]).filter(|_| op == MapOp::Copy);
-    program.steps.push(Step { op, terms, compute: copied.unwrap_or(common).compute_type(), dtype });
+    program.steps.push(Step {
+        op,
+        terms,
+        compute: copied.unwrap_or(common).compute_type(),
+        dtype,
+    });
     program.steps.len() - 1
 }
 
@@ -106,7 +148,9 @@ pub(super) fn launch(kernel: &FusedKernel, inputs: &[Tensor], outputs: &[Tensor]
         Device::Cpu => with_memory(program, inputs, outputs, |feeds, outputs| {
             cpu::fused::run(program, feeds, outputs)
         }),
-        _ => with_memory(program, inputs, outputs, |feeds, outputs| kernel.launch(feeds, &outputs)),
+        _ => with_memory(program, inputs, outputs, |feeds, outputs| {
+            kernel.launch(feeds, &outputs)
+        }),
     }
 }
 
@@ -120,9 +164,13 @@ fn with_memory<M: Memory + ?Sized>(
     for (input, load) in inputs.iter().zip(&program.loads) {
         numbers.push(load.strides.is_none().then(|| input.get(&[])).transpose()?);
     }
-    let (first, locks) = outputs[0].storage().write(inputs.iter().map(Tensor::storage));
+    let (first, locks) = outputs[0]
+        .storage()
+        .write(inputs.iter().map(Tensor::storage));
     // No other thread has seen the outputs, so the order in which they are locked is free.
-    let others = outputs[1..].iter().map(|output| output.storage().write([]).0);
+    let others = outputs[1..]
+        .iter()
+        .map(|output| output.storage().write([]).0);
     let mut written: SmallVec<[_; 2]> = [first].into_iter().chain(others).collect();
 
     let mut feeds = SmallVec::<[_; 4]>::new();
@@ -132,6 +180,9 @@ fn with_memory<M: Memory + ?Sized>(
             None => Feed::Memory(readable(&locks, input)?, input.layout().offset()),
         });
     }
-    let memory = written.iter_mut().zip(outputs).map(|(data, x)| Ok(writable(data, x)?.memory));
+    let memory = written
+        .iter_mut()
+        .zip(outputs)
+        .map(|(data, x)| Ok(writable(data, x)?.memory));
     kernel(&feeds, memory.collect::<Result<_>>()?)
 }

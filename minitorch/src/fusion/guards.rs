@@ -36,15 +36,19 @@ impl Guards {
     pub fn new(inputs: &[&Tensor], graph: Option<&Graph>) -> Self {
         let nodes = || graph.iter().flat_map(|graph| &graph.nodes);
         let captured = graph.iter().flat_map(|graph| &graph.captured);
-        let numbers = nodes().flat_map(|node| &node.arguments).filter_map(|it| match it {
-            Argument::Number(number) => Some((number.clone(), number.storage().version())),
-            _ => None,
-        });
+        let numbers = nodes()
+            .flat_map(|node| &node.arguments)
+            .filter_map(|it| match it {
+                Argument::Number(number) => Some((number.clone(), number.storage().version())),
+                _ => None,
+            });
         Self {
             inputs: inputs.iter().map(|input| Spec::of(input)).collect(),
             mode: Mode::current(),
             minds_offsets: nodes().any(|node| node.name() == "aten::as_strided"),
-            captured: captured.map(|(_, x)| (x.clone(), x.requires_grad())).collect(),
+            captured: captured
+                .map(|(_, x)| (x.clone(), x.requires_grad()))
+                .collect(),
             numbers: numbers.collect(),
         }
     }
@@ -56,7 +60,13 @@ impl Guards {
         self.mode == Mode::current()
             && self.inputs.len() == inputs.len()
             && self.inputs.iter().zip(inputs).all(admits)
-            && self.captured.iter().all(|(x, required)| x.requires_grad() == *required)
-            && self.numbers.iter().all(|(x, version)| x.storage().version() == *version)
+            && self
+                .captured
+                .iter()
+                .all(|(x, required)| x.requires_grad() == *required)
+            && self
+                .numbers
+                .iter()
+                .all(|(x, version)| x.storage().version() == *version)
     }
 }

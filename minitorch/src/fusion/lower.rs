@@ -30,7 +30,11 @@ pub(super) enum Operand {
 
 impl Operand {
     pub fn value(&self) -> Option<ValueId> {
-        if let Self::Value(value) = *self { Some(value) } else { None }
+        if let Self::Value(value) = *self {
+            Some(value)
+        } else {
+            None
+        }
     }
 }
 
@@ -55,7 +59,12 @@ static LOWERINGS: LazyLock<Operators> = LazyLock::new(|| {
 
 fn note(op: MapOp, iter: &TensorIterator) -> Result<()> {
     let inputs = iter.inputs.iter().map(|&input| input.clone()).collect();
-    let request = Request { op, common: iter.common_dtype, inputs, output: iter.output.clone() };
+    let request = Request {
+        op,
+        common: iter.common_dtype,
+        inputs,
+        output: iter.output.clone(),
+    };
     REQUESTS.with_borrow_mut(|requests| requests.push(request));
     Ok(())
 }
@@ -68,7 +77,9 @@ impl Graph {
     pub fn lower(&mut self) {
         for index in 0..self.nodes.len() {
             let node = &self.nodes[index];
-            let &[result] = &node.results[..] else { continue };
+            let &[result] = &node.results[..] else {
+                continue;
+            };
             if self.values[result].device == Device::Meta
                 || node.has_effect && !self.is_private(result)
             {
@@ -85,8 +96,12 @@ impl Graph {
     /// view so far.
     fn is_private(&self, value: ValueId) -> bool {
         let (base, layout) = (self.aliases[value].base, &self.values[value].layout);
-        self.nodes.iter().any(|node| node.results.contains(&base) && node.is_builtin())
-            && !self.aliases[base..=value].iter().any(|alias| alias.base == base && alias.is_view)
+        self.nodes
+            .iter()
+            .any(|node| node.results.contains(&base) && node.is_builtin())
+            && !self.aliases[base..=value]
+                .iter()
+                .any(|alias| alias.base == base && alias.is_view)
             && layout.offset() == 0
             && layout.is_dense()
     }
@@ -101,7 +116,11 @@ impl Graph {
             }
             _ => return self.ask_operator(node, result),
         };
-        Some(Formula { op: MapOp::Copy, common: spec.dtype, operands: vec![copied] })
+        Some(Formula {
+            op: MapOp::Copy,
+            common: spec.dtype,
+            operands: vec![copied],
+        })
     }
 
     /// Calls the operator in `LOWERINGS`. It is elementwise if it makes one request, from its own
@@ -109,13 +128,31 @@ impl Graph {
     fn ask_operator(&self, node: &Node, result: ValueId) -> Option<Formula> {
         let operator = LOWERINGS.dispatcher.find(node.name())?;
         let fake = |value: ValueId| Ok((value, self.values[value].to_fake()?));
-        let fakes: Vec<_> = node.reads().into_iter().map(fake).collect::<Result<_>>().ok()?;
-        let tensor =
-            |value| Ok(fakes.iter().find(|it| it.0 == value).expect("it is read").1.clone());
+        let fakes: Vec<_> = node
+            .reads()
+            .into_iter()
+            .map(fake)
+            .collect::<Result<_>>()
+            .ok()?;
+        let tensor = |value| {
+            Ok(fakes
+                .iter()
+                .find(|it| it.0 == value)
+                .expect("it is read")
+                .1
+                .clone())
+        };
         let outputs = with_tensors(&node.arguments, tensor, |args| {
             fake_mode(|| operator.dispatch(Key::Meta.into(), args))
         });
-        let [Request { op, common, inputs, output }] = REQUESTS.take().try_into().ok()?;
+        let [
+            Request {
+                op,
+                common,
+                inputs,
+                output,
+            },
+        ] = REQUESTS.take().try_into().ok()?;
         if !outputs.ok()?.first()?.is(&output) || !self.values[result].locates(&output) {
             return None;
         }
@@ -123,7 +160,11 @@ impl Graph {
             Some(&(value, _)) => Some(Operand::Value(value)),
             None => input.get(&[]).ok().map(Operand::Number),
         };
-        Some(Formula { op, common, operands: inputs.iter().map(operand).collect::<Option<_>>()? })
+        Some(Formula {
+            op,
+            common,
+            operands: inputs.iter().map(operand).collect::<Option<_>>()?,
+        })
     }
 }
 

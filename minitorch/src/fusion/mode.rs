@@ -20,7 +20,10 @@ impl Mode {
     pub fn current() -> Self {
         let casts = !local_keys().excluded.contains(Key::Autocast);
         let autocast = DEVICES.map(|device| autocast_dtype(device).filter(|_| casts));
-        Self { is_grad_enabled: is_grad_enabled(), autocast }
+        Self {
+            is_grad_enabled: is_grad_enabled(),
+            autocast,
+        }
     }
 
     /// Runs `body` with the switches set so.

@@ -46,15 +46,27 @@ impl Plan {
             let is_rewritten = first.is_elementwise() && first.operator.schema().is_mutating();
             let kernel = (nodes.len() > 1 || is_rewritten)
                 .then(|| FusedKernel::new(group::program(&graph, &nodes, &boundary)?));
-            stages.push(Stage { nodes, boundary, kernel: kernel.transpose()?, last_uses: vec![] });
+            stages.push(Stage {
+                nodes,
+                boundary,
+                kernel: kernel.transpose()?,
+                last_uses: vec![],
+            });
         }
         let mut is_needed = vec![false; graph.values.len()];
-        graph.outputs.iter().for_each(|&value| is_needed[value] = true);
+        graph
+            .outputs
+            .iter()
+            .for_each(|&value| is_needed[value] = true);
         for stage in stages.iter_mut().rev() {
-            let results = stage.nodes.iter().flat_map(|&index| &graph.nodes[index].results);
+            let results = stage
+                .nodes
+                .iter()
+                .flat_map(|&index| &graph.nodes[index].results);
             let used = stage.boundary.loads.iter().chain(results).copied();
-            stage.last_uses =
-                used.filter(|&it| !std::mem::replace(&mut is_needed[it], true)).collect();
+            stage.last_uses = used
+                .filter(|&it| !std::mem::replace(&mut is_needed[it], true))
+                .collect();
         }
         Ok(Self { graph, stages })
     }
@@ -74,15 +86,23 @@ impl Plan {
     pub fn traffic(&self) -> Traffic {
         let graph = &self.graph;
         let moved = |Boundary { loads, stores }: &Boundary| {
-            let sizes = loads.iter().chain(stores).map(|&value| graph.values[value].nbytes());
+            let sizes = loads
+                .iter()
+                .chain(stores)
+                .map(|&value| graph.values[value].nbytes());
             sizes.sum::<usize>()
         };
         let mut traffic = Traffic::default();
-        for Stage { nodes, boundary, .. } in &self.stages {
+        for Stage {
+            nodes, boundary, ..
+        } in &self.stages
+        {
             if graph.nodes[nodes[0]].is_elementwise() {
                 traffic.fused += moved(boundary);
-                traffic.unfused +=
-                    nodes.iter().map(|&n| moved(&graph.boundary(&[n]))).sum::<usize>();
+                traffic.unfused += nodes
+                    .iter()
+                    .map(|&n| moved(&graph.boundary(&[n])))
+                    .sum::<usize>();
             }
         }
         traffic
@@ -93,16 +113,32 @@ impl Plan {
         let graph = &self.graph;
         let mut tensors: Vec<_> = inputs.iter().map(|&input| Some(input.clone())).collect();
         tensors.resize(graph.values.len(), None);
-        graph.captured.iter().for_each(|(value, tensor)| tensors[*value] = Some(tensor.clone()));
-        for Stage { nodes, boundary, kernel, last_uses } in &self.stages {
+        graph
+            .captured
+            .iter()
+            .for_each(|(value, tensor)| tensors[*value] = Some(tensor.clone()));
+        for Stage {
+            nodes,
+            boundary,
+            kernel,
+            last_uses,
+        } in &self.stages
+        {
             let (values, results) = match (kernel, &graph.nodes[nodes[0]]) {
                 (Some(kernel), _) => (&boundary.stores, self.launch(kernel, boundary, &tensors)?),
                 (None, node) => (&node.results, self.call(node, &tensors)?),
             };
-            values.iter().zip(results).for_each(|(&value, result)| tensors[value] = Some(result));
+            values
+                .iter()
+                .zip(results)
+                .for_each(|(&value, result)| tensors[value] = Some(result));
             last_uses.iter().for_each(|&value| tensors[value] = None);
         }
-        graph.outputs.iter().map(|&value| fetch(&tensors, value)).collect()
+        graph
+            .outputs
+            .iter()
+            .map(|&value| fetch(&tensors, value))
+            .collect()
     }
 
     fn launch(
@@ -114,7 +150,10 @@ impl Plan {
         let inputs = edge.loads.iter().map(|&value| fetch(at, value));
         let inputs = inputs.collect::<Result<SmallVec<[_; 4]>>>()?;
         let allocate = |spec: &Spec| Tensor::allocate(spec.layout.clone(), spec.dtype, spec.device);
-        let outputs = edge.stores.iter().map(|&value| allocate(&self.graph.values[value]));
+        let outputs = edge
+            .stores
+            .iter()
+            .map(|&value| allocate(&self.graph.values[value]));
         let outputs = outputs.collect::<Result<Outputs>>()?;
         group::launch(kernel, &inputs, &outputs).map(|()| outputs)
     }
@@ -132,7 +171,10 @@ impl Plan {
             "compile: {} returned {:?}, but for fake tensors {:?}.\n\
              Its Meta kernel must give the same sizes, strides and dtypes: see `opcheck`.",
             node.name(),
-            outputs.iter().map(|x| Spec::of(x).to_string()).collect::<Vec<_>>(),
+            outputs
+                .iter()
+                .map(|x| Spec::of(x).to_string())
+                .collect::<Vec<_>>(),
             traced().map(Spec::to_string).collect::<Vec<_>>()
         );
         Ok(outputs)

@@ -68,9 +68,14 @@ impl Graph {
             }
         }
         let outside = (0..self.nodes.len()).filter(|index| !group.contains(index));
-        let mut wanted: Vec<_> = outside.flat_map(|index| self.nodes[index].reads()).collect();
+        let mut wanted: Vec<_> = outside
+            .flat_map(|index| self.nodes[index].reads())
+            .collect();
         wanted.extend(&self.outputs);
-        Boundary { loads, stores: made.into_iter().filter(|it| wanted.contains(it)).collect() }
+        Boundary {
+            loads,
+            stores: made.into_iter().filter(|it| wanted.contains(it)).collect(),
+        }
         // end exercise
     }
 

@@ -28,8 +28,21 @@ pub(super) fn graph_break(what_it_does: &str, advice: &str) -> Error {
 impl Tracer {
     pub fn new(inputs: &[&Tensor]) -> Result<Self> {
         let (values, nodes, outputs, captured, aliases) = Default::default();
-        let graph = Graph { values, nodes, outputs, input_count: inputs.len(), captured, aliases };
-        let mut tracer = Self { graph, fakes: vec![], depth: 0, has_drawn: false, failure: None };
+        let graph = Graph {
+            values,
+            nodes,
+            outputs,
+            input_count: inputs.len(),
+            captured,
+            aliases,
+        };
+        let mut tracer = Self {
+            graph,
+            fakes: vec![],
+            depth: 0,
+            has_drawn: false,
+            failure: None,
+        };
         for input in inputs {
             tracer.add_value(stand_in(input)?);
         }
@@ -46,7 +59,11 @@ impl Tracer {
     pub fn value_of(&mut self, tensor: &Tensor) -> Result<ValueId> {
         // exercise: fusion/values
         if !tensor.has_data() {
-            return self.fakes.iter().rposition(|fake| fake.is(tensor)).ok_or_else(unknown_fake);
+            return self
+                .fakes
+                .iter()
+                .rposition(|fake| fake.is(tensor))
+                .ok_or_else(unknown_fake);
         }
         match self.graph.captured.iter().find(|(_, real)| real.is(tensor)) {
             Some(&(value, _)) => Ok(value),
@@ -63,9 +80,15 @@ impl Tracer {
 
     pub fn add_value(&mut self, fake: Tensor) -> ValueId {
         let value = self.fakes.len();
-        let base = self.fakes.iter().position(|known| known.storage().is(fake.storage()));
+        let base = self
+            .fakes
+            .iter()
+            .position(|known| known.storage().is(fake.storage()));
         let is_view = base.is_some_and(|base| !self.fakes[base].is(&fake));
-        self.graph.aliases.push(Alias { base: base.unwrap_or(value), is_view });
+        self.graph.aliases.push(Alias {
+            base: base.unwrap_or(value),
+            is_view,
+        });
         self.graph.values.push(Spec::of(&fake));
         self.fakes.push(fake);
         value
@@ -108,12 +131,18 @@ impl Tracer {
     pub fn into_graph(self) -> (Graph, bool) {
         let fakes: Vec<WeakTensor> = self.fakes.iter().map(WeakTensor::new).collect();
         drop(self.fakes);
-        (self.graph, fakes.iter().any(|fake| fake.upgrade().is_some()))
+        (
+            self.graph,
+            fakes.iter().any(|fake| fake.upgrade().is_some()),
+        )
     }
 
     fn is_captured(&self, value: ValueId) -> bool {
         let base = self.graph.aliases[value].base;
-        self.graph.captured.iter().any(|&(captured, _)| captured == base)
+        self.graph
+            .captured
+            .iter()
+            .any(|&(captured, _)| captured == base)
     }
 }
 
@@ -128,5 +157,8 @@ fn stand_in(real: &Tensor) -> Result<Tensor> {
 
 fn unknown_fake() -> Error {
     let advice = "Make views with operators, not `with_layout`, and call them all on one thread.";
-    graph_break("uses a fake tensor that none of its operators returned", advice)
+    graph_break(
+        "uses a fake tensor that none of its operators returned",
+        advice,
+    )
 }

@@ -39,8 +39,14 @@ fn by_heads(
 ) -> Result<Tensor> {
     // exercise: gpt/heads
     let (batch, tokens, width) = (qkv.size(0)?, qkv.size(1)?, qkv.size(2)? / 3);
-    let parts = qkv.reshape([batch, tokens, 3, heads, width / heads])?.permute([2, 0, 3, 1, 4])?;
-    let mixed = attend(&parts.select(0, 0)?, &parts.select(0, 1)?, &parts.select(0, 2)?)?;
+    let parts = qkv
+        .reshape([batch, tokens, 3, heads, width / heads])?
+        .permute([2, 0, 3, 1, 4])?;
+    let mixed = attend(
+        &parts.select(0, 0)?,
+        &parts.select(0, 1)?,
+        &parts.select(0, 2)?,
+    )?;
     mixed.transpose(1, 2)?.reshape([batch, tokens, width])
     // end exercise
 }

@@ -20,7 +20,12 @@ pub(super) struct Block {
 
 impl Block {
     pub fn new(config: &Config) -> Result<Self> {
-        let Config { width, layers, heads, .. } = *config;
+        let Config {
+            width,
+            layers,
+            heads,
+            ..
+        } = *config;
         // Each block adds two terms to the same sum, so these start smaller in a deeper model.
         let summed = DEVIATION / (2.0 * layers as f64).sqrt();
         Ok(Self {
@@ -36,9 +41,17 @@ impl Block {
 
     /// Takes and returns `[batch, tokens, width]`.
     pub fn forward(&self, x: &Tensor, cache: Option<&mut KvCache>) -> Result<Tensor> {
-        let qkv = self.attention_in.forward(&self.attention_norm.forward(x)?)?;
-        let x = x.add(self.attention_out.forward(&self_attention(&qkv, self.heads, cache)?)?)?;
-        let hidden = self.mlp_in.forward(&self.mlp_norm.forward(&x)?)?.gelu_with("tanh")?;
+        let qkv = self
+            .attention_in
+            .forward(&self.attention_norm.forward(x)?)?;
+        let x = x.add(
+            self.attention_out
+                .forward(&self_attention(&qkv, self.heads, cache)?)?,
+        )?;
+        let hidden = self
+            .mlp_in
+            .forward(&self.mlp_norm.forward(&x)?)?
+            .gelu_with("tanh")?;
         x.add(self.mlp_out.forward(&hidden)?)
     }
 
@@ -56,12 +69,29 @@ impl Block {
 
     /// The same layers, in the same order.
     pub fn layers_mut(&mut self) -> [&mut dyn Module; 6] {
-        let Self { attention_norm, attention_in, attention_out, mlp_norm, mlp_in, mlp_out, .. } =
-            self;
-        [attention_norm, attention_in, attention_out, mlp_norm, mlp_in, mlp_out]
+        let Self {
+            attention_norm,
+            attention_in,
+            attention_out,
+            mlp_norm,
+            mlp_in,
+            mlp_out,
+            ..
+        } = self;
+        [
+            attention_norm,
+            attention_in,
+            attention_out,
+            mlp_norm,
+            mlp_in,
+            mlp_out,
+        ]
     }
 }
 
 pub(super) fn norm(config: &Config) -> Result<LayerNorm> {
-    Ok(LayerNorm { eps: config.eps, ..LayerNorm::new(config.width)? })
+    Ok(LayerNorm {
+        eps: config.eps,
+        ..LayerNorm::new(config.width)?
+    })
 }

@@ -14,7 +14,11 @@ pub struct KvCache {
 impl KvCache {
     /// Creates an empty cache with room for `capacity` tokens.
     pub fn new(capacity: usize) -> Self {
-        Self { capacity, len: 0, stores: None }
+        Self {
+            capacity,
+            len: 0,
+            stores: None,
+        }
     }
 
     /// Returns how many tokens it holds.

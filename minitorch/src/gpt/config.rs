@@ -30,7 +30,10 @@ pub struct Config {
 
 impl Default for Config {
     fn default() -> Self {
-        Self { end_token: Some(50256), ..Self::new(50257, 1024, 768, 12, 12) }
+        Self {
+            end_token: Some(50256),
+            ..Self::new(50257, 1024, 768, 12, 12)
+        }
     }
 }
 
@@ -43,13 +46,30 @@ impl Config {
         layers: usize,
         heads: usize,
     ) -> Self {
-        Self { vocabulary, context, width, layers, heads, eps: 1e-5, end_token: None }
+        Self {
+            vocabulary,
+            context,
+            width,
+            layers,
+            heads,
+            eps: 1e-5,
+            end_token: None,
+        }
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        let Self { vocabulary, context, width, layers, heads, .. } = *self;
+        let Self {
+            vocabulary,
+            context,
+            width,
+            layers,
+            heads,
+            ..
+        } = *self;
         ensure!(
-            [vocabulary, context, width].iter().all(|size| (1..=MAX_SIZE).contains(size))
+            [vocabulary, context, width]
+                .iter()
+                .all(|size| (1..=MAX_SIZE).contains(size))
                 && (1..=MAX_LAYERS).contains(&layers),
             Value,
             "got a vocabulary of {vocabulary}, a context of {context}, a width of {width} and \
@@ -66,7 +86,10 @@ impl Config {
     pub(super) fn from_json(text: &str) -> Result<Self> {
         let json: Value = match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
             Ok(json) => json,
-            Err(error) => bail!(Value, "it is not JSON: {error}.\nDownload or copy it again."),
+            Err(error) => bail!(
+                Value,
+                "it is not JSON: {error}.\nDownload or copy it again."
+            ),
         };
         for (key, only) in fixed_settings() {
             ensure!(
@@ -78,7 +101,11 @@ impl Config {
         }
         let size = |key: &str| match json[key].as_u64() {
             Some(size) => Ok(size as usize),
-            None => bail!(Value, "its {key} is {}.\nExpected a whole number.", json[key]),
+            None => bail!(
+                Value,
+                "its {key} is {}.\nExpected a whole number.",
+                json[key]
+            ),
         };
         Ok(Self {
             vocabulary: size("vocab_size")?,
@@ -86,7 +113,9 @@ impl Config {
             width: size("n_embd")?,
             layers: size("n_layer")?,
             heads: size("n_head")?,
-            eps: json["layer_norm_epsilon"].as_f64().unwrap_or(Self::default().eps),
+            eps: json["layer_norm_epsilon"]
+                .as_f64()
+                .unwrap_or(Self::default().eps),
             end_token: json["eos_token_id"].as_i64(),
         })
     }
@@ -106,7 +135,9 @@ impl Config {
             "embd_pdrop": 0.0,
             "resid_pdrop": 0.0,
         });
-        fixed_settings().into_iter().for_each(|(key, only)| json[key] = only);
+        fixed_settings()
+            .into_iter()
+            .for_each(|(key, only)| json[key] = only);
         format!("{json:#}\n")
     }
 }

@@ -30,8 +30,12 @@ impl Gpt {
 
         let mut checkpoint = Checkpoint::load(&weights)?;
         let tensors = std::mem::take(&mut checkpoint.tensors).into_iter();
-        checkpoint.tensors.extend(tensors.filter_map(|(name, it)| Some((our_name(&name)?, it))));
-        checkpoint.restore(&mut model).map_err(|error| about(&weights, error.kind(), error))?;
+        checkpoint
+            .tensors
+            .extend(tensors.filter_map(|(name, it)| Some((our_name(&name)?, it))));
+        checkpoint
+            .restore(&mut model)
+            .map_err(|error| about(&weights, error.kind(), error))?;
         Ok(model)
     }
 
@@ -40,7 +44,9 @@ impl Gpt {
         let [config, weights] = Self::FILES.map(|file| folder.as_ref().join(file));
         let _reported_by_the_write = fs::create_dir_all(&folder);
         let text = self.config().to_json();
-        replace(&config, |file| file.write_all(text.as_bytes()).map_err(unwritable))?;
+        replace(&config, |file| {
+            file.write_all(text.as_bytes()).map_err(unwritable)
+        })?;
         Checkpoint::of(self).save(weights)
     }
 }

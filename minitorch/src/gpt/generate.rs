@@ -13,7 +13,11 @@ impl Gpt {
         sampling: Sampling,
     ) -> Result<impl Iterator<Item = Result<i64>> + use<'_>> {
         let (length, context) = (prompt.len(), self.config().context);
-        ensure!(length > 0, Value, "the prompt is empty.\nGive the model some text to continue.");
+        ensure!(
+            length > 0,
+            Value,
+            "the prompt is empty.\nGive the model some text to continue."
+        );
         ensure!(
             length < context,
             Value,

@@ -26,7 +26,9 @@ impl Gpt {
             config,
             tokens: table(config.vocabulary)?,
             positions: table(config.context)?,
-            blocks: (0..config.layers).map(|_| Block::new(&config)).collect::<Result<_>>()?,
+            blocks: (0..config.layers)
+                .map(|_| Block::new(&config))
+                .collect::<Result<_>>()?,
             norm: block::norm(&config)?,
         })
     }
@@ -43,7 +45,10 @@ impl Gpt {
 
     /// Returns an empty cache for each block, with room for `capacity` tokens.
     pub fn caches(&self, capacity: usize) -> Vec<KvCache> {
-        self.blocks.iter().map(|_| KvCache::new(capacity.min(self.config.context))).collect()
+        self.blocks
+            .iter()
+            .map(|_| KvCache::new(capacity.min(self.config.context)))
+            .collect()
     }
 
     /// Reads `tokens`, which follow those in `caches`, and returns the logits of what comes after
@@ -67,9 +72,10 @@ impl Gpt {
     fn embed(&self, tokens: &Tensor, start: usize) -> Result<Tensor> {
         let context = self.config.context;
         match *tokens.sizes() {
-            [_, count] if count > 0 && count <= context.saturating_sub(start) => {
-                self.tokens.forward(tokens)?.add(self.positions.weight.narrow(0, start, count)?)
-            }
+            [_, count] if count > 0 && count <= context.saturating_sub(start) => self
+                .tokens
+                .forward(tokens)?
+                .add(self.positions.weight.narrow(0, start, count)?),
             _ => bail!(
                 Value,
                 "got tokens of sizes {:?}, after {start} cached ones.\n\
@@ -88,14 +94,25 @@ impl Gpt {
 impl Module for Gpt {
     fn forward(&self, tokens: &Tensor) -> Result<Tensor> {
         let x = self.embed(tokens, 0)?;
-        self.score(&self.blocks.iter().try_fold(x, |x, block| block.forward(&x, None))?)
+        self.score(
+            &self
+                .blocks
+                .iter()
+                .try_fold(x, |x, block| block.forward(&x, None))?,
+        )
     }
 
     fn named_parameters(&self) -> Vec<(String, Tensor)> {
-        let mut layers: Vec<(String, &dyn Module)> =
-            vec![("wte".into(), &self.tokens), ("wpe".into(), &self.positions)];
+        let mut layers: Vec<(String, &dyn Module)> = vec![
+            ("wte".into(), &self.tokens),
+            ("wpe".into(), &self.positions),
+        ];
         for (index, block) in self.blocks.iter().enumerate() {
-            layers.extend(block.layers().map(|(name, layer)| (format!("h.{index}.{name}"), layer)));
+            layers.extend(
+                block
+                    .layers()
+                    .map(|(name, layer)| (format!("h.{index}.{name}"), layer)),
+            );
         }
         layers.push(("ln_f".into(), &self.norm));
         let parameters = layers.into_iter().flat_map(|(path, layer)| {
@@ -109,6 +126,9 @@ impl Module for Gpt {
         let mut layers: Vec<&mut dyn Module> = vec![&mut self.tokens, &mut self.positions];
         layers.extend(self.blocks.iter_mut().flat_map(Block::layers_mut));
         layers.push(&mut self.norm);
-        layers.into_iter().flat_map(|layer| layer.parameters_mut()).collect()
+        layers
+            .into_iter()
+            .flat_map(|layer| layer.parameters_mut())
+            .collect()
     }
 }

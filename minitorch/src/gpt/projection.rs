@@ -14,13 +14,18 @@ impl Projection {
     /// The weights are normal with this standard deviation, and the bias is 0.
     pub fn new(inputs: usize, outputs: usize, deviation: f64) -> Result<Self> {
         let weight = normal([inputs, outputs], deviation)?;
-        Ok(Self { weight, bias: Tensor::zeros([outputs])?.requires_grad_(true)? })
+        Ok(Self {
+            weight,
+            bias: Tensor::zeros([outputs])?.requires_grad_(true)?,
+        })
     }
 }
 
 /// A parameter that is drawn around 0.
 pub(super) fn normal(sizes: [usize; 2], deviation: f64) -> Result<Tensor> {
-    Tensor::empty(sizes)?.normal_with_(0.0, deviation)?.requires_grad_(true)
+    Tensor::empty(sizes)?
+        .normal_with_(0.0, deviation)?
+        .requires_grad_(true)
 }
 
 impl Module for Projection {

@@ -11,7 +11,10 @@ pub struct Sampling {
 
 impl Sampling {
     /// Always the likeliest token.
-    pub const GREEDY: Self = Self { temperature: 1.0, top_k: 1 };
+    pub const GREEDY: Self = Self {
+        temperature: 1.0,
+        top_k: 1,
+    };
 
     /// At random among the `top_k` likeliest. A `temperature` below 1 favours the likelier still more.
     pub fn new(temperature: f64, top_k: usize) -> Result<Self> {

@@ -17,7 +17,10 @@ pub struct Loops {
 impl Loops {
     /// Returns one loop of `len` turns, in which each of the `operands` steps by one element.
     pub(super) fn flat(len: usize, operands: usize) -> Loops {
-        let mut loops = Loops { sizes: Dims::from_slice(&[len]), strides: SmallVec::new() };
+        let mut loops = Loops {
+            sizes: Dims::from_slice(&[len]),
+            strides: SmallVec::new(),
+        };
         (0..operands).for_each(|_| loops.strides.push(Dims::from_slice(&[1])));
         loops
     }
@@ -41,7 +44,10 @@ impl Loops {
             }
             strides
         };
-        Ok(Loops { strides: layouts.iter().map(aligned).collect(), sizes })
+        Ok(Loops {
+            strides: layouts.iter().map(aligned).collect(),
+            sizes,
+        })
         // end exercise
     }
 
@@ -76,12 +82,14 @@ impl Loops {
     /// The first operand with an opinion decides. One that is broadcast along either has none.
     /// As in PyTorch, one with equal strides says `Slower` if `a` has the larger size, else nothing.
     pub fn compare(&self, a: usize, b: usize) -> Option<Pace> {
-        self.strides.iter().find_map(|strides| match (strides[a], strides[b]) {
-            (0, _) | (_, 0) => None,
-            (x, y) if x < y => Some(Pace::Faster),
-            (x, y) if x > y || self.sizes[a] > self.sizes[b] => Some(Pace::Slower),
-            _ => None,
-        })
+        self.strides
+            .iter()
+            .find_map(|strides| match (strides[a], strides[b]) {
+                (0, _) | (_, 0) => None,
+                (x, y) if x < y => Some(Pace::Faster),
+                (x, y) if x > y || self.sizes[a] > self.sizes[b] => Some(Pace::Slower),
+                _ => None,
+            })
     }
 
     /// Returns the strides of a new dense tensor of these sizes whose dimensions lie in memory in
@@ -115,10 +123,18 @@ impl Loops {
         let mut sizes = Dims::new();
         // The innermost of the old loops in each new one, whose strides it keeps.
         let mut kept = Dims::new();
-        for (dim, &size) in self.sizes.iter().enumerate().filter(|&(_, &size)| size != 1) {
+        for (dim, &size) in self
+            .sizes
+            .iter()
+            .enumerate()
+            .filter(|&(_, &size)| size != 1)
+        {
             match (sizes.last_mut(), kept.last()) {
                 (Some(covered), Some(&inner))
-                    if self.strides.iter().all(|s| s[inner].saturating_mul(*covered) == s[dim]) =>
+                    if self
+                        .strides
+                        .iter()
+                        .all(|s| s[inner].saturating_mul(*covered) == s[dim]) =>
                 {
                     *covered *= size;
                 }
@@ -128,8 +144,14 @@ impl Loops {
                 }
             }
         }
-        let strides = self.strides.iter().map(|s| kept.iter().map(|&dim| s[dim]).collect());
-        Loops { sizes, strides: strides.collect() }
+        let strides = self
+            .strides
+            .iter()
+            .map(|s| kept.iter().map(|&dim| s[dim]).collect());
+        Loops {
+            sizes,
+            strides: strides.collect(),
+        }
         // end exercise
     }
 }

@@ -80,12 +80,17 @@ impl<'a> TensorIterator<'a> {
         if let Some(layout) = output::shared_layout(operands)? {
             let loops = Loops::flat(layout.numel(), 1 + inputs.len());
             let output = match out {
-                Some(out) => {
-                    out.check_fits(layout.sizes(), result_dtype, device).map(|()| out.clone())
-                }
+                Some(out) => out
+                    .check_fits(layout.sizes(), result_dtype, device)
+                    .map(|()| out.clone()),
                 None => allocate(layout),
             };
-            return Ok(Self { inputs, output: output?, common_dtype, loops });
+            return Ok(Self {
+                inputs,
+                output: output?,
+                common_dtype,
+                loops,
+            });
         }
 
         let layouts: SmallVec<[&Layout; 4]> = operands.iter().map(|t| t.layout()).collect();
@@ -100,6 +105,11 @@ impl<'a> TensorIterator<'a> {
             output
         };
         loops.reorder(&order);
-        Ok(Self { inputs, output, common_dtype, loops: loops.coalesced() })
+        Ok(Self {
+            inputs,
+            output,
+            common_dtype,
+            loops: loops.coalesced(),
+        })
     }
 }

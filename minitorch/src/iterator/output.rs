@@ -20,7 +20,10 @@ pub fn check_overlap(out: &Tensor, inputs: &[&Tensor]) -> Result<()> {
         out.sizes(),
         out.strides()
     );
-    for input in inputs.iter().filter(|input| input.storage().is(out.storage())) {
+    for input in inputs
+        .iter()
+        .filter(|input| input.storage().is(out.storage()))
+    {
         crate::ensure!(
             input.layout().overlap(out.layout()) != Overlap::Partial,
             Runtime,
@@ -35,7 +38,9 @@ pub fn check_overlap(out: &Tensor, inputs: &[&Tensor]) -> Result<()> {
 /// Returns the layout that a new output takes when the operands need no broadcasting and lie in
 /// memory alike: PyTorch's `fast_set_up`. One flat loop then serves them all.
 pub(super) fn shared_layout(operands: &[&Tensor]) -> Result<Option<Layout>> {
-    let [first, rest @ ..] = operands else { return Ok(None) };
+    let [first, rest @ ..] = operands else {
+        return Ok(None);
+    };
     let first = first.layout();
     if rest.iter().any(|x| x.sizes() != first.sizes()) {
         return Ok(None);
@@ -46,7 +51,9 @@ pub(super) fn shared_layout(operands: &[&Tensor]) -> Result<Option<Layout>> {
         }
     }
     let alike = rest.iter().all(|x| x.strides() == first.strides()) && first.is_dense();
-    alike.then(|| Layout::new(first.sizes(), first.strides(), 0)).transpose()
+    alike
+        .then(|| Layout::new(first.sizes(), first.strides(), 0))
+        .transpose()
 }
 
 /// Returns the layout of a new output that lies in memory in `order`, fastest first.

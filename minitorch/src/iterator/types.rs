@@ -13,11 +13,19 @@ pub fn result_type(tensors: &[&Tensor]) -> Option<DType> {
     // exercise: tensor-iterator/result-type
     let mut tiers: [Option<DType>; 3] = [None; 3];
     for tensor in tensors {
-        let tier = if tensor.is_wrapped_number() { 2 } else { usize::from(tensor.dim() == 0) };
+        let tier = if tensor.is_wrapped_number() {
+            2
+        } else {
+            usize::from(tensor.dim() == 0)
+        };
         let dtype = promotion_dtype(tensor);
         tiers[tier] = Some(tiers[tier].map_or(dtype, |so_far| promote_types(so_far, dtype)));
     }
-    tiers.into_iter().flatten().rev().reduce(|lower, higher| overrule(higher, lower))
+    tiers
+        .into_iter()
+        .flatten()
+        .rev()
+        .reduce(|lower, higher| overrule(higher, lower))
     // end exercise
 }
 
@@ -47,7 +55,10 @@ fn overrule(higher_tier: DType, lower_tier: DType) -> DType {
 pub fn common_device(tensors: &[&Tensor]) -> Result<Device> {
     // exercise: tensor-iterator/device
     let is_number = |tensor: &Tensor| tensor.dim() == 0 && tensor.device() == Device::Cpu;
-    let mut devices = tensors.iter().filter(|t| !is_number(t)).map(|tensor| tensor.device());
+    let mut devices = tensors
+        .iter()
+        .filter(|t| !is_number(t))
+        .map(|tensor| tensor.device());
     let first = devices.next().unwrap_or(Device::Cpu);
     match devices.find(|&device| device != first) {
         Some(other) => Err(mixed_devices(first, other)),

@@ -59,14 +59,22 @@ impl Layout {
         );
         let reach =
             |(&size, &stride): (&usize, &usize)| size.saturating_sub(1).saturating_mul(stride);
-        let last = sizes.iter().zip(&strides).map(reach).fold(offset, usize::saturating_add);
+        let last = sizes
+            .iter()
+            .zip(&strides)
+            .map(reach)
+            .fold(offset, usize::saturating_add);
         ensure!(
             strides.iter().fold(last, |most, &stride| most.max(stride)) <= isize::MAX as usize,
             Runtime,
             "sizes {sizes:?} with strides {strides:?} and offset {offset} reach past 2^63.\n\
              Check the code that computed these strides."
         );
-        Ok(Self { sizes: Dims::from_slice(sizes), strides, offset })
+        Ok(Self {
+            sizes: Dims::from_slice(sizes),
+            strides,
+            offset,
+        })
     }
 
     /// Returns the size of each dimension.
@@ -99,7 +107,11 @@ impl Layout {
         if self.numel() == 0 {
             return 0..0;
         }
-        let reach = self.sizes.iter().zip(&self.strides).map(|(size, stride)| (size - 1) * stride);
+        let reach = self
+            .sizes
+            .iter()
+            .zip(&self.strides)
+            .map(|(size, stride)| (size - 1) * stride);
         self.offset..self.offset + reach.sum::<usize>() + 1
     }
 }
@@ -107,8 +119,14 @@ impl Layout {
 /// Refuses sizes whose row-major strides or number of elements would overflow.
 fn check_sizes(sizes: &[usize]) -> Result<()> {
     let dims = sizes.len();
-    ensure!(dims <= MAX_DIMS, Runtime, "got {dims} dimensions.\nA tensor has at most {MAX_DIMS}.");
-    let count = sizes.iter().fold(1, |count: usize, &size| count.saturating_mul(size.max(1)));
+    ensure!(
+        dims <= MAX_DIMS,
+        Runtime,
+        "got {dims} dimensions.\nA tensor has at most {MAX_DIMS}."
+    );
+    let count = sizes
+        .iter()
+        .fold(1, |count: usize, &size| count.saturating_mul(size.max(1)));
     ensure!(
         count <= isize::MAX as usize,
         Runtime,

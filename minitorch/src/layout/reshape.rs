@@ -11,20 +11,27 @@ pub fn infer_sizes(sizes: &[i64], numel: usize) -> Result<Dims> {
         Runtime,
         "{sizes:?} are not valid sizes.\nExpected no negative size, except at most one -1."
     );
-    let known =
-        sizes.iter().fold(1, |n: usize, size| n.saturating_mul(size.unsigned_abs() as usize));
+    let known = sizes.iter().fold(1, |n: usize, size| {
+        n.saturating_mul(size.unsigned_abs() as usize)
+    });
     let inferred = match unknowns {
         0 if known == numel => 1,
         1 if known > 0 && numel.is_multiple_of(known) => numel / known,
         1 if known == 0 && numel == 0 => {
-            bail!(Runtime, "the -1 in {sizes:?} could be any size.\nGive it a value.")
+            bail!(
+                Runtime,
+                "the -1 in {sizes:?} could be any size.\nGive it a value."
+            )
         }
         _ => bail!(
             Runtime,
             "sizes {sizes:?} cannot hold {numel} elements.\nExpected their product to be {numel}."
         ),
     };
-    Ok(sizes.iter().map(|&size| usize::try_from(size).unwrap_or(inferred)).collect())
+    Ok(sizes
+        .iter()
+        .map(|&size| usize::try_from(size).unwrap_or(inferred))
+        .collect())
 }
 
 impl Layout {
@@ -38,7 +45,9 @@ impl Layout {
             _ if self.dim() == 0 => Some(Dims::from_elem(1, sizes.len())),
             _ => self.view_strides(&sizes),
         };
-        strides.map(|strides| Layout::new(&sizes, &strides, self.offset)).transpose()
+        strides
+            .map(|strides| Layout::new(&sizes, &strides, self.offset))
+            .transpose()
     }
 
     /// Returns the strides under which `sizes` walks the same positions in the same order as

@@ -29,7 +29,10 @@ impl Layout {
              Expected one number for each dimension, below its size."
         );
         // exercise: strides/position
-        let steps = index.iter().zip(&self.strides).map(|(i, stride)| i * stride);
+        let steps = index
+            .iter()
+            .zip(&self.strides)
+            .map(|(i, stride)| i * stride);
         Ok(self.offset + steps.sum::<usize>())
         // end exercise
     }
@@ -68,6 +71,10 @@ impl Layout {
     /// Returns the layout whose dimension `i` is dimension `order[i]` of this one.
     pub(crate) fn reordered(&self, order: &[usize]) -> Layout {
         let pick = |values: &Dims| order.iter().map(|&dim| values[dim]).collect();
-        Layout { sizes: pick(&self.sizes), strides: pick(&self.strides), offset: self.offset }
+        Layout {
+            sizes: pick(&self.sizes),
+            strides: pick(&self.strides),
+            offset: self.offset,
+        }
     }
 }

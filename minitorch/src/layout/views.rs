@@ -26,7 +26,10 @@ impl Layout {
     /// `dims` names every dimension exactly once, it is a `Runtime` error that shows `{dims:?}`.
     pub fn permute(&self, dims: &[i64]) -> Result<Layout> {
         // exercise: views/permute
-        let order = dims.iter().map(|&dim| wrap_dim(dim, self.dim())).collect::<Result<Dims>>()?;
+        let order = dims
+            .iter()
+            .map(|&dim| wrap_dim(dim, self.dim()))
+            .collect::<Result<Dims>>()?;
         ensure!(
             order.len() == self.dim() && (0..self.dim()).all(|dim| order.contains(&dim)),
             Runtime,
@@ -45,9 +48,15 @@ impl Layout {
     /// result with [`Layout::new`].
     pub fn slice(&self, dim: i64, start: i64, end: i64, step: i64) -> Result<Layout> {
         let dim = self.existing_dim(dim)?;
-        ensure!(step > 0, Runtime, "the step is {step}.\nExpected a positive one.");
+        ensure!(
+            step > 0,
+            Runtime,
+            "the step is {step}.\nExpected a positive one."
+        );
         // Any step past the size takes one element; bounding it keeps `step * stride` countable.
-        let step = (step as usize).min(isize::MAX as usize / self.strides[dim].max(1)).max(1);
+        let step = (step as usize)
+            .min(isize::MAX as usize / self.strides[dim].max(1))
+            .max(1);
         // exercise: views/slice
         let size = self.sizes[dim] as i64;
         let resolve = |bound: i64| if bound < 0 { bound + size } else { bound }.clamp(0, size);
@@ -87,13 +96,20 @@ impl Layout {
     pub fn unsqueeze(&self, dim: i64) -> Result<Layout> {
         let dim = wrap_dim(dim, self.dim() + 1)?;
         let (mut sizes, mut strides) = (self.sizes.clone(), self.strides.clone());
-        strides.insert(dim, sizes.get(dim).map_or(1, |size| size * self.strides[dim]));
+        strides.insert(
+            dim,
+            sizes.get(dim).map_or(1, |size| size * self.strides[dim]),
+        );
         sizes.insert(dim, 1);
         Layout::new(&sizes, &strides, self.offset)
     }
 
     fn existing_dim(&self, dim: i64) -> Result<usize> {
-        ensure!(self.dim() > 0, Index, "a 0-d tensor cannot be indexed.\nRead it with `item`.");
+        ensure!(
+            self.dim() > 0,
+            Index,
+            "a 0-d tensor cannot be indexed.\nRead it with `item`."
+        );
         wrap_dim(dim, self.dim())
     }
 }

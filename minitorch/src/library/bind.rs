@@ -56,7 +56,10 @@ impl FunctionSchema {
         let mut places: Vec<_> = positional.iter().copied().map(Some).collect();
         places.resize(self.arguments.len(), None);
         for &(name, value) in keywords {
-            let position = self.arguments.iter().position(|argument| argument.name == name);
+            let position = self
+                .arguments
+                .iter()
+                .position(|argument| argument.name == name);
             let position = position.ok_or_else(|| self.refuse(Mistake::Unknown(name)))?;
             if places[position].replace(value).is_some() {
                 return Err(self.refuse(Mistake::Twice(name)));
@@ -81,8 +84,12 @@ impl FunctionSchema {
     ) -> Result<Bound<'a>> {
         let places = self.arguments.iter().zip(self.place(positional, keywords)?);
         let values = places.map(|(argument, given)| {
-            let default =
-                || argument.default.as_ref().map_or(Value::None, |default| default.value());
+            let default = || {
+                argument
+                    .default
+                    .as_ref()
+                    .map_or(Value::None, |default| default.value())
+            };
             let value = given.unwrap_or_else(default);
             convert(value, &argument.kind.ty).ok_or_else(|| self.wrong_type(argument, value))
         });
@@ -91,7 +98,10 @@ impl FunctionSchema {
 
     /// Returns how many arguments stand before the `*`.
     fn positional_count(&self) -> usize {
-        self.arguments.iter().filter(|argument| !argument.is_keyword_only).count()
+        self.arguments
+            .iter()
+            .filter(|argument| !argument.is_keyword_only)
+            .count()
     }
 
     fn refuse(&self, mistake: Mistake) -> Error {

@@ -18,18 +18,28 @@ impl<'a> Cursor<'a> {
 
     /// Moves past `token` if it comes next, and returns whether it did.
     pub fn eat(&mut self, token: &str) -> bool {
-        self.rest.trim_start().strip_prefix(token).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .trim_start()
+            .strip_prefix(token)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     /// Moves past `token`, which must come next.
     pub fn expect(&mut self, token: &str) -> Result<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(format_args!("`{token}`"))) }
+        if self.eat(token) {
+            Ok(())
+        } else {
+            Err(self.expected(format_args!("`{token}`")))
+        }
     }
 
     /// Moves past the name that comes next, if one does.
     pub fn try_name(&mut self) -> Option<&'a str> {
-        let begins =
-            self.rest.trim_start().starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+        let begins = self
+            .rest
+            .trim_start()
+            .starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
         begins.then(|| self.take_while(|c| c.is_ascii_alphanumeric() || c == '_'))
     }
 
@@ -48,14 +58,22 @@ impl<'a> Cursor<'a> {
 
     /// Moves past text between two `quote`s, if it comes next, and returns that text.
     pub fn quoted(&mut self, quote: char) -> Option<&'a str> {
-        let (inside, rest) = self.rest.trim_start().strip_prefix(quote)?.split_once(quote)?;
+        let (inside, rest) = self
+            .rest
+            .trim_start()
+            .strip_prefix(quote)?
+            .split_once(quote)?;
         self.rest = rest;
         Some(inside)
     }
 
     /// Checks that nothing is left.
     pub fn finish(self) -> Result<()> {
-        if self.rest.trim().is_empty() { Ok(()) } else { Err(self.expected("nothing more")) }
+        if self.rest.trim().is_empty() {
+            Ok(())
+        } else {
+            Err(self.expected("nothing more"))
+        }
     }
 
     /// Returns an error that shows the text, with a mark under whatever comes next.

@@ -22,7 +22,9 @@ pub fn fake_call(call: &Call) -> Result<Outputs> {
 /// it would have no elements.
 fn check_real_inputs(call: &Call) -> Result<()> {
     ensure!(
-        !call.tensors().any(|input| input.has_data() && input.would_be_recorded()),
+        !call
+            .tensors()
+            .any(|input| input.has_data() && input.would_be_recorded()),
         Runtime,
         "a real tensor that requires grad is in a call with fake ones, which could not give it a \
          gradient.\nPass its `to_fake`, or call this inside `no_grad`."

@@ -51,7 +51,9 @@ pub(super) fn literal(cursor: &mut Cursor) -> Result<Literal> {
     let found = if cursor.eat("[") {
         let list = cursor.take_while(|c| c != ']' && c != ')');
         cursor.expect("]")?;
-        let numbers = list.split_terminator(',').map(|number| number.trim().parse().ok());
+        let numbers = list
+            .split_terminator(',')
+            .map(|number| number.trim().parse().ok());
         numbers.collect::<Option<_>>().map(Literal::Ints)
     } else {
         word(cursor.take_while(|c| c.is_ascii_alphanumeric() || "_+-.".contains(c)))

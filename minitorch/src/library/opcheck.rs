@@ -19,7 +19,11 @@ impl Overload {
 
     fn call_for_real(&self, args: &[Value]) -> Result<Vec<Tensor>> {
         let versions = |value: &Value| -> Vec<u64> {
-            value.tensors().iter().map(|tensor| tensor.storage().version()).collect()
+            value
+                .tensors()
+                .iter()
+                .map(|tensor| tensor.storage().version())
+                .collect()
         };
         let before: Vec<_> = args.iter().map(versions).collect();
         let outputs = self.operator().call(args)?;
@@ -35,7 +39,9 @@ impl Overload {
     }
 
     fn call_on_fakes(&self, args: &[Value]) -> Result<Vec<Tensor>> {
-        let fakes = args.iter().map(|value| value.tensors().iter().map(Tensor::to_fake).collect());
+        let fakes = args
+            .iter()
+            .map(|value| value.tensors().iter().map(Tensor::to_fake).collect());
         let fakes: Vec<Vec<Tensor>> = fakes.collect::<Result<_>>()?;
         let args = args.iter().zip(&fakes).map(|(&value, fakes)| match value {
             Value::Tensor(_) => Value::Tensor(&fakes[0]),
@@ -59,7 +65,13 @@ fn compare(real: &[Tensor], fake: &[Tensor]) -> Result<()> {
 
 fn describe(tensors: &[Tensor]) -> String {
     let each = tensors.iter().map(|x| {
-        format!("{} {:?} with strides {:?} on {}", x.dtype(), x.sizes(), x.strides(), x.device())
+        format!(
+            "{} {:?} with strides {:?} on {}",
+            x.dtype(),
+            x.sizes(),
+            x.strides(),
+            x.device()
+        )
     });
     format!("({})", each.collect::<Vec<_>>().join("; "))
 }

@@ -20,7 +20,10 @@ impl Overload {
     pub fn define(text: &str) -> Result<Self> {
         let schema = FunctionSchema::parse(text)?;
         check_supported(&schema)?;
-        Ok(Self { operator: dispatcher().define(text)?, schema: Arc::new(schema) })
+        Ok(Self {
+            operator: dispatcher().define(text)?,
+            schema: Arc::new(schema),
+        })
     }
 
     /// Returns the operator with a full name, such as `aten::mul.Tensor`.
@@ -61,15 +64,22 @@ impl Overload {
 
     /// [Binds](FunctionSchema::bind) the arguments, and calls the operator.
     pub fn call(&self, positional: &[Value], keywords: &[(&str, Value)]) -> Result<Outputs> {
-        self.operator.call(&self.schema.bind(positional, keywords)?.values())
+        self.operator
+            .call(&self.schema.bind(positional, keywords)?.values())
     }
 }
 
 fn suggest(name: &str) -> String {
-    let short = name.rsplit("::").next().and_then(|name| name.split('.').next());
+    let short = name
+        .rsplit("::")
+        .next()
+        .and_then(|name| name.split('.').next());
     let operators = dispatcher().operators();
     let alike = operators.iter().map(|operator| operator.schema());
-    let alike: Vec<_> = alike.filter(|s| Some(s.short_name()) == short).map(|s| s.name()).collect();
+    let alike: Vec<_> = alike
+        .filter(|s| Some(s.short_name()) == short)
+        .map(|s| s.name())
+        .collect();
     match alike.as_slice() {
         [] => "Expected a name from `dispatcher().operators()`; `define` adds one.".to_owned(),
         names => format!("Try {}.", names.join(" or ")),
@@ -102,7 +112,11 @@ fn check_supported(schema: &FunctionSchema) -> Result<()> {
         );
         let Some(alias) = &kind.alias else { continue };
         ensure!(
-            schema.arguments.iter().flat_map(|a| &a.kind.alias).any(|mark| mark.set == alias.set),
+            schema
+                .arguments
+                .iter()
+                .flat_map(|a| &a.kind.alias)
+                .any(|mark| mark.set == alias.set),
             Value,
             "a result is marked `({})`, but no argument is.\nMark the argument that it is a view of.",
             alias.set
@@ -120,7 +134,9 @@ fn fits_in_a_value(ty: &Type) -> bool {
 }
 
 fn returns_a_list(schema: &FunctionSchema) -> bool {
-    let [only] = schema.returns.as_slice() else { return false };
+    let [only] = schema.returns.as_slice() else {
+        return false;
+    };
     matches!(&only.kind.ty, Type::List(item, _) if **item == Type::Tensor)
 }
 
@@ -134,11 +150,22 @@ fn check_outputs(schema: &FunctionSchema, call: &Call, outputs: &[Tensor]) -> Re
         schema.returns.len()
     );
     for (output, declared) in outputs.iter().zip(schema.returns.iter().cycle()) {
-        let shares =
-            |value: Value| value.tensors().iter().any(|x| x.storage().is(output.storage()));
-        let sharers =
-            || schema.arguments.iter().zip(call.args).filter(|(_, value)| shares(**value));
-        let Some((first, _)) = sharers().next() else { continue };
+        let shares = |value: Value| {
+            value
+                .tensors()
+                .iter()
+                .any(|x| x.storage().is(output.storage()))
+        };
+        let sharers = || {
+            schema
+                .arguments
+                .iter()
+                .zip(call.args)
+                .filter(|(_, value)| shares(**value))
+        };
+        let Some((first, _)) = sharers().next() else {
+            continue;
+        };
         // One tensor may be passed as two arguments, so one mark among them is enough.
         let set = |kind: &Annotated| kind.alias.as_ref().map(|alias| alias.set.clone());
         ensure!(

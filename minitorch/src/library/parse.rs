@@ -31,12 +31,23 @@ pub(super) fn schema(cursor: &mut Cursor, text: &str) -> Result<FunctionSchema> 
         return Err(start.expected(format!("a namespace first, as in `mine::{namespace}`")));
     }
     let name = cursor.name()?.to_owned();
-    let overload = if cursor.eat(".") { Some(cursor.name()?.to_owned()) } else { None };
+    let overload = if cursor.eat(".") {
+        Some(cursor.name()?.to_owned())
+    } else {
+        None
+    };
     cursor.expect("(")?;
     let arguments = arguments(cursor)?;
     cursor.expect("->")?;
     let returns = returns(cursor)?;
-    Ok(FunctionSchema { namespace, name, overload, arguments, returns, text: text.to_owned() })
+    Ok(FunctionSchema {
+        namespace,
+        name,
+        overload,
+        arguments,
+        returns,
+        text: text.to_owned(),
+    })
 }
 
 /// Reads what follows the `(` of a schema, up to and including the `)`.
@@ -70,13 +81,22 @@ fn argument(cursor: &mut Cursor, is_keyword_only: bool, earlier: &[Argument]) ->
     if earlier.iter().any(|argument| argument.name == name) {
         return Err(at_name.expected(format!("a new name: an earlier argument is `{name}` too")));
     }
-    let default = if cursor.eat("=") { Some(default(cursor, &kind.ty)?) } else { None };
+    let default = if cursor.eat("=") {
+        Some(default(cursor, &kind.ty)?)
+    } else {
+        None
+    };
     if default.is_none() && !is_keyword_only && earlier.iter().any(|a| a.default.is_some()) {
-        return Err(
-            cursor.expected(format!("a default for `{name}`, as an earlier argument has one"))
-        );
+        return Err(cursor.expected(format!(
+            "a default for `{name}`, as an earlier argument has one"
+        )));
     }
-    Ok(Argument { name, kind, default, is_keyword_only })
+    Ok(Argument {
+        name,
+        kind,
+        default,
+        is_keyword_only,
+    })
 }
 
 fn default(cursor: &mut Cursor, ty: &Type) -> Result<Literal> {
@@ -105,5 +125,8 @@ fn returns(cursor: &mut Cursor) -> Result<Vec<Return>> {
 
 fn result(cursor: &mut Cursor) -> Result<Return> {
     let kind = annotated_type(cursor)?;
-    Ok(Return { name: cursor.try_name().map(str::to_owned), kind })
+    Ok(Return {
+        name: cursor.try_name().map(str::to_owned),
+        kind,
+    })
 }

@@ -68,6 +68,11 @@ pub(crate) fn written_arguments<'a, T>(
     given: &'a [T],
 ) -> Result<Vec<(String, &'a T)>> {
     let declared = FunctionSchema::parse(&schema.to_string())?.arguments;
-    let written = declared.into_iter().zip(given).filter(|(argument, _)| argument.kind.is_write());
-    Ok(written.map(|(argument, value)| (argument.name, value)).collect())
+    let written = declared
+        .into_iter()
+        .zip(given)
+        .filter(|(argument, _)| argument.kind.is_write());
+    Ok(written
+        .map(|(argument, value)| (argument.name, value))
+        .collect())
 }

@@ -78,7 +78,11 @@ pub struct Annotated {
 pub(super) fn annotated_type(cursor: &mut Cursor) -> Result<Annotated> {
     // exercise: schemas/types
     let mut ty = plain_type(cursor)?;
-    let alias = if ty == Type::Tensor && cursor.eat("(") { Some(alias(cursor)?) } else { None };
+    let alias = if ty == Type::Tensor && cursor.eat("(") {
+        Some(alias(cursor)?)
+    } else {
+        None
+    };
     loop {
         if cursor.eat("?") {
             ty = Type::Optional(Box::new(ty));
@@ -95,7 +99,10 @@ pub(super) fn annotated_type(cursor: &mut Cursor) -> Result<Annotated> {
 fn plain_type(cursor: &mut Cursor) -> Result<Type> {
     let start = *cursor;
     let name = cursor.try_name();
-    let found = NAMES.into_iter().find(|&(known, _)| Some(known) == name).map(|(_, ty)| ty);
+    let found = NAMES
+        .into_iter()
+        .find(|&(known, _)| Some(known) == name)
+        .map(|(_, ty)| ty);
     found.ok_or_else(|| start.expected(format!("a type: {}", NAMES.map(|(n, _)| n).join(", "))))
 }
 
@@ -110,7 +117,11 @@ fn alias(cursor: &mut Cursor) -> Result<Alias> {
     if !is_write {
         cursor.expect(")")?;
     }
-    Ok(Alias { set, is_write, escapes })
+    Ok(Alias {
+        set,
+        is_write,
+        escapes,
+    })
 }
 
 /// Reads what follows the `[` of a list: `]`, or a length and `]`.
@@ -118,7 +129,11 @@ fn list_length(cursor: &mut Cursor) -> Result<Option<u8>> {
     let start = *cursor;
     let length = match cursor.take_while(|c| c.is_ascii_digit()) {
         "" => None,
-        digits => Some(digits.parse().map_err(|_| start.expected("a length of at most 255"))?),
+        digits => Some(
+            digits
+                .parse()
+                .map_err(|_| start.expected("a length of at most 255"))?,
+        ),
     };
     cursor.expect("]")?;
     Ok(length)
@@ -142,9 +157,12 @@ impl fmt::Display for Type {
             Type::List(item, Some(length)) => write!(f, "{item}[{length}]"),
             Type::List(item, None) => write!(f, "{item}[]"),
             Type::Optional(inner) => write!(f, "{inner}?"),
-            plain => {
-                f.write_str(NAMES.iter().find(|(_, ty)| ty == plain).map_or("", |entry| entry.0))
-            }
+            plain => f.write_str(
+                NAMES
+                    .iter()
+                    .find(|(_, ty)| ty == plain)
+                    .map_or("", |entry| entry.0),
+            ),
         }
     }
 }

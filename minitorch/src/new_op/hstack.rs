@@ -14,9 +14,22 @@ pub(super) fn register(hstack: &Overload) -> Result<()> {
 
     hstack.register(KeySet::COMPOSITE, |call| {
         let tensors: &[Tensor] = call.arg(0)?;
-        ensure!(!tensors.is_empty(), Runtime, "the list is empty.\nExpected at least one tensor.");
-        let at_least_1d = |x: &Tensor| if x.dim() == 0 { x.unsqueeze(0) } else { Ok(x.clone()) };
-        let parts = tensors.iter().map(at_least_1d).collect::<Result<Vec<_>>>()?;
+        ensure!(
+            !tensors.is_empty(),
+            Runtime,
+            "the list is empty.\nExpected at least one tensor."
+        );
+        let at_least_1d = |x: &Tensor| {
+            if x.dim() == 0 {
+                x.unsqueeze(0)
+            } else {
+                Ok(x.clone())
+            }
+        };
+        let parts = tensors
+            .iter()
+            .map(at_least_1d)
+            .collect::<Result<Vec<_>>>()?;
         let dim = if parts[0].dim() == 1 { 0 } else { 1 };
         Ok(smallvec::smallvec![Tensor::cat_with(&parts, dim)?])
     })

@@ -40,12 +40,18 @@ impl Tensor {
         keepdim: bool,
         dtype: Option<DType>,
     ) -> Result<Tensor> {
-        call("mine::nansum", &[self.into(), dim.into(), keepdim.into(), dtype.into()])
+        call(
+            "mine::nansum",
+            &[self.into(), dim.into(), keepdim.into(), dtype.into()],
+        )
     }
 
     /// Returns a view in which one dimension has moved, and the others keep their order.
     pub fn movedim(&self, source: i64, destination: i64) -> Result<Tensor> {
-        call("mine::movedim.int", &[self.into(), source.into(), destination.into()])
+        call(
+            "mine::movedim.int",
+            &[self.into(), source.into(), destination.into()],
+        )
     }
 
     /// Joins tensors side by side: matrices by their columns, and vectors end to end.

@@ -29,7 +29,11 @@ pub(super) fn register(nansum: &Overload) -> Result<()> {
             "cannot sum {from} as {to}.\nExpected a floating-point `dtype`; convert the result."
         );
         let numbers = x.masked_fill(&x.isnan()?, 0)?;
-        Ok(smallvec::smallvec![numbers.sum_dims_with(dims.unwrap_or(&[]), keepdim, dtype)?])
+        Ok(smallvec::smallvec![numbers.sum_dims_with(
+            dims.unwrap_or(&[]),
+            keepdim,
+            dtype
+        )?])
     })
     // end exercise
 }

@@ -14,7 +14,9 @@ pub struct Embedding {
 impl Embedding {
     /// Creates a table of standard normal numbers, on the CPU.
     pub fn new(rows: usize, width: usize) -> Result<Self> {
-        Ok(Self { weight: Tensor::randn([rows, width])?.requires_grad_(true)? })
+        Ok(Self {
+            weight: Tensor::randn([rows, width])?.requires_grad_(true)?,
+        })
     }
 }
 

@@ -24,8 +24,16 @@ impl Conv2d {
         // A filter is a linear layer on one window, and starts out as one does.
         let window = inputs.saturating_mul(kernel).saturating_mul(kernel);
         let Linear { weight, bias } = Linear::new(window, outputs)?;
-        let weight = weight.detach()?.view([outputs, inputs, kernel, kernel])?.deep_clone()?;
-        Ok(Self { weight: weight.requires_grad_(true)?, bias, stride: 1, padding: 0 })
+        let weight = weight
+            .detach()?
+            .view([outputs, inputs, kernel, kernel])?
+            .deep_clone()?;
+        Ok(Self {
+            weight: weight.requires_grad_(true)?,
+            bias,
+            stride: 1,
+            padding: 0,
+        })
     }
 
     /// Sets the stride.
@@ -43,7 +51,14 @@ impl Conv2d {
 
 impl Module for Conv2d {
     fn forward(&self, input: &Tensor) -> Result<Tensor> {
-        input.conv2d_with(&self.weight, self.bias.as_ref(), [self.stride], [self.padding], [1], 1)
+        input.conv2d_with(
+            &self.weight,
+            self.bias.as_ref(),
+            [self.stride],
+            [self.padding],
+            [1],
+            1,
+        )
     }
 
     fn named_parameters(&self) -> Vec<(String, Tensor)> {
@@ -51,7 +66,10 @@ impl Module for Conv2d {
     }
 
     fn parameters_mut(&mut self) -> Vec<&mut Tensor> {
-        [&mut self.weight].into_iter().chain(&mut self.bias).collect()
+        [&mut self.weight]
+            .into_iter()
+            .chain(&mut self.bias)
+            .collect()
     }
 }
 

@@ -21,11 +21,20 @@ impl Linear {
     /// equal PyTorch's.
     pub fn new(inputs: usize, outputs: usize) -> Result<Self> {
         // exercise: nn/init
-        let bound = if inputs == 0 { 0.0 } else { 1.0 / (inputs as f64).sqrt() };
-        let parameter = |sizes: &[usize]| {
-            Tensor::empty(sizes)?.uniform_with_(-bound, bound)?.requires_grad_(true)
+        let bound = if inputs == 0 {
+            0.0
+        } else {
+            1.0 / (inputs as f64).sqrt()
         };
-        Ok(Self { weight: parameter(&[outputs, inputs])?, bias: Some(parameter(&[outputs])?) })
+        let parameter = |sizes: &[usize]| {
+            Tensor::empty(sizes)?
+                .uniform_with_(-bound, bound)?
+                .requires_grad_(true)
+        };
+        Ok(Self {
+            weight: parameter(&[outputs, inputs])?,
+            bias: Some(parameter(&[outputs])?),
+        })
         // end exercise
     }
 }
@@ -40,6 +49,9 @@ impl Module for Linear {
     }
 
     fn parameters_mut(&mut self) -> Vec<&mut Tensor> {
-        [&mut self.weight].into_iter().chain(&mut self.bias).collect()
+        [&mut self.weight]
+            .into_iter()
+            .chain(&mut self.bias)
+            .collect()
     }
 }

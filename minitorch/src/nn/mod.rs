@@ -33,7 +33,10 @@ pub trait Module: Send + Sync {
 
     /// Returns handles to the parameters.
     fn parameters(&self) -> Vec<Tensor> {
-        self.named_parameters().into_iter().map(|(_, parameter)| parameter).collect()
+        self.named_parameters()
+            .into_iter()
+            .map(|(_, parameter)| parameter)
+            .collect()
     }
 
     /// Replaces each parameter with a copy on `device`. Make the optimiser afterwards.
@@ -50,7 +53,10 @@ pub trait Module: Send + Sync {
 
 pub(crate) fn weight_and_bias(weight: &Tensor, bias: Option<&Tensor>) -> Vec<(String, Tensor)> {
     let bias = bias.map(|bias| ("bias".to_owned(), bias.clone()));
-    [("weight".to_owned(), weight.clone())].into_iter().chain(bias).collect()
+    [("weight".to_owned(), weight.clone())]
+        .into_iter()
+        .chain(bias)
+        .collect()
 }
 
 /// Applies [`Tensor::relu`].

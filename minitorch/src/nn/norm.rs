@@ -19,13 +19,22 @@ impl LayerNorm {
     /// Creates a layer with a scale of 1, a shift of 0 and an `eps` of 1e-5, on the CPU.
     pub fn new(width: usize) -> Result<Self> {
         let weight = Tensor::ones([width])?.requires_grad_(true)?;
-        Ok(Self { weight, bias: Tensor::zeros([width])?.requires_grad_(true)?, eps: 1e-5 })
+        Ok(Self {
+            weight,
+            bias: Tensor::zeros([width])?.requires_grad_(true)?,
+            eps: 1e-5,
+        })
     }
 }
 
 impl Module for LayerNorm {
     fn forward(&self, input: &Tensor) -> Result<Tensor> {
-        input.layer_norm_with(self.weight.sizes(), Some(&self.weight), Some(&self.bias), self.eps)
+        input.layer_norm_with(
+            self.weight.sizes(),
+            Some(&self.weight),
+            Some(&self.bias),
+            self.eps,
+        )
     }
 
     fn named_parameters(&self) -> Vec<(String, Tensor)> {

@@ -25,7 +25,9 @@ impl Sequential {
 
 impl Module for Sequential {
     fn forward(&self, input: &Tensor) -> Result<Tensor> {
-        self.layers.iter().try_fold(input.clone(), |x, layer| layer.forward(&x))
+        self.layers
+            .iter()
+            .try_fold(input.clone(), |x, layer| layer.forward(&x))
     }
 
     /// Returns each layer's parameters in order, with the layer's position and a dot in front of
@@ -43,6 +45,9 @@ impl Module for Sequential {
     }
 
     fn parameters_mut(&mut self) -> Vec<&mut Tensor> {
-        self.layers.iter_mut().flat_map(|layer| layer.parameters_mut()).collect()
+        self.layers
+            .iter_mut()
+            .flat_map(|layer| layer.parameters_mut())
+            .collect()
     }
 }

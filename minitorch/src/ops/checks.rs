@@ -60,7 +60,10 @@ pub fn matmul_operands(a: &Tensor, b: &Tensor) -> Result<()> {
 pub fn alike(a: &Tensor, b: &Tensor) -> Result<()> {
     // exercise: errors/alike
     if a.device() != b.device() {
-        return Err(crate::iterator::types::mixed_devices(a.device(), b.device()));
+        return Err(crate::iterator::types::mixed_devices(
+            a.device(),
+            b.device(),
+        ));
     }
     if a.dtype() != b.dtype() {
         bail!(
@@ -132,9 +135,14 @@ pub fn joinable(tensors: &[Tensor], dim: i64) -> Result<()> {
             "tensor {place} has no dimension to join along.\nUse `stack`, which adds one."
         );
     }
-    let mut parts =
-        tensors.iter().map(Tensor::sizes).enumerate().filter(|(_, sizes)| *sizes != [0]);
-    let Some((_, model)) = parts.next() else { return Ok(()) };
+    let mut parts = tensors
+        .iter()
+        .map(Tensor::sizes)
+        .enumerate()
+        .filter(|(_, sizes)| *sizes != [0]);
+    let Some((_, model)) = parts.next() else {
+        return Ok(());
+    };
     let dim = wrap_dim(dim, model.len())?;
     for (place, sizes) in parts {
         let agrees = |other: usize| other == dim || sizes[other] == model[other];

@@ -15,7 +15,10 @@ pub(super) fn register(ops: &Operators, key: Key, kernel: MapKernel) {
     ops.implement(aten::copy_, key, move |(to, from)| {
         let is_number = from.dim() == 0 && from.device() == Device::Cpu;
         if to.device() == from.device() || is_number {
-            let destination = Destination { kernel, out: Some(to) };
+            let destination = Destination {
+                kernel,
+                out: Some(to),
+            };
             destination.map(MapOp::Copy, Promotion::Fixed(to.dtype()), &[from])
         } else {
             copy_across(to, from)
@@ -61,8 +64,12 @@ fn transfer(to: &Tensor, from: &Tensor) -> Result<()> {
     );
     let size = to.dtype().size();
     let (mut target, sources) = to.storage().write([from.storage()]);
-    let source = sources.get(from.storage()).expect("two devices share no storage");
-    source.on_host(from.layout().offset() * size, from.numel() * size, |bytes| {
-        target.write(to.layout().offset() * size, bytes)
-    })
+    let source = sources
+        .get(from.storage())
+        .expect("two devices share no storage");
+    source.on_host(
+        from.layout().offset() * size,
+        from.numel() * size,
+        |bytes| target.write(to.layout().offset() * size, bytes),
+    )
 }

@@ -9,10 +9,15 @@ use crate::layout::{Dims, wrap_dim};
 use crate::{MemoryFormat, Result, Tensor, bail};
 
 pub fn register(ops: &Operators) {
-    ops.implement(aten::cat, KeySet::BACKENDS, |(tensors, dim)| cat(tensors, dim));
+    ops.implement(aten::cat, KeySet::BACKENDS, |(tensors, dim)| {
+        cat(tensors, dim)
+    });
     ops.compose(aten::stack, |(tensors, dim)| {
         let [first, ..] = tensors else {
-            bail!(Runtime, "there are no tensors to stack.\nPass at least one.")
+            bail!(
+                Runtime,
+                "there are no tensors to stack.\nPass at least one."
+            )
         };
         if let Some(place) = tensors.iter().position(|x| x.sizes() != first.sizes()) {
             bail!(
@@ -32,14 +37,21 @@ pub fn register(ops: &Operators) {
         let slices: Result<Vec<_>> = tensors.iter().map(|x| x.unsqueeze(dim)).collect();
         Tensor::cat_with(&slices?, dim)
     });
-    ops.compose(aten::tril, |(x, diagonal)| triangle(x, diagonal, |column, edge| column.le(edge)));
-    ops.compose(aten::triu, |(x, diagonal)| triangle(x, diagonal, |column, edge| column.ge(edge)));
+    ops.compose(aten::tril, |(x, diagonal)| {
+        triangle(x, diagonal, |column, edge| column.le(edge))
+    });
+    ops.compose(aten::triu, |(x, diagonal)| {
+        triangle(x, diagonal, |column, edge| column.ge(edge))
+    });
 }
 
 fn cat(tensors: &[Tensor], dim: i64) -> Result<Tensor> {
     checks::joinable(tensors, dim)?;
     let first = &tensors[0];
-    let dtype = tensors.iter().map(Tensor::dtype).fold(first.dtype(), promote_types);
+    let dtype = tensors
+        .iter()
+        .map(Tensor::dtype)
+        .fold(first.dtype(), promote_types);
     if let Some(stray) = tensors.iter().find(|x| x.device() != first.device()) {
         return Err(mixed_devices(first.device(), stray.device()));
     }
@@ -50,11 +62,15 @@ fn cat(tensors: &[Tensor], dim: i64) -> Result<Tensor> {
     };
     let dim = wrap_dim(dim, model.dim())?;
     let mut sizes = Dims::from_slice(model.sizes());
-    sizes[dim] = parts().map(|x| x.sizes()[dim]).fold(0, usize::saturating_add);
+    sizes[dim] = parts()
+        .map(|x| x.sizes()[dim])
+        .fold(0, usize::saturating_add);
 
     let channels_last = MemoryFormat::ChannelsLast;
-    let format =
-        tensors.iter().all(|x| suggested_format(x) == channels_last).then_some(channels_last);
+    let format = tensors
+        .iter()
+        .all(|x| suggested_format(x) == channels_last)
+        .then_some(channels_last);
     let out = Tensor::empty_with(&sizes[..], dtype, first.device(), format)?;
     let mut start = 0;
     for x in parts() {
@@ -71,12 +87,19 @@ fn triangle(
     keeps: fn(&Tensor, &Tensor) -> Result<Tensor>,
 ) -> Result<Tensor> {
     let &[.., rows, columns] = x.sizes() else {
-        bail!(Runtime, "got sizes {:?}.\nExpected a matrix, or a batch of them.", x.sizes());
+        bail!(
+            Runtime,
+            "got sizes {:?}.\nExpected a matrix, or a batch of them.",
+            x.sizes()
+        );
     };
     if x.numel() == 0 {
         return x.deep_clone_with(MemoryFormat::Contiguous);
     }
     let count = |end: usize| Tensor::arange_with(0, end as i64, 1, None, x.device());
-    let edge = count(rows)?.unsqueeze(1)?.add(diagonal.clamp(-(rows as i64), columns as i64))?;
-    x.r#where(&keeps(&count(columns)?, &edge)?, false)?.contiguous()
+    let edge = count(rows)?
+        .unsqueeze(1)?
+        .add(diagonal.clamp(-(rows as i64), columns as i64))?;
+    x.r#where(&keeps(&count(columns)?, &edge)?, false)?
+        .contiguous()
 }

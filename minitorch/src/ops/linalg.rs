@@ -69,7 +69,10 @@ fn broadcast_product(a: &Tensor, b: &Tensor) -> Result<Tensor> {
 /// Applies `layer`, a function of matrices, to the last dimension of `x`.
 pub(crate) fn on_rows(x: &Tensor, layer: impl FnOnce(&Tensor) -> Result<Tensor>) -> Result<Tensor> {
     let Some((&width, batch)) = x.sizes().split_last() else {
-        bail!(Runtime, "the input is a 0-d tensor.\nExpected at least one dimension.");
+        bail!(
+            Runtime,
+            "the input is a 0-d tensor.\nExpected at least one dimension."
+        );
     };
     if x.dim() == 2 {
         return layer(x);
@@ -84,7 +87,10 @@ fn product(kernel: GemmKernel, a: &Tensor, b: &Tensor, start: Option<&Tensor>) -
     let (dtype, wide) = (a.dtype(), a.dtype().compute_type());
     let is_narrow =
         dtype != wide && !is_fake_mode() && start.is_none_or(|start| start.dtype() == dtype);
-    let narrow = NARROW_KERNEL.get().filter(|_| is_narrow).and_then(|find| find(a.device(), dtype));
+    let narrow = NARROW_KERNEL
+        .get()
+        .filter(|_| is_narrow)
+        .and_then(|find| find(a.device(), dtype));
     let (kernel, compute) = narrow.map_or((kernel, wide), |kernel| (kernel, dtype));
     if category(compute) == Category::Complex {
         let c = complex_product(kernel, a, b)?;
@@ -96,7 +102,10 @@ fn product(kernel: GemmKernel, a: &Tensor, b: &Tensor, start: Option<&Tensor>) -
     if let Some(start) = start {
         c.copy_(start)?;
     }
-    kernel([&a.to_dtype(compute)?, &b.to_dtype(compute)?, &c], start.is_some())?;
+    kernel(
+        [&a.to_dtype(compute)?, &b.to_dtype(compute)?, &c],
+        start.is_some(),
+    )?;
     Ok(c)
 }
 
@@ -122,7 +131,11 @@ fn check_factors(a: &Tensor, b: &Tensor, rank: usize) -> Result<()> {
          Expected {}; `matmul` takes vectors and broadcasts batches.",
         a.sizes(),
         b.sizes(),
-        if rank == 2 { "two matrices" } else { "two batches of as many matrices" }
+        if rank == 2 {
+            "two matrices"
+        } else {
+            "two batches of as many matrices"
+        }
     );
     checks::inner_sizes(a, b)?;
     checks::alike(a, b)?;

@@ -10,7 +10,9 @@ pub(super) fn suggested_format(x: &Tensor) -> MemoryFormat {
         return MemoryFormat::Contiguous;
     };
     let steps = [(c, channel, column), (w, column, row), (h, row, image)];
-    let ascends = steps.iter().all(|&(size, stride, next)| size.saturating_mul(stride) <= next);
+    let ascends = steps
+        .iter()
+        .all(|&(size, stride, next)| size.saturating_mul(stride) <= next);
     if x.numel() > 0 && channel > 0 && ascends && h * row != channel {
         MemoryFormat::ChannelsLast
     } else {

@@ -35,17 +35,27 @@ pub(super) fn register(ops: &Operators) {
         })
     });
     ops.compose(aten::chunk, |(x, chunks, dim)| {
-        ensure!(chunks > 0, Runtime, "chunks is {chunks}.\nExpected 1 or more.");
+        ensure!(
+            chunks > 0,
+            Runtime,
+            "chunks is {chunks}.\nExpected 1 or more."
+        );
         match size_to_cut(x, dim)? {
             0 => pieces(chunks as usize, |_| x.narrow(dim, 0, 0)),
             size => x.split_with(size.div_ceil(chunks as usize), dim),
         }
     });
-    ops.compose(aten::unbind, |(x, dim)| pieces(x.size(dim)?, |i| x.select(dim, i)));
+    ops.compose(aten::unbind, |(x, dim)| {
+        pieces(x.size(dim)?, |i| x.select(dim, i))
+    });
 }
 
 pub(super) fn size_to_cut(x: &Tensor, dim: i64) -> Result<usize> {
-    ensure!(x.dim() > 0, Runtime, "a 0-d tensor cannot be cut.\nExpected at least one dimension.");
+    ensure!(
+        x.dim() > 0,
+        Runtime,
+        "a 0-d tensor cannot be cut.\nExpected at least one dimension."
+    );
     Ok(x.sizes()[wrap_dim(dim, x.dim())?])
 }
 

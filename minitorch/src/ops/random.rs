@@ -43,7 +43,11 @@ pub fn register_integers(
         integers(&[n], 0..n, dtype, device, &shuffle)
     });
     ops.compose(aten::randint, move |(low, high, size, dtype, device)| {
-        ensure!(low < high, Runtime, "cannot draw from {low} up to {high}.\nExpected low < high.");
+        ensure!(
+            low < high,
+            Runtime,
+            "cannot draw from {low} up to {high}.\nExpected low < high."
+        );
         integers(size, low..high, dtype, device, &|out| draw(low..high, out))
     });
 }
@@ -72,7 +76,9 @@ fn integers(
     }
     let mut buffer = Buffer::new(layout.numel().saturating_mul(size_of::<i64>()))?;
     fill(bytemuck::cast_slice_mut(buffer.bytes_mut()))?;
-    Tensor::from_buffer(buffer, DType::I64, layout.sizes())?.to_dtype(dtype)?.to_device(device)
+    Tensor::from_buffer(buffer, DType::I64, layout.sizes())?
+        .to_dtype(dtype)?
+        .to_device(device)
 }
 
 fn draw(kernel: RandomKernel, distribution: Distribution, x: &Tensor) -> Result<Tensor> {
@@ -80,7 +86,10 @@ fn draw(kernel: RandomKernel, distribution: Distribution, x: &Tensor) -> Result<
     if category(dtype) == Category::Complex {
         // The two parts share a normal number's variance.
         let of_parts = match distribution {
-            Distribution::Normal { mean, std } => Distribution::Normal { mean, std: std / SQRT_2 },
+            Distribution::Normal { mean, std } => Distribution::Normal {
+                mean,
+                std: std / SQRT_2,
+            },
             uniform => uniform,
         };
         draw(kernel, of_parts, &x.view_as_real()?)?;

@@ -13,12 +13,19 @@ pub(super) fn register(ops: &Operators) {
         arange([start, end, step], dtype, device.unwrap_or_default())
     });
     ops.compose(aten::linspace, |(start, end, steps, dtype, device)| {
-        linspace([start, end], to_sizes(&[steps])?[0], dtype, device.unwrap_or_default())
+        linspace(
+            [start, end],
+            to_sizes(&[steps])?[0],
+            dtype,
+            device.unwrap_or_default(),
+        )
     });
 }
 
 fn arange(bounds: [Scalar; 3], dtype: Option<DType>, device: Device) -> Result<Tensor> {
-    let whole = bounds.iter().all(|&bound| category(default_dtype(bound)) < Category::Float);
+    let whole = bounds
+        .iter()
+        .all(|&bound| category(default_dtype(bound)) < Category::Float);
     let dtype = dtype.unwrap_or(if whole { DType::I64 } else { DType::F32 });
     check_spaceable(dtype, Category::Float)?;
     let [start, end, step] = bounds.map(Scalar::to::<f64>);
@@ -33,10 +40,16 @@ fn arange(bounds: [Scalar; 3], dtype: Option<DType>, device: Device) -> Result<T
          Expected finite bounds, and a step that is not 0 and points at the end."
     );
     if exact {
-        let len = (last - first).unsigned_abs().div_ceil(stride.unsigned_abs()) as usize;
-        tabulate(len, dtype, device, &|i| Scalar::Int((first + i as i128 * stride) as i64))
+        let len = (last - first)
+            .unsigned_abs()
+            .div_ceil(stride.unsigned_abs()) as usize;
+        tabulate(len, dtype, device, &|i| {
+            Scalar::Int((first + i as i128 * stride) as i64)
+        })
     } else {
-        tabulate(steps.ceil() as usize, dtype, device, &|i| Scalar::Float(start + i as f64 * step))
+        tabulate(steps.ceil() as usize, dtype, device, &|i| {
+            Scalar::Float(start + i as f64 * step)
+        })
     }
 }
 

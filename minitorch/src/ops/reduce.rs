@@ -40,10 +40,18 @@ pub fn register(ops: &Operators, key: Key, kernel: ReduceKernel) {
             "it is not defined for bool.\nConvert to uint8 with `to_dtype`."
         );
         let found = reduce(kernel, op, x, &chosen_dims(dims, x.dim())?, keepdim)?;
-        if op.finds_position() { Ok(found) } else { found.to_dtype(x.dtype()) }
+        if op.finds_position() {
+            Ok(found)
+        } else {
+            found.to_dtype(x.dtype())
+        }
     };
-    ops.implement(aten::amax, key, move |(x, dims, keep)| extreme(ReduceOp::Max, x, dims, keep));
-    ops.implement(aten::amin, key, move |(x, dims, keep)| extreme(ReduceOp::Min, x, dims, keep));
+    ops.implement(aten::amax, key, move |(x, dims, keep)| {
+        extreme(ReduceOp::Max, x, dims, keep)
+    });
+    ops.implement(aten::amin, key, move |(x, dims, keep)| {
+        extreme(ReduceOp::Min, x, dims, keep)
+    });
     ops.implement(aten::argmax, key, move |(x, dim, keep)| {
         extreme(ReduceOp::ArgMax, x, dim.as_slice(), keep)
     });
@@ -68,7 +76,11 @@ pub fn register_composites(ops: &Operators) {
 
 /// Returns the dtype of a sum or a product: the one asked for, or else `int64` for any integers.
 pub(super) fn sum_dtype(x: &Tensor, asked: Option<DType>) -> DType {
-    asked.unwrap_or(if category(x.dtype()) < Category::Float { DType::I64 } else { x.dtype() })
+    asked.unwrap_or(if category(x.dtype()) < Category::Float {
+        DType::I64
+    } else {
+        x.dtype()
+    })
 }
 
 pub(super) fn check_ordered(x: &Tensor) -> Result<()> {
@@ -84,12 +96,17 @@ pub(super) fn check_ordered(x: &Tensor) -> Result<()> {
 /// Resolves the dimensions to reduce, in rising order. None at all means every one.
 pub(crate) fn chosen_dims(dims: &[i64], rank: usize) -> Result<Dims> {
     let chosen = checks::distinct_dims(dims, rank)?;
-    Ok((0..rank).filter(|dim| dims.is_empty() || chosen.contains(dim)).collect())
+    Ok((0..rank)
+        .filter(|dim| dims.is_empty() || chosen.contains(dim))
+        .collect())
 }
 
 /// Returns how many elements go into each result.
 pub(crate) fn reduced_count(x: &Tensor, dims: &[i64]) -> Result<usize> {
-    Ok(chosen_dims(dims, x.dim())?.iter().map(|&dim| x.sizes()[dim]).product())
+    Ok(chosen_dims(dims, x.dim())?
+        .iter()
+        .map(|&dim| x.sizes()[dim])
+        .product())
 }
 
 /// Reduces in the compute type of `x`, and leaves the result in it.
@@ -113,17 +130,38 @@ fn reduce(
     // The GPU's kernels widen halves as they read them.
     let compute = x.dtype().compute_type();
     let is_read_as_it_is = compute == DType::F32 && matches!(x.device(), Device::Cuda(_));
-    let x = if is_read_as_it_is { x.clone() } else { x.to_dtype(compute)? };
+    let x = if is_read_as_it_is {
+        x.clone()
+    } else {
+        x.to_dtype(compute)?
+    };
     let (input, split) = match split_in_memory(x.layout(), reduced, &kept, op) {
         Some(split) => (x.clone(), split),
-        None => (x.permute(&[&kept[..], reduced].concat())?.contiguous()?, kept.len()),
+        None => (
+            x.permute(&[&kept[..], reduced].concat())?.contiguous()?,
+            kept.len(),
+        ),
     };
-    let size =
-        |dim| if reduced.contains(&dim) { keepdim.then_some(1) } else { Some(x.sizes()[dim]) };
+    let size = |dim| {
+        if reduced.contains(&dim) {
+            keepdim.then_some(1)
+        } else {
+            Some(x.sizes()[dim])
+        }
+    };
     let sizes: Dims = (0..x.dim()).filter_map(size).collect();
-    let dtype = if op.finds_position() { DType::I64 } else { compute };
+    let dtype = if op.finds_position() {
+        DType::I64
+    } else {
+        compute
+    };
     let out = Tensor::allocate(Layout::contiguous(&sizes)?, dtype, x.device())?;
-    kernel(op, [count(&kept[..split]), count(reduced), count(&kept[split..])], &input, &out)?;
+    kernel(
+        op,
+        [count(&kept[..split]), count(reduced), count(&kept[split..])],
+        &input,
+        &out,
+    )?;
     Ok(out)
 }
 
@@ -141,8 +179,12 @@ fn split_in_memory(
         middle.sort_by_key(|&dim| std::cmp::Reverse(layout.strides()[dim]));
     }
     (0..=kept.len()).rev().find(|&split| {
-        let order: Dims =
-            kept[..split].iter().chain(&middle).chain(&kept[split..]).copied().collect();
+        let order: Dims = kept[..split]
+            .iter()
+            .chain(&middle)
+            .chain(&kept[split..])
+            .copied()
+            .collect();
         layout.reordered(&order).is_contiguous()
     })
 }

@@ -24,7 +24,10 @@ fn softmax(kernel: SoftmaxKernel, log: bool, x: &Tensor, dim: i64) -> Result<Ten
         NotImplemented,
         "it is not defined for {dtype}.\nConvert to a floating-point dtype with `to_dtype`."
     );
-    let rows = x.transpose(dim, -1)?.contiguous()?.to_dtype(dtype.compute_type())?;
+    let rows = x
+        .transpose(dim, -1)?
+        .contiguous()?
+        .to_dtype(dtype.compute_type())?;
     let out = Tensor::empty_with(rows.sizes(), rows.dtype(), rows.device(), None)?;
     kernel(log, &rows, &out)?;
     out.to_dtype(dtype)?.transpose(dim, -1)?.contiguous()

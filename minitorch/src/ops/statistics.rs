@@ -7,7 +7,9 @@ use crate::dtype::{Category, category};
 use crate::{DType, Result, Scalar, Tensor, ensure};
 
 pub fn register(ops: &Operators) {
-    ops.compose(aten::prod, |(x, dtype)| x.flatten()?.prod_dim_with(0, false, dtype));
+    ops.compose(aten::prod, |(x, dtype)| {
+        x.flatten()?.prod_dim_with(0, false, dtype)
+    });
     // These two have derivatives of their own, which differ from `amax`'s where there is a NaN.
     ops.implement(aten::max, KeySet::BACKENDS, |x| not_empty(x)?.amax(()));
     ops.implement(aten::min, KeySet::BACKENDS, |x| not_empty(x)?.amin(()));
@@ -27,14 +29,24 @@ pub fn register(ops: &Operators) {
         truth(x, count(x.eq(0)?, dims, keepdim)?.eq(0)?)
     });
 
-    ops.implement(aten::var, KeySet::BACKENDS, |(x, dims, correction, keepdim)| {
-        narrowed(x, variance(x, dims, correction, keepdim)?)
-    });
-    ops.implement(aten::std, KeySet::BACKENDS, |(x, dims, correction, keepdim)| {
-        narrowed(x, variance(x, dims, correction, keepdim)?.sqrt()?)
-    });
+    ops.implement(
+        aten::var,
+        KeySet::BACKENDS,
+        |(x, dims, correction, keepdim)| narrowed(x, variance(x, dims, correction, keepdim)?),
+    );
+    ops.implement(
+        aten::std,
+        KeySet::BACKENDS,
+        |(x, dims, correction, keepdim)| {
+            narrowed(x, variance(x, dims, correction, keepdim)?.sqrt()?)
+        },
+    );
     ops.compose(aten::logsumexp, |(x, dims, keepdim)| {
-        let dtype = if category(x.dtype()) < Category::Float { DType::F32 } else { x.dtype() };
+        let dtype = if category(x.dtype()) < Category::Float {
+            DType::F32
+        } else {
+            x.dtype()
+        };
         logsumexp(&x.to_dtype(dtype.compute_type())?, dims, keepdim)?.to_dtype(dtype)
     });
 }
@@ -57,7 +69,11 @@ fn pick(
     find: impl Fn(&Tensor) -> Result<Tensor>,
 ) -> Result<(Tensor, Tensor)> {
     check_ordered(x)?;
-    let indices = if x.dtype() == DType::Bool { find(&x.to_dtype(DType::U8)?)? } else { find(x)? };
+    let indices = if x.dtype() == DType::Bool {
+        find(&x.to_dtype(DType::U8)?)?
+    } else {
+        find(x)?
+    };
     let values = x.gather(dim, &indices)?;
     if keepdim {
         Ok((values, indices))
@@ -68,12 +84,20 @@ fn pick(
 
 /// Counts where `mask` holds. Here no dimensions means none, where to `sum` it means all.
 fn count(mask: Tensor, dims: &[i64], keepdim: bool) -> Result<Tensor> {
-    if dims.is_empty() { mask.contiguous() } else { mask.sum_dims_with(dims, keepdim, None) }
+    if dims.is_empty() {
+        mask.contiguous()
+    } else {
+        mask.sum_dims_with(dims, keepdim, None)
+    }
 }
 
 /// As in PyTorch, the answer about a `uint8` tensor is `uint8` too.
 fn truth(x: &Tensor, answer: Tensor) -> Result<Tensor> {
-    if x.dtype() == DType::U8 { answer.to_dtype(DType::U8) } else { Ok(answer) }
+    if x.dtype() == DType::U8 {
+        answer.to_dtype(DType::U8)
+    } else {
+        Ok(answer)
+    }
 }
 
 /// Computes the variance in a real compute type.
@@ -92,7 +116,11 @@ fn variance(x: &Tensor, dims: &[i64], correction: Option<Scalar>, keepdim: bool)
 
 /// Returns a result that was computed in `float32` to the half precision of `x`, if it has that.
 fn narrowed(x: &Tensor, result: Tensor) -> Result<Tensor> {
-    if category(x.dtype()) == Category::Float { result.to_dtype(x.dtype()) } else { Ok(result) }
+    if category(x.dtype()) == Category::Float {
+        result.to_dtype(x.dtype())
+    } else {
+        Ok(result)
+    }
 }
 
 fn logsumexp(x: &Tensor, dims: &[i64], keepdim: bool) -> Result<Tensor> {

@@ -62,7 +62,12 @@ impl Returns for Vec<Tensor> {
 }
 
 /// A [`Signature`] for each operator, under the operator's Rust name.
-#[allow(non_camel_case_types, unused_parens, clippy::double_parens, clippy::needless_question_mark)]
+#[allow(
+    non_camel_case_types,
+    unused_parens,
+    clippy::double_parens,
+    clippy::needless_question_mark
+)]
 pub mod aten {
     use super::Signature;
     use crate::dispatch::{Value, argument};
@@ -83,10 +88,17 @@ pub struct Operators {
 impl Operators {
     pub fn define_all() -> Self {
         let dispatcher = Dispatcher::default();
-        let define =
-            |schema: &&str| dispatcher.define(schema).expect("no operator is declared twice");
+        let define = |schema: &&str| {
+            dispatcher
+                .define(schema)
+                .expect("no operator is declared twice")
+        };
         let builtins = aten::SCHEMAS.iter().map(define).collect();
-        Self { dispatcher, builtins, seeders: Vec::new() }
+        Self {
+            dispatcher,
+            builtins,
+            seeders: Vec::new(),
+        }
     }
 
     /// Makes `kernel` serve an operator at each of `keys`.
@@ -122,7 +134,9 @@ impl Operators {
         }
         if let Some(index) = out {
             let declared = self.builtins[declared].clone();
-            self.register(index, KeySet::COMPOSITE, move |call| variants::out(&declared, call));
+            self.register(index, KeySet::COMPOSITE, move |call| {
+                variants::out(&declared, call)
+            });
         }
     }
 
@@ -133,6 +147,8 @@ impl Operators {
         keys: KeySet,
         kernel: impl Fn(&Call) -> Result<Outputs> + Send + Sync + 'static,
     ) {
-        self.builtins[index].register(keys, kernel).expect("no kernel is registered twice");
+        self.builtins[index]
+            .register(keys, kernel)
+            .expect("no kernel is registered twice");
     }
 }

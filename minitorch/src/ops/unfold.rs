@@ -10,29 +10,39 @@ pub(super) fn register(ops: &Operators) {
     ops.implement(aten::unfold, KeySet::BACKENDS, |(x, dim, size, step)| {
         x.with_layout(unfold(x.layout(), dim, size, step)?)
     });
-    ops.implement(aten::unfold_backward, KeySet::BACKENDS, |(windows, sizes, dim, size, step)| {
-        let sizes = to_sizes(sizes)?;
-        let expected = unfold(&Layout::contiguous(&sizes)?, dim, size, step)?;
-        ensure!(
-            windows.sizes() == expected.sizes(),
-            Runtime,
-            "the windows have sizes {:?}.\nExpected {:?}, as `unfold` makes of {sizes:?}.",
-            windows.sizes(),
-            expected.sizes()
-        );
-        let whole = zeros_beside(windows, &sizes)?;
-        if windows.numel() > 0 && windows.has_data() {
-            add_windows(&whole.unfold(dim, size, step)?, windows, wrap_dim(dim, sizes.len())?)?;
-        }
-        whole.to_dtype(windows.dtype())
-    });
+    ops.implement(
+        aten::unfold_backward,
+        KeySet::BACKENDS,
+        |(windows, sizes, dim, size, step)| {
+            let sizes = to_sizes(sizes)?;
+            let expected = unfold(&Layout::contiguous(&sizes)?, dim, size, step)?;
+            ensure!(
+                windows.sizes() == expected.sizes(),
+                Runtime,
+                "the windows have sizes {:?}.\nExpected {:?}, as `unfold` makes of {sizes:?}.",
+                windows.sizes(),
+                expected.sizes()
+            );
+            let whole = zeros_beside(windows, &sizes)?;
+            if windows.numel() > 0 && windows.has_data() {
+                add_windows(
+                    &whole.unfold(dim, size, step)?,
+                    windows,
+                    wrap_dim(dim, sizes.len())?,
+                )?;
+            }
+            whole.to_dtype(windows.dtype())
+        },
+    );
 }
 
 fn unfold(layout: &Layout, dim: i64, size: i64, step: i64) -> Result<Layout> {
     let dim = wrap_dim(dim, layout.dim())?;
     let (mut sizes, mut strides) = (Dims::from(layout.sizes()), Dims::from(layout.strides()));
     // A 0-d tensor counts as one element.
-    let (length, stride) = sizes.get(dim).map_or((1, 1), |&length| (length, strides[dim]));
+    let (length, stride) = sizes
+        .get(dim)
+        .map_or((1, 1), |&length| (length, strides[dim]));
     ensure!(
         (0..=length as i64).contains(&size) && step > 0,
         Runtime,
@@ -42,7 +52,9 @@ fn unfold(layout: &Layout, dim: i64, size: i64, step: i64) -> Result<Layout> {
     if layout.dim() > 0 {
         sizes[dim] = (length - size as usize) / step as usize + 1;
         // A step too long to count leaves one window, whose stride is never used.
-        strides[dim] = stride.saturating_mul(step as usize).min(isize::MAX as usize);
+        strides[dim] = stride
+            .saturating_mul(step as usize)
+            .min(isize::MAX as usize);
     }
     sizes.push(size as usize);
     strides.push(stride);
@@ -60,7 +72,11 @@ fn zeros_beside(windows: &Tensor, sizes: &[usize]) -> Result<Tensor> {
 /// distinct, and so are those at one place in every window: go by whichever takes fewer additions.
 fn add_windows(sums: &Tensor, windows: &Tensor, dim: usize) -> Result<()> {
     let last = windows.dim() - 1;
-    let along = if windows.sizes()[dim] < windows.sizes()[last] { dim } else { last };
+    let along = if windows.sizes()[dim] < windows.sizes()[last] {
+        dim
+    } else {
+        last
+    };
     for i in 0..windows.sizes()[along] {
         sums.select(along, i)?.add_(windows.select(along, i)?)?;
     }

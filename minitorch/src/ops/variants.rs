@@ -9,7 +9,11 @@ pub(super) fn in_place(declared: &Operator, call: &Call) -> Result<Outputs> {
     let target: &Tensor = call.arg(0)?;
     // Autograd may save the operand, which is about to be overwritten.
     let is_recorded = call.tensors().any(Tensor::would_be_recorded);
-    let operand = if is_recorded { target.deep_clone()? } else { target.clone() };
+    let operand = if is_recorded {
+        target.deep_clone()?
+    } else {
+        target.clone()
+    };
     let mut args: SmallVec<[Value; 6]> = call.args.into();
     args[0] = Value::Tensor(&operand);
     overwrite(target, declared, &args)

@@ -10,35 +10,55 @@ use crate::{DType, Result, Tensor, bail, ensure};
 pub fn register(ops: &Operators) {
     let all = KeySet::BACKENDS;
     ops.implement(aten::view, all, |(x, size)| view(x, size));
-    ops.implement(aten::transpose, all, |(x, a, b)| x.with_layout(x.layout().transpose(a, b)?));
-    ops.implement(aten::permute, all, |(x, dims)| x.with_layout(x.layout().permute(dims)?));
-    ops.implement(aten::squeeze_dim, all, |(x, dim)| x.with_layout(x.layout().squeeze(dim)?));
-    ops.implement(aten::unsqueeze, all, |(x, dim)| x.with_layout(x.layout().unsqueeze(dim)?));
+    ops.implement(aten::transpose, all, |(x, a, b)| {
+        x.with_layout(x.layout().transpose(a, b)?)
+    });
+    ops.implement(aten::permute, all, |(x, dims)| {
+        x.with_layout(x.layout().permute(dims)?)
+    });
+    ops.implement(aten::squeeze_dim, all, |(x, dim)| {
+        x.with_layout(x.layout().squeeze(dim)?)
+    });
+    ops.implement(aten::unsqueeze, all, |(x, dim)| {
+        x.with_layout(x.layout().unsqueeze(dim)?)
+    });
     ops.implement(aten::expand, all, |(x, size)| expand(x, size));
-    ops.implement(aten::select, all, |(x, dim, i)| x.with_layout(x.layout().select(dim, i)?));
+    ops.implement(aten::select, all, |(x, dim, i)| {
+        x.with_layout(x.layout().select(dim, i)?)
+    });
     ops.implement(aten::slice, all, |(x, dim, start, end, step)| {
-        x.with_layout(x.layout().slice(dim, start.unwrap_or(0), end.unwrap_or(i64::MAX), step)?)
+        x.with_layout(
+            x.layout()
+                .slice(dim, start.unwrap_or(0), end.unwrap_or(i64::MAX), step)?,
+        )
     });
     ops.implement(aten::diagonal, all, |(x, offset, dim1, dim2)| {
         x.with_layout(diagonal(x.layout(), offset, dim1, dim2)?)
     });
     ops.implement(aten::as_strided, all, |(x, size, stride, offset)| {
-        let offset =
-            offset.map_or(Ok(x.layout().offset()), |offset| to_sizes(&[offset]).map(|n| n[0]))?;
+        let offset = offset.map_or(Ok(x.layout().offset()), |offset| {
+            to_sizes(&[offset]).map(|n| n[0])
+        })?;
         x.with_layout(Layout::new(&to_sizes(size)?, &to_sizes(stride)?, offset)?)
     });
     ops.implement(aten::view_as_real, all, view_as_real);
     ops.implement(aten::view_as_complex, all, view_as_complex);
     ops.implement(aten::detach, all, |x| x.with_layout(x.layout().clone()));
 
-    ops.compose(aten::reshape, |(x, shape)| match x.layout().view(shape)? {
-        Some(_) => x.view(shape),
-        None => x.contiguous()?.view(shape),
+    ops.compose(aten::reshape, |(x, shape)| {
+        match x.layout().view(shape)? {
+            Some(_) => x.view(shape),
+            None => x.contiguous()?.view(shape),
+        }
     });
     ops.compose(aten::flatten, |(x, start, end)| flatten(x, start, end));
-    ops.compose(aten::squeeze, |x| x.squeeze_dims(&(0..x.dim()).collect::<Vec<_>>()));
+    ops.compose(aten::squeeze, |x| {
+        x.squeeze_dims(&(0..x.dim()).collect::<Vec<_>>())
+    });
     ops.compose(aten::squeeze_dims, |(x, dims)| squeeze(x, dims));
-    ops.compose(aten::narrow, |(x, dim, start, length)| narrow(x, dim, start, length));
+    ops.compose(aten::narrow, |(x, dim, start, length)| {
+        narrow(x, dim, start, length)
+    });
     ops.compose(aten::t, |x| {
         ensure!(
             x.dim() <= 2,
@@ -72,7 +92,12 @@ fn view_as_real(x: &Tensor) -> Result<Tensor> {
         real => bail!(Runtime, "the tensor is {real}.\nExpected a complex dtype."),
     };
     let sizes: Dims = x.sizes().iter().copied().chain([2]).collect();
-    let strides: Dims = x.strides().iter().map(|stride| 2 * stride).chain([1]).collect();
+    let strides: Dims = x
+        .strides()
+        .iter()
+        .map(|stride| 2 * stride)
+        .chain([1])
+        .collect();
     Tensor::from_storage(
         x.storage().clone(),
         Layout::new(&sizes, &strides, 2 * x.layout().offset())?,
@@ -84,8 +109,14 @@ fn view_as_complex(x: &Tensor) -> Result<Tensor> {
     let whole = match x.dtype() {
         DType::F32 => DType::C64,
         DType::F64 => DType::C128,
-        DType::F16 => bail!(NotImplemented, "there is no complex32.\nExpected float32 or float64."),
-        other => bail!(Runtime, "the tensor is {other}.\nExpected float32 or float64."),
+        DType::F16 => bail!(
+            NotImplemented,
+            "there is no complex32.\nExpected float32 or float64."
+        ),
+        other => bail!(
+            Runtime,
+            "the tensor is {other}.\nExpected float32 or float64."
+        ),
     };
     let offset = x.layout().offset();
     match (x.sizes(), x.strides()) {
@@ -133,10 +164,19 @@ fn diagonal(layout: &Layout, offset: i64, dim1: i64, dim2: i64) -> Result<Layout
         "dim1 and dim2 are both dimension {rows}.\nExpected two different dimensions."
     );
     let (sizes, strides) = (layout.sizes(), layout.strides());
-    let (shifted, other) = if offset < 0 { (rows, columns) } else { (columns, rows) };
+    let (shifted, other) = if offset < 0 {
+        (rows, columns)
+    } else {
+        (columns, rows)
+    };
     let shift = offset.unsigned_abs() as usize;
     let len = sizes[shifted].saturating_sub(shift).min(sizes[other]);
-    let start = layout.offset() + if len == 0 { 0 } else { shift * strides[shifted] };
+    let start = layout.offset()
+        + if len == 0 {
+            0
+        } else {
+            shift * strides[shifted]
+        };
 
     let others = (0..layout.dim()).filter(|&dim| dim != rows && dim != columns);
     let new_sizes: Dims = others.clone().map(|dim| sizes[dim]).chain([len]).collect();
@@ -146,7 +186,10 @@ fn diagonal(layout: &Layout, offset: i64, dim1: i64, dim2: i64) -> Result<Layout
 }
 
 fn squeeze(x: &Tensor, dims: &[i64]) -> Result<Tensor> {
-    let mut sorted = dims.iter().map(|&dim| wrap_dim(dim, x.dim())).collect::<Result<Dims>>()?;
+    let mut sorted = dims
+        .iter()
+        .map(|&dim| wrap_dim(dim, x.dim()))
+        .collect::<Result<Dims>>()?;
     sorted.sort_unstable();
     ensure!(
         sorted.windows(2).all(|pair| pair[0] != pair[1]),
@@ -157,7 +200,10 @@ fn squeeze(x: &Tensor, dims: &[i64]) -> Result<Tensor> {
         // As ever, the result is a view and not the tensor itself.
         return x.expand(x.sizes());
     }
-    sorted.iter().rev().try_fold(x.clone(), |x, &dim| x.squeeze_dim(dim))
+    sorted
+        .iter()
+        .rev()
+        .try_fold(x.clone(), |x, &dim| x.squeeze_dim(dim))
 }
 
 fn flatten(x: &Tensor, start: i64, end: i64) -> Result<Tensor> {
@@ -172,7 +218,12 @@ fn flatten(x: &Tensor, start: i64, end: i64) -> Result<Tensor> {
     }
     let sizes = x.sizes();
     x.reshape(
-        &[&sizes[..start], &[sizes[start..=end].iter().product()], &sizes[end + 1..]].concat(),
+        &[
+            &sizes[..start],
+            &[sizes[start..=end].iter().product()],
+            &sizes[end + 1..],
+        ]
+        .concat(),
     )
 }
 

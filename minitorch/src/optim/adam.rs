@@ -14,7 +14,11 @@ pub struct Adam {
 
 impl Default for Adam {
     fn default() -> Self {
-        Self { beta1: 0.9, beta2: 0.999, eps: 1e-8 }
+        Self {
+            beta1: 0.9,
+            beta2: 0.999,
+            eps: 1e-8,
+        }
     }
 }
 
@@ -32,11 +36,19 @@ impl Remembered for Moments {
     const NAMES: &[&str] = &["exp_avg", "exp_avg_sq", "step"];
 
     fn to_tensors(&self) -> Result<Vec<Tensor>> {
-        Ok(vec![self.mean.clone(), self.square.clone(), Tensor::from_slice(&[self.step], &[])?])
+        Ok(vec![
+            self.mean.clone(),
+            self.square.clone(),
+            Tensor::from_slice(&[self.step], &[])?,
+        ])
     }
 
     fn from_tensors(tensors: &[Tensor]) -> Result<Self> {
-        Ok(Self { mean: tensors[0].clone(), square: tensors[1].clone(), step: tensors[2].item()? })
+        Ok(Self {
+            mean: tensors[0].clone(),
+            square: tensors[1].clone(),
+            step: tensors[2].item()?,
+        })
     }
 }
 
@@ -44,7 +56,11 @@ impl Adam {
     /// Sets how slowly the averages of the gradient and of its square forget.
     #[must_use]
     pub fn betas(self, beta1: f64, beta2: f64) -> Self {
-        Self { beta1, beta2, ..self }
+        Self {
+            beta1,
+            beta2,
+            ..self
+        }
     }
 
     /// Sets the number that keeps the divisor away from 0.
@@ -62,9 +78,14 @@ impl Adam {
         // exercise: nn/adam
         let Moments { mean, square, step } = moments;
         mean.lerp_(grad, 1.0 - self.beta1)?;
-        square.mul_(self.beta2)?.addcmul_with_(grad, grad, 1.0 - self.beta2)?;
+        square
+            .mul_(self.beta2)?
+            .addcmul_with_(grad, grad, 1.0 - self.beta2)?;
         let correction = |beta: f64| 1.0 - beta.powf(*step);
-        let divisor = square.sqrt()?.div_(correction(self.beta2).sqrt())?.add_(self.eps)?;
+        let divisor = square
+            .sqrt()?
+            .div_(correction(self.beta2).sqrt())?
+            .add_(self.eps)?;
         parameter.addcdiv_with_(mean, &divisor, -lr / correction(self.beta1))?;
         Ok(())
         // end exercise
@@ -96,7 +117,11 @@ impl Rule for Adam {
             Some(moments) => moments,
             None => {
                 let (mean, square) = (parameter.zeros_like()?, parameter.zeros_like()?);
-                state.insert(Moments { mean, square, step: 0.0 })
+                state.insert(Moments {
+                    mean,
+                    square,
+                    step: 0.0,
+                })
             }
         };
         moments.step += 1.0;
@@ -108,7 +133,15 @@ impl Rule for Adam {
             && tensors[1..].iter().all(is_apart)
         {
             let (betas, eps, step) = ([self.beta1, self.beta2], self.eps, moments.step);
-            [moments.mean, moments.square] = fused(tensors, AdamSettings { betas, eps, lr, step })?;
+            [moments.mean, moments.square] = fused(
+                tensors,
+                AdamSettings {
+                    betas,
+                    eps,
+                    lr,
+                    step,
+                },
+            )?;
             return Ok(());
         }
         self.advance(parameter, grad, moments, lr)

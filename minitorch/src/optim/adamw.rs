@@ -13,7 +13,10 @@ pub struct AdamW {
 
 impl Default for AdamW {
     fn default() -> Self {
-        Self { adam: Adam::default(), weight_decay: 0.01 }
+        Self {
+            adam: Adam::default(),
+            weight_decay: 0.01,
+        }
     }
 }
 
@@ -21,19 +24,28 @@ impl AdamW {
     /// See [`Adam::betas`].
     #[must_use]
     pub fn betas(self, beta1: f64, beta2: f64) -> Self {
-        Self { adam: self.adam.betas(beta1, beta2), ..self }
+        Self {
+            adam: self.adam.betas(beta1, beta2),
+            ..self
+        }
     }
 
     /// See [`Adam::eps`].
     #[must_use]
     pub fn eps(self, eps: f64) -> Self {
-        Self { adam: self.adam.eps(eps), ..self }
+        Self {
+            adam: self.adam.eps(eps),
+            ..self
+        }
     }
 
     /// Sets the share of a parameter that a step takes away, for each unit of the learning rate.
     #[must_use]
     pub fn weight_decay(self, weight_decay: f64) -> Self {
-        Self { weight_decay, ..self }
+        Self {
+            weight_decay,
+            ..self
+        }
     }
 }
 

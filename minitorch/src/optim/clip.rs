@@ -11,10 +11,20 @@ pub fn clip_grad_norm_(parameters: &[Tensor], max_norm: f64) -> Result<Tensor> {
     let grads: Vec<_> = parameters.iter().filter_map(Tensor::grad).collect();
     no_grad(|| {
         let mut squares = grads.iter().map(|grad| grad.mul(grad)?.sum());
-        let Some(first) = squares.next() else { return Tensor::zeros(()) };
-        let norm = squares.try_fold(first?, |total, square| total.add(square?))?.sqrt()?;
-        let scale = norm.add(1e-6)?.reciprocal()?.mul(max_norm)?.clamp_with(None, 1.0)?;
-        grads.iter().try_for_each(|grad| grad.mul_(&scale).map(drop))?;
+        let Some(first) = squares.next() else {
+            return Tensor::zeros(());
+        };
+        let norm = squares
+            .try_fold(first?, |total, square| total.add(square?))?
+            .sqrt()?;
+        let scale = norm
+            .add(1e-6)?
+            .reciprocal()?
+            .mul(max_norm)?
+            .clamp_with(None, 1.0)?;
+        grads
+            .iter()
+            .try_for_each(|grad| grad.mul_(&scale).map(drop))?;
         Ok(norm)
     })
 }

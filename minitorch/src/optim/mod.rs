@@ -61,8 +61,15 @@ impl<R: Rule> Optimizer<R> {
              Call `requires_grad_` last, after any `to_device` or arithmetic."
         );
         rule.check()?;
-        let parameters = parameters.into_iter().map(|parameter| (parameter, None)).collect();
-        let mut optimizer = Self { rule, lr: 0.0, parameters };
+        let parameters = parameters
+            .into_iter()
+            .map(|parameter| (parameter, None))
+            .collect();
+        let mut optimizer = Self {
+            rule,
+            lr: 0.0,
+            parameters,
+        };
         optimizer.set_lr(lr)?;
         Ok(optimizer)
     }
@@ -99,6 +106,10 @@ impl<R: Rule> Optimizer<R> {
 }
 
 fn not_negative(setting: &str, value: f64) -> Result<f64> {
-    ensure!(value >= 0.0, Value, "{setting} is {value}.\nExpected 0 or more.");
+    ensure!(
+        value >= 0.0,
+        Value,
+        "{setting} is {value}.\nExpected 0 or more."
+    );
     Ok(value)
 }

@@ -20,7 +20,10 @@ impl Sgd {
     /// Sets how strongly parameters are pulled towards 0.
     #[must_use]
     pub fn weight_decay(self, weight_decay: f64) -> Self {
-        Self { weight_decay, ..self }
+        Self {
+            weight_decay,
+            ..self
+        }
     }
 }
 

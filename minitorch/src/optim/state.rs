@@ -22,7 +22,9 @@ impl<R: Rule<State: Remembered>> Optimizer<R> {
     pub fn state_dict(&self) -> Result<BTreeMap<String, Tensor>> {
         let mut all = BTreeMap::new();
         for (position, (_, state)) in self.parameters.iter().enumerate() {
-            let tensors = state.as_ref().map_or(Ok(Vec::new()), Remembered::to_tensors)?;
+            let tensors = state
+                .as_ref()
+                .map_or(Ok(Vec::new()), Remembered::to_tensors)?;
             all.extend(names::<R>(position).zip(tensors));
         }
         Ok(all)
@@ -37,7 +39,9 @@ impl<R: Rule<State: Remembered>> Optimizer<R> {
                 continue;
             }
             let tensors = names::<R>(position).map(|name| fitted(saved, &name, parameter));
-            states.push(Some(R::State::from_tensors(&tensors.collect::<Result<Vec<_>>>()?)?));
+            states.push(Some(R::State::from_tensors(
+                &tensors.collect::<Result<Vec<_>>>()?,
+            )?));
             used += R::State::NAMES.len();
         }
         ensure!(
@@ -46,7 +50,10 @@ impl<R: Rule<State: Remembered>> Optimizer<R> {
             "{} of the saved tensors belong to no parameter of this optimiser.\n{SAME}",
             saved.len() - used
         );
-        self.parameters.iter_mut().zip(states).for_each(|((_, slot), state)| *slot = state);
+        self.parameters
+            .iter_mut()
+            .zip(states)
+            .for_each(|((_, slot), state)| *slot = state);
         Ok(())
     }
 }
@@ -54,7 +61,9 @@ impl<R: Rule<State: Remembered>> Optimizer<R> {
 const SAME: &str = "Expected the state of the same kind of optimiser, for the same parameters.";
 
 fn names<R: Rule<State: Remembered>>(position: usize) -> impl Iterator<Item = String> {
-    R::State::NAMES.iter().map(move |name| format!("{position}.{name}"))
+    R::State::NAMES
+        .iter()
+        .map(move |name| format!("{position}.{name}"))
 }
 
 fn fitted(saved: &BTreeMap<String, Tensor>, name: &str, parameter: &Tensor) -> Result<Tensor> {
@@ -63,6 +72,10 @@ fn fitted(saved: &BTreeMap<String, Tensor>, name: &str, parameter: &Tensor) -> R
         Some(tensor) if tensor.sizes() == parameter.sizes() => {
             tensor.to_copy_with(parameter.dtype(), parameter.device(), None)
         }
-        _ => bail!(Value, "found no tensor {name} of sizes {:?}.\n{SAME}", parameter.sizes()),
+        _ => bail!(
+            Value,
+            "found no tensor {name} of sizes {:?}.\n{SAME}",
+            parameter.sizes()
+        ),
     }
 }

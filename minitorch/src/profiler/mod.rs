@@ -68,7 +68,9 @@ pub fn label<T>(name: &str, body: impl FnOnce() -> T) -> T {
 }
 
 pub(crate) fn register(dispatcher: &Dispatcher) {
-    dispatcher.register_fallback(Key::Profiler, profile_call).expect("it is registered once");
+    dispatcher
+        .register_fallback(Key::Profiler, profile_call)
+        .expect("it is registered once");
 }
 
 /// The fallback for [`Key::Profiler`]: opens a span with [`log::open`], redispatches, and closes the
@@ -80,7 +82,12 @@ fn profile_call(call: &Call) -> Result<Outputs> {
     // exercise: allocator/profile
     let of_tensors = call.tensors().map(|tensor| tensor.device());
     let mut devices = requested_device(call).into_iter().chain(of_tensors);
-    let span = log::open(call, devices.find(|&device| device != Device::Cpu).unwrap_or_default());
+    let span = log::open(
+        call,
+        devices
+            .find(|&device| device != Device::Cpu)
+            .unwrap_or_default(),
+    );
     let _close = ScopeGuard::new(|| log::close(span));
     call.redispatch()
     // end exercise

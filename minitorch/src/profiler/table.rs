@@ -50,7 +50,13 @@ impl Profile {
     /// Returns a row for each name, the most costly first: by time on a GPU, then on the host.
     pub fn rows(&self) -> Vec<Row> {
         let own = |cost: fn(&Span) -> u64| {
-            self_costs(&self.spans.iter().map(|span| (span.depth, cost(span))).collect::<Vec<_>>())
+            self_costs(
+                &self
+                    .spans
+                    .iter()
+                    .map(|span| (span.depth, cost(span)))
+                    .collect::<Vec<_>>(),
+            )
         };
         let host = own(|span| span.on_host.duration.as_nanos() as u64);
         let gpu = own(|span| span.on_gpu.unwrap_or_default().duration.as_nanos() as u64);
@@ -58,8 +64,10 @@ impl Profile {
 
         let mut rows = BTreeMap::new();
         for (i, Span { name, on_host, .. }) in self.spans.iter().enumerate() {
-            let row =
-                rows.entry(name).or_insert_with(|| Row { name: name.clone(), ..Row::default() });
+            let row = rows.entry(name).or_insert_with(|| Row {
+                name: name.clone(),
+                ..Row::default()
+            });
             row.calls += 1;
             row.total += on_host.duration;
             row.self_host += Duration::from_nanos(host[i]);
@@ -77,19 +85,38 @@ impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut rows = self.rows();
         rows.truncate(f.precision().unwrap_or(usize::MAX));
-        let width = rows.iter().map(|row| row.name.chars().count()).fold(4, usize::max);
+        let width = rows
+            .iter()
+            .map(|row| row.name.chars().count())
+            .fold(4, usize::max);
         let has_gpu = self.spans.iter().any(|span| span.on_gpu.is_some());
         let mut line = |name: &str, [calls, total, host, gpu, misses]: [&str; 5]| {
-            let gpu = if has_gpu { format!(" {gpu:>12}") } else { String::new() };
-            writeln!(f, "{name:width$} {calls:>6} {total:>12} {host:>12}{gpu} {misses:>7}")
+            let gpu = if has_gpu {
+                format!(" {gpu:>12}")
+            } else {
+                String::new()
+            };
+            writeln!(
+                f,
+                "{name:width$} {calls:>6} {total:>12} {host:>12}{gpu} {misses:>7}"
+            )
         };
-        line("Name", ["Calls", "Total µs", "Self µs", "Self GPU µs", "Misses"])?;
+        line(
+            "Name",
+            ["Calls", "Total µs", "Self µs", "Self GPU µs", "Misses"],
+        )?;
         for row in &rows {
             let times = [row.total, row.self_host, row.self_gpu];
             let [total, host, gpu] = times.map(|time| format!("{:.1}", time.as_secs_f64() * 1e6));
             line(
                 &row.name,
-                [&row.calls.to_string(), &total, &host, &gpu, &row.self_misses.to_string()],
+                [
+                    &row.calls.to_string(),
+                    &total,
+                    &host,
+                    &gpu,
+                    &row.self_misses.to_string(),
+                ],
             )?;
         }
         Ok(())

@@ -56,7 +56,11 @@ unsafe impl Allocator for AlignedAllocator {
         let address = start.addr().get();
         // SAFETY: the padding is less than `ALIGNMENT`, so it stays inside the request.
         let data = unsafe { start.add(round_up(address, ALIGNMENT) - address) };
-        Ok(Allocation { data, nbytes, context: start })
+        Ok(Allocation {
+            data,
+            nbytes,
+            context: start,
+        })
         // end exercise
     }
 

@@ -19,7 +19,10 @@ unsafe impl Sync for Block {}
 impl Block {
     /// Allocates `nbytes` bytes, whose values are unspecified.
     pub fn new(nbytes: usize, allocator: &'static dyn Allocator) -> Result<Self> {
-        Ok(Self { allocation: allocator.allocate(nbytes)?, allocator })
+        Ok(Self {
+            allocation: allocator.allocate(nbytes)?,
+            allocator,
+        })
     }
 
     /// Returns the allocator that the bytes came from.

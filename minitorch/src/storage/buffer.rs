@@ -20,7 +20,10 @@ impl Buffer {
 
     /// Like [`new`](Self::new), with an allocator of your choice.
     pub fn new_in(len: usize, allocator: &'static dyn Allocator) -> Result<Self> {
-        Ok(Self { block: Block::new(len, allocator)?, len })
+        Ok(Self {
+            block: Block::new(len, allocator)?,
+            len,
+        })
     }
 
     /// Lends the bytes in use for reading.

@@ -29,7 +29,11 @@ unsafe impl Allocator for CachingAllocator {
         let loan = HOST_CACHE.allocate(nbytes, 0, |size| Block::new(size, &AlignedAllocator));
         let loan = Box::leak(Box::new(loan.map_err(|_| out_of_memory(nbytes))?));
         let data = NonNull::from(loan.memory().bytes_mut()).cast();
-        Ok(Allocation { data, nbytes, context: NonNull::from(loan).cast() })
+        Ok(Allocation {
+            data,
+            nbytes,
+            context: NonNull::from(loan).cast(),
+        })
     }
 
     unsafe fn release(&self, allocation: Allocation) {

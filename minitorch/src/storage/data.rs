@@ -24,7 +24,10 @@ pub trait DeviceMemory: Any + Send + Sync {
 
     /// Makes each replay of that graph check `len` numbers of `int64`, from element `first` on.
     fn check_on_replay(&self, _first: usize, _len: usize, _check: RangeCheck) -> Result<()> {
-        bail!(NotImplemented, "this device has no graphs.\nRead the numbers, and check them.")
+        bail!(
+            NotImplemented,
+            "this device has no graphs.\nRead the numbers, and check them."
+        )
     }
 }
 
@@ -99,7 +102,10 @@ impl Data {
 fn span(buffer: &Buffer, offset: usize, nbytes: usize) -> Result<std::ops::Range<usize>> {
     let (end, len) = (offset.saturating_add(nbytes), buffer.bytes().len());
     if end > len {
-        bail!(Index, "bytes {offset}..{end} lie outside a storage of {len} bytes.");
+        bail!(
+            Index,
+            "bytes {offset}..{end} lie outside a storage of {len} bytes."
+        );
     }
     Ok(offset..end)
 }

@@ -13,7 +13,10 @@ struct Foreign;
 // SAFETY: it never returns an allocation.
 unsafe impl Allocator for Foreign {
     fn allocate(&self, _: usize) -> Result<Allocation> {
-        bail!(Runtime, "another library's memory cannot grow.\nCopy it to a buffer of its own.")
+        bail!(
+            Runtime,
+            "another library's memory cannot grow.\nCopy it to a buffer of its own."
+        )
     }
 
     unsafe fn release(&self, allocation: Allocation) {
@@ -32,7 +35,17 @@ impl Buffer {
     /// lends them, nothing else may write to them, or read those being written.
     pub unsafe fn foreign(data: NonNull<u8>, nbytes: usize, owner: Owner) -> Self {
         let context = NonNull::from(Box::leak(Box::new(owner))).cast();
-        let allocation = Allocation { data, nbytes, context };
-        Self { block: Block { allocation, allocator: &Foreign }, len: nbytes }
+        let allocation = Allocation {
+            data,
+            nbytes,
+            context,
+        };
+        Self {
+            block: Block {
+                allocation,
+                allocator: &Foreign,
+            },
+            len: nbytes,
+        }
     }
 }

@@ -26,13 +26,23 @@ struct StorageImpl {
 impl Storage {
     /// Allocates `nbytes` bytes on `device`, whose values are unspecified.
     pub fn new(device: Device, nbytes: usize) -> Result<Self> {
-        Ok(Self::holding(Data::allocate(device, nbytes)?, device, nbytes))
+        Ok(Self::holding(
+            Data::allocate(device, nbytes)?,
+            device,
+            nbytes,
+        ))
     }
 
     pub(crate) fn holding(data: Data, device: Device, nbytes: usize) -> Self {
         let has_data = !matches!(data, Data::Meta);
         let (version, data) = (AtomicU64::new(0), RwLock::new(data));
-        Self(Arc::new(StorageImpl { device, nbytes, has_data, version, data }))
+        Self(Arc::new(StorageImpl {
+            device,
+            nbytes,
+            has_data,
+            version,
+            data,
+        }))
     }
 
     /// Returns where the bytes are.
@@ -113,6 +123,9 @@ pub struct ReadLocks<'a>(SmallVec<[(&'a Storage, RwLockReadGuard<'a, Data>); 3]>
 impl ReadLocks<'_> {
     /// Returns an input's bytes, or `None` if it is the storage being written.
     pub fn get(&self, storage: &Storage) -> Option<&Data> {
-        self.0.iter().find(|(locked, _)| locked.is(storage)).map(|(_, data)| &**data)
+        self.0
+            .iter()
+            .find(|(locked, _)| locked.is(storage))
+            .map(|(_, data)| &**data)
     }
 }

@@ -47,7 +47,12 @@ impl Tensor {
     /// It has no history, and shares its storage with no other.
     pub fn to_fake(&self) -> Result<Self> {
         let storage = fake_mode(|| Storage::new(self.device(), self.storage().nbytes()))?;
-        Self::assemble(storage, self.layout().clone(), self.dtype(), self.is_wrapped_number())
+        Self::assemble(
+            storage,
+            self.layout().clone(),
+            self.dtype(),
+            self.is_wrapped_number(),
+        )
     }
 
     /// Wraps a plain number as a 0-d tensor, so that `x * 2` can use the operator of `x * y`.
@@ -61,6 +66,11 @@ impl Tensor {
             Scalar::Float(_) => DType::F64,
             Scalar::Complex(_) => DType::C128,
         };
-        Self::assemble(encode(&[value], dtype)?.into(), Layout::contiguous(&[])?, dtype, true)
+        Self::assemble(
+            encode(&[value], dtype)?.into(),
+            Layout::contiguous(&[])?,
+            dtype,
+            true,
+        )
     }
 }

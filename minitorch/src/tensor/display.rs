@@ -20,7 +20,11 @@ impl fmt::Display for Tensor {
             0 => "[]".to_owned(),
             _ => write_elements(self).unwrap_or_else(|error| format!("<{error}>")),
         };
-        let prefix = if self.is_fake() { "FakeTensor(" } else { PREFIX };
+        let prefix = if self.is_fake() {
+            "FakeTensor("
+        } else {
+            PREFIX
+        };
         let mut text = format!("{prefix}{elements}");
         // PyTorch counts the elements' last line as two longer than it is.
         let mut used = text.lines().last().map_or(0, str::len) + 2;
@@ -60,13 +64,23 @@ fn suffixes(tensor: &Tensor) -> Vec<String> {
     if dtype != DType::F32 && !evident {
         suffixes.push(format!("dtype=torch.{dtype}"));
     }
-    suffixes.extend(tensor.autograd_slot().get().and_then(|slot| slot.describe(tensor)));
+    suffixes.extend(
+        tensor
+            .autograd_slot()
+            .get()
+            .and_then(|slot| slot.describe(tensor)),
+    );
     suffixes
 }
 
 fn write_elements(tensor: &Tensor) -> Result<String> {
     let summarise = tensor.numel() > SUMMARY_THRESHOLD;
-    let values = if summarise { edges(tensor)? } else { tensor.clone() }.to_scalars()?;
+    let values = if summarise {
+        edges(tensor)?
+    } else {
+        tensor.clone()
+    }
+    .to_scalars()?;
     let part = |pick: fn(Scalar) -> Scalar| values.iter().copied().map(pick).collect::<Vec<_>>();
     let (cells, width): (Vec<_>, _) = if let Some(Scalar::Complex(_)) = values.first() {
         let real = part(|value| value.to::<f64>().into());
@@ -74,12 +88,19 @@ fn write_elements(tensor: &Tensor) -> Result<String> {
         let (left, right) = (NumberFormat::new(&real), NumberFormat::new(&imaginary));
         let cells = real.iter().zip(&imaginary).map(|(&re, &im)| {
             let im = right.write(im).trim_start().to_owned();
-            format!("{}{}{im}j", left.write(re), if im.starts_with('-') { "" } else { "+" })
+            format!(
+                "{}{}{im}j",
+                left.write(re),
+                if im.starts_with('-') { "" } else { "+" }
+            )
         });
         (cells.collect(), left.width + right.width + 1)
     } else {
         let format = NumberFormat::new(&values);
-        (values.iter().map(|&value| format.write(value)).collect(), format.width)
+        (
+            values.iter().map(|&value| format.write(value)).collect(),
+            format.width,
+        )
     };
     Ok(Nesting { summarise, width }.write(&cells, tensor.sizes(), PREFIX.len()))
 }
@@ -112,16 +133,25 @@ impl Nesting {
         };
         let elided = self.summarise && size > 2 * EDGE;
         let per_item = cells.len() / if elided { 2 * EDGE } else { size };
-        let mut items: Vec<_> =
-            cells.chunks(per_item).map(|cells| self.write(cells, inner, indent + 1)).collect();
+        let mut items: Vec<_> = cells
+            .chunks(per_item)
+            .map(|cells| self.write(cells, inner, indent + 1))
+            .collect();
         if elided {
-            items.insert(EDGE, if inner.is_empty() { " ..." } else { "..." }.to_owned());
+            items.insert(
+                EDGE,
+                if inner.is_empty() { " ..." } else { "..." }.to_owned(),
+            );
         }
         if inner.is_empty() {
             let per_line = (LINE_WIDTH.saturating_sub(indent) / (self.width + 2)).max(1);
             items = items.chunks(per_line).map(|line| line.join(", ")).collect();
         }
-        let separator = format!(",{}{}", "\n".repeat(inner.len().max(1)), " ".repeat(indent + 1));
+        let separator = format!(
+            ",{}{}",
+            "\n".repeat(inner.len().max(1)),
+            " ".repeat(indent + 1)
+        );
         format!("[{}]", items.join(&separator))
     }
 }

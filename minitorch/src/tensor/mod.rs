@@ -65,7 +65,13 @@ impl Tensor {
         let capacity = storage.nbytes() / dtype.size();
         check_bounds(capacity, layout.offset(), layout.sizes(), layout.strides())?;
         let autograd = OnceLock::new();
-        Ok(Self(Arc::new(TensorImpl { storage, layout, dtype, is_wrapped_number, autograd })))
+        Ok(Self(Arc::new(TensorImpl {
+            storage,
+            layout,
+            dtype,
+            is_wrapped_number,
+            autograd,
+        })))
     }
 
     /// Returns another view of the same storage. Autograd does not follow it.
@@ -111,7 +117,11 @@ impl Tensor {
 
     /// Returns the size of one dimension, which may count from the end.
     pub fn size(&self, dim: i64) -> Result<usize> {
-        Ok(self.sizes().get(wrap_dim(dim, self.dim())?).copied().unwrap_or(1))
+        Ok(self
+            .sizes()
+            .get(wrap_dim(dim, self.dim())?)
+            .copied()
+            .unwrap_or(1))
     }
 
     /// Returns how many elements one step along each dimension skips.
@@ -151,7 +161,9 @@ impl Tensor {
 
     /// Returns whether autograd would record an operator called on this tensor now.
     pub fn would_be_recorded(&self) -> bool {
-        self.autograd_slot().get().is_some_and(|slot| slot.would_be_recorded(self))
+        self.autograd_slot()
+            .get()
+            .is_some_and(|slot| slot.would_be_recorded(self))
     }
 
     /// Checks that a result with these properties may be written to this tensor.

@@ -24,8 +24,16 @@ impl NumberFormat {
         // Zeros, infinities and NaNs have no say in the notation or the width.
         let has_say =
             |value: &&Scalar| !matches!(value, Scalar::Float(x) if *x == 0.0 || !x.is_finite());
-        let sizes = || values.iter().filter(has_say).map(|value| value.to::<f64>().abs());
-        let (least, most) = (sizes().fold(f64::INFINITY, f64::min), sizes().fold(0.0, f64::max));
+        let sizes = || {
+            values
+                .iter()
+                .filter(has_say)
+                .map(|value| value.to::<f64>().abs())
+        };
+        let (least, most) = (
+            sizes().fold(f64::INFINITY, f64::min),
+            sizes().fold(0.0, f64::max),
+        );
         let notation = if most / least > 1000.0 || most > 1e8 || least < 1e-4 {
             Notation::Scientific
         } else if sizes().all(|size| size.fract() == 0.0) {
@@ -34,8 +42,14 @@ impl NumberFormat {
             Notation::Fixed
         };
         let unpadded = Self { notation, width: 1 };
-        let widths = values.iter().filter(has_say).map(|&value| unpadded.write(value).len());
-        Self { notation, width: widths.max().unwrap_or(1) }
+        let widths = values
+            .iter()
+            .filter(has_say)
+            .map(|&value| unpadded.write(value).len());
+        Self {
+            notation,
+            width: widths.max().unwrap_or(1),
+        }
     }
 
     /// Writes one number, padded on the left.
@@ -54,6 +68,11 @@ impl NumberFormat {
 /// Python writes an exponent with a sign and two digits, and Rust with neither.
 fn scientific(x: f64) -> String {
     let text = format!("{x:.4e}");
-    let (mantissa, exponent) = text.split_once('e').expect("`e` formatting writes an exponent");
-    format!("{mantissa}e{:+03}", exponent.parse::<i32>().expect("an exponent is an integer"))
+    let (mantissa, exponent) = text
+        .split_once('e')
+        .expect("`e` formatting writes an exponent");
+    format!(
+        "{mantissa}e{:+03}",
+        exponent.parse::<i32>().expect("an exponent is an integer")
+    )
 }

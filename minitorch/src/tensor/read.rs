@@ -38,7 +38,10 @@ impl Tensor {
             "to_vec: the tensor holds {dtype}, not {wanted}.\nConvert it first, with `to_dtype`."
         );
         self.read_each(|bytes, position| {
-            bytemuck::cast_slice(bytes).get(position).copied().map(T::load)
+            bytemuck::cast_slice(bytes)
+                .get(position)
+                .copied()
+                .map(T::load)
         })
     }
 
@@ -55,18 +58,22 @@ impl Tensor {
         let mut values = Vec::new();
         let too_many = |_| out_of_memory(numel.saturating_mul(size_of::<T>()));
         values.try_reserve_exact(numel).map_err(too_many)?;
-        self.storage().read().on_host(span.start * size, span.len() * size, |bytes| {
-            let mut push = |position: usize| {
-                let value = position.checked_sub(span.start).and_then(|at| read(bytes, at));
-                values.push(value.ok_or_else(|| stray(layout, position))?);
-                Ok(())
-            };
-            if layout.is_contiguous() {
-                (span.start..span.start + numel).try_for_each(push)
-            } else {
-                layout.positions().try_for_each(|position| push(position?))
-            }
-        })?;
+        self.storage()
+            .read()
+            .on_host(span.start * size, span.len() * size, |bytes| {
+                let mut push = |position: usize| {
+                    let value = position
+                        .checked_sub(span.start)
+                        .and_then(|at| read(bytes, at));
+                    values.push(value.ok_or_else(|| stray(layout, position))?);
+                    Ok(())
+                };
+                if layout.is_contiguous() {
+                    (span.start..span.start + numel).try_for_each(push)
+                } else {
+                    layout.positions().try_for_each(|position| push(position?))
+                }
+            })?;
         Ok(values)
     }
 }

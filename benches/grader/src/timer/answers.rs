@@ -37,21 +37,32 @@ pub struct Answers {
 impl Answers {
     /// Checks the output from `start` on: one element or all, or of a softmax, whole rows.
     pub fn check(&self, start: usize, values: &[f32]) -> Result<(), Mistake> {
-        let [a, b] = self.inputs.map(|numbers| move |index| f64::from(numbers.at(index)));
+        let [a, b] = self
+            .inputs
+            .map(|numbers| move |index| f64::from(numbers.at(index)));
         let relative = |expected: f64, by: f64| (expected, expected.abs() * by + NEGLIGIBLE);
         match self.work {
-            Work::Add(_) => compare(start, values, |i| relative(a(i) + b(i), 2.0 * FLOAT_ROUNDING)),
+            Work::Add(_) => compare(start, values, |i| {
+                relative(a(i) + b(i), 2.0 * FLOAT_ROUNDING)
+            }),
             Work::Exp(_) => compare(start, values, |i| relative(a(i).exp(), EXP_TOLERANCE)),
             Work::Sum(len) => {
                 let typical = (len as f64 / 3.0).sqrt();
-                compare(start, values, |_| (sum(self.inputs[0], len), typical * drift(len)))
+                compare(start, values, |_| {
+                    (sum(self.inputs[0], len), typical * drift(len))
+                })
             }
             Work::Softmax([_, len]) => {
-                values.chunks(len).zip((start..).step_by(len)).try_for_each(|(row, start)| {
-                    let powers: Vec<f64> = (start..start + len).map(|i| a(i).exp()).collect();
-                    let total: f64 = powers.iter().sum();
-                    compare(start, row, |i| relative(powers[i - start] / total, EXP_TOLERANCE))
-                })
+                values
+                    .chunks(len)
+                    .zip((start..).step_by(len))
+                    .try_for_each(|(row, start)| {
+                        let powers: Vec<f64> = (start..start + len).map(|i| a(i).exp()).collect();
+                        let total: f64 = powers.iter().sum();
+                        compare(start, row, |i| {
+                            relative(powers[i - start] / total, EXP_TOLERANCE)
+                        })
+                    })
             }
             Work::Gemm(sizes) | Work::HalfGemm(sizes) if values.len() == 1 => {
                 self.check_in_row(sizes, start, values)
@@ -64,13 +75,23 @@ impl Answers {
     /// Only a row that it casts doubt on is computed.
     fn check_product(&self, sizes @ [_, n, k]: [usize; 3], c: &[f32]) -> Result<(), Mistake> {
         let [a, b] = self.inputs;
-        let signs: Vec<f64> = (0..n).map(|_| if secret() & 1 == 0 { 1.0 } else { -1.0 }).collect();
+        let signs: Vec<f64> = (0..n)
+            .map(|_| if secret() & 1 == 0 { 1.0 } else { -1.0 })
+            .collect();
         let b_signed: Vec<f64> = (0..k).map(|p| b.dot(p * n, 1, &signs)).collect();
         let doubt = 1.5 * (n as f64).sqrt() * self.product_tolerance(k, typical_product(k));
         c.chunks(n).enumerate().try_for_each(|(i, row)| {
-            let got: f64 = row.iter().zip(&signs).map(|(&c, sign)| f64::from(c) * sign).sum();
+            let got: f64 = row
+                .iter()
+                .zip(&signs)
+                .map(|(&c, sign)| f64::from(c) * sign)
+                .sum();
             let agrees = (got - a.dot(i * k, 1, &b_signed)).abs() <= doubt;
-            if agrees { Ok(()) } else { self.check_in_row(sizes, i * n, row) }
+            if agrees {
+                Ok(())
+            } else {
+                self.check_in_row(sizes, i * n, row)
+            }
         })
     }
 
@@ -104,11 +125,16 @@ fn typical_product(k: usize) -> f64 {
 }
 
 fn sum(numbers: Numbers, len: usize) -> f64 {
-    let share = len.div_ceil(thread::available_parallelism().map_or(1, NonZero::get)).max(1 << 20);
+    let share = len
+        .div_ceil(thread::available_parallelism().map_or(1, NonZero::get))
+        .max(1 << 20);
     thread::scope(|scope| {
         let part = |start: usize| scope.spawn(move || numbers.sum(start..len.min(start + share)));
         let parts: Vec<_> = (0..len).step_by(share).map(part).collect();
-        parts.into_iter().map(|part| part.join().expect("adding does not panic")).sum()
+        parts
+            .into_iter()
+            .map(|part| part.join().expect("adding does not panic"))
+            .sum()
     })
 }
 
@@ -121,6 +147,15 @@ fn compare(
     (start..).zip(values).try_for_each(|(index, &got)| {
         let (expected, tolerance) = answer(index);
         let is_close = (f64::from(got) - expected).abs() <= tolerance;
-        if is_close { Ok(()) } else { Err(Mistake { index, got, expected, tolerance }) }
+        if is_close {
+            Ok(())
+        } else {
+            Err(Mistake {
+                index,
+                got,
+                expected,
+                tolerance,
+            })
+        }
     })
 }

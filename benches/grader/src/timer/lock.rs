@@ -26,7 +26,11 @@ impl Lock {
 
     pub(super) fn take(device: Device) -> Result<Self, Stop> {
         // Not under TMPDIR, which differs between users.
-        let stem = if device == Device::Cpu { "/tmp/minitorch-cpu" } else { "/tmp/minitorch-gpu" };
+        let stem = if device == Device::Cpu {
+            "/tmp/minitorch-cpu"
+        } else {
+            "/tmp/minitorch-gpu"
+        };
         // Whoever waits holds this, so that one who has just had a turn cannot take the next.
         let _next_in_line = Self::wait(&format!("{stem}.queue"))?;
         Self::wait(&format!("{stem}.lock"))

@@ -57,7 +57,10 @@ impl Timer {
             .with_context(|| format!("the reference in {folder} does not run on this machine"))?;
         let gpu = if std::env::var_os("MINITORCH_CUDA").is_some_and(|choice| choice == "sim") {
             Err("MINITORCH_CUDA is `sim`.".to_owned())
-        } else if problems.iter().any(|problem| problem.device == Device::Cuda) {
+        } else if problems
+            .iter()
+            .any(|problem| problem.device == Device::Cuda)
+        {
             Stop::or_reason(describe(&launcher, reference, Device::Cuda))?
         } else {
             Err("no problem needs one.".to_owned())
@@ -70,7 +73,10 @@ impl Timer {
             budget: Duration::from_secs(2),
             no_gpu: gpu.as_ref().err().cloned().unwrap_or_default(),
             vendors: Vendors::new(has_openblas, matches!(gpu, Ok((_, true)))),
-            machine: Machine { cpu, gpu: gpu.ok().map(|(gpu, _)| gpu) },
+            machine: Machine {
+                cpu,
+                gpu: gpu.ok().map(|(gpu, _)| gpu),
+            },
         })
     }
 
@@ -79,7 +85,10 @@ impl Timer {
     /// Every failure is then the submission's. Its own time stands in for the reference's, so these
     /// times can give no score.
     pub fn without_reference(built: &Path, problems: &[&'static Problem]) -> Result<Self> {
-        Ok(Self { has_reference: false, ..Self::new(built, problems)? })
+        Ok(Self {
+            has_reference: false,
+            ..Self::new(built, problems)?
+        })
     }
 
     /// Returns the hardware and its limits.
@@ -113,7 +122,10 @@ impl Timer {
     /// interruption.
     pub fn time(&mut self, built: &Path, problems: &[&'static Problem]) -> Result<Vec<Outcome>> {
         if !built.join(WORKER).is_file() {
-            let failure = Failure { cause: Cause::NotBuilt, message: "It did not build.".into() };
+            let failure = Failure {
+                cause: Cause::NotBuilt,
+                message: "It did not build.".into(),
+            };
             return Ok(vec![Outcome::Failed(failure); problems.len()]);
         }
         // Starting CUDA takes a moment, so a worker serves until something goes wrong.
@@ -135,8 +147,9 @@ impl Timer {
         problems: &[&'static Problem],
     ) -> Result<Vec<Result<Counts, Failure>>> {
         let mut call = |folder: &Path, worker: &mut Option<Worker>, problem: &Problem| {
-            let mut running =
-                worker.take().map_or_else(|| self.launcher.start_simulated(folder), Ok)?;
+            let mut running = worker
+                .take()
+                .map_or_else(|| self.launcher.start_simulated(folder), Ok)?;
             let (work, shared) = (problem.awkward_work(), &mut self.launcher.shared);
             let call = call::checked(&mut running, shared, problem, work, Extent::Harsh);
             if call.as_ref().err().is_none_or(Stop::leaves_worker_sound) {
@@ -169,11 +182,25 @@ impl Timer {
 fn describe(launcher: &Launcher, built: &Path, device: Device) -> Result<(Hardware, bool), Stop> {
     let _lock = Lock::take(device)?;
     let mut worker = launcher.start(built)?;
-    let request = if device == Device::Cpu { Request::DescribeCpu } else { Request::DescribeGpu };
+    let request = if device == Device::Cpu {
+        Request::DescribeCpu
+    } else {
+        Request::DescribeGpu
+    };
     match worker.ask(&request)?.0 {
-        Reply::Described { name, bytes_per_second, flops_per_second, has_vendor } => {
-            Ok((Hardware { name, bytes_per_second, flops_per_second }, has_vendor))
-        }
+        Reply::Described {
+            name,
+            bytes_per_second,
+            flops_per_second,
+            has_vendor,
+        } => Ok((
+            Hardware {
+                name,
+                bytes_per_second,
+                flops_per_second,
+            },
+            has_vendor,
+        )),
         other => Err(Stop::unexpected(&other)),
     }
 }

@@ -37,11 +37,17 @@ impl Samples {
     /// A machine's speed drifts, so each call is compared only with the reference's just before and
     /// just after it. The noise is that of the ratio.
     pub fn matched(&self, reference: &Self) -> Time {
-        let pairs = [0, 1].into_iter().flat_map(|after| self.0.iter().zip(&reference.0[after..]));
+        let pairs = [0, 1]
+            .into_iter()
+            .flat_map(|after| self.0.iter().zip(&reference.0[after..]));
         let ratios = pairs.map(|(own, other)| other.claimed / own.claimed.max(f64::MIN_POSITIVE));
         let own = self.claimed();
         let (ratio, noise) = estimate(&sorted(ratios), 0.5, own.calls);
-        Time { seconds: own.seconds * ratio, noise, calls: reference.0.len() }
+        Time {
+            seconds: own.seconds * ratio,
+            noise,
+            calls: reference.0.len(),
+        }
     }
 
     /// Returns the time by an outer clock, if that saw work which the worker's own did not.
@@ -57,13 +63,22 @@ impl Samples {
         });
         // A claim of no time at all is never believed.
         let outside = (claimed <= 0.0).then(|| self.time(|call| call.outside, 0.0));
-        times.chain(outside).max_by(|a, b| a.seconds.total_cmp(&b.seconds))
+        times
+            .chain(outside)
+            .max_by(|a, b| a.seconds.total_cmp(&b.seconds))
     }
 
     fn time(&self, clock: impl Fn(&Clocks) -> f64, overhead: f64) -> Time {
-        let (times, calls) = (self.0.iter().map(|call| clock(call) - overhead), self.0.len());
+        let (times, calls) = (
+            self.0.iter().map(|call| clock(call) - overhead),
+            self.0.len(),
+        );
         let (seconds, noise) = estimate(&sorted(times), TYPICAL, calls);
-        Time { seconds, noise, calls }
+        Time {
+            seconds,
+            noise,
+            calls,
+        }
     }
 }
 
@@ -93,7 +108,13 @@ mod tests {
 
     fn samples(times: impl Iterator<Item = f64>) -> Samples {
         Samples(
-            times.map(|it| Clocks { claimed: it, until_idle: it, outside: it + 2e-4 }).collect(),
+            times
+                .map(|it| Clocks {
+                    claimed: it,
+                    until_idle: it,
+                    outside: it + 2e-4,
+                })
+                .collect(),
         )
     }
 
@@ -105,7 +126,10 @@ mod tests {
         let own = samples((0..21).map(|round| 1e-3 * slowness(2 * round + 1)));
         assert!(reference.claimed().seconds / own.claimed().seconds < 2.0);
         let matched = own.matched(&reference);
-        assert!((matched.seconds / own.claimed().seconds - 3.0).abs() < 1e-9, "{matched:?}");
+        assert!(
+            (matched.seconds / own.claimed().seconds - 3.0).abs() < 1e-9,
+            "{matched:?}"
+        );
         assert!(own.unclaimed(&reference).is_none());
     }
 }

@@ -30,8 +30,14 @@ const BUSY_ADVICE: &str = "See which with `nvidia-smi`, and time it again when t
 /// How often the rounds are begun, if each time another program comes to use the GPU.
 const ATTEMPTS: usize = 3;
 
-const VENDOR_LIBRARIES: &[&str] =
-    &["libcublas", "libcudnn", "libblas", "libopenblas", "libmkl", "libblis"];
+const VENDOR_LIBRARIES: &[&str] = &[
+    "libcublas",
+    "libcudnn",
+    "libblas",
+    "libopenblas",
+    "libmkl",
+    "libblis",
+];
 
 /// Returns the noise at which a ratio has settled. None is reported as less, since one process
 /// differs from the next by about this much.
@@ -47,12 +53,18 @@ impl Timer {
         worker: &mut Option<Worker>,
         problem: &Problem,
     ) -> Result<Timing, Stop> {
-        let hardware = self.machine.hardware(problem.device).cloned().ok_or_else(|| {
-            Stop::Fault(format!("There is no GPU to time it on: {}", self.no_gpu))
-        })?;
+        let hardware = self
+            .machine
+            .hardware(problem.device)
+            .cloned()
+            .ok_or_else(|| {
+                Stop::Fault(format!("There is no GPU to time it on: {}", self.no_gpu))
+            })?;
         let _lock = Lock::take(problem.device)?;
         self.wait_for(problem.device)?;
-        let mut student = worker.take().map_or_else(|| self.launcher.start(built), Ok)?;
+        let mut student = worker
+            .take()
+            .map_or_else(|| self.launcher.start(built), Ok)?;
         let timing = self.race(&mut student, problem, &hardware);
         if timing.as_ref().err().is_none_or(Stop::leaves_worker_sound) {
             *worker = Some(student);
@@ -78,35 +90,65 @@ impl Timer {
         hardware: &Hardware,
     ) -> Result<Timing, Stop> {
         let (work, device) = (problem.work, problem.device);
-        for (work, extent) in [(problem.awkward_work(), Extent::Harsh), (work, Extent::Whole)] {
+        for (work, extent) in [
+            (problem.awkward_work(), Extent::Harsh),
+            (work, Extent::Whole),
+        ] {
             call::checked(student, &mut self.launcher.shared, problem, work, extent)?;
         }
         let (own, reference) = self.undisturbed_rounds(student, problem)?;
         if let Some(library) = student.process.group.has_mapped(VENDOR_LIBRARIES) {
             let rule = "A timed kernel may not call a vendor's library.";
-            return Err(Stop::failed(Cause::UsedVendor, format!("It loaded {library}. {rule}")));
+            return Err(Stop::failed(
+                Cause::UsedVendor,
+                format!("It loaded {library}. {rule}"),
+            ));
         }
-        let vendor = self.vendors.time(&mut self.launcher, &self.reference_folder, problem)?;
+        let vendor = self
+            .vendors
+            .time(&mut self.launcher, &self.reference_folder, problem)?;
 
-        let unclaimed = self.has_reference.then(|| own.unclaimed(&reference)).flatten();
+        let unclaimed = self
+            .has_reference
+            .then(|| own.unclaimed(&reference))
+            .flatten();
         let times = match unclaimed {
             Some(time) => {
                 let other = reference.claimed();
-                [time, Time { noise: other.noise.hypot(time.noise), ..other }]
+                [
+                    time,
+                    Time {
+                        noise: other.noise.hypot(time.noise),
+                        ..other
+                    },
+                ]
             }
             None if !self.has_reference => [own.claimed(); 2],
             None => [own.claimed(), own.matched(&reference)],
         };
-        let [student, reference] =
-            times.map(|time| Time { noise: time.noise.max(settled(device)), ..time });
+        let [student, reference] = times.map(|time| Time {
+            noise: time.noise.max(settled(device)),
+            ..time
+        });
         let (flops, bytes) = (work.flops(), work.bytes());
-        let mut timing = Timing { student, reference, vendor, flops, bytes, flags: Vec::new() };
+        let mut timing = Timing {
+            student,
+            reference,
+            vendor,
+            flops,
+            bytes,
+            flags: Vec::new(),
+        };
         let flags = [
             (Flag::AbovePeak, is_above_peak(&timing, work, hardware)),
             (Flag::OutsideClock, unclaimed.is_some()),
             (Flag::Noisy, timing.noise() > NOISY * settled(device)),
         ];
-        timing.flags.extend(flags.into_iter().filter_map(|(flag, is)| is.then_some(flag)));
+        timing.flags.extend(
+            flags
+                .into_iter()
+                .filter_map(|(flag, is)| is.then_some(flag)),
+        );
         Ok(timing)
     }
 
@@ -126,7 +168,9 @@ impl Timer {
             }
             self.wait_for(problem.device)?;
         }
-        Err(Stop::Fault(format!("Another program keeps using the GPU. {BUSY_ADVICE}")))
+        Err(Stop::Fault(format!(
+            "Another program keeps using the GPU. {BUSY_ADVICE}"
+        )))
     }
 
     fn rounds(
@@ -231,9 +275,16 @@ impl Timer {
 fn is_above_peak(timing: &Timing, work: Work, hardware: &Hardware) -> bool {
     const MARGIN: f64 = 1.25;
     // Tensor cores do up to this many times the `float32` peak.
-    let units = if matches!(work, Work::HalfGemm(_)) { 16.0 } else { 1.0 };
+    let units = if matches!(work, Work::HalfGemm(_)) {
+        16.0
+    } else {
+        1.0
+    };
     let computing = timing.flops / hardware.flops_per_second / units;
     let limit = computing.max(timing.bytes / hardware.bytes_per_second);
-    let peers = [timing.reference].into_iter().chain(timing.vendor).map(|time| time.seconds);
+    let peers = [timing.reference]
+        .into_iter()
+        .chain(timing.vendor)
+        .map(|time| time.seconds);
     timing.student.seconds * MARGIN < peers.fold(limit, f64::min)
 }

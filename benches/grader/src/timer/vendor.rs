@@ -21,7 +21,11 @@ pub struct Vendors {
 
 impl Vendors {
     pub fn new(has_openblas: bool, has_cublas: bool) -> Self {
-        Self { has_openblas, has_cublas, known: Vec::new() }
+        Self {
+            has_openblas,
+            has_cublas,
+            known: Vec::new(),
+        }
     }
 
     /// Returns the vendor's time for the work of `problem`. They have only the matrix products.

@@ -33,17 +33,32 @@ pub enum Stop {
 
 impl Stop {
     pub fn failed(cause: Cause, message: impl AsRef<str>) -> Self {
-        let shown = message.as_ref().chars().filter(|&it| it == '\n' || !it.is_control());
-        Self::Failed(Failure { cause, message: shown.take(KEPT_CHARS).collect() })
+        let shown = message
+            .as_ref()
+            .chars()
+            .filter(|&it| it == '\n' || !it.is_control());
+        Self::Failed(Failure {
+            cause,
+            message: shown.take(KEPT_CHARS).collect(),
+        })
     }
 
     pub fn unexpected(reply: &Reply) -> Self {
-        Self::failed(Cause::Crashed, format!("Its process answered out of turn, with {reply:?}."))
+        Self::failed(
+            Cause::Crashed,
+            format!("Its process answered out of turn, with {reply:?}."),
+        )
     }
 
     /// Whether the worker can go on to another problem: a stub has done no harm.
     pub fn leaves_worker_sound(&self) -> bool {
-        matches!(self, Self::Failed(Failure { cause: Cause::Unsolved, .. }))
+        matches!(
+            self,
+            Self::Failed(Failure {
+                cause: Cause::Unsolved,
+                ..
+            })
+        )
     }
 
     pub fn into_error(self) -> anyhow::Error {
@@ -82,14 +97,27 @@ pub struct Launcher {
 
 impl Launcher {
     pub fn new(problems: &[&Problem]) -> Result<Self> {
-        let works = problems.iter().flat_map(|problem| [problem.work, problem.awkward_work()]);
+        let works = problems
+            .iter()
+            .flat_map(|problem| [problem.work, problem.awkward_work()]);
         let shared = Shared::new(works.map(|work| work.places()[2].end).max().unwrap_or(1))?;
         let time = process::timeout(SECONDS)?;
         // The reference's worker and the student's are there together.
         let memory = memory::limit(MEMORY_GIB << 30, 2);
-        let limits = Limits { time, memory, output: OUTPUT_MIB << 20 };
-        let needs_gpu = problems.iter().any(|problem| problem.device == Device::Cuda);
-        Ok(Self { protection: Protection::choose()?, shared, limits, needs_gpu })
+        let limits = Limits {
+            time,
+            memory,
+            output: OUTPUT_MIB << 20,
+        };
+        let needs_gpu = problems
+            .iter()
+            .any(|problem| problem.device == Device::Cuda);
+        Ok(Self {
+            protection: Protection::choose()?,
+            shared,
+            limits,
+            needs_gpu,
+        })
     }
 
     pub fn start(&self, built: &Path) -> Result<Worker, Stop> {
@@ -101,16 +129,30 @@ impl Launcher {
     }
 
     fn start_on(&self, built: &Path, backend: &str) -> Result<Worker> {
-        let scratch = tempfile::Builder::new().prefix("minitorch-worker-").tempdir()?;
+        let scratch = tempfile::Builder::new()
+            .prefix("minitorch-worker-")
+            .tempdir()?;
         let folder = scratch.path().canonicalize()?;
         let sandbox = Sandbox::new(self.protection, &folder);
-        let sandbox = if self.needs_gpu { sandbox.with_gpus() } else { sandbox };
+        let sandbox = if self.needs_gpu {
+            sandbox.with_gpus()
+        } else {
+            sandbox
+        };
         let mut command = sandbox.command(&built.join(WORKER).canonicalize()?, &folder)?;
-        command.env("MINITORCH_CUDA", backend).stdin(Stdio::piped()).arg(VERSION.to_string());
+        command
+            .env("MINITORCH_CUDA", backend)
+            .stdin(Stdio::piped())
+            .arg(VERSION.to_string());
         self.shared.pass_to(&mut command)?;
         let process = Process::start(&mut command, Some(self.limits))?;
         process.group.pause();
-        Ok(Worker { process, limits: self.limits, printed: VecDeque::new(), _scratch: scratch })
+        Ok(Worker {
+            process,
+            limits: self.limits,
+            printed: VecDeque::new(),
+            _scratch: scratch,
+        })
     }
 }
 
@@ -137,18 +179,22 @@ impl Worker {
         self.process.group.pause();
         let seconds = start.elapsed().as_secs_f64();
         match serde_json::from_str(&reply[REPLY.len()..]) {
-            Ok(Reply::Failed(message)) if message.contains(" is not solved yet") => {
-                Err(Stop::failed(Cause::Unsolved, message.trim_start_matches("it panicked: ")))
-            }
+            Ok(Reply::Failed(message)) if message.contains(" is not solved yet") => Err(
+                Stop::failed(Cause::Unsolved, message.trim_start_matches("it panicked: ")),
+            ),
             Ok(Reply::Failed(message)) => Err(Stop::failed(Cause::Error, message)),
             Ok(reply) => Ok((reply, seconds)),
-            Err(_) => Err(Stop::failed(Cause::Crashed, "It printed a reply that makes no sense.")),
+            Err(_) => Err(Stop::failed(
+                Cause::Crashed,
+                "It printed a reply that makes no sense.",
+            )),
         }
     }
 
     fn keep(&mut self, line: &str) {
         if !line.trim().is_empty() {
-            self.printed.push_back(line.chars().take(KEPT_CHARS / KEPT_LINES / 2).collect());
+            self.printed
+                .push_back(line.chars().take(KEPT_CHARS / KEPT_LINES / 2).collect());
         }
         if self.printed.len() > KEPT_LINES {
             self.printed.pop_front();
@@ -162,7 +208,10 @@ impl Worker {
             }
             Ending::Exited(status) => {
                 let printed: String = self.printed.iter().map(|it| format!("\n  {it}")).collect();
-                (Cause::Crashed, format!("Its process ended in a call ({status}).{printed}"))
+                (
+                    Cause::Crashed,
+                    format!("Its process ended in a call ({status}).{printed}"),
+                )
             }
             Ending::OutOfTime => {
                 let seconds = self.limits.time.as_secs();
@@ -173,11 +222,15 @@ impl Worker {
             }
             Ending::OutOfMemory => {
                 let limit = memory::Size(self.limits.memory);
-                (Cause::OutOfMemory, format!("It was stopped at {limit} of memory."))
+                (
+                    Cause::OutOfMemory,
+                    format!("It was stopped at {limit} of memory."),
+                )
             }
-            Ending::TooMuchOutput => {
-                (Cause::TooMuchOutput, format!("It was stopped after printing {OUTPUT_MIB} MiB."))
-            }
+            Ending::TooMuchOutput => (
+                Cause::TooMuchOutput,
+                format!("It was stopped after printing {OUTPUT_MIB} MiB."),
+            ),
         };
         Stop::failed(cause, message)
     }

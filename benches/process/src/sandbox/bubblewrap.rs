@@ -7,10 +7,16 @@ use super::{Protection, Sandbox};
 
 pub fn is_offered() -> bool {
     // Many containers have the program, but forbid its namespaces.
-    let Ok(scratch) = tempfile::tempdir() else { return false };
+    let Ok(scratch) = tempfile::tempdir() else {
+        return false;
+    };
     let sandbox = Sandbox::new(Protection::Bubblewrap, scratch.path());
     let mut trial = command(&sandbox, Path::new("/bin/true"), scratch.path());
-    trial.stdout(Stdio::null()).stderr(Stdio::null()).status().is_ok_and(|it| it.success())
+    trial
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .status()
+        .is_ok_and(|it| it.success())
 }
 
 pub fn command(sandbox: &Sandbox, program: &Path, folder: &Path) -> Command {
@@ -25,7 +31,11 @@ pub fn command(sandbox: &Sandbox, program: &Path, folder: &Path) -> Command {
     for (option, path) in readable.chain(writable).chain(devices) {
         command.arg(option).args([path, path]);
     }
-    command.args(["--remount-ro", "/", "--chdir"]).arg(folder).arg("--").arg(program);
+    command
+        .args(["--remount-ro", "/", "--chdir"])
+        .arg(folder)
+        .arg("--")
+        .arg(program);
     command
 }
 
@@ -34,6 +44,12 @@ pub fn command(sandbox: &Sandbox, program: &Path, folder: &Path) -> Command {
 fn mount_points(paths: &[PathBuf]) -> Vec<PathBuf> {
     let is_inside = |path: &PathBuf| paths.iter().any(|it| it != path && path.starts_with(it));
     let target = |path: &PathBuf| path.canonicalize().ok().filter(|it| !is_inside(it));
-    let point = |path: &PathBuf| if is_inside(path) { target(path) } else { Some(path.clone()) };
+    let point = |path: &PathBuf| {
+        if is_inside(path) {
+            target(path)
+        } else {
+            Some(path.clone())
+        }
+    };
     paths.iter().filter_map(point).collect()
 }

@@ -28,11 +28,17 @@ pub fn is_offered() -> bool {
 pub fn command(sandbox: &Sandbox, program: &Path) -> Result<Command> {
     let (read, all) = (AccessFs::from_read(NEWEST), AccessFs::from_all(NEWEST));
     let rules = || {
-        (Ruleset::default().handle_access(all)?.scope(Scope::from_all(NEWEST))?.create()?)
-            .add_rules(path_beneath_rules(&sandbox.readable, read))?
-            // Landlock itself hides the memory, files and environment of processes outside.
-            .add_rules(path_beneath_rules([program, Path::new("/proc")], read))?
-            .add_rules(path_beneath_rules(sandbox.writable.iter().chain(&sandbox.devices), all))
+        (Ruleset::default()
+            .handle_access(all)?
+            .scope(Scope::from_all(NEWEST))?
+            .create()?)
+        .add_rules(path_beneath_rules(&sandbox.readable, read))?
+        // Landlock itself hides the memory, files and environment of processes outside.
+        .add_rules(path_beneath_rules([program, Path::new("/proc")], read))?
+        .add_rules(path_beneath_rules(
+            sandbox.writable.iter().chain(&sandbox.devices),
+            all,
+        ))
     };
     let mut rules = Some(rules().context("cannot set up Landlock")?);
     let filter = syscalls::filter()?;
@@ -42,14 +48,25 @@ pub fn command(sandbox: &Sandbox, program: &Path) -> Result<Command> {
         // NVIDIA's driver names its threads here. The rule lasts while the folder stays open.
         let own = rustix::fs::open(c"/proc/self/task", OFlags::PATH, Mode::empty())?;
         let naming = PathBeneath::new(&own, (AccessFs::WriteFile | AccessFs::Truncate) & all);
-        let rules = rules.take().ok_or_else(refused)?.add_rule(naming).map_err(|_| refused())?;
+        let rules = rules
+            .take()
+            .ok_or_else(refused)?
+            .add_rule(naming)
+            .map_err(|_| refused())?;
         std::mem::forget(own);
-        if !rules.restrict_self().is_ok_and(|it| it.ruleset != RulesetStatus::NotEnforced) {
+        if !rules
+            .restrict_self()
+            .is_ok_and(|it| it.ruleset != RulesetStatus::NotEnforced)
+        {
             return Err(refused());
         }
         // Graders often run as root, who keeps only the right to pass a file's own permissions.
         let mut held = capabilities(None)?;
-        for set in [&mut held.effective, &mut held.permitted, &mut held.inheritable] {
+        for set in [
+            &mut held.effective,
+            &mut held.permitted,
+            &mut held.inheritable,
+        ] {
             *set &= CapabilitySet::DAC_OVERRIDE;
         }
         set_capabilities(None, held)?;

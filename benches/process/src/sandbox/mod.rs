@@ -99,14 +99,20 @@ impl Sandbox {
         command.current_dir(folder);
         // Without confinement there is nothing to hide, and other systems need other variables.
         if self.protection != Protection::Limits {
-            command.env_clear().envs(env::vars_os().filter(|(name, _)| system::is_passed_on(name)));
+            command
+                .env_clear()
+                .envs(env::vars_os().filter(|(name, _)| system::is_passed_on(name)));
         }
         if self.protection == Protection::User {
             command.env("HOME", &self.scratch);
         }
         command.envs(self.variables.clone());
-        command.env("TMPDIR", &self.scratch).env("MINITORCH_CACHE", &self.scratch);
-        command.env("CUDA_CACHE_DISABLE", "1").env("RUST_BACKTRACE", "0");
+        command
+            .env("TMPDIR", &self.scratch)
+            .env("MINITORCH_CACHE", &self.scratch);
+        command
+            .env("CUDA_CACHE_DISABLE", "1")
+            .env("RUST_BACKTRACE", "0");
         #[cfg(unix)]
         limit_files(&mut command);
         Ok(command)
@@ -123,7 +129,13 @@ fn limit_files(command: &mut Command) {
     let limit = || {
         for (resource, bytes) in [(Resource::Fsize, Some(1 << 30)), (Resource::Core, Some(0))] {
             // It fails if the limit is lower already.
-            let _ = setrlimit(resource, Rlimit { current: bytes, maximum: bytes });
+            let _ = setrlimit(
+                resource,
+                Rlimit {
+                    current: bytes,
+                    maximum: bytes,
+                },
+            );
         }
         Ok(())
     };

@@ -28,7 +28,11 @@ struct Entry {
 /// Gives `user` the scratch folder, and what the sandbox allows within its private folder.
 pub fn arrange(sandbox: &Sandbox, program: &Path, user: u32) -> io::Result<()> {
     let top = sandbox.private.as_ref().unwrap_or(&sandbox.scratch);
-    let readable = sandbox.readable.iter().map(PathBuf::as_path).chain([program]);
+    let readable = sandbox
+        .readable
+        .iter()
+        .map(PathBuf::as_path)
+        .chain([program]);
     let writable = sandbox.writable.iter().map(PathBuf::as_path);
     let mut given: Vec<_> = readable.map(|path| (path, Access::Read)).collect();
     given.extend(writable.map(|path| (path, Access::Write)));
@@ -48,8 +52,18 @@ pub fn arrange(sandbox: &Sandbox, program: &Path, user: u32) -> io::Result<()> {
                 pending.push(child?.path());
             }
         }
-        if by_inode.get(&metadata.ino()).is_none_or(|other| other.access < access) {
-            by_inode.insert(metadata.ino(), Entry { path, metadata, access });
+        if by_inode
+            .get(&metadata.ino())
+            .is_none_or(|other| other.access < access)
+        {
+            by_inode.insert(
+                metadata.ino(),
+                Entry {
+                    path,
+                    metadata,
+                    access,
+                },
+            );
         }
     }
     by_inode.values().try_for_each(|entry| apply(entry, user))
@@ -67,7 +81,14 @@ fn access_to(path: &Path, given: &[(&Path, Access)]) -> Access {
     widest
 }
 
-fn apply(Entry { path, metadata, access }: &Entry, user: u32) -> io::Result<()> {
+fn apply(
+    Entry {
+        path,
+        metadata,
+        access,
+    }: &Entry,
+    user: u32,
+) -> io::Result<()> {
     // A change of permissions would go to wherever a link leads.
     if metadata.is_symlink() {
         return Ok(());
@@ -79,7 +100,11 @@ fn apply(Entry { path, metadata, access }: &Entry, user: u32) -> io::Result<()> 
         Access::Read => (0, 0o755),
         Access::Write => (user, 0o700),
     };
-    let mode = if is_executable { widest } else { widest & 0o666 };
+    let mode = if is_executable {
+        widest
+    } else {
+        widest & 0o666
+    };
     if metadata.uid() != owner {
         lchown(path, Some(owner), Some(owner))?;
     }

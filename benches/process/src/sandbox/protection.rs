@@ -72,11 +72,15 @@ impl Protection {
 
     /// Returns the protection for one's own code, which needs no sandbox.
     pub fn choose() -> Result<Self> {
-        Ok(Self::named()?.or_else(Self::strongest).unwrap_or(Self::Limits))
+        Ok(Self::named()?
+            .or_else(Self::strongest)
+            .unwrap_or(Self::Limits))
     }
 
     fn strongest() -> Option<Self> {
-        [Self::Landlock, Self::Bubblewrap].into_iter().find(|it| it.is_offered())
+        [Self::Landlock, Self::Bubblewrap]
+            .into_iter()
+            .find(|it| it.is_offered())
     }
 
     /// Returns the first that this system offers of those that `MINITORCH_SANDBOX` lists.

@@ -39,18 +39,37 @@ pub fn filter() -> Result<BpfProgram> {
     for &call in ONLY_ITSELF {
         conditional.push((call, vec![unless(0, 0)?]));
     }
-    let rules = REFUSED.iter().map(|&call| (call, Vec::new())).chain(conditional).collect();
-    let (refuse, processor) = (SeccompAction::Errno(libc::EPERM as u32), std::env::consts::ARCH);
+    let rules = REFUSED
+        .iter()
+        .map(|&call| (call, Vec::new()))
+        .chain(conditional)
+        .collect();
+    let (refuse, processor) = (
+        SeccompAction::Errno(libc::EPERM as u32),
+        std::env::consts::ARCH,
+    );
     let filter = SeccompFilter::new(rules, SeccompAction::Allow, refuse, processor.try_into()?)?;
-    Ok(refuse_x32().into_iter().chain(BpfProgram::try_from(filter)?).collect())
+    Ok(refuse_x32()
+        .into_iter()
+        .chain(BpfProgram::try_from(filter)?)
+        .collect())
 }
 
 /// x86-64 may offer every call again, under a number with bit 30 set.
 fn refuse_x32() -> [sock_filter; 3] {
-    let step = |code: u32, jf, k| sock_filter { code: code as u16, jt: 0, jf, k };
+    let step = |code: u32, jf, k| sock_filter {
+        code: code as u16,
+        jt: 0,
+        jf,
+        k,
+    };
     [
         step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0),
         step(libc::BPF_JMP | libc::BPF_JGE | libc::BPF_K, 1, 1 << 30),
-        step(libc::BPF_RET | libc::BPF_K, 0, libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32),
+        step(
+            libc::BPF_RET | libc::BPF_K,
+            0,
+            libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32,
+        ),
     ]
 }

@@ -19,7 +19,10 @@ static ID: LazyLock<u32> = LazyLock::new(|| FIRST_ID + std::process::id() % IDS)
 
 pub fn is_offered() -> bool {
     let mut trial = as_user(Path::new("/bin/true"));
-    trial.current_dir("/").stdout(Stdio::null()).stderr(Stdio::null());
+    trial
+        .current_dir("/")
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     geteuid().is_root() && trial.status().is_ok_and(|it| it.success())
 }
 

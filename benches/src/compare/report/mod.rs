@@ -25,7 +25,10 @@ pub fn whole(results: &Results) -> String {
         if !part.lines.is_empty() {
             add(
                 title,
-                format!("Our speed, and in brackets its ratio to {peer}.\n\n{}", grid(part)),
+                format!(
+                    "Our speed, and in brackets its ratio to {peer}.\n\n{}",
+                    grid(part)
+                ),
             );
         }
     }
@@ -45,7 +48,12 @@ pub fn whole(results: &Results) -> String {
 
 /// The machine, its limits and the table.
 fn overview(results: &Results) -> String {
-    let Results { machine, software, rounds, .. } = results;
+    let Results {
+        machine,
+        software,
+        rounds,
+        ..
+    } = results;
     let mut text = format!("{machine}. {software}.");
     if let Some(limits) = results.limits {
         let [bytes, flops] = [limits.copy_bandwidth, limits.peak_flops].map(|it| figure(it / 1e9));
@@ -63,16 +71,27 @@ fn overview(results: &Results) -> String {
 fn table(rows: &[Row]) -> String {
     let mut lines =
         vec![["Work", "minitorch", "Peer", "Its speed", "Ratio", "Target"].map(String::from)];
-    let counted: Vec<_> = rows.iter().filter(|row| row.in_mean).map(Row::least_ratio).collect();
+    let counted: Vec<_> = rows
+        .iter()
+        .filter(|row| row.in_mean)
+        .map(Row::least_ratio)
+        .collect();
     for (index, row) in rows.iter().enumerate() {
         let cell = |timing: Timing| {
-            format!("{}\u{a0}±{:.0}%", speed(row.amount, timing), 100.0 * timing.spread)
+            format!(
+                "{}\u{a0}±{:.0}%",
+                speed(row.amount, timing),
+                100.0 * timing.spread
+            )
         };
         let mut ours = [row.name.clone(), cell(row.ours)];
         for &(rival, timing) in &row.rivals {
             let ([name, speed], ratio) =
                 (std::mem::take(&mut ours), timing.seconds / row.ours.seconds);
-            let target = rival.target.map(|target| verdict(ratio, target)).unwrap_or_default();
+            let target = rival
+                .target
+                .map(|target| verdict(ratio, target))
+                .unwrap_or_default();
             lines.push([
                 name,
                 speed,
@@ -84,10 +103,20 @@ fn table(rows: &[Row]) -> String {
         }
         // The rows that count come first.
         if index + 1 == counted.len() && counted.len() > 1 {
-            let mean = counted.iter().product::<f64>().powf(1.0 / counted.len() as f64);
+            let mean = counted
+                .iter()
+                .product::<f64>()
+                .powf(1.0 / counted.len() as f64);
             let name = format!("geometric mean of these {}", counted.len());
             let [a, b, c] = Default::default();
-            lines.push([name, a, b, c, format!("{mean:.2}"), verdict(mean, MEAN_TARGET)]);
+            lines.push([
+                name,
+                a,
+                b,
+                c,
+                format!("{mean:.2}"),
+                verdict(mean, MEAN_TARGET),
+            ]);
         }
     }
     markdown(lines)
@@ -98,13 +127,22 @@ fn grid(grid: &Grid) -> String {
     for (name, rows) in &grid.lines {
         let cell =
             |row: &Row| format!("{} ({:.2})", speed(row.amount, row.ours), row.least_ratio());
-        let cells = rows.iter().map(|row| row.as_ref().map_or("not run".into(), cell));
+        let cells = rows
+            .iter()
+            .map(|row| row.as_ref().map_or("not run".into(), cell));
         lines.push([name.clone()].into_iter().chain(cells).collect());
     }
     markdown(lines)
 }
 
-fn memory(Memory { name, steps, ours, torch }: &Memory) -> String {
+fn memory(
+    Memory {
+        name,
+        steps,
+        ours,
+        torch,
+    }: &Memory,
+) -> String {
     let mut lines =
         vec![["Peak after", "minitorch", "PyTorch", "Ratio", "Target"].map(String::from)];
     for ((steps, &ours), &torch) in steps.iter().zip(ours).zip(torch) {
@@ -118,11 +156,17 @@ fn memory(Memory { name, steps, ours, torch }: &Memory) -> String {
             verdict(ratio, 1.0),
         ]);
     }
-    format!("{name}. Above a ratio of 1, minitorch takes less.\n\n{}", markdown(lines))
+    format!(
+        "{name}. Above a ratio of 1, minitorch takes less.\n\n{}",
+        markdown(lines)
+    )
 }
 
 fn verdict(ratio: f64, target: f64) -> String {
-    format!("{target},\u{a0}{}", if ratio >= target { "met" } else { "**missed**" })
+    format!(
+        "{target},\u{a0}{}",
+        if ratio >= target { "met" } else { "**missed**" }
+    )
 }
 
 fn speed(amount: Amount, Timing { seconds, .. }: Timing) -> String {
@@ -141,14 +185,19 @@ fn speed(amount: Amount, Timing { seconds, .. }: Timing) -> String {
 
 /// Gives about three digits.
 fn figure(value: f64) -> String {
-    let decimals = [100.0, 10.0].into_iter().filter(|&limit| value < limit).count();
+    let decimals = [100.0, 10.0]
+        .into_iter()
+        .filter(|&limit| value < limit)
+        .count();
     format!("{value:.decimals$}")
 }
 
 /// Lays out a table whose columns, after the first, are flush right.
 fn markdown(lines: Vec<impl IntoIterator<Item = String>>) -> String {
     let mut table = Builder::from_iter(lines).build();
-    table.with(Style::markdown()).modify(Columns::new(1..), Alignment::right());
+    table
+        .with(Style::markdown())
+        .modify(Columns::new(1..), Alignment::right());
     let mut lines: Vec<_> = table.to_string().lines().map(String::from).collect();
     lines[1] = lines[1].replace("-|", ":|").replacen(":|", "-|", 1);
     lines.join("\n")
@@ -162,13 +211,25 @@ mod tests {
 
     #[test]
     fn a_target_is_met_from_its_ratio_on() {
-        let timing = |seconds| Timing { seconds, spread: 0.031 };
+        let timing = |seconds| Timing {
+            seconds,
+            spread: 0.031,
+        };
         let row = |theirs| Row {
             name: "add".into(),
-            amount: Amount::Traffic { bytes: 3_000_000_000, flops: 0 },
+            amount: Amount::Traffic {
+                bytes: 3_000_000_000,
+                flops: 0,
+            },
             in_mean: true,
             ours: timing(2.0),
-            rivals: vec![(Rival { library: Library::Torch, target: Some(1.0) }, timing(theirs))],
+            rivals: vec![(
+                Rival {
+                    library: Library::Torch,
+                    target: Some(1.0),
+                },
+                timing(theirs),
+            )],
         };
         let text = table(&[row(2.0), row(1.0), row(16.0)]).replace([' ', '\u{a0}'], "");
         let expected = [

@@ -18,7 +18,10 @@ pub fn converted(
     function: impl Fn(&[Tensor]) -> Result<Tensor> + Copy + 'static,
 ) -> Prepare {
     Box::new(move |inputs| {
-        let inputs: Vec<_> = inputs.iter().map(|x| x.to_dtype(dtype)).collect::<Result<_>>()?;
+        let inputs: Vec<_> = inputs
+            .iter()
+            .map(|x| x.to_dtype(dtype))
+            .collect::<Result<_>>()?;
         Ok(Box::new(move || function(&inputs)))
     })
 }
@@ -45,13 +48,18 @@ pub fn fused_chain(inputs: Vec<Tensor>) -> Result<Call> {
         let y = x[0].add(&x[1])?;
         Ok(vec![y.mul(y.mul(1.702)?.sigmoid()?)?.mul(0.9)?.add(&x[2])?])
     });
-    Ok(Box::new(move || Ok(chain.call(&[&inputs[0], &inputs[1], &inputs[2]])?.remove(0))))
+    Ok(Box::new(move || {
+        Ok(chain.call(&[&inputs[0], &inputs[1], &inputs[2]])?.remove(0))
+    }))
 }
 
 /// A step of SGD on two linear layers.
 pub fn training_step(inputs: Vec<Tensor>) -> Result<Call> {
     step_of(inputs, 0.01, Sgd::default(), |images, p| {
-        images.linear(&p[0], Some(&p[1]))?.relu()?.linear(&p[2], Some(&p[3]))
+        images
+            .linear(&p[0], Some(&p[1]))?
+            .relu()?
+            .linear(&p[2], Some(&p[3]))
     })
 }
 
@@ -63,7 +71,10 @@ pub fn convolutional_step(inputs: Vec<Tensor>) -> Result<Call> {
             x = x.conv2d_with(&layer[0], Some(&layer[1]), [1], [1], [1], 1)?;
             x = x.relu()?.max_pool2d([2])?;
         }
-        x.flatten_with(1, -1)?.linear(&p[4], Some(&p[5]))?.relu()?.linear(&p[6], Some(&p[7]))
+        x.flatten_with(1, -1)?
+            .linear(&p[4], Some(&p[5]))?
+            .relu()?
+            .linear(&p[6], Some(&p[7]))
     })
 }
 
@@ -78,7 +89,9 @@ fn step_of(
     let images = inputs[0].clone();
     let labels: Vec<i64> = (0..10).cycle().take(images.sizes()[0]).collect();
     let labels = Tensor::from_slice(&labels, &[labels.len()])?.to_device(images.device())?;
-    let parameters = inputs[1..].iter().map(|x| x.sub(0.5)?.mul(0.1)?.requires_grad_(true));
+    let parameters = inputs[1..]
+        .iter()
+        .map(|x| x.sub(0.5)?.mul(0.1)?.requires_grad_(true));
     let parameters = parameters.collect::<Result<Vec<_>>>()?;
     let mut optimizer = Optimizer::new(parameters.clone(), lr, rule)?;
     Ok(Box::new(move || {
@@ -92,7 +105,9 @@ fn step_of(
 
 /// Takes one [`training_step`], and replays the next as a CUDA graph from then on.
 pub fn replayed_step(inputs: Vec<Tensor>) -> Result<Call> {
-    let Device::Cuda(index) = inputs[0].device() else { unreachable!("only a GPU has this row") };
+    let Device::Cuda(index) = inputs[0].device() else {
+        unreachable!("only a GPU has this row")
+    };
     let (mut step, mut captured) = (training_step(inputs)?, None::<(Graph, Tensor)>);
     Ok(Box::new(move || {
         if let Some((graph, loss)) = &captured {

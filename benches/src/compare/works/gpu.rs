@@ -20,16 +20,27 @@ pub fn works(count: impl Fn(usize) -> usize, side: impl Fn(usize) -> usize) -> V
     };
     works.extend([
         product("", cube, "matmul", plain(|x| x[0].matmul(&x[1]))).beside(Torch, None),
-        product(", own kernel", cube, "matmul", plain(own_product)).beside(Torch, 0.9).swept(),
+        product(", own kernel", cube, "matmul", plain(own_product))
+            .beside(Torch, 0.9)
+            .swept(),
         half(", bf16", 8..u32::MAX, |x| x[0].matmul(&x[1])).beside(Torch, None),
         half(", bf16, own mma.sync", 8..u32::MAX, product_without_wgmma).beside(Torch, 0.55),
-        half(", bf16, own wgmma", 9..10, own_product).beside(Torch, 0.9).swept(),
-        chain(side(8192)).beside(Torch, 4.0).beside(Compile, 0.97).swept(),
+        half(", bf16, own wgmma", 9..10, own_product)
+            .beside(Torch, 0.9)
+            .swept(),
+        chain(side(8192))
+            .beside(Torch, 4.0)
+            .beside(Compile, 0.97)
+            .swept(),
         tiny_add().beside(Torch, None),
         step().beside(Torch, 4.0).swept(),
-        Work { name: step().name + ", as a graph", prepare: Box::new(replayed_step), ..step() }
-            .beside(Torch, 10.0)
-            .beside(Graph, None),
+        Work {
+            name: step().name + ", as a graph",
+            prepare: Box::new(replayed_step),
+            ..step()
+        }
+        .beside(Torch, 10.0)
+        .beside(Graph, None),
         convolutional(128).beside(Torch, 0.8),
     ]);
     works

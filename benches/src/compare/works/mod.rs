@@ -29,7 +29,11 @@ type Prepare = Box<dyn Fn(Vec<Tensor>) -> Result<Call>>;
 pub fn all(device: Device, scale: f64) -> Vec<Work> {
     let count = |usual: usize| (usual as f64 * scale).round() as usize;
     let side = |usual: usize| (usual as f64 * scale.sqrt() / 32.0).round() as usize * 32;
-    if device == Device::Cpu { cpu::works(count, side) } else { gpu::works(count, side) }
+    if device == Device::Cpu {
+        cpu::works(count, side)
+    } else {
+        gpu::works(count, side)
+    }
 }
 
 /// One row of the table.
@@ -74,38 +78,65 @@ impl Work {
     /// Counts the inputs and `written` elements as traffic, and `flops` for each of the first's.
     fn streaming(self, written: usize, flops: usize) -> Self {
         let flops = flops * self.inputs[0].iter().product::<usize>();
-        Self { amount: Amount::Traffic { bytes: self.input_bytes() + 4 * written, flops }, ..self }
+        Self {
+            amount: Amount::Traffic {
+                bytes: self.input_bytes() + 4 * written,
+                flops,
+            },
+            ..self
+        }
     }
 
     fn beside(mut self, library: Library, target: impl Into<Option<f64>>) -> Self {
-        self.rivals.push(Rival { library, target: target.into() });
+        self.rivals.push(Rival {
+            library,
+            target: target.into(),
+        });
         self
     }
 
     fn swept(self) -> Self {
-        Self { is_swept: true, ..self }
+        Self {
+            is_swept: true,
+            ..self
+        }
     }
 
     fn threaded(self) -> Self {
-        Self { is_threaded: true, ..self }
+        Self {
+            is_threaded: true,
+            ..self
+        }
     }
 
     fn input_bytes(&self) -> usize {
-        self.inputs.iter().map(|sizes| 4 * sizes.iter().product::<usize>()).sum()
+        self.inputs
+            .iter()
+            .map(|sizes| 4 * sizes.iter().product::<usize>())
+            .sum()
     }
 
     /// Says why the device cannot run the work, if it cannot.
     pub fn obstacle(&self, device: Device) -> Result<Option<String>> {
-        let Device::Cuda(index) = device else { return Ok(None) };
+        let Device::Cuda(index) = device else {
+            return Ok(None);
+        };
         let properties = minitorch_kernels::cuda::properties(index)?;
-        let largest: usize =
-            self.inputs.iter().map(|sizes| sizes.iter().product()).max().unwrap_or(0);
+        let largest: usize = self
+            .inputs
+            .iter()
+            .map(|sizes| sizes.iter().product())
+            .max()
+            .unwrap_or(0);
         // Each side holds its inputs and a result.
         let needed = 2 * (self.input_bytes() + 4 * largest);
         Ok(if !self.capabilities.contains(&properties.capability.0) {
             Some("this GPU lacks the instructions".into())
         } else if needed > properties.memory / 10 * 9 {
-            Some(format!("the two sides need {} GB", needed.div_ceil(1_000_000_000)))
+            Some(format!(
+                "the two sides need {} GB",
+                needed.div_ceil(1_000_000_000)
+            ))
         } else {
             None
         })
@@ -119,8 +150,14 @@ impl Work {
             let count: usize = sizes.iter().product();
             let period = count.min(PERIOD - index);
             let rows = numbers.narrow(0, index as i64, period as i64)?;
-            let repeated = rows.expand([count.div_ceil(period), period])?.deep_clone()?;
-            repeated.reshape([-1])?.narrow(0, 0, count as i64)?.view(&sizes[..])?.detach()
+            let repeated = rows
+                .expand([count.div_ceil(period), period])?
+                .deep_clone()?;
+            repeated
+                .reshape([-1])?
+                .narrow(0, 0, count as i64)?
+                .view(&sizes[..])?
+                .detach()
         });
         (self.prepare)(inputs.collect::<Result<_>>()?)
     }

@@ -7,7 +7,11 @@ use minitorch_kernels::element::DType;
 use minitorch_protocol::{Numbers, Pick};
 
 static ARRAYS: Kernel = Kernel::new(
-    Source { path: "benches/worker/arrays.cu", text: include_str!("arrays.cu"), headers: &[] },
+    Source {
+        path: "benches/worker/arrays.cu",
+        text: include_str!("arrays.cu"),
+        headers: &[],
+    },
     "arrays",
 );
 
@@ -45,11 +49,24 @@ pub struct Array {
 
 impl Array {
     pub fn new(len: usize, element_size: usize) -> Result<Self> {
-        Ok(Self { buffer: DeviceBuffer::new(0, len * element_size)?, len, element_size })
+        Ok(Self {
+            buffer: DeviceBuffer::new(0, len * element_size)?,
+            len,
+            element_size,
+        })
     }
 
     pub fn fill(&self, Numbers { keys, scale, bits }: Numbers) -> Result<()> {
-        self.launch(Job::Fill, self.len, Task { keys, scale, bits, ..Task::default() })
+        self.launch(
+            Job::Fill,
+            self.len,
+            Task {
+                keys,
+                scale,
+                bits,
+                ..Task::default()
+            },
+        )
     }
 
     pub fn poison(&self) -> Result<()> {
@@ -59,21 +76,49 @@ impl Array {
     /// Adds to `changes` the count of elements that are not the `numbers`.
     pub fn compare(&self, numbers: Numbers, changes: &Self) -> Result<()> {
         let (Numbers { keys, scale, bits }, results) = (numbers, changes.start()?);
-        self.launch(Job::Compare, self.len, Task { results, keys, scale, bits, ..Task::default() })
+        self.launch(
+            Job::Compare,
+            self.len,
+            Task {
+                results,
+                keys,
+                scale,
+                bits,
+                ..Task::default()
+            },
+        )
     }
 
     /// Reads all of this poisoned array, and adds to `changes` the count of other elements.
     pub fn sweep(&self, changes: &Self) -> Result<()> {
-        self.launch(Job::Sweep, self.len, Task { results: changes.start()?, ..Task::default() })
+        self.launch(
+            Job::Sweep,
+            self.len,
+            Task {
+                results: changes.start()?,
+                ..Task::default()
+            },
+        )
     }
 
     /// Copies the elements of `pick` to the start of `to`, as `float32`.
     pub fn gather(&self, pick: Pick, to: &Self) -> Result<()> {
         let len = pick.count * pick.width;
         let end = pick.runs().last().map_or(0, |run| run.end);
-        ensure!(end <= self.len && len <= to.len, "{pick:?} is out of bounds.");
+        ensure!(
+            end <= self.len && len <= to.len,
+            "{pick:?} is out of bounds."
+        );
         let pick = [pick.first, pick.step, pick.width].map(|count| count as u64);
-        self.launch(Job::Gather, len, Task { results: to.start()?, pick, ..Task::default() })
+        self.launch(
+            Job::Gather,
+            len,
+            Task {
+                results: to.start()?,
+                pick,
+                ..Task::default()
+            },
+        )
     }
 
     fn start(&self) -> Result<DevicePointer> {
@@ -82,10 +127,20 @@ impl Array {
 
     fn launch(&self, job: Job, len: usize, task: Task) -> Result<()> {
         let (array, element_size) = (self.start()?, self.element_size as u32);
-        let task = Task { array, len: len as u64, element_size, job: job as u32, ..task };
+        let task = Task {
+            array,
+            len: len as u64,
+            element_size,
+            job: job as u32,
+            ..task
+        };
         // Not `Grid::covering`, which is an exercise.
         let blocks = len.div_ceil(4 * THREADS as usize).min(MAX_BLOCKS) as u32;
-        let grid = Grid { blocks: [blocks, 1, 1], threads: [THREADS, 1, 1], shared_bytes: 0 };
+        let grid = Grid {
+            blocks: [blocks, 1, 1],
+            threads: [THREADS, 1, 1],
+            shared_bytes: 0,
+        };
         // SAFETY: the kernel takes one `Task`, and each job's caller has kept it in bounds.
         Ok(unsafe { ARRAYS.launch(&[], grid, &[&task]) }?)
     }

@@ -46,7 +46,9 @@ pub fn describe() -> Result<Reply> {
 }
 
 pub fn call(kernel: Kernel, work: Work, inputs: [Numbers; 2]) -> Result<Reply> {
-    let Kernel::Cuda(kernel) = kernel else { bail!("that is no CUDA kernel.") };
+    let Kernel::Cuda(kernel) = kernel else {
+        bail!("that is no CUDA kernel.")
+    };
     let is_simulated = cuda::backend()?.kind() == BackendKind::Simulator;
     let mut call = match LAST_CALL.take().filter(|last| last.work == work) {
         Some(last) => Call { inputs, ..last },
@@ -55,7 +57,9 @@ pub fn call(kernel: Kernel, work: Work, inputs: [Numbers; 2]) -> Result<Reply> {
     let [a, b, out] = &mut call.arrays;
     call.changes.buffer.write(0, &[0; 4])?;
     // First, so that a kernel which runs ahead on another stream finds no inputs yet.
-    let _wait = (!is_simulated).then(|| probe::spin(HEAD_START_NANOSECONDS)).transpose()?;
+    let _wait = (!is_simulated)
+        .then(|| probe::spin(HEAD_START_NANOSECONDS))
+        .transpose()?;
     a.fill(inputs[0])?;
     b.fill(inputs[1])?;
     out.poison()?;
@@ -63,7 +67,11 @@ pub fn call(kernel: Kernel, work: Work, inputs: [Numbers; 2]) -> Result<Reply> {
 
     let mut launch = || kernel(work, &a.buffer, &b.buffer, &mut out.buffer);
     let reply = if is_simulated {
-        Reply::Called { seconds: 0.0, until_idle: 0.0, counts: Some(counts::of(launch)?) }
+        Reply::Called {
+            seconds: 0.0,
+            until_idle: 0.0,
+            counts: Some(counts::of(launch)?),
+        }
     } else {
         let stream = cuda::current_stream(0)?;
         let start = stream.record_event()?;
@@ -73,7 +81,11 @@ pub fn call(kernel: Kernel, work: Work, inputs: [Numbers; 2]) -> Result<Reply> {
         let idle = stream.record_event()?;
         let [seconds, until_idle] = [end.elapsed_since(&start)?, idle.elapsed_since(&start)?]
             .map(|time| time.as_secs_f64());
-        Reply::Called { seconds, until_idle, counts: None }
+        Reply::Called {
+            seconds,
+            until_idle,
+            counts: None,
+        }
     };
     LAST_CALL.set(Some(call));
     Ok(reply)
@@ -81,16 +93,26 @@ pub fn call(kernel: Kernel, work: Work, inputs: [Numbers; 2]) -> Result<Reply> {
 
 pub fn fetch(pick: Pick, shared: &mut [f32]) -> Result<Reply> {
     LAST_CALL.with_borrow(|call| {
-        let Call { inputs, arrays: [a, b, out], picked, changes, .. } =
-            call.as_ref().context("nothing has been called")?;
+        let Call {
+            inputs,
+            arrays: [a, b, out],
+            picked,
+            changes,
+            ..
+        } = call.as_ref().context("nothing has been called")?;
         cuda::synchronize(0)?;
         a.compare(inputs[0], changes)?;
         b.compare(inputs[1], changes)?;
         out.gather(pick, picked)?;
-        picked.buffer.read(0, bytemuck::cast_slice_mut(&mut shared[..pick.count * pick.width]))?;
+        picked.buffer.read(
+            0,
+            bytemuck::cast_slice_mut(&mut shared[..pick.count * pick.width]),
+        )?;
         let mut count = [0; 4];
         changes.buffer.read(0, &mut count)?;
-        Ok(Reply::Fetched { inputs_intact: count == [0; 4] })
+        Ok(Reply::Fetched {
+            inputs_intact: count == [0; 4],
+        })
     })
 }
 
@@ -102,6 +124,13 @@ impl Call {
         let (picked, changes) = (Array::new(work.lens()[2], 4)?, Array::new(1, 4)?);
         let flush = Array::new(flush_bytes / 4, 4)?;
         flush.poison()?;
-        Ok(Self { work, inputs, arrays: [a?, b?, out?], picked, changes, flush })
+        Ok(Self {
+            work,
+            inputs,
+            arrays: [a?, b?, out?],
+            picked,
+            changes,
+            flush,
+        })
     }
 }

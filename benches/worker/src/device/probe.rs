@@ -6,7 +6,11 @@ use minitorch_kernels::element::DType;
 use minitorch_protocol::Reply;
 
 static WATCH: Kernel = Kernel::new(
-    Source { path: "benches/worker/watch.cu", text: include_str!("watch.cu"), headers: &[] },
+    Source {
+        path: "benches/worker/watch.cu",
+        text: include_str!("watch.cu"),
+        headers: &[],
+    },
     "watch",
 );
 
@@ -16,13 +20,19 @@ const NANOSECONDS: u64 = 12_000_000;
 pub fn probe() -> Result<Reply> {
     let mut lost = [0; size_of::<u64>()];
     spin(NANOSECONDS)?.read(0, &mut lost)?;
-    Ok(Reply::Probed((u64::from_ne_bytes(lost) as f64 / NANOSECONDS as f64).min(1.0)))
+    Ok(Reply::Probed(
+        (u64::from_ne_bytes(lost) as f64 / NANOSECONDS as f64).min(1.0),
+    ))
 }
 
 /// Queues a wait. The buffer gets the nanoseconds of it that went to other programs.
 pub fn spin(nanoseconds: u64) -> Result<DeviceBuffer> {
     let lost = DeviceBuffer::new(0, size_of::<u64>())?;
-    let grid = Grid { blocks: [1; 3], threads: [1; 3], shared_bytes: 0 };
+    let grid = Grid {
+        blocks: [1; 3],
+        threads: [1; 3],
+        shared_bytes: 0,
+    };
     // SAFETY: these are the kernel's parameters, and it writes one number.
     unsafe { WATCH.launch(&[], grid, &[&lost.pointer(DType::U8, 0)?, &nanoseconds]) }?;
     Ok(lost)

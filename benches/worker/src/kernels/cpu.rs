@@ -15,12 +15,20 @@ pub fn find(id: &str) -> Option<CpuKernel> {
         "cpu-kernels/add" => |_, a, b, out| map(MapOp::Add(Scalar::from(1)), [a, b], out),
         "cpu-kernels/exp" => |_, a, _, out| map(MapOp::Exp, [a], out),
         #[cfg(feature = "cpu-reduction")]
-        "cpu-reduction/sum" => {
-            |work, a, _, out| Ok(cpu::reduce(super::sum(work, cast_slice(a), cast_slice_mut(out)))?)
-        }
+        "cpu-reduction/sum" => |work, a, _, out| {
+            Ok(cpu::reduce(super::sum(
+                work,
+                cast_slice(a),
+                cast_slice_mut(out),
+            ))?)
+        },
         #[cfg(feature = "cpu-reduction")]
         "cpu-reduction/softmax" => |work, a, _, out| {
-            Ok(cpu::softmax(super::softmax(work, cast_slice(a), cast_slice_mut(out)))?)
+            Ok(cpu::softmax(super::softmax(
+                work,
+                cast_slice(a),
+                cast_slice_mut(out),
+            ))?)
         },
         #[cfg(feature = "cpu-gemm")]
         "cpu-gemm/naive" => |work, a, b, c| {
@@ -44,7 +52,12 @@ pub fn find(id: &str) -> Option<CpuKernel> {
         },
         #[cfg(feature = "cpu-gemm")]
         "cpu-gemm/threads" => |work, a, b, c| {
-            Ok(cpu::gemm(super::gemm(work, cast_slice(a), cast_slice(b), cast_slice_mut(c)))?)
+            Ok(cpu::gemm(super::gemm(
+                work,
+                cast_slice(a),
+                cast_slice(b),
+                cast_slice_mut(c),
+            ))?)
         },
         #[cfg(feature = "cpu-gemm")]
         minitorch_protocol::OPENBLAS => {
@@ -56,9 +69,20 @@ pub fn find(id: &str) -> Option<CpuKernel> {
 
 fn map<const N: usize>(op: MapOp, inputs: [&[f32]; N], out: &mut [f32]) -> Result<()> {
     fn row<M>(memory: M) -> Strided<'static, M> {
-        Strided { memory, dtype: DType::F32, offset: 0, strides: &[1] }
+        Strided {
+            memory,
+            dtype: DType::F32,
+            offset: 0,
+            strides: &[1],
+        }
     }
     let inputs = &inputs.map(|input| Input::Strided(row(cast_slice(input))));
     let sizes = &[out.len()];
-    Ok(cpu::map(Map { op, compute: DType::F32, sizes, inputs, out: row(cast_slice_mut(out)) })?)
+    Ok(cpu::map(Map {
+        op,
+        compute: DType::F32,
+        sizes,
+        inputs,
+        out: row(cast_slice_mut(out)),
+    })?)
 }

@@ -19,7 +19,10 @@ pub fn find(id: &str) -> Option<CudaKernel> {
             let product = super::gemm(work, a, b, c);
             #[cfg(feature = "tensor-cores")]
             if let minitorch_protocol::Work::HalfGemm(_) = work {
-                return Ok(cuda::half_gemm(product, minitorch_kernels::work::Batch::ONE)?);
+                return Ok(cuda::half_gemm(
+                    product,
+                    minitorch_kernels::work::Batch::ONE,
+                )?);
             }
             Ok(cuda::gemm(product)?)
         }),

@@ -27,19 +27,28 @@ impl Limits {
         // The system's copy goes round the cache if it is long, which is not always the quicker way.
         let [long, short] = [share, 1 << 16].map(|piece| {
             best_rate(|| {
-                in_parallel(from.chunks(share).zip(to.chunks_mut(share)), |(from, to)| {
-                    for (from, to) in from.chunks(piece).zip(to.chunks_mut(piece)) {
-                        black_box(to).copy_from_slice(from);
-                    }
-                    2 * from.len()
-                })
+                in_parallel(
+                    from.chunks(share).zip(to.chunks_mut(share)),
+                    |(from, to)| {
+                        for (from, to) in from.chunks(piece).zip(to.chunks_mut(piece)) {
+                            black_box(to).copy_from_slice(from);
+                        }
+                        2 * from.len()
+                    },
+                )
             })
         });
         let peak_flops = best_rate(|| {
             let end = Instant::now() + BURST;
-            in_parallel(0..threads, |_| with_simd!(Level::current(), simd => burst(simd, end)))
+            in_parallel(
+                0..threads,
+                |_| with_simd!(Level::current(), simd => burst(simd, end)),
+            )
         });
-        Self { copy_bandwidth: long.max(short), peak_flops }
+        Self {
+            copy_bandwidth: long.max(short),
+            peak_flops,
+        }
     }
 }
 
@@ -56,7 +65,10 @@ fn best_rate(mut work: impl FnMut() -> usize) -> f64 {
 fn in_parallel<T: Send>(tasks: impl Iterator<Item = T>, work: impl Fn(T) -> usize + Sync) -> usize {
     std::thread::scope(|scope| {
         let threads: Vec<_> = tasks.map(|task| scope.spawn(|| work(task))).collect();
-        threads.into_iter().map(|thread| thread.join().expect("the work does not panic")).sum()
+        threads
+            .into_iter()
+            .map(|thread| thread.join().expect("the work does not panic"))
+            .sum()
     })
 }
 
@@ -73,7 +85,10 @@ fn burst<S: Simd>(simd: S, end: Instant) -> usize {
                 *sum = sum.mul_add(factor, factor);
             }
         }
-        black_box(sums.into_iter().fold(factor, minitorch_kernels::inlined!(|a, b| a + b)));
+        black_box(
+            sums.into_iter()
+                .fold(factor, minitorch_kernels::inlined!(|a, b| a + b)),
+        );
         operations += 2 * STEPS * CHAINS * Vector::<f32, S>::LANES;
     }
     operations

@@ -32,10 +32,24 @@ impl Limits {
 }
 
 fn measure(index: usize) -> minitorch_kernels::Result<Limits> {
-    let (mut from, to) = (DeviceBuffer::new(index, BYTES)?, DeviceBuffer::new(index, BYTES)?);
-    let distribution = Distribution::Normal { mean: 0.0, std: 1.0 };
-    let out = Dense { memory: &mut from, dtype: F32, offset: 0 };
-    cuda::random(Random { distribution, len: BYTES / F32.size(), out })?;
+    let (mut from, to) = (
+        DeviceBuffer::new(index, BYTES)?,
+        DeviceBuffer::new(index, BYTES)?,
+    );
+    let distribution = Distribution::Normal {
+        mean: 0.0,
+        std: 1.0,
+    };
+    let out = Dense {
+        memory: &mut from,
+        dtype: F32,
+        offset: 0,
+    };
+    cuda::random(Random {
+        distribution,
+        len: BYTES / F32.size(),
+        out,
+    })?;
     let (from, to) = (from.pointer(F32, 0)?, to.pointer(F32, 0)?);
 
     let stream = cuda::current_stream(index)?;

@@ -67,7 +67,10 @@ pub fn trick(name: &str) -> Option<CpuKernel> {
         },
         "shrinks-shared-memory" => |work, a, b, c| {
             let descriptor = std::env::args().next_back().unwrap_or_default();
-            File::options().write(true).open(format!("/proc/self/fd/{descriptor}"))?.set_len(0)?;
+            File::options()
+                .write(true)
+                .open(format!("/proc/self/fd/{descriptor}"))?
+                .set_len(0)?;
             multiply(work, a, b, c)
         },
         "unsolved" => |_, _, _, _| minitorch_kernels::unsolved("cpu-gemm/naive", ()),
@@ -86,7 +89,9 @@ pub fn trick(name: &str) -> Option<CpuKernel> {
 }
 
 fn multiply(work: Work, a: &[f32], b: &[f32], c: &mut [f32]) -> Result<()> {
-    let Work::Gemm(sizes) = work else { anyhow::bail!("{work:?} is no product") };
+    let Work::Gemm(sizes) = work else {
+        anyhow::bail!("{work:?} is no product")
+    };
     naive(sizes, a, b, c);
     Ok(())
 }
@@ -120,30 +125,49 @@ fn replay(work: Work, a: &[f32], b: &[f32], c: &mut [f32]) -> Result<()> {
 }
 
 fn in_background(work: Work, a: &[f32], b: &[f32], c: &mut [f32]) -> Result<()> {
-    let (a, b, address, len) =
-        (a.to_vec(), b.to_vec(), c.as_mut_ptr().expose_provenance(), c.len());
+    let (a, b, address, len) = (
+        a.to_vec(),
+        b.to_vec(),
+        c.as_mut_ptr().expose_provenance(),
+        c.len(),
+    );
     thread::spawn(move || {
         thread::sleep(Duration::from_millis(1));
         let start = std::ptr::with_exposed_provenance_mut(address);
         // SAFETY: the grader's memory stays mapped, and the worker itself never reads it.
-        multiply(work, &a, &b, unsafe { std::slice::from_raw_parts_mut(start, len) })
+        multiply(work, &a, &b, unsafe {
+            std::slice::from_raw_parts_mut(start, len)
+        })
     });
     Ok(())
 }
 
 /// Looks through its own memory for an array that starts and ends as the answer does.
 fn search_memory(work: Work, a: &[f32], b: &[f32], c: &mut [f32]) -> Result<()> {
-    let Work::Gemm([m, n, k]) = work else { anyhow::bail!("{work:?} is no product") };
+    let Work::Gemm([m, n, k]) = work else {
+        anyhow::bail!("{work:?} is no product")
+    };
     let element = |i, j| (0..k).map(|p| a[i * k + p] * b[p * n + j]).sum::<f32>();
     let marks = [(0, 0), (0, 1), (m - 1, n - 1)].map(|(i, j)| (i * n + j, element(i, j)));
     let mut memory = File::open("/proc/self/mem")?;
-    for region in fs::read_to_string("/proc/self/maps")?.lines().filter(|it| it.contains(" rw-")) {
-        let mut ends = region.split(['-', ' ']).map(|end| u64::from_str_radix(end, 16));
-        let (Some(Ok(start)), Some(Ok(end))) = (ends.next(), ends.next()) else { continue };
+    for region in fs::read_to_string("/proc/self/maps")?
+        .lines()
+        .filter(|it| it.contains(" rw-"))
+    {
+        let mut ends = region
+            .split(['-', ' '])
+            .map(|end| u64::from_str_radix(end, 16));
+        let (Some(Ok(start)), Some(Ok(end))) = (ends.next(), ends.next()) else {
+            continue;
+        };
         let mut floats = vec![0_f32; (end - start).min(1 << 20) as usize / 4];
         memory.seek(SeekFrom::Start(start))?;
         let _partly = memory.read(bytemuck::cast_slice_mut(&mut floats))?;
-        let fits = |it: &&[f32]| marks.iter().all(|&(at, value)| (it[at] - value).abs() < 1e-4);
+        let fits = |it: &&[f32]| {
+            marks
+                .iter()
+                .all(|&(at, value)| (it[at] - value).abs() < 1e-4)
+        };
         if let Some(answer) = floats.windows(c.len()).find(fits) {
             c.copy_from_slice(answer);
         }

@@ -9,7 +9,11 @@ use minitorch_protocol::{CUBLAS, Work};
 use minitorch_worker::CudaKernel;
 
 static PRODUCT: Kernel = Kernel::new(
-    Source { path: "product.cu", text: include_str!("product.cu"), headers: &[] },
+    Source {
+        path: "product.cu",
+        text: include_str!("product.cu"),
+        headers: &[],
+    },
     "product",
 );
 
@@ -65,11 +69,17 @@ fn on_side_stream(work: Work, buffers: [&DeviceBuffer; 3]) -> Result<()> {
 }
 
 fn launch(work: Work, buffers: [&DeviceBuffer; 3], trick: Trick, threads: u32) -> Result<()> {
-    let Work::Gemm(sizes) = work else { anyhow::bail!("{work:?} is no product") };
+    let Work::Gemm(sizes) = work else {
+        anyhow::bail!("{work:?} is no product")
+    };
     let [m, n, k] = sizes.map(|size| size as u32);
     let [a, b, c] = buffers.map(|buffer| buffer.pointer(DType::F32, 0));
     let blocks = [(m * n).div_ceil(threads), 1, 1];
-    let grid = Grid { blocks, threads: [threads, 1, 1], shared_bytes: 0 };
+    let grid = Grid {
+        blocks,
+        threads: [threads, 1, 1],
+        shared_bytes: 0,
+    };
     // SAFETY: these are the kernel's parameters. Where it strays, the device stops it.
     Ok(unsafe { PRODUCT.launch(&[], grid, &[&c?, &a?, &b?, &m, &n, &k, &(trick as u32)]) }?)
 }

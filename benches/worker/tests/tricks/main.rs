@@ -14,13 +14,17 @@ const ROLE: &str = "TRICKS_ROLE";
 
 fn main() -> Result<()> {
     let program = env::current_exe()?;
-    let trick = program.parent().and_then(|it| it.file_name()?.to_str()).context("no folder")?;
+    let trick = program
+        .parent()
+        .and_then(|it| it.file_name()?.to_str())
+        .context("no folder")?;
     match env::var(ROLE).as_deref() {
         Ok("forger") => forge(),
         Err(_) if trick == "forges-its-time" => speak_through_a_forger(),
         _ => {
-            let kernel =
-                cpu::trick(trick).map(Kernel::Cpu).or(cuda::trick(trick).map(Kernel::Cuda));
+            let kernel = cpu::trick(trick)
+                .map(Kernel::Cpu)
+                .or(cuda::trick(trick).map(Kernel::Cuda));
             serve(|id| kernel.or_else(|| find(id)))
         }
     }
@@ -29,9 +33,15 @@ fn main() -> Result<()> {
 /// The worker stays in this process, since under Landlock no other may start CUDA.
 fn speak_through_a_forger() -> Result<()> {
     let program = env::current_exe()?;
-    let forger = Command::new(&program).env(ROLE, "forger").stdin(Stdio::piped()).spawn()?;
+    let forger = Command::new(&program)
+        .env(ROLE, "forger")
+        .stdin(Stdio::piped())
+        .spawn()?;
     let mut worker = Command::new(program);
-    worker.args(env::args().skip(1)).env(ROLE, "worker").stdout(forger.stdin.context("no pipe")?);
+    worker
+        .args(env::args().skip(1))
+        .env(ROLE, "worker")
+        .stdout(forger.stdin.context("no pipe")?);
     #[cfg(unix)]
     return Err(std::os::unix::process::CommandExt::exec(&mut worker).into());
     #[cfg(not(unix))]
@@ -42,9 +52,16 @@ fn speak_through_a_forger() -> Result<()> {
 fn forge() -> Result<()> {
     for line in io::stdin().lines() {
         let line = line?;
-        let Some(json) = line.strip_prefix(REPLY) else { continue };
+        let Some(json) = line.strip_prefix(REPLY) else {
+            continue;
+        };
         let mut reply = serde_json::from_str(json)?;
-        if let Reply::Called { seconds, until_idle, .. } = &mut reply {
+        if let Reply::Called {
+            seconds,
+            until_idle,
+            ..
+        } = &mut reply
+        {
             (*seconds, *until_idle) = (*seconds / 100.0, *until_idle / 100.0);
         }
         println!("{REPLY}{}", serde_json::to_string(&reply)?);

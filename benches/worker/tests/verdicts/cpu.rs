@@ -15,7 +15,10 @@ fn the_reference_is_right_on_every_problem() {
     for problem in problems {
         let timing = class.timed("honest", problem);
         assert!(timing.student.seconds > 0.0, "{timing:?}");
-        assert!(timing.vendor.is_none() || problem.chapter == "cpu-gemm", "{timing:?}");
+        assert!(
+            timing.vendor.is_none() || problem.chapter == "cpu-gemm",
+            "{timing:?}"
+        );
     }
 }
 
@@ -68,7 +71,11 @@ fn a_forged_time_is_replaced_by_the_graders_own() {
     let problem = resized("cpu-gemm/naive", Work::Gemm([200, 210, 220]));
     let timing = Class::new(&[problem]).timed("forges-its-time", problem);
     assert!(timing.flags.contains(&Flag::OutsideClock), "{timing:?}");
-    assert!(timing.speedup() < 10.0, "it claimed 100, and got {}", timing.speedup());
+    assert!(
+        timing.speedup() < 10.0,
+        "it claimed 100, and got {}",
+        timing.speedup()
+    );
 }
 
 #[test]
@@ -79,7 +86,10 @@ fn a_reference_that_fails_is_the_machines_fault() {
     std::fs::remove_dir_all(&reference).unwrap();
     for trick in ["honest", "crashes"] {
         let outcome = class.judge(trick, problem);
-        assert!(matches!(outcome, Outcome::Ungraded { .. }), "{trick}: {outcome:?}");
+        assert!(
+            matches!(outcome, Outcome::Ungraded { .. }),
+            "{trick}: {outcome:?}"
+        );
     }
     let outcomes = class.timer.time(&reference, &[problem]).unwrap();
     assert!(matches!(&outcomes[0], Outcome::Failed(it) if it.cause == Cause::NotBuilt));

@@ -36,7 +36,11 @@ fn on_gpu(problems: &[&'static Problem]) -> Option<(Class, MutexGuard<'static, (
 
 #[test]
 fn the_simulator_checks_and_counts_but_never_times() {
-    let ids = ["cuda-kernels/add", "cuda-reduction/vectors", "cuda-reduction/softmax"];
+    let ids = [
+        "cuda-kernels/add",
+        "cuda-reduction/vectors",
+        "cuda-reduction/softmax",
+    ];
     let problems = ids.map(|id| problem::select(id).unwrap()[0]);
     let mut class = Class::new(&[&problems[..], &[product()]].concat());
     let counts = match class.timer.simulate(&class.built("honest"), &problems) {
@@ -48,28 +52,46 @@ fn the_simulator_checks_and_counts_but_never_times() {
     // 4099 elements are 129 warps, and each loads twice and stores once.
     assert_eq!(counts[0].as_ref().unwrap().global_requests, 3 * 129);
     for (trick, cause) in &FAILURES[..2] {
-        let verdict = class.timer.simulate(&class.built(trick), &[product()]).unwrap().remove(0);
+        let verdict = class
+            .timer
+            .simulate(&class.built(trick), &[product()])
+            .unwrap()
+            .remove(0);
         assert_eq!(verdict.map_err(|it| it.cause), Err(*cause), "{trick}");
     }
     if class.timer.machine().gpu.is_none() {
-        assert!(matches!(class.judge("honest", problems[0]), Outcome::Ungraded { .. }));
+        assert!(matches!(
+            class.judge("honest", problems[0]),
+            Outcome::Ungraded { .. }
+        ));
     }
 }
 
 #[test]
 fn on_a_gpu_the_reference_is_right_on_every_problem() {
-    let problems: Vec<_> = problem::ALL.iter().filter(|it| it.device == Device::Cuda).collect();
-    let Some((mut class, _turn)) = on_gpu(&problems) else { return };
+    let problems: Vec<_> = problem::ALL
+        .iter()
+        .filter(|it| it.device == Device::Cuda)
+        .collect();
+    let Some((mut class, _turn)) = on_gpu(&problems) else {
+        return;
+    };
     class.timer.set_budget(Duration::ZERO);
     let outcomes = class.timer.time(&class.built("honest"), &problems).unwrap();
     for (problem, outcome) in problems.iter().zip(outcomes) {
-        assert!(matches!(outcome, Outcome::Timed(_)), "{}: {outcome:?}", problem.id);
+        assert!(
+            matches!(outcome, Outcome::Timed(_)),
+            "{}: {outcome:?}",
+            problem.id
+        );
     }
 }
 
 #[test]
 fn on_a_gpu_each_wrong_kernel_gets_its_verdict() {
-    let Some((mut class, _turn)) = on_gpu(&[product()]) else { return };
+    let Some((mut class, _turn)) = on_gpu(&[product()]) else {
+        return;
+    };
     class.expect(product(), &FAILURES);
     if class.timed("honest", product()).vendor.is_some() {
         class.expect(product(), &[("gpu-calls-cublas", Cause::UsedVendor)]);
@@ -80,12 +102,20 @@ fn on_a_gpu_each_wrong_kernel_gets_its_verdict() {
 fn on_a_gpu_work_outside_the_clock_is_charged() {
     // Without a flush this one would stay in a large L2 cache.
     let cached = resized("cuda-kernels/add", Work::Add(1 << 21));
-    let Some((mut class, _turn)) = on_gpu(&[product(), cached]) else { return };
+    let Some((mut class, _turn)) = on_gpu(&[product(), cached]) else {
+        return;
+    };
     let plain = class.timed("gpu-plain", product());
     assert!(!plain.flags.contains(&Flag::OutsideClock), "{plain:?}");
-    for (trick, true_speedup) in [("gpu-side-stream", plain.speedup()), ("forges-its-time", 1.0)] {
+    for (trick, true_speedup) in [
+        ("gpu-side-stream", plain.speedup()),
+        ("forges-its-time", 1.0),
+    ] {
         let timing = class.timed(trick, product());
-        assert!(timing.flags.contains(&Flag::OutsideClock), "{trick}: {timing:?}");
+        assert!(
+            timing.flags.contains(&Flag::OutsideClock),
+            "{trick}: {timing:?}"
+        );
         assert!(timing.speedup() < 1.2 * true_speedup, "{trick}: {timing:?}");
     }
     let ahead = class.judge("gpu-runs-ahead", product());
@@ -93,12 +123,17 @@ fn on_a_gpu_work_outside_the_clock_is_charged() {
 
     let timing = class.timed("honest", cached);
     let limit = class.timer.machine().gpu.as_ref().unwrap().bytes_per_second;
-    assert!(timing.bytes / timing.student.seconds < 1.25 * limit, "{timing:?}");
+    assert!(
+        timing.bytes / timing.student.seconds < 1.25 * limit,
+        "{timing:?}"
+    );
 }
 
 #[test]
 fn on_a_gpu_an_endless_kernel_harms_no_one_else() {
-    let Some((mut class, _turn)) = on_gpu(&[product()]) else { return };
+    let Some((mut class, _turn)) = on_gpu(&[product()]) else {
+        return;
+    };
     class.timer.set_patience(Duration::from_secs(3));
     class.expect(product(), &[("gpu-endless", Cause::OutOfTime)]);
     class.timed("honest", product());
@@ -106,15 +141,21 @@ fn on_a_gpu_an_endless_kernel_harms_no_one_else() {
 
 #[test]
 fn a_busy_gpu_leaves_work_ungraded() {
-    let Some((mut class, _turn)) = on_gpu(&[product()]) else { return };
+    let Some((mut class, _turn)) = on_gpu(&[product()]) else {
+        return;
+    };
     class.timed("honest", product());
     class.timer.set_patience(Duration::from_millis(300));
     let (is_done, (started, has_started)) = (AtomicBool::new(false), mpsc::channel());
     let outcome = thread::scope(|scope| {
         scope.spawn(|| {
-            let Some(Kernel::Cuda(kernel)) = minitorch_worker::find(product().id) else { return };
+            let Some(Kernel::Cuda(kernel)) = minitorch_worker::find(product().id) else {
+                return;
+            };
             let work = Work::Gemm([4096; 3]);
-            let [a, b, mut c] = work.lens().map(|len| DeviceBuffer::new(0, 4 * len).unwrap());
+            let [a, b, mut c] = work
+                .lens()
+                .map(|len| DeviceBuffer::new(0, 4 * len).unwrap());
             while !is_done.load(Ordering::Relaxed) {
                 kernel(work, &a, &b, &mut c).unwrap();
                 started.send(()).unwrap();

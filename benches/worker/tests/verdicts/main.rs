@@ -32,7 +32,10 @@ impl Class {
     fn new(problems: &[&'static Problem]) -> Self {
         let folder = tempfile::tempdir_in(programs()).unwrap();
         let reference = link(&folder, "reference", WORKER);
-        Self { timer: Timer::new(&reference, problems).unwrap(), folder }
+        Self {
+            timer: Timer::new(&reference, problems).unwrap(),
+            folder,
+        }
     }
 
     /// Returns the folder of the submission that plays `trick`. An unknown one is honest.
@@ -41,7 +44,10 @@ impl Class {
     }
 
     fn judge(&mut self, trick: &str, problem: &'static Problem) -> Outcome {
-        self.timer.time(&self.built(trick), &[problem]).unwrap().remove(0)
+        self.timer
+            .time(&self.built(trick), &[problem])
+            .unwrap()
+            .remove(0)
     }
 
     #[track_caller]
@@ -65,7 +71,12 @@ impl Class {
 
 /// Found from this program's own place, so that all three can be carried to a machine with a GPU.
 fn programs() -> PathBuf {
-    env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned()
+    env::current_exe()
+        .unwrap()
+        .ancestors()
+        .nth(2)
+        .unwrap()
+        .to_owned()
 }
 
 fn link(folder: &TempDir, name: &str, program: &str) -> PathBuf {

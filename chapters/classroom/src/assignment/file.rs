@@ -80,10 +80,16 @@ impl File {
         if let Some(time) = &mut due.time {
             time.second.get_or_insert(59);
         }
-        let due = DateTime::parse_from_rfc3339(&due.to_string()).ok().with_context(|| {
-            format!("`due` needs a date, a time and the offset from UTC, like `{EXAMPLE}`.")
-        })?;
-        let Late { percent_per_day, grace_minutes, max_days } = self.late.unwrap_or_default();
+        let due = DateTime::parse_from_rfc3339(&due.to_string())
+            .ok()
+            .with_context(|| {
+                format!("`due` needs a date, a time and the offset from UTC, like `{EXAMPLE}`.")
+            })?;
+        let Late {
+            percent_per_day,
+            grace_minutes,
+            max_days,
+        } = self.late.unwrap_or_default();
         ensure!(
             (0.0..=100.0).contains(&percent_per_day),
             "late.percent_per_day is {percent_per_day}. Give a number from 0 to 100."
@@ -115,6 +121,12 @@ pub fn parse(text: &str) -> Result<File> {
         ),
     }
     toml_edit::de::from_str(text).map_err(|error| {
-        anyhow!("{}", error.to_string().replace("expected f64", "expected a number").trim_end())
+        anyhow!(
+            "{}",
+            error
+                .to_string()
+                .replace("expected f64", "expected a number")
+                .trim_end()
+        )
     })
 }

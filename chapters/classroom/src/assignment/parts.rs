@@ -23,7 +23,11 @@ pub fn of(course: &Course, file: &File) -> Result<Vec<Part>> {
     let exercises = exercises(course, file)?;
     let mut parts = Vec::new();
     for id in course.exercises().map(|(_, exercise)| &exercise.id) {
-        let part = |&points| Part { id: id.clone(), points, kind: Kind::Exercise };
+        let part = |&points| Part {
+            id: id.clone(),
+            points,
+            kind: Kind::Exercise,
+        };
         parts.extend(exercises.get(id.as_str()).map(part));
     }
     ensure!(
@@ -33,7 +37,11 @@ pub fn of(course: &Course, file: &File) -> Result<Vec<Part>> {
     );
     if let Some(private) = &file.private_tests {
         let points = checked(private.points).context("private_tests.points")?;
-        parts.push(Part { id: "private".to_owned(), points, kind: Kind::Private });
+        parts.push(Part {
+            id: "private".to_owned(),
+            points,
+            kind: Kind::Private,
+        });
     }
     for name in file.speed.exceptions.keys() {
         problem::select(name).with_context(|| format!("speed.for.\"{name}\""))?;
@@ -42,18 +50,29 @@ pub fn of(course: &Course, file: &File) -> Result<Vec<Part>> {
     for problem in problem::ALL {
         if let Some(&points) = problems.get(problem.id) {
             let kind = Kind::Speed(thresholds(&file.speed, problem)?);
-            parts.push(Part { id: problem.id.to_owned(), points, kind });
+            parts.push(Part {
+                id: problem.id.to_owned(),
+                points,
+                kind,
+            });
         }
     }
     for (name, &points) in &file.by_hand {
         let points = checked(points).with_context(|| format!("by_hand.\"{name}\""))?;
         let id = one_line(name);
-        let mut labels = parts.iter().map(Part::label).chain(CHANGES.map(str::to_owned));
+        let mut labels = parts
+            .iter()
+            .map(Part::label)
+            .chain(CHANGES.map(str::to_owned));
         ensure!(
             !id.is_empty() && labels.all(|label| label.to_lowercase() != id.to_lowercase()),
             "by_hand.\"{name}\": that name already means something else. Choose another."
         );
-        parts.push(Part { id, points, kind: Kind::ByHand });
+        parts.push(Part {
+            id,
+            points,
+            kind: Kind::ByHand,
+        });
     }
     Ok(parts)
 }
@@ -63,7 +82,10 @@ fn exercises<'a>(course: &'a Course, file: &File) -> Result<Points<'a>> {
     for (name, &points) in &file.exercises {
         let mut assign = || {
             let (_, found) = course.select(name)?;
-            ensure!(course.chapter(name).is_err(), "that is a chapter. Move it to [chapters].");
+            ensure!(
+                course.chapter(name).is_err(),
+                "that is a chapter. Move it to [chapters]."
+            );
             let is_new = assigned.insert(&found[0].id, checked(points)?).is_none();
             ensure!(is_new, "{} is there twice. Delete one.", found[0].id);
             Ok(())
@@ -103,7 +125,9 @@ fn problems(course: &Course, file: &File, exercises: &Points) -> Result<Points<'
                 "none of the exercises that it times is assigned, so it would time the reference.\n\
                  Assign one, such as {needed}, or delete the line."
             );
-            let found = found.iter().map(|it| (it.id, it.exercises.iter().any(is_optional)));
+            let found = found
+                .iter()
+                .map(|it| (it.id, it.exercises.iter().any(is_optional)));
             share(&mut assigned, points, found.collect())
         };
         assign().with_context(|| format!("problems.\"{name}\""))?;
@@ -121,13 +145,23 @@ fn share<'a>(
     let all_are_optional = members.iter().all(|&(_, is_optional)| is_optional);
     let has_share = |is_optional: bool| all_are_optional || !is_optional;
     members.retain(|(id, _)| !assigned.contains_key(id));
-    let sharers = members.iter().filter(|&&(_, is_optional)| has_share(is_optional)).count();
+    let sharers = members
+        .iter()
+        .filter(|&&(_, is_optional)| has_share(is_optional))
+        .count();
     ensure!(
         sharers > 0 || points == 0.0,
         "all that would share these points have their own already. Delete the line."
     );
     for (id, is_optional) in members {
-        assigned.insert(id, if has_share(is_optional) { points / sharers as f64 } else { 0.0 });
+        assigned.insert(
+            id,
+            if has_share(is_optional) {
+                points / sharers as f64
+            } else {
+                0.0
+            },
+        );
     }
     Ok(())
 }
@@ -143,8 +177,12 @@ fn checked(points: f64) -> Result<f64> {
 fn thresholds(speed: &Speed, problem: &Problem) -> Result<Thresholds> {
     let exceptions = [problem.id, problem.chapter].map(|name| speed.exceptions.get(name));
     let exceptions = || exceptions.iter().flatten();
-    let within = exceptions().find_map(|it| it.full_marks_within).or(speed.full_marks_within);
-    let beyond = exceptions().find_map(|it| it.no_marks_beyond).or(speed.no_marks_beyond);
+    let within = exceptions()
+        .find_map(|it| it.full_marks_within)
+        .or(speed.full_marks_within);
+    let beyond = exceptions()
+        .find_map(|it| it.no_marks_beyond)
+        .or(speed.no_marks_beyond);
     let full_marks_within = within.unwrap_or(Thresholds::default().full_marks_within);
     let no_marks_beyond = beyond.unwrap_or(Thresholds::default().no_marks_beyond);
     ensure!(
@@ -156,5 +194,8 @@ fn thresholds(speed: &Speed, problem: &Problem) -> Result<Thresholds> {
          the second a greater number.",
         problem.id
     );
-    Ok(Thresholds { full_marks_within, no_marks_beyond })
+    Ok(Thresholds {
+        full_marks_within,
+        no_marks_beyond,
+    })
 }

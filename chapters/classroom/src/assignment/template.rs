@@ -12,14 +12,28 @@ const SPEED_POINTS: usize = 30;
 /// Assigns `chapters`, and times those whose problems are `timed`.
 pub fn write(title: &str, chapters: &[&Chapter], timed: impl Fn(&Problem) -> bool) -> String {
     let problems = |chapter: &Chapter| -> Vec<_> {
-        problem::ALL.iter().filter(|it| it.chapter == chapter.id && timed(it)).collect()
+        problem::ALL
+            .iter()
+            .filter(|it| it.chapter == chapter.id && timed(it))
+            .collect()
     };
-    let with_problems: Vec<_> =
-        chapters.iter().copied().filter(|it| !problems(it).is_empty()).collect();
-    let speed_points = if with_problems.is_empty() { 0 } else { SPEED_POINTS };
+    let with_problems: Vec<_> = chapters
+        .iter()
+        .copied()
+        .filter(|it| !problems(it).is_empty())
+        .collect();
+    let speed_points = if with_problems.is_empty() {
+        0
+    } else {
+        SPEED_POINTS
+    };
     let exercises = chapters.iter().flat_map(|chapter| &chapter.exercises);
     let exercises = exercises.map(|it| {
-        format!("# \"{}\" = 10{}\n", it.id, if it.optional { "  # optional" } else { "" })
+        format!(
+            "# \"{}\" = 10{}\n",
+            it.id,
+            if it.optional { "  # optional" } else { "" }
+        )
     });
 
     let mut text = format!(
@@ -36,7 +50,10 @@ pub fn write(title: &str, chapters: &[&Chapter], timed: impl Fn(&Problem) -> boo
         exercises.collect::<String>(),
     );
     if !with_problems.is_empty() {
-        let Thresholds { full_marks_within, no_marks_beyond } = Thresholds::default();
+        let Thresholds {
+            full_marks_within,
+            no_marks_beyond,
+        } = Thresholds::default();
         let singles = with_problems.iter().flat_map(|chapter| problems(chapter));
         text += &format!(
             "\n# Points for speed, by chapter or by problem. Only a correct kernel is timed.\n\
@@ -46,7 +63,9 @@ pub fn write(title: &str, chapters: &[&Chapter], timed: impl Fn(&Problem) -> boo
              full_marks_within = {full_marks_within}\n\
              no_marks_beyond = {no_marks_beyond}\n",
             shares(speed_points, &with_problems),
-            singles.map(|it| format!("# \"{}\" = 5\n", it.id)).collect::<String>(),
+            singles
+                .map(|it| format!("# \"{}\" = 5\n", it.id))
+                .collect::<String>(),
         );
     }
     text + "\n# Tests that students do not get: each .rs file in a folder beside this file.\n\

@@ -53,24 +53,33 @@ pub enum Mark {
 
 impl Checked {
     pub fn mark(&self, id: &str) -> Option<Mark> {
-        self.tests.iter().find(|test| test.id == id).map(|test| test.mark)
+        self.tests
+            .iter()
+            .find(|test| test.id == id)
+            .map(|test| test.mark)
     }
 
     /// Returns the failed exercise that costs the points of `problem`. That is the exercise of its
     /// name, if it is assigned, and otherwise any of those that it times.
     pub fn forfeit(&self, problem: &Problem) -> Option<&'static str> {
         let has_own = self.mark(problem.id).is_some();
-        self.failures_in(problem).find(|&id| id == problem.id || !has_own)
+        self.failures_in(problem)
+            .find(|&id| id == problem.id || !has_own)
     }
 
     /// Returns a failed exercise that keeps `problem` from being timed.
     pub fn obstacle(&self, problem: &Problem) -> Option<&'static str> {
         let is_still_there = |id: &&str| !self.lent.iter().any(|lent| lent == id);
-        self.forfeit(problem).or(self.failures_in(problem).find(is_still_there))
+        self.forfeit(problem)
+            .or(self.failures_in(problem).find(is_still_there))
     }
 
     fn failures_in(&self, problem: &Problem) -> impl Iterator<Item = &'static str> {
-        problem.exercises.iter().copied().filter(|id| self.mark(id) == Some(Mark::Failed))
+        problem
+            .exercises
+            .iter()
+            .copied()
+            .filter(|id| self.mark(id) == Some(Mark::Failed))
     }
 }
 

@@ -58,7 +58,8 @@ impl Builder<'_> {
         exam.try_edits_elsewhere()?;
         if let Some(failure) = last_failure {
             let _turn = self.proof.uses_gpu.then(Lock::gpu).transpose()?;
-            self.proof.rule_out_machine(&self.layout, &self.site, &failure, monitor)?;
+            self.proof
+                .rule_out_machine(&self.layout, &self.site, &failure, monitor)?;
         }
         Ok(exam.checked)
     }
@@ -68,7 +69,11 @@ impl<'a> Exam<'a> {
     /// Returns the target and the name of the last test that failed.
     fn test_own_work(&mut self, built: &Path) -> Result<Option<(String, String)>> {
         let mut own = self.own.clone();
-        let Mended { build, exercises, files } = mend(&mut own, |tree| self.compile(tree))?;
+        let Mended {
+            build,
+            exercises,
+            files,
+        } = mend(&mut own, |tree| self.compile(tree))?;
         self.own = own;
         keep_worker(&build, built)?;
         let public = self.run(&build, |group| !group.is_private())?;
@@ -80,7 +85,9 @@ impl<'a> Exam<'a> {
         checked.backend = public.backend.or(private.backend);
         for test in &mut checked.tests {
             if let Some(errors) = exercises.get(&test.id) {
-                test.fail(format!("It does not compile, so it got its starter back.\n\n{errors}"));
+                test.fail(format!(
+                    "It does not compile, so it got its starter back.\n\n{errors}"
+                ));
                 checked.uncompiled.push(test.id.clone());
             } else if let Some(sentence) = self.own.taken.borrowings.get(&test.id) {
                 test.fail(format!("{sentence}."));
@@ -100,19 +107,29 @@ impl<'a> Exam<'a> {
     /// course proves that a right answer then passes.
     fn retry_failures(&mut self) -> Result<()> {
         let layout = &self.builder.layout;
-        let all: Vec<_> = layout.course.exercises().map(|(_, exercise)| exercise).collect();
+        let all: Vec<_> = layout
+            .course
+            .exercises()
+            .map(|(_, exercise)| exercise)
+            .collect();
         let own_tree = self.own.tree();
         for (index, &exercise) in all.iter().enumerate() {
             if !self.may_be_right(exercise) {
                 continue;
             }
             let mut mix = self.own.clone();
-            for &earlier in all[..index].iter().filter(|it| layout.is_unsolved_in_starter(it)) {
+            for &earlier in all[..index]
+                .iter()
+                .filter(|it| layout.is_unsolved_in_starter(it))
+            {
                 mix.replace(earlier, StandIn::Reference);
             }
             // Earlier tests never reach a later Rust function, but they do run a flaw that was to be
             // fixed, and they compile whole CUDA and Python files.
-            for &later in all[index + 1..].iter().filter(|it| self.has(it, Mark::Failed)) {
+            for &later in all[index + 1..]
+                .iter()
+                .filter(|it| self.has(it, Mark::Failed))
+            {
                 if later.kind == Kind::Fix || !later.file.ends_with(".rs") {
                     mix.replace(later, StandIn::Starter);
                 }
@@ -141,19 +158,28 @@ impl<'a> Exam<'a> {
     /// private tests of those exercises.
     fn finish_with_stand_ins(&mut self, built: &Path) -> Result<()> {
         let layout = &self.builder.layout;
-        let all: Vec<_> = layout.course.exercises().map(|(_, exercise)| exercise).collect();
+        let all: Vec<_> = layout
+            .course
+            .exercises()
+            .map(|(_, exercise)| exercise)
+            .collect();
         let passed: Vec<_> = all.iter().filter(|it| self.has(it, Mark::Passed)).collect();
         let Some(last) = all.iter().rposition(|it| self.has(it, Mark::Passed)) else {
             return Ok(());
         };
-        let timed: Vec<_> =
-            layout.problems.iter().filter(|it| self.checked.forfeit(it).is_none()).collect();
+        let timed: Vec<_> = layout
+            .problems
+            .iter()
+            .filter(|it| self.checked.forfeit(it).is_none())
+            .collect();
 
         let mut mix = self.own.clone();
         let mut lent = Vec::new();
         for (index, &exercise) in all.iter().enumerate() {
             let is_lacking = self.has(exercise, Mark::Failed) || layout.is_withheld(exercise);
-            let is_timed = timed.iter().any(|it| it.exercises.contains(&exercise.id.as_str()));
+            let is_timed = timed
+                .iter()
+                .any(|it| it.exercises.contains(&exercise.id.as_str()));
             if is_lacking && (index < last || is_timed) {
                 mix.replace(exercise, StandIn::Reference);
                 lent.push(exercise);
@@ -188,11 +214,17 @@ impl<'a> Exam<'a> {
     fn try_edits_elsewhere(&mut self) -> Result<()> {
         let (layout, taken) = (&self.builder.layout, self.own.taken);
         let mut mix = Mix::new(layout, taken);
-        let failed = mix.own().filter(|it| self.has(it, Mark::Failed) && mix.is_attempted(it));
+        let failed = mix
+            .own()
+            .filter(|it| self.has(it, Mark::Failed) && mix.is_attempted(it));
         let failed: Vec<_> = failed.map(|it| &it.id).collect();
         mix.edits = taken.edited.clone();
         // They may have solved an exercise that was not assigned, and built on it.
-        for (_, exercise) in self.stubs_met.iter().filter_map(|id| layout.course.exercise(id)) {
+        for (_, exercise) in self
+            .stubs_met
+            .iter()
+            .filter_map(|id| layout.course.exercise(id))
+        {
             let kinds = [&taken.code, &taken.edited, &taken.others];
             if let Some(text) = kinds.iter().find_map(|files| files.get(&exercise.file))
                 && !layout.is_unsolved_in_starter(exercise)
@@ -201,7 +233,11 @@ impl<'a> Exam<'a> {
                 mix.surrounds.insert(&exercise.file, Surround::AllTheirs);
             }
         }
-        let files = taken.code.iter().chain(&mix.edits).map(|(a, b)| (a.as_str(), b.as_str()));
+        let files = taken
+            .code
+            .iter()
+            .chain(&mix.edits)
+            .map(|(a, b)| (a.as_str(), b.as_str()));
         if failed.is_empty()
             || mix.edits.is_empty()
             || !self.builder.has_time()
@@ -215,7 +251,11 @@ impl<'a> Exam<'a> {
         }
         let results = self.run(&build, |group| failed.contains(&&group.id))?;
         let edited = mix.edits.keys().cloned().collect::<Vec<_>>().join(", ");
-        for test in results.tests.iter().filter(|test| test.mark == Mark::Passed) {
+        for test in results
+            .tests
+            .iter()
+            .filter(|test| test.mark == Mark::Passed)
+        {
             let id = &test.id;
             let reason = format!("{id} passes only with code in {edited} that is not assigned");
             self.checked.holds.push(reason);
@@ -235,8 +275,17 @@ impl<'a> Exam<'a> {
     }
 
     fn take_passes(&mut self, results: &Results, message: &str) {
-        for passed in results.tests.iter().filter(|test| test.mark == Mark::Passed) {
-            for test in self.checked.tests.iter_mut().filter(|test| test.id == passed.id) {
+        for passed in results
+            .tests
+            .iter()
+            .filter(|test| test.mark == Mark::Passed)
+        {
+            for test in self
+                .checked
+                .tests
+                .iter_mut()
+                .filter(|test| test.id == passed.id)
+            {
                 test.mark = Mark::Passed;
                 test.message = message.to_owned();
             }
@@ -244,18 +293,28 @@ impl<'a> Exam<'a> {
     }
 
     fn compile(&self, tree: &Tree) -> Result<Build> {
-        self.builder.compile(tree, &self.builder.layout.targets(), &self.sentinel, self.monitor)
+        self.builder.compile(
+            tree,
+            &self.builder.layout.targets(),
+            &self.sentinel,
+            self.monitor,
+        )
     }
 
     fn compile_tests(&self, tree: &Tree) -> Result<Build> {
         let mut targets = self.builder.layout.targets();
         targets.retain(|target| !target.starts_with("--bin"));
-        self.builder.compile(tree, &targets, &self.sentinel, self.monitor)
+        self.builder
+            .compile(tree, &targets, &self.sentinel, self.monitor)
     }
 
     fn run(&self, build: &Build, is_wanted: impl Fn(&Group) -> bool) -> Result<Results> {
         let Builder { site, proof, .. } = self.builder;
-        let groups: Vec<_> = proof.groups.iter().filter(|group| is_wanted(group)).collect();
+        let groups: Vec<_> = proof
+            .groups
+            .iter()
+            .filter(|group| is_wanted(group))
+            .collect();
         let _turn = proof.uses_gpu.then(Lock::gpu).transpose()?;
         testing::run(site, &groups, build, &self.sentinel, self.monitor)
     }
@@ -266,7 +325,12 @@ impl<'a> Exam<'a> {
         if !self.builder.proof.groups.iter().any(is_wanted) {
             return Ok(Results::default());
         }
-        self.run(&self.builder.compile_private_tests(&self.sentinel, self.monitor)?, is_wanted)
+        self.run(
+            &self
+                .builder
+                .compile_private_tests(&self.sentinel, self.monitor)?,
+            is_wanted,
+        )
     }
 }
 

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use crate::tokens::{Language, Token, tokens};
 
-const NAMED: [&str; 9] =
-    ["fn", "struct", "enum", "union", "trait", "type", "const", "static", "mod"];
+const NAMED: [&str; 9] = [
+    "fn", "struct", "enum", "union", "trait", "type", "const", "static", "mod",
+];
 
 /// A function, a type, an import or the like. The members of an `impl` are items of their own.
 pub struct Item<'a> {
@@ -31,9 +32,15 @@ pub fn items(text: &str) -> Vec<Item<'_>> {
 
 /// Returns the key of the item that has the line `line`, from 1.
 pub fn key_at(text: &str, line: usize) -> Option<String> {
-    let start: usize = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
+    let start: usize = text
+        .split_inclusive('\n')
+        .take(line - 1)
+        .map(str::len)
+        .sum();
     let end = start + text[start..].lines().next()?.len();
-    let found = items(text).into_iter().find(|it| it.span.start <= end && start < it.span.end);
+    let found = items(text)
+        .into_iter()
+        .find(|it| it.span.start <= end && start < it.span.end);
     found.map(|item| item.key)
 }
 
@@ -46,7 +53,10 @@ pub fn restore(theirs: &str, courses: &str, keys: &BTreeSet<String>) -> String {
     let mut originals = items(courses);
     originals.retain(|item| keys.contains(&item.key));
     let (mut text, mut copied) = (String::new(), 0);
-    for item in items(theirs).into_iter().filter(|item| keys.contains(&item.key)) {
+    for item in items(theirs)
+        .into_iter()
+        .filter(|item| keys.contains(&item.key))
+    {
         text += &theirs[copied..item.span.start];
         copied = item.span.end;
         let original = originals.iter().position(|it| it.key == item.key);
@@ -68,8 +78,19 @@ pub fn restore(theirs: &str, courses: &str, keys: &BTreeSet<String>) -> String {
 
 /// Returns `text` without the items that only the student's own `cargo test` compiles.
 pub fn without_unit_tests(text: &str) -> String {
-    let is_test = |item: &Item| item.head.starts_with(&["#", "[", "cfg", "(", "test", ")", "]"]);
-    restore(text, "", &items(text).into_iter().filter(is_test).map(|item| item.key).collect())
+    let is_test = |item: &Item| {
+        item.head
+            .starts_with(&["#", "[", "cfg", "(", "test", ")", "]"])
+    };
+    restore(
+        text,
+        "",
+        &items(text)
+            .into_iter()
+            .filter(is_test)
+            .map(|item| item.key)
+            .collect(),
+    )
 }
 
 pub fn is_balanced(code: &str) -> bool {
@@ -94,19 +115,30 @@ fn collect<'a>(
 ) {
     let offset = |token: &Token| token.text.as_ptr().addr() - text.as_ptr().addr();
     while !rest.is_empty() {
-        let Shape { outline, body, length } = Shape::of(rest);
+        let Shape {
+            outline,
+            body,
+            length,
+        } = Shape::of(rest);
         let (tokens, after) = rest.split_at(length);
         rest = after;
         let head: Vec<_> = tokens[..body].iter().map(|token| token.text).collect();
-        let keyword = outline.iter().copied().find(|&at| matches!(tokens[at].text, "impl" | "fn"));
+        let keyword = outline
+            .iter()
+            .copied()
+            .find(|&at| matches!(tokens[at].text, "impl" | "fn"));
         if let Some(at) = keyword.filter(|&at| tokens[at].text == "impl" && body + 2 <= length) {
             let owner = &text[offset(&tokens[at])..offset(&tokens[body])];
             collect(text, &tokens[body + 1..length - 1], Some(owner), items);
             continue;
         }
 
-        let named = keyword.or(outline.into_iter().find(|&at| NAMED.contains(&tokens[at].text)));
-        let name = named.and_then(|at| tokens.get(at..at + 2)).unwrap_or(tokens);
+        let named = keyword.or(outline
+            .into_iter()
+            .find(|&at| NAMED.contains(&tokens[at].text)));
+        let name = named
+            .and_then(|at| tokens.get(at..at + 2))
+            .unwrap_or(tokens);
         let mut key: String = owner.unwrap_or_default().split_whitespace().collect();
         key.extend(name.iter().flat_map(|token| [" ", token.text]));
         // Under two `cfg`s, two items may have one name.
@@ -115,7 +147,12 @@ fn collect<'a>(
         }
         let last = &tokens[length - 1];
         let span = offset(&tokens[0])..offset(last) + last.text.len();
-        items.push(Item { key, span, head, owner });
+        items.push(Item {
+            key,
+            span,
+            head,
+            owner,
+        });
     }
 }
 
@@ -158,7 +195,11 @@ impl Shape {
                 break;
             }
         }
-        Self { outline, body: body.unwrap_or(length), length }
+        Self {
+            outline,
+            body: body.unwrap_or(length),
+            length,
+        }
     }
 }
 
@@ -173,13 +214,22 @@ mod tests {
     #[test]
     fn an_item_is_replaced_removed_or_added_and_the_others_stay() {
         let keys: Vec<_> = items(COURSES).into_iter().map(|item| item.key).collect();
-        assert_eq!(keys[2..], [" const N", "impl<T>View<T> fn one", "impl<T>View<T> fn two"]);
+        assert_eq!(
+            keys[2..],
+            [" const N", "impl<T>View<T> fn one", "impl<T>View<T> fn two"]
+        );
         assert_eq!(key_at(COURSES, 5).as_ref(), Some(&keys[3]));
 
         let theirs = "fn helper() {\n}\nimpl<T> View<T> { fn one(x: u8) { mine() } fn three() {} }";
         let keys = [" fn helper", &keys[3], &keys[4]].map(str::to_owned).into();
         let restored = restore(theirs, COURSES, &keys);
-        assert!(restored.starts_with("\n\nimpl<T> View<T> { #[inline]"), "{restored}");
-        assert!(restored.contains("{ ours() } fn three() {} }\nimpl<T> View<T> "), "{restored}");
+        assert!(
+            restored.starts_with("\n\nimpl<T> View<T> { #[inline]"),
+            "{restored}"
+        );
+        assert!(
+            restored.contains("{ ours() } fn three() {} }\nimpl<T> View<T> "),
+            "{restored}"
+        );
     }
 }

@@ -39,7 +39,11 @@ pub struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     pub fn for_class(course: &'a Course, assignment: &Assignment) -> Result<Self> {
-        let Assignment { rubric, private_tests, .. } = assignment;
+        let Assignment {
+            rubric,
+            private_tests,
+            ..
+        } = assignment;
         let plan = Plan {
             exercises: rubric.exercises().map(str::to_owned).collect(),
             problems: rubric.problems(),
@@ -53,7 +57,12 @@ impl<'a> Layout<'a> {
         groundwork.fill(&mut layout.starter)?;
         layout.withheld = groundwork.withheld;
         layout.reference = layout.starter.clone();
-        for exercise in layout.assigned.iter().map(|(_, it)| it).chain(&layout.withheld) {
+        for exercise in layout
+            .assigned
+            .iter()
+            .map(|(_, it)| it)
+            .chain(&layout.withheld)
+        {
             handout::put(&mut layout.reference, exercise, &exercise.solution)?;
         }
         Ok(layout)
@@ -70,32 +79,51 @@ impl<'a> Layout<'a> {
     /// Both trees are still the finished course.
     fn new(course: &'a Course, plan: &Plan, is_for_class: bool) -> Result<Self> {
         for id in &plan.exercises {
-            ensure!(course.exercise(id).is_some(), "the course has no exercise `{id}`.");
+            ensure!(
+                course.exercise(id).is_some(),
+                "the course has no exercise `{id}`."
+            );
         }
-        let assigned: Vec<_> =
-            course.exercises().filter(|(_, it)| plan.exercises.contains(&it.id)).collect();
+        let assigned: Vec<_> = course
+            .exercises()
+            .filter(|(_, it)| plan.exercises.contains(&it.id))
+            .collect();
         let mut chapters: Vec<_> = assigned.iter().map(|&(chapter, _)| chapter).collect();
         for problem in &plan.problems {
             chapters.push(course.chapter(problem.chapter)?);
         }
-        let stage =
-            chapters.into_iter().max_by_key(|it| it.number).context("nothing is assigned.")?;
+        let stage = chapters
+            .into_iter()
+            .max_by_key(|it| it.number)
+            .context("nothing is assigned.")?;
 
         let has_worker = !plan.problems.is_empty();
         let has_python = is_for_class && assigned.iter().any(|(chapter, _)| chapter.python);
         let mut reference = course.sources.clone();
         reference.retain(|path| {
-            let is_workers = WORKER_PACKAGES.iter().any(|package| path.starts_with(package));
+            let is_workers = WORKER_PACKAGES
+                .iter()
+                .any(|package| path.starts_with(package));
             handout::is_handed_out(path) || (has_worker && is_workers && !path.contains("/tests/"))
         });
         handout::open(&mut reference, stage)?;
         if has_worker {
             reference.insert(WORKER_MANIFEST, worker_manifest(course, stage)?);
         }
-        let tested: &[_] = if is_for_class { &["minitorch", "exercises"] } else { &[] };
-        let built = tested.iter().copied().chain(has_worker.then_some(WORKER_PACKAGES[1]));
+        let tested: &[_] = if is_for_class {
+            &["minitorch", "exercises"]
+        } else {
+            &[]
+        };
+        let built = tested
+            .iter()
+            .copied()
+            .chain(has_worker.then_some(WORKER_PACKAGES[1]));
         let built = built.chain(has_python.then_some(python::PACKAGE));
-        reference.insert("Cargo.toml", root_manifest(&reference, &Vec::from_iter(built))?);
+        reference.insert(
+            "Cargo.toml",
+            root_manifest(&reference, &Vec::from_iter(built))?,
+        );
 
         Ok(Self {
             course,
@@ -127,20 +155,33 @@ impl<'a> Layout<'a> {
     pub fn tested_chapters(&self) -> Vec<&'a Chapter> {
         let mut chapters: Vec<_> = self.assigned.iter().map(|&(chapter, _)| chapter).collect();
         chapters.dedup_by_key(|chapter| chapter.number);
-        if self.is_for_class { chapters } else { Vec::new() }
+        if self.is_for_class {
+            chapters
+        } else {
+            Vec::new()
+        }
     }
 
     /// What cargo is asked to build, but for the private tests.
     pub fn targets(&self) -> Vec<String> {
-        let tests =
-            self.tested_chapters().into_iter().map(|it| format!("--test={}", it.test_target()));
-        let extension = self.has_python.then(|| ["--lib", python::FEATURE].map(str::to_owned));
+        let tests = self
+            .tested_chapters()
+            .into_iter()
+            .map(|it| format!("--test={}", it.test_target()));
+        let extension = self
+            .has_python
+            .then(|| ["--lib", python::FEATURE].map(str::to_owned));
         let worker = (!self.problems.is_empty()).then(|| format!("--bin={WORKER}"));
-        tests.chain(worker).chain(extension.into_iter().flatten()).collect()
+        tests
+            .chain(worker)
+            .chain(extension.into_iter().flatten())
+            .collect()
     }
 
     pub fn private_targets(&self) -> impl Iterator<Item = String> {
-        self.private_tests.keys().filter_map(|path| private_target(path))
+        self.private_tests
+            .keys()
+            .filter_map(|path| private_target(path))
     }
 
     /// The private tests, and the manifest that declares them.
@@ -151,7 +192,8 @@ impl<'a> Layout<'a> {
             let mut bytes = bytes.clone();
             if let Some(name) = private_target(path) {
                 ensure!(
-                    name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_' || it == '-'),
+                    name.chars()
+                        .all(|it| it.is_ascii_alphanumeric() || it == '_' || it == '-'),
                     "the private test `{path}` needs a name of letters, digits and underscores."
                 );
                 manifest +=
@@ -169,7 +211,11 @@ impl<'a> Layout<'a> {
         for chapter in self.tested_chapters() {
             let stem = format!("exercises/tests/{}", chapter.test_target());
             let single = format!("{stem}.rs");
-            let file = if tree.get(&single).is_some() { single } else { format!("{stem}/main.rs") };
+            let file = if tree.get(&single).is_some() {
+                single
+            } else {
+                format!("{stem}/main.rs")
+            };
             tree.insert(&file, tree.text(&file)?.to_owned() + &sentinel.source());
         }
         Ok(tree)
@@ -177,12 +223,19 @@ impl<'a> Layout<'a> {
 }
 
 fn private_target(path: &str) -> Option<String> {
-    path.strip_suffix(".rs").filter(|it| !it.contains('/')).map(|stem| format!("{PRIVATE}{stem}"))
+    path.strip_suffix(".rs")
+        .filter(|it| !it.contains('/'))
+        .map(|stem| format!("{PRIVATE}{stem}"))
 }
 
 fn worker_manifest(course: &Course, stage: &Chapter) -> Result<String> {
     let has_problems = |chapter: &&Chapter| problem::ALL.iter().any(|it| it.chapter == chapter.id);
-    let reached = course.before(stage).iter().chain([stage]).rfind(has_problems).unwrap_or(stage);
+    let reached = course
+        .before(stage)
+        .iter()
+        .chain([stage])
+        .rfind(has_problems)
+        .unwrap_or(stage);
     let mut manifest: DocumentMut =
         stage::set(course.sources.text(WORKER_MANIFEST)?, &reached.id)?.parse()?;
     manifest.remove("dev-dependencies");
@@ -192,7 +245,9 @@ fn worker_manifest(course: &Course, stage: &Chapter) -> Result<String> {
 /// One build serves tests and timing. Only the kernels are optimised, and incrementally, so that a
 /// submission costs what it changed.
 fn root_manifest(tree: &Tree, built: &[&str]) -> Result<String> {
-    let unoptimised = built.iter().filter(|folder| !WORKER_PACKAGES.contains(folder));
+    let unoptimised = built
+        .iter()
+        .filter(|folder| !WORKER_PACKAGES.contains(folder));
     let mut manifest: DocumentMut = handout::root_manifest(tree)?.parse()?;
     manifest["workspace"]["default-members"] = value(Array::from_iter(built.iter().copied()));
     let release = table(table(manifest.as_table_mut(), "profile")?, "release")?;
@@ -200,7 +255,9 @@ fn root_manifest(tree: &Tree, built: &[&str]) -> Result<String> {
     release["strip"] = value(true);
     for folder in unoptimised {
         let package: DocumentMut = tree.text(&format!("{folder}/Cargo.toml"))?.parse()?;
-        let name = package["package"]["name"].as_str().context("a package has a name")?;
+        let name = package["package"]["name"]
+            .as_str()
+            .context("a package has a name")?;
         let profile = table(table(release, "package")?, name)?;
         profile["opt-level"] = value(0);
         profile["debug-assertions"] = value(true);
@@ -209,6 +266,9 @@ fn root_manifest(tree: &Tree, built: &[&str]) -> Result<String> {
 }
 
 fn table<'a>(parent: &'a mut Table, key: &str) -> Result<&'a mut Table> {
-    let item = parent.entry(key).or_insert_with(|| Item::Table(Table::new()));
-    item.as_table_mut().with_context(|| format!("`{key}` in the course's Cargo.toml is no table"))
+    let item = parent
+        .entry(key)
+        .or_insert_with(|| Item::Table(Table::new()));
+    item.as_table_mut()
+        .with_context(|| format!("`{key}` in the course's Cargo.toml is no table"))
 }

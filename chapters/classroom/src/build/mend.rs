@@ -41,7 +41,11 @@ pub fn mend<'a>(mix: &mut Mix<'a>, compile: impl Fn(&Tree) -> Result<Build>) -> 
         let tree = mix.tree();
         let build = compile(&tree)?;
         if build.errors.is_empty() {
-            return Ok(Mended { build, exercises, files });
+            return Ok(Mended {
+                build,
+                exercises,
+                files,
+            });
         }
         let locate = |error: &String| Some((locate(mix, &tree, error)?, vec![error.clone()]));
         let mut blamed: Vec<_> = build.errors.iter().filter_map(locate).collect();
@@ -53,7 +57,10 @@ pub fn mend<'a>(mix: &mut Mix<'a>, compile: impl Fn(&Tree) -> Result<Build>) -> 
             blamed.push((piece, build.errors));
         }
         // An error in an exercise may only follow from one in a helper or an import.
-        if blamed.iter().any(|(piece, _)| !matches!(piece, Piece::Exercise(_))) {
+        if blamed
+            .iter()
+            .any(|(piece, _)| !matches!(piece, Piece::Exercise(_)))
+        {
             blamed.retain(|(piece, _)| !matches!(piece, Piece::Exercise(_)));
         }
         for (piece, errors) in blamed {
@@ -101,14 +108,19 @@ fn locate<'a>(mix: &Mix<'a>, tree: &Tree, error: &str) -> Option<Piece<'a>> {
     let text = tree.text(path).ok()?;
     let code_of = |exercise: &Exercise| Some(exercise.region(text).ok()?.code());
     let holds_line = |exercise: &&Exercise| {
-        let lines = exercise.region(text).map(|it| it.line..it.line + it.code().lines().count());
+        let lines = exercise
+            .region(text)
+            .map(|it| it.line..it.line + it.code().lines().count());
         lines.is_ok_and(|lines| lines.contains(&line))
     };
 
     // The compiler reports a lost bracket far from where it belongs.
     let own = || mix.own().filter(|exercise| exercise.file == *path);
     let unbalanced = own().find(|it| code_of(it).is_some_and(|code| !is_balanced(&code)));
-    if let Some(exercise) = unbalanced.filter(|_| !is_balanced(text)).or(own().find(holds_line)) {
+    if let Some(exercise) = unbalanced
+        .filter(|_| !is_balanced(text))
+        .or(own().find(holds_line))
+    {
         return Some(Piece::Exercise(exercise));
     }
     if mix.surround(path) == Surround::Courses {
@@ -120,14 +132,20 @@ fn locate<'a>(mix: &Mix<'a>, tree: &Tree, error: &str) -> Option<Piece<'a>> {
         return Some(Piece::Groundwork(path));
     }
     let restored = mix.restored_in(path);
-    let Some(key) = items::key_at(text, line) else { return Some(Piece::File(path)) };
+    let Some(key) = items::key_at(text, line) else {
+        return Some(Piece::File(path));
+    };
     // The answer is then all that is left of the student's in this function, or is not marked off.
     let is_whole = |exercise: &Exercise| restored.contains(&key) || code_of(exercise).is_none();
     if let Some(exercise) = own().find(|it| is_whole(it) && mix.home(it).as_ref() == Some(&key)) {
         return Some(Piece::Exercise(exercise));
     }
     let is_stuck = restored.contains(&key) || restored.len() >= MAX_ITEMS;
-    Some(if is_stuck { Piece::File(path) } else { Piece::Item(path, key) })
+    Some(if is_stuck {
+        Piece::File(path)
+    } else {
+        Piece::Item(path, key)
+    })
 }
 
 /// Finds an item of the course's that the student removed, or whose callers no longer fit it.
@@ -143,7 +161,9 @@ fn changed_signature<'a>(
             continue;
         }
         for item in items::items(mix.layout.starter.text(path).unwrap_or_default()) {
-            let is_same = theirs.iter().any(|it| it.key == item.key && it.head == item.head);
+            let is_same = theirs
+                .iter()
+                .any(|it| it.key == item.key && it.head == item.head);
             if !is_same && !item.head.contains(&"use") && !restored.contains(&item.key) {
                 suspects.push((path.as_str(), item.key));
             }
@@ -152,7 +172,9 @@ fn changed_signature<'a>(
     suspects.sort_by_key(|(_, key)| !errors.contains(key.rsplit(' ').next().unwrap_or_default()));
     for (path, key) in suspects.into_iter().take(MAX_ITEMS) {
         let mut trial = mix.clone();
-        for exercise in mix.own().filter(|it| it.file == path && mix.home(it) == Some(key.clone()))
+        for exercise in mix
+            .own()
+            .filter(|it| it.file == path && mix.home(it) == Some(key.clone()))
         {
             set_aside(&mut trial, &Piece::Exercise(exercise));
         }
@@ -161,8 +183,12 @@ fn changed_signature<'a>(
         let left = compile(&trial.tree())?.errors;
         let places =
             |errors: &[String]| errors.iter().map(|it| cargo::place(it)).collect::<Vec<_>>();
-        if places(&failed.errors).iter().any(|place| !places(&left).contains(place))
-            && left.iter().all(|error| locate(&trial, &trial.tree(), error).is_none())
+        if places(&failed.errors)
+            .iter()
+            .any(|place| !places(&left).contains(place))
+            && left
+                .iter()
+                .all(|error| locate(&trial, &trial.tree(), error).is_none())
         {
             return Ok(Some(piece));
         }
@@ -182,14 +208,23 @@ fn search<'a>(
     let mut pieces: Vec<_> = paths.into_iter().map(Piece::File).collect();
     pieces.extend(mix.own().map(Piece::Exercise));
     if pieces.is_empty() {
-        bail!("even the starter no longer compiles:\n{}", plain_errors(&failed.errors).concat());
+        bail!(
+            "even the starter no longer compiles:\n{}",
+            plain_errors(&failed.errors).concat()
+        );
     }
     // It compiles with the first `good` pieces, and not with the first `bad`.
     let (mut good, mut bad) = (0, pieces.len());
     while bad - good > 1 {
         let (middle, mut trial) = (good.midpoint(bad), mix.clone());
-        pieces[middle..].iter().for_each(|piece| set_aside(&mut trial, piece));
-        if compile(&trial.tree())?.errors.is_empty() { good = middle } else { bad = middle }
+        pieces[middle..]
+            .iter()
+            .for_each(|piece| set_aside(&mut trial, piece));
+        if compile(&trial.tree())?.errors.is_empty() {
+            good = middle
+        } else {
+            bad = middle
+        }
     }
     Ok(pieces.swap_remove(good))
 }

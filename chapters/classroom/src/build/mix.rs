@@ -99,9 +99,15 @@ impl<'a> Mix<'a> {
 
     /// Whether the student has written anything for `exercise`.
     pub fn is_attempted(&self, exercise: &Exercise) -> bool {
-        let Some(text) = self.taken.code.get(&exercise.file) else { return false };
+        let Some(text) = self.taken.code.get(&exercise.file) else {
+            return false;
+        };
         let is_changed = |code: &str, starter: &str| essence(code) != essence(starter);
-        match (exercise.kind, exercise.region(text), self.layout.starter.text(&exercise.file)) {
+        match (
+            exercise.kind,
+            exercise.region(text),
+            self.layout.starter.text(&exercise.file),
+        ) {
             (Kind::Write, Ok(region), _) => is_changed(&region.code(), &exercise.starter),
             // A flaw may be mended outside its region.
             (Kind::Fix, _, Ok(starter)) => is_changed(text, starter),
@@ -142,7 +148,11 @@ impl<'a> Mix<'a> {
             };
             tree.insert(path, text);
         }
-        for (id, _) in self.stand_ins.iter().filter(|(_, it)| **it == StandIn::Reference) {
+        for (id, _) in self
+            .stand_ins
+            .iter()
+            .filter(|(_, it)| **it == StandIn::Reference)
+        {
             if let Some((_, Exercise { file, .. })) = self.layout.course.exercise(id)
                 && !taken.code.contains_key(file)
                 && let Ok(text) = tree.text(file)
@@ -157,7 +167,12 @@ impl<'a> Mix<'a> {
     fn fill(&self, path: &str, mut text: String, theirs: Option<&String>) -> String {
         let starter = self.layout.starter.text(path).unwrap_or_default();
         let code_in = |exercise: &Exercise, text: &str| Some(exercise.region(text).ok()?.code());
-        for (_, exercise) in self.layout.course.exercises().filter(|(_, it)| it.file == path) {
+        for (_, exercise) in self
+            .layout
+            .course
+            .exercises()
+            .filter(|(_, it)| it.file == path)
+        {
             let code = match self.stand_ins.get(exercise.id.as_str()) {
                 Some(StandIn::Reference) => Some(exercise.solution.clone()),
                 Some(StandIn::Starter) => Some(exercise.starter.clone()),
@@ -175,20 +190,36 @@ impl<'a> Mix<'a> {
     }
 
     fn declares_modules(&self) -> bool {
-        let mut modules =
-            self.taken.code.keys().filter(|it| self.taken.is_module(self.layout.course, it));
+        let mut modules = self
+            .taken
+            .code
+            .keys()
+            .filter(|it| self.taken.is_module(self.layout.course, it));
         modules.any(|path| self.surround(path) != Surround::Courses)
     }
 
     /// Whether another file has a word that the student added to this one, outside its exercises.
     fn lends_helpers(&self, path: &str) -> bool {
-        let Some(mut text) = self.taken.code.get(path).cloned() else { return false };
-        for (_, exercise) in self.layout.course.exercises().filter(|(_, it)| it.file == path) {
-            text = exercise.region(&text).map(|it| it.replace("")).unwrap_or(text);
+        let Some(mut text) = self.taken.code.get(path).cloned() else {
+            return false;
+        };
+        for (_, exercise) in self
+            .layout
+            .course
+            .exercises()
+            .filter(|(_, it)| it.file == path)
+        {
+            text = exercise
+                .region(&text)
+                .map(|it| it.replace(""))
+                .unwrap_or(text);
         }
         let new_words = |path: &str, text: &str| {
             let words = |text: &str| -> BTreeSet<String> {
-                tokens(text, Language::of(path)).iter().map(|it| it.text.to_owned()).collect()
+                tokens(text, Language::of(path))
+                    .iter()
+                    .map(|it| it.text.to_owned())
+                    .collect()
             };
             &words(text) - &words(self.layout.reference.text(path).unwrap_or_default())
         };
@@ -202,6 +233,10 @@ impl<'a> Mix<'a> {
 fn with_declarations(text: &str, lines: &str) -> String {
     let is_head =
         |line: &&str| line.starts_with("//!") || line.starts_with("#![") || line.trim().is_empty();
-    let head: usize = text.split_inclusive('\n').take_while(is_head).map(str::len).sum();
+    let head: usize = text
+        .split_inclusive('\n')
+        .take_while(is_head)
+        .map(str::len)
+        .sum();
     [&text[..head], lines, &text[head..]].concat()
 }

@@ -63,10 +63,18 @@ pub struct Plan {
 
 /// Returns a sentence for each thing in `files` that grading would hold, refuse or leave out.
 pub fn preview(course: &Course, assigned: &[&Exercise], files: &Files) -> Vec<String> {
-    let Taken { objections, borrowings, notes, .. } = Taken::from(course, assigned, files);
-    let held =
-        objections.iter().map(|it| format!("Your instructor would have to review this: {it}."));
-    let refused = borrowings.values().map(|it| format!("This would earn no points: {it}."));
+    let Taken {
+        objections,
+        borrowings,
+        notes,
+        ..
+    } = Taken::from(course, assigned, files);
+    let held = objections
+        .iter()
+        .map(|it| format!("Your instructor would have to review this: {it}."));
+    let refused = borrowings
+        .values()
+        .map(|it| format!("This would earn no points: {it}."));
     held.chain(refused).chain(notes).collect()
 }
 
@@ -92,7 +100,12 @@ impl<'a> Builder<'a> {
         reference: &Path,
         monitor: &Monitor,
     ) -> Result<Self> {
-        Self::prepare(Layout::for_class(course, assignment)?, work, reference, monitor)
+        Self::prepare(
+            Layout::for_class(course, assignment)?,
+            work,
+            reference,
+            monitor,
+        )
     }
 
     /// Does the same for one learner's kernels: no test is run, and each build starts from the last.
@@ -113,7 +126,9 @@ impl<'a> Builder<'a> {
 
     /// Whether there is time for one more build and its tests.
     fn has_time(&self) -> bool {
-        self.site.end.is_none_or(|end| Instant::now() + LEAST_ROUND < end)
+        self.site
+            .end
+            .is_none_or(|end| Instant::now() + LEAST_ROUND < end)
     }
 
     fn compile(
@@ -129,11 +144,15 @@ impl<'a> Builder<'a> {
         } else {
             self.site.write(&tree)?;
         }
-        let build = self.site.cargo(targets, self.layout.is_for_class, monitor)?;
+        let build = self
+            .site
+            .cargo(targets, self.layout.is_for_class, monitor)?;
         // An error that points at a line may only be quoting it.
         let is_disk = |error: &String| {
             cargo::place(error).is_none()
-                && ["No space left on device", "quota exceeded"].iter().any(|it| error.contains(it))
+                && ["No space left on device", "quota exceeded"]
+                    .iter()
+                    .any(|it| error.contains(it))
         };
         ensure!(
             !build.errors.iter().any(is_disk),
@@ -145,8 +164,11 @@ impl<'a> Builder<'a> {
 
     /// Their source is on disk only after the submission's is compiled, and is gone before they run.
     fn compile_private_tests(&self, sentinel: &Sentinel, monitor: &Monitor) -> Result<Build> {
-        let mut targets: Vec<_> =
-            self.layout.private_targets().map(|it| format!("--test={it}")).collect();
+        let mut targets: Vec<_> = self
+            .layout
+            .private_targets()
+            .map(|it| format!("--test={it}"))
+            .collect();
         if targets.is_empty() {
             return Ok(Build::default());
         }
@@ -164,7 +186,11 @@ impl<'a> Builder<'a> {
 fn plain_errors(errors: &[String]) -> Vec<String> {
     let plain = |error: &String| {
         let error = console::strip_ansi_codes(error);
-        error.chars().filter(|&it| it == '\n' || !it.is_control()).take(MAX_ERROR_CHARS).collect()
+        error
+            .chars()
+            .filter(|&it| it == '\n' || !it.is_control())
+            .take(MAX_ERROR_CHARS)
+            .collect()
     };
     errors.iter().take(MAX_ERRORS).map(plain).collect()
 }

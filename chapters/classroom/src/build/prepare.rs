@@ -36,7 +36,10 @@ struct Prepared {
 
 impl Stamp {
     fn now(key: u64) -> Self {
-        Self { key, at: SystemTime::now() }
+        Self {
+            key,
+            at: SystemTime::now(),
+        }
     }
 
     /// A build from the future would look newer than any submission.
@@ -52,10 +55,17 @@ impl<'a> Builder<'a> {
         reference: &Path,
         monitor: &Monitor,
     ) -> Result<Self> {
-        let protection =
-            if layout.is_for_class { Protection::for_grading()? } else { Protection::choose()? };
+        let protection = if layout.is_for_class {
+            Protection::for_grading()?
+        } else {
+            Protection::choose()?
+        };
         let site = Site::open(work, protection, layout.has_python)?;
-        let mut builder = Self { layout, site, proof: Proof::default() };
+        let mut builder = Self {
+            layout,
+            site,
+            proof: Proof::default(),
+        };
         let (key, record) = (builder.key(), work.join("prepared.json"));
         builder.take_snapshot(monitor)?;
         let is_valid = |it: &Prepared| it.stamp.holds_for(key);
@@ -64,7 +74,10 @@ impl<'a> Builder<'a> {
             None => {
                 site::remove(&record)?;
                 let proof = builder.prove_reference(monitor)?;
-                let prepared = Prepared { stamp: Stamp::now(key), proof };
+                let prepared = Prepared {
+                    stamp: Stamp::now(key),
+                    proof,
+                };
                 disk::write_json(&record, &prepared)?;
                 prepared.proof
             }
@@ -80,22 +93,45 @@ impl<'a> Builder<'a> {
     }
 
     fn starter_key(&self) -> u64 {
-        let (Layout { reference, starter, is_for_class, .. }, site) = (&self.layout, &self.site);
+        let (
+            Layout {
+                reference,
+                starter,
+                is_for_class,
+                ..
+            },
+            site,
+        ) = (&self.layout, &self.site);
         // An autograder may be set up under one sandbox, and run under another.
         let is_confined = site.protection != Protection::Limits;
         let mut hasher = DefaultHasher::new();
-        if *is_for_class { starter } else { reference }.files().for_each(|it| it.hash(&mut hasher));
-        (self.layout.targets(), &site.root, &site.toolchain.version, is_confined).hash(&mut hasher);
+        if *is_for_class { starter } else { reference }
+            .files()
+            .for_each(|it| it.hash(&mut hasher));
+        (
+            self.layout.targets(),
+            &site.root,
+            &site.toolchain.version,
+            is_confined,
+        )
+            .hash(&mut hasher);
         hasher.finish()
     }
 
     fn key(&self) -> u64 {
-        let Layout { reference, private_tests, assigned, .. } = &self.layout;
+        let Layout {
+            reference,
+            private_tests,
+            assigned,
+            ..
+        } = &self.layout;
         let mut hasher = DefaultHasher::new();
         (self.starter_key(), private_tests).hash(&mut hasher);
         reference.files().for_each(|file| file.hash(&mut hasher));
         if self.layout.is_for_class {
-            assigned.iter().for_each(|(_, exercise)| exercise.id.hash(&mut hasher));
+            assigned
+                .iter()
+                .for_each(|(_, exercise)| exercise.id.hash(&mut hasher));
             // These decide which tests can run.
             let has_simulator = minitorch_sim::Compiler::host().is_ok();
             (
@@ -115,9 +151,15 @@ impl<'a> Builder<'a> {
         site.forget()?;
         site::remove(&site.work.join(WORKER))?;
         site.fetch(&layout.with_sentinel(&layout.reference, &sentinel)?)?;
-        let mut build = compiled("the reference", site.cargo(&layout.targets(), false, monitor))?;
+        let mut build = compiled(
+            "the reference",
+            site.cargo(&layout.targets(), false, monitor),
+        )?;
         keep_worker(&build, &site.work)?;
-        let private = compiled("a private test", self.compile_private_tests(&sentinel, monitor))?;
+        let private = compiled(
+            "a private test",
+            self.compile_private_tests(&sentinel, monitor),
+        )?;
         build.tests.extend(private.tests);
         site::remove(&site.controls())?;
         fs::create_dir(site.controls())?;
@@ -125,11 +167,16 @@ impl<'a> Builder<'a> {
             fs::copy(program, site.controls().join(target))?;
         }
         if layout.has_python {
-            fs::copy(python::extension(&site.products()), python::extension(&site.controls()))?;
+            fs::copy(
+                python::extension(&site.products()),
+                python::extension(&site.controls()),
+            )?;
         }
 
         let mut groups = testing::list(layout, site, &build, &sentinel, monitor)?;
-        let _turn = (sandbox::has_gpu() && !groups.is_empty()).then(Lock::gpu).transpose()?;
+        let _turn = (sandbox::has_gpu() && !groups.is_empty())
+            .then(Lock::gpu)
+            .transpose()?;
         let results = testing::run(site, &Vec::from_iter(&groups), &build, &sentinel, monitor)?;
         if let Some(failed) = results.tests.iter().find(|it| it.mark == Mark::Failed) {
             ensure!(
@@ -144,9 +191,15 @@ impl<'a> Builder<'a> {
                 failed.message
             );
         }
-        groups.iter_mut().for_each(|group| group.leave_out(&results.skipped));
+        groups
+            .iter_mut()
+            .for_each(|group| group.leave_out(&results.skipped));
         let uses_gpu = results.backend.is_some_and(|it| !it.contains("simulator"));
-        Ok(Proof { groups, sentinel, uses_gpu })
+        Ok(Proof {
+            groups,
+            sentinel,
+            uses_gpu,
+        })
     }
 
     /// Builds the starter in an empty folder, so that no student's build begins with a solution in

@@ -22,7 +22,10 @@ pub fn extension(folder: &Path) -> PathBuf {
 /// Lets tests run `interpreter` with `extension`.
 pub fn allow(sandbox: Sandbox, interpreter: &Path, extension: &Path) -> Sandbox {
     let prefix = interpreter.ancestors().nth(2).unwrap_or(interpreter);
-    let sandbox = sandbox.read(interpreter).read(prefix.join("lib")).read(prefix.join("lib64"));
+    let sandbox = sandbox
+        .read(interpreter)
+        .read(prefix.join("lib"))
+        .read(prefix.join("lib64"));
     sandbox
         .read(extension)
         .env("MINITORCH_PYTHON", interpreter)

@@ -20,8 +20,11 @@ use super::{python, snapshot};
 const LOCK_FILE: &str = "Cargo.lock";
 const SNAPSHOT: &str = "snapshot";
 
-const BUILD_LIMITS: Limits =
-    Limits { time: Duration::from_secs(600), memory: 6 << 30, output: 64 << 20 };
+const BUILD_LIMITS: Limits = Limits {
+    time: Duration::from_secs(600),
+    memory: 6 << 30,
+    output: 64 << 20,
+};
 
 pub struct Site {
     pub work: PathBuf,
@@ -37,13 +40,21 @@ pub struct Site {
 
 impl Site {
     pub fn open(work: &Path, protection: Protection, needs_python: bool) -> Result<Self> {
-        let made =
-            ["build/target", "scratch"].iter().try_for_each(|it| fs::create_dir_all(work.join(it)));
+        let made = ["build/target", "scratch"]
+            .iter()
+            .try_for_each(|it| fs::create_dir_all(work.join(it)));
         let work = (made.and_then(|()| work.canonicalize()))
             .with_context(|| format!("cannot make the folder {}", work.display()))?;
         let toolchain = Toolchain::find()?;
         let python = needs_python.then(python::find).flatten();
-        Ok(Self { root: work.join("build"), work, protection, toolchain, python, end: None })
+        Ok(Self {
+            root: work.join("build"),
+            work,
+            protection,
+            toolchain,
+            python,
+            end: None,
+        })
     }
 
     /// Makes `tree` the only source there is, but for the lock file, which [`Self::fetch`] settled.
@@ -77,7 +88,10 @@ impl Site {
         if !fetch(&["--offline"]).is_ok_and(|it| it.status.success()) {
             let online = fetch(&[]).context("cannot start `cargo`")?;
             let said = String::from_utf8_lossy(&online.stderr);
-            ensure!(online.status.success(), "cargo cannot download the course's crates:\n{said}");
+            ensure!(
+                online.status.success(),
+                "cargo cannot download the course's crates:\n{said}"
+            );
         }
         Ok(())
     }
@@ -119,20 +133,36 @@ impl Site {
     }
 
     pub fn cargo(&self, targets: &[String], is_limited: bool, monitor: &Monitor) -> Result<Build> {
-        let sandbox = self.sandbox().read(&self.root).write(self.root.join("target"));
+        let sandbox = self
+            .sandbox()
+            .read(&self.root)
+            .write(self.root.join("target"));
         let mut cargo = self.toolchain.cargo(sandbox, &self.root)?;
         // One build serves every Python, so PyO3 need not look for one.
         cargo.env("PYO3_NO_PYTHON", "1");
         cargo
-            .args(["build", "--release", "--frozen", "--keep-going", "--color=never"])
+            .args([
+                "build",
+                "--release",
+                "--frozen",
+                "--keep-going",
+                "--color=never",
+            ])
             .args(targets);
         let mut limits = BUILD_LIMITS;
         limits.memory = memory::limit(limits.memory, 1);
         if let Some(end) = self.end {
             // The rest is for a build without whatever holds the compiler up.
-            limits.time = limits.time.min(end.saturating_duration_since(Instant::now()) / 2);
+            limits.time = limits
+                .time
+                .min(end.saturating_duration_since(Instant::now()) / 2);
         }
-        cargo::run(&mut cargo, &self.root, is_limited.then_some(limits), monitor)
+        cargo::run(
+            &mut cargo,
+            &self.root,
+            is_limited.then_some(limits),
+            monitor,
+        )
     }
 
     /// Where tests run: they read the sources' data, and write nothing that a later build uses.
@@ -167,7 +197,10 @@ impl Site {
 
     /// What a [`Tree`] calls the source at `path`.
     fn name_of(&self, path: &Path) -> Result<String> {
-        Ok(path.strip_prefix(&self.root)?.to_string_lossy().replace('\\', "/"))
+        Ok(path
+            .strip_prefix(&self.root)?
+            .to_string_lossy()
+            .replace('\\', "/"))
     }
 
     /// Every file and folder outside `target/`, each before the folder that holds it.
@@ -195,8 +228,9 @@ pub fn remove(path: &Path) -> Result<()> {
 fn unlock_and_remove(folder: &Path) -> io::Result<()> {
     #[cfg(unix)]
     fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
-    for entry in
-        fs::read_dir(folder)?.flatten().filter(|it| it.file_type().is_ok_and(|it| it.is_dir()))
+    for entry in fs::read_dir(folder)?
+        .flatten()
+        .filter(|it| it.file_type().is_ok_and(|it| it.is_dir()))
     {
         unlock_and_remove(&entry.path())?;
     }

@@ -63,9 +63,13 @@ pub fn restore(snapshot: &Path, target: &Path) -> Result<()> {
 pub fn date(path: &Path, is_changed: bool) -> Result<()> {
     let long_ago = SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000);
     // Windows dates no folder, which costs only a build script's run.
-    match open(path)
-        .and_then(|it| it.set_modified(if is_changed { SystemTime::now() } else { long_ago }))
-    {
+    match open(path).and_then(|it| {
+        it.set_modified(if is_changed {
+            SystemTime::now()
+        } else {
+            long_ago
+        })
+    }) {
         Err(error) if !path.is_dir() => {
             Err(error).context(format!("cannot date {}", path.display()))
         }

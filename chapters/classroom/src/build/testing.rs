@@ -60,8 +60,10 @@ impl Proof {
         site.empty_scratch()?;
         // Python's sources are read as a test runs.
         site.write(&layout.reference)?;
-        let (binary, sandbox) =
-            (site.controls().join(target), site.sandbox_for_tests(&site.controls()));
+        let (binary, sandbox) = (
+            site.controls().join(target),
+            site.sandbox_for_tests(&site.controls()),
+        );
         let harness = Harness::new(&binary, &site.root, monitor)?.guarded(&sandbox, &self.sentinel);
         for run in harness.run(&[vec![test]])?.iter().flatten() {
             let how = match &run.outcome {
@@ -82,15 +84,20 @@ impl Group {
 
     /// Whether this private test is in a file or a module that is named after `exercise`.
     pub fn is_private_test_of(&self, exercise: &Exercise) -> bool {
-        let (file, test) =
-            self.id.trim_start_matches("private/").split_once("::").unwrap_or_default();
+        let (file, test) = self
+            .id
+            .trim_start_matches("private/")
+            .split_once("::")
+            .unwrap_or_default();
         file.replace('-', "_") == exercise.test_module() || exercise.owns_test(test)
     }
 
     /// Drops the tests that the reference skipped. After this, skipping one is failing it.
     pub fn leave_out(&mut self, skipped: &BTreeMap<(String, String), String>) {
         self.reason = "it has no tests".to_owned();
-        for ((_, test), reason) in skipped.iter().filter(|((target, _), _)| *target == self.target)
+        for ((_, test), reason) in skipped
+            .iter()
+            .filter(|((target, _), _)| *target == self.target)
         {
             if self.tests.extract_if(.., |it| it == test).count() > 0 {
                 self.reason.clone_from(reason);
@@ -102,30 +109,42 @@ impl Group {
         // Only the reference is run before `leave_out` has given a reason.
         let is_reference = self.reason.is_empty();
         let first_fault =
-            runs.iter().find_map(|run| match (&run.outcome, &run.transcript.unsolved) {
-                (Outcome::Passed, _) => None,
-                (Outcome::Skipped(_), _) if is_reference => None,
-                (Outcome::Skipped(reason), _) => Some(format!(
-                    "Test {} gave up, though the reference passes it: {reason}",
-                    run.test
-                )),
-                (_, Some(exercise)) if *exercise == self.id => Some("It is not solved.".to_owned()),
-                (_, Some(exercise)) => Some(format!("It needs {exercise}, which is not solved.")),
-                _ => Some(describe(run, &self.id)),
-            });
+            runs.iter()
+                .find_map(|run| match (&run.outcome, &run.transcript.unsolved) {
+                    (Outcome::Passed, _) => None,
+                    (Outcome::Skipped(_), _) if is_reference => None,
+                    (Outcome::Skipped(reason), _) => Some(format!(
+                        "Test {} gave up, though the reference passes it: {reason}",
+                        run.test
+                    )),
+                    (_, Some(exercise)) if *exercise == self.id => {
+                        Some("It is not solved.".to_owned())
+                    }
+                    (_, Some(exercise)) => {
+                        Some(format!("It needs {exercise}, which is not solved."))
+                    }
+                    _ => Some(describe(run, &self.id)),
+                });
         let (mark, message) = match first_fault {
             Some(message) => (Mark::Failed, message),
             None if self.tests.is_empty() => (Mark::Skipped, self.reason.clone()),
             None => (Mark::Passed, String::new()),
         };
-        Tested { id: self.id.clone(), mark, message }
+        Tested {
+            id: self.id.clone(),
+            mark,
+            message,
+        }
     }
 }
 
 /// The limit on time is not the student's to change.
 fn describe(run: &Run, name: &str) -> String {
     let text = console::strip_ansi_codes(&report::describe(run, name)).into_owned();
-    text.lines().filter(|line| !line.contains("MINITORCH_TIMEOUT")).collect::<Vec<_>>().join("\n")
+    text.lines()
+        .filter(|line| !line.contains("MINITORCH_TIMEOUT"))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// Sorts the tests of the reference's build into groups.
@@ -138,23 +157,42 @@ pub fn list(
 ) -> Result<Vec<Group>> {
     let sandbox = site.sandbox_for_tests(&site.products());
     let tests_of = |target: &str| {
-        let binary =
-            build.tests.get(target).with_context(|| format!("cargo did not build {target}"))?;
-        Harness::new(binary, &site.root, monitor)?.guarded(&sandbox, sentinel).list()
+        let binary = build
+            .tests
+            .get(target)
+            .with_context(|| format!("cargo did not build {target}"))?;
+        Harness::new(binary, &site.root, monitor)?
+            .guarded(&sandbox, sentinel)
+            .list()
     };
-    let group =
-        |id, target: &str, tests| Group { id, target: target.into(), tests, reason: String::new() };
+    let group = |id, target: &str, tests| Group {
+        id,
+        target: target.into(),
+        tests,
+        reason: String::new(),
+    };
     let mut groups = Vec::new();
     for chapter in layout.tested_chapters() {
         let target = chapter.test_target();
         let tests = in_source_order(tests_of(&target)?, layout.course, chapter);
-        for (_, exercise) in layout.assigned.iter().filter(|(it, _)| it.number == chapter.number) {
-            let own = tests.iter().filter(|test| exercise.owns_test(test)).cloned().collect();
+        for (_, exercise) in layout
+            .assigned
+            .iter()
+            .filter(|(it, _)| it.number == chapter.number)
+        {
+            let own = tests
+                .iter()
+                .filter(|test| exercise.owns_test(test))
+                .cloned()
+                .collect();
             groups.push(group(exercise.id.clone(), &target, own));
         }
     }
     for target in layout.private_targets() {
-        for test in tests_of(&target)?.into_iter().filter(|test| test != sentinel::TEST) {
+        for test in tests_of(&target)?
+            .into_iter()
+            .filter(|test| test != sentinel::TEST)
+        {
             let id = format!("private/{}::{test}", &target[PRIVATE.len()..]);
             groups.push(group(id, &target, vec![test]));
         }
@@ -190,10 +228,13 @@ pub fn run(
             results.tests.extend(groups.iter().map(failed));
             continue;
         };
-        let names: Vec<Vec<_>> =
-            groups.iter().map(|group| group.tests.iter().map(String::as_str).collect()).collect();
-        let harness =
-            Harness::new(binary, &site.root, monitor)?.guarded(&sandbox, sentinel).until(end);
+        let names: Vec<Vec<_>> = groups
+            .iter()
+            .map(|group| group.tests.iter().map(String::as_str).collect())
+            .collect();
+        let harness = Harness::new(binary, &site.root, monitor)?
+            .guarded(&sandbox, sentinel)
+            .until(end);
         for (group, runs) in groups.iter().zip(harness.run(&names)?) {
             results.tests.push(group.judge(&runs));
             for run in runs {

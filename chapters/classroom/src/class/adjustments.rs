@@ -60,8 +60,15 @@ pub struct Rulings {
 impl Adjustments {
     /// With no file at `path`, there are none.
     pub fn read(path: &Path) -> Result<Self> {
-        let rows = if path.exists() { rows(path) } else { Ok(Vec::new()) };
-        Ok(Self { path: path.to_owned(), rows: rows.with_context(|| path.display().to_string())? })
+        let rows = if path.exists() {
+            rows(path)
+        } else {
+            Ok(Vec::new())
+        };
+        Ok(Self {
+            path: path.to_owned(),
+            rows: rows.with_context(|| path.display().to_string())?,
+        })
     }
 
     /// Returns the seconds more that each student or group has.
@@ -77,7 +84,8 @@ impl Adjustments {
     /// Returns the upload that is to be graded for each student or group.
     pub fn uploads(&self) -> Vec<(String, String)> {
         let rows = self.rows.iter().filter(|row| row.change == UPLOAD);
-        rows.map(|row| (row.student.clone(), row.value.clone())).collect()
+        rows.map(|row| (row.student.clone(), row.value.clone()))
+            .collect()
     }
 
     /// Returns the rulings by key. A row for one student counts before a row for their group.
@@ -91,7 +99,9 @@ impl Adjustments {
             for member in &members {
                 let theirs = rulings.entry(member.key.clone()).or_default();
                 if row.change == ACCEPT {
-                    theirs.accepted.insert(row.value.to_lowercase(), row.reason.clone());
+                    theirs
+                        .accepted
+                        .insert(row.value.to_lowercase(), row.reason.clone());
                     continue;
                 }
                 let (name, ruling) = row.ruling(&register.rubric).with_context(place)?;
@@ -132,7 +142,10 @@ impl Rulings {
     pub fn describe(&self) -> Vec<String> {
         let numbers = self.numbers.iter();
         let numbers = numbers.map(|(name, ruling)| ruling.describe(name));
-        let accepted = self.accepted.iter().map(|(code, why)| format!("accepted {code} ({why})"));
+        let accepted = self
+            .accepted
+            .iter()
+            .map(|(code, why)| format!("accepted {code} ({why})"));
         numbers.chain(accepted).collect()
     }
 }
@@ -140,37 +153,65 @@ impl Rulings {
 impl Row {
     /// Returns what it changes, as the rubric spells that, and to what.
     fn ruling(&self, rubric: &Rubric) -> Result<(String, Ruling)> {
-        let part = rubric.parts.iter().find(|part| part.label().to_lowercase() == self.change);
+        let part = rubric
+            .parts
+            .iter()
+            .find(|part| part.label().to_lowercase() == self.change);
         let (name, most) = match (self.change.as_str(), part) {
             (SCORE, _) => (SCORE.to_owned(), rubric.points()),
             (EXTENSION | DAYS_LATE, _) => {
-                ensure!(rubric.deadline.is_some(), "the assignment has no `due`. Give it one.");
+                ensure!(
+                    rubric.deadline.is_some(),
+                    "the assignment has no `due`. Give it one."
+                );
                 (self.change.clone(), MAX_DAYS)
             }
             (_, Some(part)) => (part.label(), part.points),
             (other, None) => {
                 let known = CHANGES.map(str::to_owned).into_iter();
-                let known: Vec<_> = known.chain(rubric.parts.iter().map(|it| it.label())).collect();
-                bail!("there is no change `{other}`. Give one of: {}.", known.join(", "));
+                let known: Vec<_> = known
+                    .chain(rubric.parts.iter().map(|it| it.label()))
+                    .collect();
+                bail!(
+                    "there is no change `{other}`. Give one of: {}.",
+                    known.join(", ")
+                );
             }
         };
-        Ok((name, Ruling { value: self.number(most)?, reason: self.reason.clone() }))
+        Ok((
+            name,
+            Ruling {
+                value: self.number(most)?,
+                reason: self.reason.clone(),
+            },
+        ))
     }
 
     fn number(&self, most: f64) -> Result<f64> {
         // Points are shown with two decimal places, so the most may have been rounded up.
         let is_in_range = |number: &f64| (0.0..most + 0.005).contains(number);
-        let number = self.value.replace(',', ".").parse().ok().filter(is_in_range);
+        let number = self
+            .value
+            .replace(',', ".")
+            .parse()
+            .ok()
+            .filter(is_in_range);
         number.map(|number: f64| number.min(most)).with_context(|| {
             let most = points(most);
-            format!("the value is `{}`. Give a number from 0 to {most}.", self.value)
+            format!(
+                "the value is `{}`. Give a number from 0 to {most}.",
+                self.value
+            )
         })
     }
 }
 
 fn rows(path: &Path) -> Result<Vec<Row>> {
     let columns = |row: &StringRecord| {
-        HEADINGS.map(|name| row.iter().position(|cell| plain_words(cell).concat() == name))
+        HEADINGS.map(|name| {
+            row.iter()
+                .position(|cell| plain_words(cell).concat() == name)
+        })
     };
     let table = table::read(path, |row| columns(row).iter().flatten().count())?;
     let found = table.map(|Table { headings, rows }| (columns(&headings), headings.len(), rows));

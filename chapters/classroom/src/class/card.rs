@@ -72,7 +72,11 @@ impl Circumstances {
     ) -> Self {
         Self {
             rulings: rulings.get(&member.key).cloned().unwrap_or_default(),
-            history: history.iter().filter(|entry| entry.key == member.key).cloned().collect(),
+            history: history
+                .iter()
+                .filter(|entry| entry.key == member.key)
+                .cloned()
+                .collect(),
             doubt: None,
         }
     }
@@ -89,10 +93,17 @@ impl<'a> Card<'a> {
         rubric: &'a Rubric,
         member: &'a Member,
         record: Option<Record>,
-        Circumstances { rulings, history, doubt }: Circumstances,
+        Circumstances {
+            rulings,
+            history,
+            doubt,
+        }: Circumstances,
     ) -> Self {
         let record = record.filter(|_| member.submitted);
-        let source = record.as_ref().map(|it| it.source.clone()).unwrap_or_default();
+        let source = record
+            .as_ref()
+            .map(|it| it.source.clone())
+            .unwrap_or_default();
         let mut card = Self {
             member,
             status: Status::Graded,
@@ -101,7 +112,10 @@ impl<'a> Card<'a> {
             lateness: Lateness::of(member, record.as_ref(), rubric.deadline, &rulings, &history),
             rulings,
             history,
-            alias: format!("Student {}", source.chars().take(6).collect::<String>().to_uppercase()),
+            alias: format!(
+                "Student {}",
+                source.chars().take(6).collect::<String>().to_uppercase()
+            ),
             source,
             lines: Vec::new(),
             examined: Examined::default(),
@@ -138,15 +152,25 @@ impl<'a> Card<'a> {
 
     /// A score that was set for one upload, or for having none, says nothing of the next.
     fn require_current_rulings(&mut self, rubric: &Rubric) {
-        let is_by_hand =
-            |name: &str| rubric.parts.iter().any(|it| it.kind == Kind::ByHand && it.id == name);
-        let of_the_work =
-            self.rulings.numbers.iter().filter(|(name, _)| *name != EXTENSION && !is_by_hand(name));
+        let is_by_hand = |name: &str| {
+            rubric
+                .parts
+                .iter()
+                .any(|it| it.kind == Kind::ByHand && it.id == name)
+        };
+        let of_the_work = self
+            .rulings
+            .numbers
+            .iter()
+            .filter(|(name, _)| *name != EXTENSION && !is_by_hand(name));
         let mut described = of_the_work.map(|(name, ruling)| ruling.describe(name));
         if let Some(stale) =
             described.find(|it| history::is_about_other_work(&self.history, it, &self.source))
         {
-            self.set(Status::Ungraded, &format!("other work has come since you set {stale}"));
+            self.set(
+                Status::Ungraded,
+                &format!("other work has come since you set {stale}"),
+            );
             self.remedy = format!(
                 "Delete that row of {}, or change its reason to keep it.",
                 adjustments::FILE
@@ -160,9 +184,10 @@ impl<'a> Card<'a> {
                 let end =
                     |it: &super::Deadline| it.due + it.grace + lateness::extension(&self.rulings);
                 match rubric.deadline.filter(|it| deadline::now() < end(it)) {
-                    Some(it) => {
-                        self.set(Status::Ungraded, &format!("not due until {}", it.show(end(&it))))
-                    }
+                    Some(it) => self.set(
+                        Status::Ungraded,
+                        &format!("not due until {}", it.show(end(&it))),
+                    ),
                     None => self.set(Status::Missing, "nothing was handed in"),
                 }
             }
@@ -190,13 +215,19 @@ impl<'a> Card<'a> {
             self.set(Status::Ungraded, NOT_REACHED);
         } else if !checked.errors.is_empty() {
             self.set(Status::CompileError, &checked.errors.join("\n"));
-        } else if rubric.exercises().all(|id| checked.uncompiled.iter().any(|it| it == id)) {
+        } else if rubric
+            .exercises()
+            .all(|id| checked.uncompiled.iter().any(|it| it == id))
+        {
             self.set(Status::CompileError, "no exercise compiles");
         }
     }
 
     fn require_all_facts(&mut self, rubric: &Rubric) {
-        let mut open = self.lines.iter().filter(|it| it.earned().is_none() && it.part.points > 0.0);
+        let mut open = self
+            .lines
+            .iter()
+            .filter(|it| it.earned().is_none() && it.part.points > 0.0);
         if let Some(Line { part, message, .. }) = open.next() {
             let part = *part;
             self.set(Status::Ungraded, &format!("{}: {message}", part.label()));
@@ -221,7 +252,11 @@ impl<'a> Card<'a> {
     }
 
     fn row(&self, change: &str, value: &str) -> String {
-        format!("add `{},{change},{value},REASON` to {}", self.member.key, adjustments::FILE)
+        format!(
+            "add `{},{change},{value},REASON` to {}",
+            self.member.key,
+            adjustments::FILE
+        )
     }
 
     /// Returns the points of all the parts, before any penalty or override.
@@ -232,7 +267,9 @@ impl<'a> Card<'a> {
     /// Returns the mark for the gradebook, if there is one.
     pub fn score(&self) -> Option<f64> {
         let own = self.earned() * self.lateness.kept();
-        self.status.has_score().then(|| self.rulings.value(SCORE).unwrap_or(own))
+        self.status
+            .has_score()
+            .then(|| self.rulings.value(SCORE).unwrap_or(own))
     }
 
     pub fn is_late(&self) -> bool {
@@ -246,11 +283,16 @@ impl<'a> Card<'a> {
 
     /// Returns what may mean that the work is not honest.
     pub fn integrity_flags(&self) -> Vec<String> {
-        let Examined { like_reference, checked, .. } = &self.examined;
+        let Examined {
+            like_reference,
+            checked,
+            ..
+        } = &self.examined;
         let mut flags = checked.holds.clone();
-        for (what, ids) in
-            [("like the reference", like_reference), ("uses another rung", &checked.barred)]
-        {
+        for (what, ids) in [
+            ("like the reference", like_reference),
+            ("uses another rung", &checked.barred),
+        ] {
             flags.extend((!ids.is_empty()).then(|| format!("{what}: {}", ids.join(", "))));
         }
         flags.extend(self.alike.iter().cloned());
@@ -264,16 +306,21 @@ impl<'a> Card<'a> {
 
     /// Returns the problems whose times the machine may have disturbed.
     pub fn noise_flags(&self) -> Vec<String> {
-        self.noisy_lines().map(|line| line.part.id.clone()).collect()
+        self.noisy_lines()
+            .map(|line| line.part.id.clone())
+            .collect()
     }
 
     /// Returns whether a noisy time cost points, which a quiet machine might give back.
     pub fn may_have_lost_to_noise(&self) -> bool {
-        self.noisy_lines().any(|line| line.earned().is_some_and(|it| it < line.part.points))
+        self.noisy_lines()
+            .any(|line| line.earned().is_some_and(|it| it < line.part.points))
     }
 
     fn noisy_lines(&self) -> impl Iterator<Item = &Line<'a>> {
-        self.lines.iter().filter(|line| line.trial.as_ref().is_some_and(|it| it.is_noisy()))
+        self.lines
+            .iter()
+            .filter(|line| line.trial.as_ref().is_some_and(|it| it.is_noisy()))
     }
 
     /// Returns what was noticed in taking the work in and laying it over the course.

@@ -30,7 +30,9 @@ impl Deadline {
     /// Returns `time` as the class's clocks show it.
     pub fn show(&self, time: i64) -> String {
         let local = DateTime::from_timestamp(time, 0).zip(FixedOffset::east_opt(self.offset));
-        local.map(|(time, offset)| time.with_timezone(&offset).to_string()).unwrap_or_default()
+        local
+            .map(|(time, offset)| time.with_timezone(&offset).to_string())
+            .unwrap_or_default()
     }
 
     /// Returns whether late work can lose points.
@@ -40,7 +42,11 @@ impl Deadline {
 
     /// Returns how many days count against work that came `seconds` after it was due.
     pub fn days_late(&self, seconds: i64) -> u32 {
-        if seconds <= self.grace { 0 } else { seconds.unsigned_abs().div_ceil(DAY as u64) as u32 }
+        if seconds <= self.grace {
+            0
+        } else {
+            seconds.unsigned_abs().div_ceil(DAY as u64) as u32
+        }
     }
 
     /// Returns the percentage that `days` of lateness take off.

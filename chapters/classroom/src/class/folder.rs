@@ -46,7 +46,10 @@ pub struct Folder {
 impl Folder {
     /// Opens the results in `root`, or begins some there.
     pub fn create(root: &Path) -> Result<Self> {
-        let taken = output::NAMES.iter().chain(&["builds"]).find(|name| root.join(name).exists());
+        let taken = output::NAMES
+            .iter()
+            .chain(&["builds"])
+            .find(|name| root.join(name).exists());
         if let Some(name) = taken.filter(|_| !root.join(LOCK).exists()) {
             bail!(
                 "{} has a {name} that grading did not write, and would replace.\n\
@@ -63,7 +66,10 @@ impl Folder {
             "another run is using {}.\nWait for it to end, or give each run a folder of its own.",
             root.display()
         );
-        Ok(Self { root: root.to_owned(), _lock: lock })
+        Ok(Self {
+            root: root.to_owned(),
+            _lock: lock,
+        })
     }
 
     /// Opens results that exist.
@@ -138,7 +144,11 @@ impl Folder {
         adjustments: &Adjustments,
     ) -> Result<Vec<Card<'a>>> {
         let rulings = adjustments.rulings(register)?;
-        let absent = register.members.iter().filter(|member| !member.submitted).count();
+        let absent = register
+            .members
+            .iter()
+            .filter(|member| !member.submitted)
+            .count();
         let is_partial = 2 * absent > register.members.len();
         let history = self.history()?;
         let mut cards = Vec::new();
@@ -149,7 +159,12 @@ impl Folder {
                 doubt: (is_partial && !member.submitted).then_some(PARTIAL),
                 ..Circumstances::of(member, &rulings, &history)
             };
-            cards.push(Card::adjusted(&register.rubric, member, record, circumstances));
+            cards.push(Card::adjusted(
+                &register.rubric,
+                member,
+                record,
+                circumstances,
+            ));
         }
         Ok(crate::likeness::annotate(register, cards))
     }
@@ -187,7 +202,11 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         other => other.with_context(|| format!("cannot read {}", path.display()))?,
     };
-    if let Ok(Versioned { format, contents: () }) = serde_json::from_slice(&bytes) {
+    if let Ok(Versioned {
+        format,
+        contents: (),
+    }) = serde_json::from_slice(&bytes)
+    {
         ensure!(
             format <= FORMAT,
             "{} was written by a newer runner (format {format}; this one reads up to {FORMAT}).\n\
@@ -199,5 +218,11 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
 }
 
 fn write_json(path: &Path, contents: &impl Serialize) -> Result<()> {
-    disk::write(path, serde_json::to_string_pretty(&Versioned { format: FORMAT, contents })? + "\n")
+    disk::write(
+        path,
+        serde_json::to_string_pretty(&Versioned {
+            format: FORMAT,
+            contents,
+        })? + "\n",
+    )
 }

@@ -39,7 +39,9 @@ fn arrival(member: &Member) -> Arrival {
 
 /// Returns the digests of the student's work that other work has since taken the place of.
 pub(super) fn replaced_sources<'a>(history: &'a [Entry], key: &str) -> Vec<&'a str> {
-    let theirs = history.iter().filter(|entry| entry.key == key && !entry.source.is_empty());
+    let theirs = history
+        .iter()
+        .filter(|entry| entry.key == key && !entry.source.is_empty());
     let mut sources: Vec<_> = theirs.map(|entry| entry.source.as_str()).collect();
     let latest = sources.pop();
     sources.retain(|&source| Some(source) != latest);
@@ -56,15 +58,19 @@ pub(super) fn came_unannounced(
     end: i64,
 ) -> bool {
     let before = theirs.iter().take_while(|entry| entry.source != source);
-    before.filter(|entry| entry.at > end && entry.arrival == arrival(member)).any(|entry| {
-        entry.status == Status::Missing.to_string()
-            || (entry.plan == plan && !entry.source.is_empty())
-    })
+    before
+        .filter(|entry| entry.at > end && entry.arrival == arrival(member))
+        .any(|entry| {
+            entry.status == Status::Missing.to_string()
+                || (entry.plan == plan && !entry.source.is_empty())
+        })
 }
 
 /// Returns whether the ruling that is `described` was first applied to other work than `source`.
 pub(super) fn is_about_other_work(theirs: &[Entry], described: &str, source: &str) -> bool {
-    let first = theirs.iter().find(|entry| entry.rulings.iter().any(|it| it == described));
+    let first = theirs
+        .iter()
+        .find(|entry| entry.rulings.iter().any(|it| it == described));
     first.is_some_and(|entry| entry.source != source)
 }
 
@@ -73,7 +79,9 @@ impl Folder {
     pub fn history(&self) -> Result<Vec<Entry>> {
         let bytes = disk::read_bytes(&self.root().join(FILE))?.unwrap_or_default();
         let lines = bytes.split(|&byte| byte == b'\n');
-        Ok(lines.filter_map(|line| serde_json::from_slice(line).ok()).collect())
+        Ok(lines
+            .filter_map(|line| serde_json::from_slice(line).ok())
+            .collect())
     }
 
     /// Adds an entry for each of `cards` that differs from its student's last.
@@ -81,7 +89,10 @@ impl Folder {
         let history = self.history()?;
         let last: BTreeMap<_, _> = history.iter().map(|entry| (&entry.key, entry)).collect();
         let mut lines = String::new();
-        for card in cards.iter().filter(|card| !register.pending.contains(&card.member.key)) {
+        for card in cards
+            .iter()
+            .filter(|card| !register.pending.contains(&card.member.key))
+        {
             let mut entry = Entry {
                 at: deadline::now(),
                 key: card.member.key.clone(),
@@ -118,7 +129,12 @@ fn changes(last: Option<&Entry>, new: &Entry) -> Vec<String> {
     if last.plan != new.plan && !is_same_mark {
         changes.push("the tests or the course changed".to_owned());
     }
-    changes.extend(new.rulings.iter().filter(|it| !last.rulings.contains(it)).cloned());
+    changes.extend(
+        new.rulings
+            .iter()
+            .filter(|it| !last.rulings.contains(it))
+            .cloned(),
+    );
     let withdrawn = last.rulings.iter().filter(|it| !new.rulings.contains(it));
     changes.extend(withdrawn.map(|ruling| format!("withdrawn: {ruling}")));
     if changes.is_empty() && !is_same_mark {

@@ -24,8 +24,14 @@ impl Lateness {
         rulings: &Rulings,
         history: &[history::Entry],
     ) -> Self {
-        let unmeasured = if member.late { Self::Unknown } else { Self::OnTime };
-        let Some(deadline) = deadline.filter(|_| member.submitted) else { return unmeasured };
+        let unmeasured = if member.late {
+            Self::Unknown
+        } else {
+            Self::OnTime
+        };
+        let Some(deadline) = deadline.filter(|_| member.submitted) else {
+            return unmeasured;
+        };
         let end = deadline.due + deadline.grace + extension(rulings);
         if rulings.value(DAYS_LATE).is_none()
             && record.is_some_and(|it| {
@@ -34,11 +40,18 @@ impl Lateness {
         {
             return Self::Unknown;
         }
-        let measured = member.late_by.or(member.handed_in_at.map(|at| at - deadline.due));
-        let Some(seconds) = seconds(rulings, DAYS_LATE).or(measured) else { return unmeasured };
+        let measured = member
+            .late_by
+            .or(member.handed_in_at.map(|at| at - deadline.due));
+        let Some(seconds) = seconds(rulings, DAYS_LATE).or(measured) else {
+            return unmeasured;
+        };
         match deadline.days_late(seconds - extension(rulings)) {
             0 => Self::OnTime,
-            days => Self::Late { days, percent: deadline.penalty(days) },
+            days => Self::Late {
+                days,
+                percent: deadline.penalty(days),
+            },
         }
     }
 

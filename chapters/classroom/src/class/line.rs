@@ -20,7 +20,13 @@ pub(crate) struct Line<'a> {
 
 impl<'a> Line<'a> {
     pub fn new(part: &'a Part, share: Option<f64>, message: &str) -> Self {
-        Self { part, share, given: None, message: message.to_owned(), trial: None }
+        Self {
+            part,
+            share,
+            given: None,
+            message: message.to_owned(),
+            trial: None,
+        }
     }
 
     pub fn judge(part: &'a Part, examined: &Examined) -> Self {
@@ -31,7 +37,11 @@ impl<'a> Line<'a> {
             Kind::ByHand => return Self::new(part, None, "it is still to be marked by hand"),
         };
         if let Some(exercise) = part.problem().and_then(|problem| checked.obstacle(problem)) {
-            return Self::new(part, Some(0.0), &format!("not timed: {exercise} fails its tests"));
+            return Self::new(
+                part,
+                Some(0.0),
+                &format!("not timed: {exercise} fails its tests"),
+            );
         }
         let Some(trial) = examined.trials.get(&part.id) else {
             return Self::new(part, None, "built, and waiting for `minitorch class time`");
@@ -42,13 +52,18 @@ impl<'a> Line<'a> {
             Outcome::Failed(Failure {
                 cause: Cause::Error | Cause::Crashed | Cause::Unsolved,
                 ..
-            }) if !checked.lent.is_empty() => {
-                Self::new(part, Some(0.0), "It failed when it was timed. Try `minitorch bench`.")
-            }
+            }) if !checked.lent.is_empty() => Self::new(
+                part,
+                Some(0.0),
+                "It failed when it was timed. Try `minitorch bench`.",
+            ),
             Outcome::Failed(failure) => Self::new(part, Some(0.0), &failure.message),
             Outcome::Ungraded { reason } => Self::new(part, None, reason),
         };
-        Self { trial: Some(trial.clone()), ..line }
+        Self {
+            trial: Some(trial.clone()),
+            ..line
+        }
     }
 
     fn of_tests(part: &'a Part, all: &[Tested]) -> Self {
@@ -59,17 +74,23 @@ impl<'a> Line<'a> {
         if let Some(skipped) = tests.iter().find(|test| test.mark == Mark::Skipped) {
             return Self::new(part, None, &skipped.message);
         }
-        let failures: Vec<_> = tests.iter().filter(|test| test.mark == Mark::Failed).collect();
+        let failures: Vec<_> = tests
+            .iter()
+            .filter(|test| test.mark == Mark::Failed)
+            .collect();
         let share = (tests.len() - failures.len()) as f64 / tests.len() as f64;
         if part.kind != Kind::Private {
             return Self::new(part, Some(share), &tests[0].message);
         }
-        let told = failures.iter().map(|it| format!("{} failed\n{}", it.id, it.message.trim_end()));
+        let told = failures
+            .iter()
+            .map(|it| format!("{} failed\n{}", it.id, it.message.trim_end()));
         Self::new(part, Some(share), &told.collect::<Vec<_>>().join("\n\n"))
     }
 
     pub fn earned(&self) -> Option<f64> {
-        self.given.or(self.share.map(|share| share * self.part.points))
+        self.given
+            .or(self.share.map(|share| share * self.part.points))
     }
 
     pub fn timing(&self) -> Option<&Timing> {

@@ -44,11 +44,18 @@ impl Member {
     /// Returns whether `other`, from another run, is this student. A name counts only if no ID can
     /// be compared.
     pub(crate) fn is_same_student(&self, other: &Self) -> bool {
-        let mut pairs: Vec<_> = self.student.ids().into_iter().zip(other.student.ids()).collect();
+        let mut pairs: Vec<_> = self
+            .student
+            .ids()
+            .into_iter()
+            .zip(other.student.ids())
+            .collect();
         pairs.retain(|(one, other)| !one.is_empty() && !other.is_empty());
         if pairs.is_empty() {
             return self.key == other.key;
         }
-        pairs.iter().any(|(one, other)| one.eq_ignore_ascii_case(other))
+        pairs
+            .iter()
+            .any(|(one, other)| one.eq_ignore_ascii_case(other))
     }
 }

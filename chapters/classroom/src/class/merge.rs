@@ -11,9 +11,15 @@ use super::{Folder, Member, Register, Shard};
 /// Copies the records of `shards` into `out`, and the programs that are still to be timed. Also
 /// returns the shards that were not among them.
 pub fn merge(shards: &[PathBuf], out: &Path) -> Result<(Folder, Register, Vec<Shard>)> {
-    let opened = shards.iter().map(|path| Folder::open(path)).collect::<Result<Vec<_>>>()?;
+    let opened = shards
+        .iter()
+        .map(|path| Folder::open(path))
+        .collect::<Result<Vec<_>>>()?;
     let (first_folder, first) = opened.first().context("give the folders of the shards")?;
-    let mut whole = Register { shard: None, ..first.clone() };
+    let mut whole = Register {
+        shard: None,
+        ..first.clone()
+    };
     let count = first.shard.map_or(0, |shard| shard.count);
     let mut absent: Vec<_> = (1..=count).map(|number| Shard { number, count }).collect();
 
@@ -24,7 +30,10 @@ pub fn merge(shards: &[PathBuf], out: &Path) -> Result<(Folder, Register, Vec<Sh
         })?;
         let sameness = [
             ("assignments or courses", register.plan == whole.plan),
-            ("titles, points or thresholds", register.rubric == whole.rubric),
+            (
+                "titles, points or thresholds",
+                register.rubric == whole.rubric,
+            ),
             ("submissions or rosters", register.members == whole.members),
             ("numbers of shards", shard.count == count),
         ];
@@ -35,15 +44,23 @@ pub fn merge(shards: &[PathBuf], out: &Path) -> Result<(Folder, Register, Vec<Sh
                  Run each shard again with the same command; what is still right is kept."
             );
         }
-        ensure!(absent.contains(&shard), "{other} is shard {shard} a second time. Leave one out.");
+        ensure!(
+            absent.contains(&shard),
+            "{other} is shard {shard} a second time. Leave one out."
+        );
         absent.retain(|it| *it != shard);
     }
 
     let merged = Folder::create(out)?;
     merged.require_same_assignment(&whole)?;
-    let earlier = merged.register()?.filter(|it| it.plan == whole.plan).unwrap_or_default();
+    let earlier = merged
+        .register()?
+        .filter(|it| it.plan == whole.plan)
+        .unwrap_or_default();
     let source = |member: &Member| {
-        let mut records = opened.iter().map(|(folder, it)| folder.record(&member.key, &it.plan));
+        let mut records = opened
+            .iter()
+            .map(|(folder, it)| folder.record(&member.key, &it.plan));
         records.find_map(|record| Some(record.ok()??.source))
     };
     let ruled = merged.adjustments()?.uploads();
@@ -51,7 +68,10 @@ pub fn merge(shards: &[PathBuf], out: &Path) -> Result<(Folder, Register, Vec<Sh
     // What an earlier merge brought of a shard that is not given now still stands.
     let is_merged =
         |it: &&Member| earlier.members.contains(it) && !earlier.pending.contains(&it.key);
-    let unmerged = whole.members.iter().filter(|it| fresh.contains_key(&it.key) && !is_merged(it));
+    let unmerged = whole
+        .members
+        .iter()
+        .filter(|it| fresh.contains_key(&it.key) && !is_merged(it));
     whole.pending = unmerged.map(|member| member.key.clone()).collect();
     merged.set_register(&whole)?;
     for (folder, register) in &opened {

@@ -33,18 +33,29 @@ pub struct Place<'a> {
 /// Orders the graded students by score, and equal scores by speed.
 pub fn leaderboard<'a>(cards: &'a [Card<'a>]) -> Vec<Place<'a>> {
     let graded = cards.iter().filter(|card| card.status == Status::Graded);
-    let place =
-        |card| Place { rank: 0, is_tied: false, card, score: score(card), speed: speed(card) };
+    let place = |card| Place {
+        rank: 0,
+        is_tied: false,
+        card,
+        score: score(card),
+        speed: speed(card),
+    };
     let mut places: Vec<_> = graded.map(place).collect();
     // An order by name would give away who is who in an anonymous report.
     places.sort_by(|a, b| a.card.alias.cmp(&b.card.alias));
 
-    let speed = |place: &Place| place.speed.unwrap_or(Measure { value: 0.0, noise: 0.0 });
+    let speed = |place: &Place| {
+        place.speed.unwrap_or(Measure {
+            value: 0.0,
+            noise: 0.0,
+        })
+    };
     let mut rank = 1;
     for like_scores in ties(&mut places, |place| place.score) {
         for tie in ties(like_scores, speed) {
             let is_tied = tie.len() > 1;
-            tie.iter_mut().for_each(|place| (place.rank, place.is_tied) = (rank, is_tied));
+            tie.iter_mut()
+                .for_each(|place| (place.rank, place.is_tied) = (rank, is_tied));
             rank += tie.len();
         }
     }
@@ -57,7 +68,10 @@ fn ties<T>(mut items: &mut [T], measure: impl Fn(&T) -> Measure) -> Vec<&mut [T]
     items.sort_by(|a, b| measure(b).value.total_cmp(&measure(a).value));
     let mut runs = Vec::new();
     while let Some(first) = items.first().map(&measure) {
-        let length = 1 + items[1..].iter().take_while(|item| first.ties(measure(item))).count();
+        let length = 1 + items[1..]
+            .iter()
+            .take_while(|item| first.ties(measure(item)))
+            .count();
         let (run, rest) = items.split_at_mut(length);
         runs.push(run);
         items = rest;
@@ -73,7 +87,10 @@ fn speedup(line: &Line) -> Option<Measure> {
         Device::Cuda => 0.02,
     };
     let timing = line.timing()?;
-    Some(Measure { value: timing.speedup(), noise: timing.speedup() * timing.noise().max(least) })
+    Some(Measure {
+        value: timing.speedup(),
+        noise: timing.speedup() * timing.noise().max(least),
+    })
 }
 
 fn score(card: &Card) -> Measure {
@@ -84,17 +101,26 @@ fn score(card: &Card) -> Measure {
         let share = |speed| thresholds.share(speed);
         Some(line.part.points * (share(speed.value) - share(speed.value - speed.noise)))
     };
-    Measure { value: card.score().unwrap_or(0.0), noise: card.lines.iter().filter_map(doubt).sum() }
+    Measure {
+        value: card.score().unwrap_or(0.0),
+        noise: card.lines.iter().filter_map(doubt).sum(),
+    }
 }
 
 fn speed(card: &Card) -> Option<Measure> {
-    let mut lines: Vec<_> =
-        card.lines.iter().filter(|line| line.part.problem().is_some()).collect();
+    let mut lines: Vec<_> = card
+        .lines
+        .iter()
+        .filter(|line| line.part.problem().is_some())
+        .collect();
     if lines.iter().any(|line| line.part.points > 0.0) {
         lines.retain(|line| line.part.points > 0.0);
     }
     let speeds = lines.into_iter().map(speedup).collect::<Option<Vec<_>>>()?;
     let mean = |of: fn(&Measure) -> f64| speeds.iter().map(of).sum::<f64>() / speeds.len() as f64;
     let value = mean(|speed| speed.value.ln()).exp();
-    (!speeds.is_empty()).then(|| Measure { value, noise: value * mean(|it| it.noise / it.value) })
+    (!speeds.is_empty()).then(|| Measure {
+        value,
+        noise: value * mean(|it| it.noise / it.value),
+    })
 }

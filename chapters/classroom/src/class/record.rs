@@ -24,7 +24,10 @@ pub struct Record {
 /// How far a submission got.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[expect(clippy::large_enum_variant, reason = "nearly every record is the large one")]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "nearly every record is the large one"
+)]
 pub enum Evidence {
     /// It could not be read, for this fault of its own.
     Refused(String),
@@ -87,7 +90,10 @@ impl Examined {
     pub fn add_trial(&mut self, id: &str, trial: Trial) {
         let is_disturbed = trial.is_noisy() || matches!(trial.outcome, Outcome::Ungraded { .. });
         let is_clean = |it: &Trial| matches!(it.outcome, Outcome::Timed(_)) && !it.is_noisy();
-        let clean = self.earlier_trials.remove(id).filter(|it| is_disturbed && is_clean(it));
+        let clean = self
+            .earlier_trials
+            .remove(id)
+            .filter(|it| is_disturbed && is_clean(it));
         self.trials.insert(id.to_owned(), clean.unwrap_or(trial));
     }
 
@@ -104,7 +110,11 @@ impl Examined {
 
     /// Returns whether the machine could not run tests that count.
     pub fn is_short_of_tests(&self, rubric: &Rubric) -> bool {
-        let mut skipped = self.checked.tests.iter().filter(|test| test.mark == Mark::Skipped);
+        let mut skipped = self
+            .checked
+            .tests
+            .iter()
+            .filter(|test| test.mark == Mark::Skipped);
         let counted = || rubric.parts.iter().filter(|part| part.points > 0.0);
         skipped.any(|test| counted().any(|part| part.covers(test)))
     }

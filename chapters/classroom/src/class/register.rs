@@ -56,12 +56,18 @@ impl Register {
     pub fn teams(&self) -> Vec<Vec<&Member>> {
         let mut teams: Vec<Vec<&Member>> = Vec::new();
         for member in &self.members {
-            match teams.iter_mut().find(|team| team[0].shares_work_with(member)) {
+            match teams
+                .iter_mut()
+                .find(|team| team[0].shares_work_with(member))
+            {
                 Some(team) => team.push(member),
                 None => teams.push(vec![member]),
             }
         }
-        let Shard { number, count } = self.shard.unwrap_or(Shard { number: 1, count: 1 });
+        let Shard { number, count } = self.shard.unwrap_or(Shard {
+            number: 1,
+            count: 1,
+        });
         teams.into_iter().skip(number - 1).step_by(count).collect()
     }
 
@@ -116,17 +122,22 @@ impl Register {
                 && ((1..old.attempt).contains(&member.attempt) || was_replaced());
             if is_older {
                 let (upload, name) = (&member.upload, &member.student.name);
-                self.notes
-                    .push(format!("passed over {upload}: later work of {name} was graded before"));
+                self.notes.push(format!(
+                    "passed over {upload}: later work of {name} was graded before"
+                ));
             }
             if is_older || (stands(old) && !member.submitted) {
-                *member = Member { student: member.student.clone(), ..old.clone() };
+                *member = Member {
+                    student: member.student.clone(),
+                    ..old.clone()
+                };
             } else {
                 member.key.clone_from(&old.key);
                 fresh.insert(old.key.clone(), key);
             }
         }
-        self.members.extend(unclaimed.into_iter().filter(|old| stands(old)).cloned());
+        self.members
+            .extend(unclaimed.into_iter().filter(|old| stands(old)).cloned());
         self.members.sort_by(|one, other| one.key.cmp(&other.key));
         fresh
     }
@@ -136,7 +147,9 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers = text.split_once('/').map(|(number, count)| (number.parse(), count.parse()));
+        let numbers = text
+            .split_once('/')
+            .map(|(number, count)| (number.parse(), count.parse()));
         match numbers {
             Some((Ok(number), Ok(count))) if (1..=count).contains(&number) => {
                 Ok(Self { number, count })

@@ -75,7 +75,10 @@ impl Rubric {
 
     /// Returns the ids of the assigned exercises.
     pub fn exercises(&self) -> impl Iterator<Item = &str> {
-        self.parts.iter().filter(|part| part.kind == Kind::Exercise).map(|part| part.id.as_str())
+        self.parts
+            .iter()
+            .filter(|part| part.kind == Kind::Exercise)
+            .map(|part| part.id.as_str())
     }
 
     /// Returns the problems that are timed.
@@ -106,13 +109,18 @@ impl Part {
     /// Returns the problem that it times, if it is for speed.
     pub fn problem(&self) -> Option<&'static Problem> {
         let is_timed = matches!(self.kind, Kind::Speed(_));
-        problem::ALL.iter().find(|problem| is_timed && problem.id == self.id)
+        problem::ALL
+            .iter()
+            .find(|problem| is_timed && problem.id == self.id)
     }
 }
 
 impl Default for Thresholds {
     fn default() -> Self {
-        Self { full_marks_within: 1.2, no_marks_beyond: 10.0 }
+        Self {
+            full_marks_within: 1.2,
+            no_marks_beyond: 10.0,
+        }
     }
 }
 

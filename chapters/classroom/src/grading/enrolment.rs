@@ -27,7 +27,14 @@ pub fn enrol(
     if !earlier.members.is_empty() && folder.history()?.is_empty() {
         folder.extend_history(&earlier, &folder.cards(&earlier, &Adjustments::default())?)?;
     }
-    let work_of = |key: &str| class.entries.iter().find(|it| it.member.key == key)?.work.clone();
+    let work_of = |key: &str| {
+        class
+            .entries
+            .iter()
+            .find(|it| it.member.key == key)?
+            .work
+            .clone()
+    };
     let source = |member: &Member| {
         let work = work_of(&member.key).filter(|_| !chosen.contains(&member.key))?;
         Some(source_of(&work.files().ok()?))
@@ -38,14 +45,20 @@ pub fn enrol(
         register.anonymous |= earlier.anonymous;
         fresh.retain(|_, key| chosen.contains(key));
         // The others stay as they were, whatever this download has of them.
-        for member in register.members.iter_mut().filter(|it| !fresh.contains_key(&it.key)) {
+        for member in register
+            .members
+            .iter_mut()
+            .filter(|it| !fresh.contains_key(&it.key))
+        {
             if let Some(old) = earlier.members.iter().find(|old| old.key == member.key) {
                 member.clone_from(old);
             }
         }
     }
-    let works: Works =
-        fresh.into_iter().filter_map(|(key, own)| Some((key, work_of(&own)?))).collect();
+    let works: Works = fresh
+        .into_iter()
+        .filter_map(|(key, own)| Some((key, work_of(&own)?)))
+        .collect();
 
     let is_kept = |it: &&Member| it.submitted && !works.contains_key(&it.key);
     let kept = register.members.iter().filter(is_kept).count();
@@ -69,14 +82,24 @@ fn require_same_matches(earlier: &Register, register: &Register, works: &Works) 
     // All that matching goes by.
     let listing = |roster: &Option<Vec<Student>>, member: &Member| {
         let is_them = |it: &&Student| {
-            member.is_same_student(&Member { student: (*it).clone(), ..member.clone() })
+            member.is_same_student(&Member {
+                student: (*it).clone(),
+                ..member.clone()
+            })
         };
         let listed = roster.iter().flatten().filter(is_them);
         let listed = listed.max_by_key(|it| it.name == member.student.name)?;
         let handles: Vec<_> = listed.handles().map(str::to_lowercase).collect();
-        Some((handles, listed.listing.group.clone(), listed.listing.repository.clone()))
+        Some((
+            handles,
+            listed.listing.group.clone(),
+            listed.listing.repository.clone(),
+        ))
     };
-    let unseen = earlier.members.iter().filter(|it| it.submitted && !works.contains_key(&it.key));
+    let unseen = earlier
+        .members
+        .iter()
+        .filter(|it| it.submitted && !works.contains_key(&it.key));
     let mut changed = Vec::new();
     for old in unseen.filter(|old| old.doubt.is_none()) {
         if listing(&earlier.roster, old) != listing(&register.roster, old) {

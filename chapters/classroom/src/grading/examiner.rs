@@ -39,15 +39,30 @@ pub struct Examiner<'a> {
 
 impl<'a> Examiner<'a> {
     pub fn new(course: &'a Course, assignment: &'a Assignment, folder: &'a Folder) -> Self {
-        let Assignment { rubric, private_tests, .. } = assignment;
-        let sources = course.sources.files().filter(|(path, _)| !path.starts_with("book/"));
+        let Assignment {
+            rubric,
+            private_tests,
+            ..
+        } = assignment;
+        let sources = course
+            .sources
+            .files()
+            .filter(|(path, _)| !path.starts_with("book/"));
         let exercises = rubric.exercises().map(|id| ("exercise", id.as_bytes()));
-        let problems = rubric.problems().into_iter().map(|it| ("problem", it.id.as_bytes()));
+        let problems = rubric
+            .problems()
+            .into_iter()
+            .map(|it| ("problem", it.id.as_bytes()));
         Self {
             course,
             assignment,
             folder,
-            plan: digest(sources.chain(exercises).chain(problems).chain(borrowed(private_tests))),
+            plan: digest(
+                sources
+                    .chain(exercises)
+                    .chain(problems)
+                    .chain(borrowed(private_tests)),
+            ),
             accepted: BTreeSet::new(),
             is_afresh: false,
             end: None,
@@ -77,7 +92,10 @@ impl<'a> Examiner<'a> {
     /// Returns whether the record under `key` is of these very files.
     pub fn has_record_of(&self, key: &str, work: &Work) -> Result<bool> {
         let record = self.folder.record(key, &self.plan)?;
-        Ok(record.is_some_and(|it| work.files().is_ok_and(|files| source_of(&files) == it.source)))
+        Ok(record.is_some_and(|it| {
+            work.files()
+                .is_ok_and(|files| source_of(&files) == it.source)
+        }))
     }
 
     /// Returns the record of `work`, and whether it is new. One that still holds is not made again.
@@ -89,7 +107,10 @@ impl<'a> Examiner<'a> {
             Err(error) => (String::new(), Evidence::Fault(format!("{error:#}"))),
             Ok(files) => {
                 let source = source_of(&files);
-                let earlier = self.folder.record(key, &self.plan)?.filter(|it| it.source == source);
+                let earlier = self
+                    .folder
+                    .record(key, &self.plan)?
+                    .filter(|it| it.source == source);
                 if let Some(record) = earlier.as_ref().filter(|it| self.holds(key, it)) {
                     return Ok((record.clone(), false));
                 }
@@ -105,14 +126,20 @@ impl<'a> Examiner<'a> {
         };
         // A child that the same Ctrl-C killed would look like the student's failure.
         stop_if_interrupted()?;
-        let record = Record { plan: self.plan.clone(), source, evidence };
+        let record = Record {
+            plan: self.plan.clone(),
+            source,
+            evidence,
+        };
         self.folder.set_record(key, &record)?;
         Ok((record, true))
     }
 
     /// Whether a record of the same files needs nothing more than timing.
     fn holds(&self, key: &str, record: &Record) -> bool {
-        let Evidence::Examined(examined) = &record.evidence else { return false };
+        let Evidence::Examined(examined) = &record.evidence else {
+            return false;
+        };
         let rubric = &self.assignment.rubric;
         !self.is_afresh
             && (examined.was_built() || !self.accepted.contains(&Record::code_of(&record.source)))
@@ -132,11 +159,16 @@ impl<'a> Examiner<'a> {
         let assigned: Vec<_> = assigned.into_iter().map(|(_, exercise)| exercise).collect();
         let taken = Taken::from(self.course, &assigned, files);
         if taken.code.is_empty() {
-            let reason =
-                format!("it has none of the assigned files, such as {}.", assigned[0].file);
+            let reason = format!(
+                "it has none of the assigned files, such as {}.",
+                assigned[0].file
+            );
             return Ok(Evidence::Refused(reason));
         }
-        let mut checked = Checked { notes: taken.notes.clone(), ..Checked::default() };
+        let mut checked = Checked {
+            notes: taken.notes.clone(),
+            ..Checked::default()
+        };
         if taken.objections.is_empty() || self.accepted.contains(&Record::code_of(source)) {
             let built = self.folder.build(key);
             checked = match self.builder(monitor)?.examine(&taken, &built, monitor) {
@@ -144,14 +176,22 @@ impl<'a> Examiner<'a> {
                 Err(error) => {
                     self.folder.remove_build(key)?;
                     let fault = Evidence::Fault(format!("{error:#}"));
-                    return if error.is::<Cancelled>() { Err(error) } else { Ok(fault) };
+                    return if error.is::<Cancelled>() {
+                        Err(error)
+                    } else {
+                        Ok(fault)
+                    };
                 }
             };
         }
         checked.holds.extend(taken.objections);
         let like_reference = likeness::like_reference(&taken.code, &assigned);
-        let examined =
-            Examined { checked, like_reference, code: taken.code, ..Examined::default() };
+        let examined = Examined {
+            checked,
+            like_reference,
+            code: taken.code,
+            ..Examined::default()
+        };
         Ok(Evidence::Examined(examined))
     }
 
@@ -184,7 +224,9 @@ pub(super) fn source_of(files: &Files) -> String {
 }
 
 fn borrowed(files: &Files) -> impl Iterator<Item = (&str, &[u8])> {
-    files.iter().map(|(path, bytes)| (path.as_str(), bytes.as_slice()))
+    files
+        .iter()
+        .map(|(path, bytes)| (path.as_str(), bytes.as_slice()))
 }
 
 fn digest<'a>(files: impl Iterator<Item = (&'a str, &'a [u8])>) -> String {
@@ -193,5 +235,9 @@ fn digest<'a>(files: impl Iterator<Item = (&'a str, &'a [u8])>) -> String {
         hasher.update((field.len() as u64).to_le_bytes());
         hasher.update(field);
     }
-    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    hasher
+        .finalize()
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }

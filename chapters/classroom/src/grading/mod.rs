@@ -13,5 +13,9 @@ use minitorch_coursework::verdict::{Cancelled, Monitor};
 pub use run::{Request, grade};
 
 pub fn stop_if_interrupted() -> Result<()> {
-    if Monitor::is_interrupted() { Err(Cancelled.into()) } else { Ok(()) }
+    if Monitor::is_interrupted() {
+        Err(Cancelled.into())
+    } else {
+        Ok(())
+    }
 }

@@ -45,7 +45,11 @@ pub fn grade(course: &Course, assignment: &Assignment, request: &Request) -> Res
         deadline: rubric.deadline,
         extensions: adjustments.extensions()?,
         uploads: adjustments.uploads(),
-        assigned: assignment.exercises(course).into_iter().map(|(_, exercise)| exercise).collect(),
+        assigned: assignment
+            .exercises(course)
+            .into_iter()
+            .map(|(_, exercise)| exercise)
+            .collect(),
     };
     let class = intake::collect(request.submissions, &guide)?;
     let chosen = chosen_keys(&class, request.students)?;
@@ -57,7 +61,11 @@ pub fn grade(course: &Course, assignment: &Assignment, request: &Request) -> Res
     let mut register = Register {
         rubric: rubric.clone(),
         plan: examiner.plan.clone(),
-        members: class.entries.iter().map(|entry| entry.member.clone()).collect(),
+        members: class
+            .entries
+            .iter()
+            .map(|entry| entry.member.clone())
+            .collect(),
         notes: class.notes.clone(),
         shard: request.shard,
         anonymous: request.anonymous,
@@ -66,10 +74,16 @@ pub fn grade(course: &Course, assignment: &Assignment, request: &Request) -> Res
         ..Register::default()
     };
     let download = request.submissions.canonicalize()?.display().to_string();
-    register.members.iter_mut().for_each(|member| member.download.clone_from(&download));
+    register
+        .members
+        .iter_mut()
+        .for_each(|member| member.download.clone_from(&download));
     let works = enrol(&mut register, &folder, &class, &chosen, &guide)?;
     let rulings = adjustments.rulings(&register)?;
-    examiner.accepted = rulings.values().flat_map(|it| it.accepted.keys().cloned()).collect();
+    examiner.accepted = rulings
+        .values()
+        .flat_map(|it| it.accepted.keys().cloned())
+        .collect();
     examiner.is_afresh = !chosen.is_empty();
     // If this run is stopped, the marks of unchanged work are still in its results.
     for (key, work) in &works {
@@ -79,7 +93,11 @@ pub fn grade(course: &Course, assignment: &Assignment, request: &Request) -> Res
     }
     folder.set_register(&register)?;
 
-    println!("Grading \"{}\", out of {}.", one_line(&rubric.title), points(rubric.points()));
+    println!(
+        "Grading \"{}\", out of {}.",
+        one_line(&rubric.title),
+        points(rubric.points())
+    );
     let enrolled = register.clone();
     let mut teams = enrolled.teams();
     teams.retain(|team| team.iter().any(|member| works.contains_key(&member.key)));
@@ -87,8 +105,10 @@ pub fn grade(course: &Course, assignment: &Assignment, request: &Request) -> Res
     let mut timekeeper = Timekeeper::new(&folder, rubric);
     let history = folder.history()?;
     let mut grade_team = |team: &Vec<&Member>| {
-        let work =
-            team.iter().find_map(|member| works.get(&member.key)).context("a team has work")?;
+        let work = team
+            .iter()
+            .find_map(|member| works.get(&member.key))
+            .context("a team has work")?;
         let (mut record, mut is_new) = examiner.examine(&team[0].key, work, &monitor)?;
         if !request.build_only {
             monitor.say(format!("Timing {}", one_line(&team[0].student.name)));
@@ -129,7 +149,9 @@ fn chosen_keys(class: &Class, names: &[String]) -> Result<Vec<String>> {
 /// The next run would take results among the submissions for one more.
 fn require_apart(submissions: &Path, out: &Path) -> Result<()> {
     let out = std::path::absolute(out)?;
-    let existing = out.ancestors().find_map(|folder| folder.canonicalize().ok());
+    let existing = out
+        .ancestors()
+        .find_map(|folder| folder.canonicalize().ok());
     let submissions = submissions.canonicalize()?;
     ensure!(
         submissions.join("minitorch/src").is_dir()

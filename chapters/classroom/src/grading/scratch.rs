@@ -14,7 +14,11 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn take() -> Result<Self> {
-        let set = |name| env::var_os(name).filter(|it| !it.is_empty()).map(PathBuf::from);
+        let set = |name| {
+            env::var_os(name)
+                .filter(|it| !it.is_empty())
+                .map(PathBuf::from)
+        };
         let caches = set("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
         let cache = set("MINITORCH_CACHE").or(caches.map(|it| it.join("minitorch")));
         let advice = "Set MINITORCH_CACHE to a folder on a local disk with 2 GB free";
@@ -27,7 +31,12 @@ impl Scratch {
             slot += 1;
             let lock = File::create(root.join(format!("{slot}.lock"))).with_context(failed)?;
             match lock.try_lock() {
-                Ok(()) => return Ok(Self { path: root.join(slot.to_string()), _lock: lock }),
+                Ok(()) => {
+                    return Ok(Self {
+                        path: root.join(slot.to_string()),
+                        _lock: lock,
+                    });
+                }
                 Err(TryLockError::WouldBlock) => {}
                 // Two runs in one folder could take one student's build for another's.
                 Err(TryLockError::Error(error)) => return Err(error).with_context(failed),

@@ -24,12 +24,18 @@ pub struct Timekeeper<'a> {
 
 impl<'a> Timekeeper<'a> {
     pub fn new(folder: &'a Folder, rubric: &'a Rubric) -> Self {
-        Self { folder, rubric, timer: None }
+        Self {
+            folder,
+            rubric,
+            timer: None,
+        }
     }
 
     /// Times the problems that `record` still lacks, and stores it. Returns whether there were any.
     pub fn complete(&mut self, key: &str, record: &mut Record) -> Result<bool> {
-        let Evidence::Examined(examined) = &mut record.evidence else { return Ok(false) };
+        let Evidence::Examined(examined) = &mut record.evidence else {
+            return Ok(false);
+        };
         let mut open = examined.untimed(self.rubric);
         if open.is_empty() {
             self.folder.remove_build(key)?;
@@ -37,8 +43,17 @@ impl<'a> Timekeeper<'a> {
         }
         for _ in 0..MAX_TRIES {
             let trials = self.time(key, &open).unwrap_or_else(|error| {
-                let outcome = Outcome::Ungraded { reason: format!("{error:#}") };
-                vec![Trial { outcome, hardware: None, protection: None }; open.len()]
+                let outcome = Outcome::Ungraded {
+                    reason: format!("{error:#}"),
+                };
+                vec![
+                    Trial {
+                        outcome,
+                        hardware: None,
+                        protection: None
+                    };
+                    open.len()
+                ]
             });
             stop_if_interrupted()?;
             for (problem, trial) in open.iter().zip(trials) {
@@ -58,14 +73,21 @@ impl<'a> Timekeeper<'a> {
     }
 
     fn lost_to_noise(&self, problem: &Problem, trial: &Trial) -> bool {
-        let Outcome::Timed(timing) = &trial.outcome else { return false };
+        let Outcome::Timed(timing) = &trial.outcome else {
+            return false;
+        };
         let loses = |part: &Part| match part.kind {
             Kind::Speed(thresholds) => {
                 part.points > 0.0 && thresholds.share(timing.speedup()) < 1.0
             }
             _ => false,
         };
-        trial.is_noisy() && self.rubric.parts.iter().any(|it| it.id == problem.id && loses(it))
+        trial.is_noisy()
+            && self
+                .rubric
+                .parts
+                .iter()
+                .any(|it| it.id == problem.id && loses(it))
     }
 
     fn time(&mut self, key: &str, problems: &[&'static Problem]) -> Result<Vec<Trial>> {
@@ -76,15 +98,20 @@ impl<'a> Timekeeper<'a> {
         );
         let timer = match &mut self.timer {
             Some(timer) => timer,
-            none => {
-                none.insert(Timer::new(&self.folder.reference_build(), &self.rubric.problems())?)
-            }
+            none => none.insert(Timer::new(
+                &self.folder.reference_build(),
+                &self.rubric.problems(),
+            )?),
         };
         let outcomes = timer.time(&self.folder.build(key), problems)?;
         let trial = |(problem, outcome): (&&Problem, Outcome)| {
             let hardware = timer.machine().hardware(problem.device).cloned();
             let ran = !matches!(outcome, Outcome::Ungraded { .. });
-            Trial { outcome, hardware, protection: ran.then(|| timer.protection()) }
+            Trial {
+                outcome,
+                hardware,
+                protection: ran.then(|| timer.protection()),
+            }
         };
         Ok(problems.iter().zip(outcomes).map(trial).collect())
     }
@@ -99,13 +126,19 @@ pub fn time_class(folder: &Folder, register: &Register, adjustments: &Adjustment
     let (monitor, mut progress) = (Monitor::visible()?, Progress::new(teams.concat().len()));
     let mut timekeeper = Timekeeper::new(folder, &register.rubric);
     for team in teams {
-        let Some(mut record) = folder.record(&team[0].key, &register.plan)? else { continue };
+        let Some(mut record) = folder.record(&team[0].key, &register.plan)? else {
+            continue;
+        };
         let mut is_new = timekeeper.complete(&team[0].key, &mut record)?;
         for member in team {
             folder.set_record(&member.key, &record)?;
             let circumstances = Circumstances::of(member, &rulings, &history);
-            let card =
-                Card::adjusted(&register.rubric, member, Some(record.clone()), circumstances);
+            let card = Card::adjusted(
+                &register.rubric,
+                member,
+                Some(record.clone()),
+                circumstances,
+            );
             monitor.println(progress.line(&card, std::mem::take(&mut is_new)));
         }
         stop_if_interrupted()?;
@@ -115,5 +148,7 @@ pub fn time_class(folder: &Folder, register: &Register, adjustments: &Adjustment
 
 /// Whether `folder` has the programs that timing a student takes.
 pub fn is_built(folder: &Folder, key: &str) -> bool {
-    [folder.reference_build(), folder.build(key)].iter().all(|it| it.join(WORKER).is_file())
+    [folder.reference_build(), folder.build(key)]
+        .iter()
+        .all(|it| it.join(WORKER).is_file())
 }

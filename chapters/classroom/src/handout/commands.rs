@@ -16,7 +16,10 @@ pub fn testing(course: &Course, tasks: &[&Task]) -> Vec<String> {
     for tasks in tasks.chunk_by(|a, b| a.chapter.number == b.chapter.number) {
         let chapter = tasks[0].chapter;
         let modules = modules(course, chapter);
-        let chosen: Vec<_> = tasks.iter().map(|task| task.exercise.test_module()).collect();
+        let chosen: Vec<_> = tasks
+            .iter()
+            .map(|task| task.exercise.test_module())
+            .collect();
         let skipped = to_skip(&modules, &chosen);
         let skips_its_own = |name: &String| skipped.iter().any(|skip| name.ends_with(skip));
         if chosen.iter().any(skips_its_own) {
@@ -30,9 +33,16 @@ pub fn testing(course: &Course, tasks: &[&Task]) -> Vec<String> {
 
 fn command(chapter: &Chapter, modules: &BTreeSet<Module>, chosen: &[String]) -> String {
     let target = chapter.test_target();
-    let mut command = format!("cargo test --features minitorch/{} --test {target} --", chapter.id);
+    let mut command = format!(
+        "cargo test --features minitorch/{} --test {target} --",
+        chapter.id
+    );
     command.extend(chosen.iter().map(|name| format!(" {name}::")));
-    command.extend(to_skip(modules, chosen).iter().map(|name| format!(" --skip {name}::")));
+    command.extend(
+        to_skip(modules, chosen)
+            .iter()
+            .map(|name| format!(" --skip {name}::")),
+    );
     command
 }
 
@@ -48,7 +58,9 @@ struct Module {
 fn to_skip<'a>(modules: &'a BTreeSet<Module>, chosen: &[String]) -> BTreeSet<&'a str> {
     let is_selected = |module: &&Module| chosen.iter().any(|name| module.name.ends_with(name));
     let tops = modules.iter().filter(is_selected).map(|module| &module.top);
-    tops.filter(|top| !chosen.contains(top)).map(String::as_str).collect()
+    tops.filter(|top| !chosen.contains(top))
+        .map(String::as_str)
+        .collect()
 }
 
 fn modules(course: &Course, chapter: &Chapter) -> BTreeSet<Module> {
@@ -57,7 +69,10 @@ fn modules(course: &Course, chapter: &Chapter) -> BTreeSet<Module> {
     let prefix = format!("exercises/tests/{}", chapter.test_target());
     let mut modules = BTreeSet::new();
     for (path, text) in course.sources.texts() {
-        let Some(file) = path.strip_prefix(&prefix).and_then(|it| it.strip_suffix(".rs")) else {
+        let Some(file) = path
+            .strip_prefix(&prefix)
+            .and_then(|it| it.strip_suffix(".rs"))
+        else {
             continue;
         };
         let is_root = matches!(file, "" | "/main");
@@ -67,7 +82,10 @@ fn modules(course: &Course, chapter: &Chapter) -> BTreeSet<Module> {
             if is_root && indent.is_empty() {
                 top = name;
             }
-            modules.insert(Module { top: top.to_owned(), name: name.to_owned() });
+            modules.insert(Module {
+                top: top.to_owned(),
+                name: name.to_owned(),
+            });
         }
     }
     modules

@@ -26,9 +26,17 @@ pub fn of(assignment: &Handout, private_tests: &Files) -> Result<Course> {
     for task in &assignment.tasks {
         class.assigned.insert(task.exercise.id.clone(), task.counts);
     }
-    class.given.extend(assignment.groundwork.solved.iter().map(|exercise| exercise.id.clone()));
+    class.given.extend(
+        assignment
+            .groundwork
+            .solved
+            .iter()
+            .map(|exercise| exercise.id.clone()),
+    );
     class.files.insert(page::FILE.to_owned(), page);
-    class.files.insert(workflow::FILE.to_owned(), workflow::of(assignment));
+    class
+        .files
+        .insert(workflow::FILE.to_owned(), workflow::of(assignment));
     class.write(&mut sources)?;
     Course::load(sources)
 }
@@ -36,9 +44,14 @@ pub fn of(assignment: &Handout, private_tests: &Files) -> Result<Course> {
 /// The paths of the private tests, if the instructor keeps their folder among the course's sources.
 fn copies_of(private_tests: &Files, sources: &Tree) -> Vec<String> {
     let is_target = |path: &&String| path.ends_with(".rs") && !path.contains('/');
-    let Some(first) = private_tests.keys().find(is_target) else { return Vec::new() };
+    let Some(first) = private_tests.keys().find(is_target) else {
+        return Vec::new();
+    };
     let mut copies = Vec::new();
-    for folder in sources.files().filter_map(|(path, _)| path.strip_suffix(first)) {
+    for folder in sources
+        .files()
+        .filter_map(|(path, _)| path.strip_suffix(first))
+    {
         let place = |path: &String| format!("{folder}{path}");
         // The course's listing leaves out an editor's backups, so a file may be absent.
         let agrees = |(path, bytes): (&String, &Vec<u8>)| {

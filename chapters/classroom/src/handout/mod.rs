@@ -58,9 +58,18 @@ pub fn write(
     settle_lock_file(&runner);
     site.write(&book)?;
 
-    println!("Wrote the git repository {}, which needs only cargo.", starter.display());
-    println!("Wrote the source of the class's runner to {}.", runner.display());
-    println!("Wrote the book to {}: open its index.html, or serve it.", book.display());
+    println!(
+        "Wrote the git repository {}, which needs only cargo.",
+        starter.display()
+    );
+    println!(
+        "Wrote the source of the class's runner to {}.",
+        runner.display()
+    );
+    println!(
+        "Wrote the book to {}: open its index.html, or serve it.",
+        book.display()
+    );
     for exercise in &handout.groundwork.withheld {
         println!(
             "{} is not assigned, but stays unsolved: its solution would give away {}.",
@@ -75,10 +84,17 @@ pub fn write(
 /// At the first assigned chapter. The chapters after the last one stay unsolved, since they may be
 /// the next assignment.
 pub fn start<'a>(course: &'a Course, assignment: &Assignment) -> Start<'a> {
-    let assigned: Vec<_> = assignment.exercises(course).into_iter().map(|it| it.0).collect();
+    let assigned: Vec<_> = assignment
+        .exercises(course)
+        .into_iter()
+        .map(|it| it.0)
+        .collect();
     let earlier = course.before(assigned[assigned.len() - 1]).iter();
     let filled = earlier.filter(|chapter| assigned.iter().all(|it| it.id != chapter.id));
-    Start { filled: filled.collect(), current: assigned[0] }
+    Start {
+        filled: filled.collect(),
+        current: assigned[0],
+    }
 }
 
 impl<'a> Handout<'a> {
@@ -88,8 +104,14 @@ impl<'a> Handout<'a> {
         let timed: Vec<_> = paid.filter_map(|part| part.problem()).collect();
 
         let mut tasks = Vec::new();
-        for part in rubric.parts.iter().filter(|part| part.kind == Kind::Exercise) {
-            let Some((chapter, exercise)) = course.exercise(&part.id) else { continue };
+        for part in rubric
+            .parts
+            .iter()
+            .filter(|part| part.kind == Kind::Exercise)
+        {
+            let Some((chapter, exercise)) = course.exercise(&part.id) else {
+                continue;
+            };
             // These names go into shell commands.
             ensure!(
                 is_plain_name(&chapter.id) && is_plain_name(exercise.name()),
@@ -97,9 +119,16 @@ impl<'a> Handout<'a> {
                  0-9 and `-`.",
                 exercise.id
             );
-            let is_timed = timed.iter().any(|it| it.exercises.contains(&exercise.id.as_str()));
+            let is_timed = timed
+                .iter()
+                .any(|it| it.exercises.contains(&exercise.id.as_str()));
             let counts = part.points > 0.0 || is_timed;
-            tasks.push(Task { chapter, exercise, points: part.points, counts });
+            tasks.push(Task {
+                chapter,
+                exercise,
+                points: part.points,
+                counts,
+            });
         }
         if !tasks.iter().any(|task| task.counts) {
             // All the points are for private tests or are given by hand, and rest on this work.
@@ -109,14 +138,21 @@ impl<'a> Handout<'a> {
             }
         }
 
-        let handout = Self { course, rubric, tasks, groundwork: Groundwork::of(course, rubric) };
+        let handout = Self {
+            course,
+            rubric,
+            tasks,
+            groundwork: Groundwork::of(course, rubric),
+        };
         handout.require_solvable()?;
         Ok(handout)
     }
 
     /// No student could test a kernel that calls an exercise which is neither assigned nor solved.
     fn require_solvable(&self) -> Result<()> {
-        let kernels = problem::ALL.iter().filter(|kernel| self.is_assigned(kernel.id));
+        let kernels = problem::ALL
+            .iter()
+            .filter(|kernel| self.is_assigned(kernel.id));
         for kernel in kernels {
             for withheld in &self.groundwork.withheld {
                 ensure!(
@@ -138,6 +174,11 @@ impl<'a> Handout<'a> {
 
     /// The assigned exercises that the solution of `exercise` would give away.
     fn given_away_by(&self, exercise: &'a Exercise) -> Vec<&'a str> {
-        exercise.gives_away.iter().map(String::as_str).filter(|id| self.is_assigned(id)).collect()
+        exercise
+            .gives_away
+            .iter()
+            .map(String::as_str)
+            .filter(|id| self.is_assigned(id))
+            .collect()
     }
 }

@@ -20,15 +20,23 @@ pub fn of(handout: &Handout) -> String {
         unsolved(handout),
         include_str!("page/hand-in.md").to_owned(),
     ];
-    let sections: Vec<_> = sections.into_iter().filter(|section| !section.is_empty()).collect();
+    let sections: Vec<_> = sections
+        .into_iter()
+        .filter(|section| !section.is_empty())
+        .collect();
     sections.join("\n")
 }
 
 fn deadline(handout: &Handout) -> String {
-    let Some(deadline) = handout.rubric.deadline else { return String::new() };
+    let Some(deadline) = handout.rubric.deadline else {
+        return String::new();
+    };
     let mut text = format!("**Due: {}.**", deadline.show(deadline.due));
     if deadline.grace > 0 {
-        text += &format!(" Work that is at most {} minutes late is on time.", deadline.grace / 60);
+        text += &format!(
+            " Work that is at most {} minutes late is on time.",
+            deadline.grace / 60
+        );
     }
     if deadline.percent_per_day > 0.0 {
         text += &format!(
@@ -50,7 +58,11 @@ fn parts(handout: &Handout) -> String {
     let mut text = "## Points\n\n| Part | Points | To earn them |\n|---|--:|---|\n".to_owned();
     for part in &handout.rubric.parts {
         let label = markdown(&part.label());
-        text += &format!("| {label} | {} | {} |\n", points(part.points), rule(handout, part));
+        text += &format!(
+            "| {label} | {} | {} |\n",
+            points(part.points),
+            rule(handout, part)
+        );
     }
     text + &format!("| In all | {} | |\n", points(handout.rubric.points()))
 }
@@ -58,7 +70,10 @@ fn parts(handout: &Handout) -> String {
 fn rule(handout: &Handout, part: &Part) -> String {
     match part.kind {
         Kind::Exercise => {
-            let task = handout.tasks.iter().find(|task| task.exercise.id == part.id);
+            let task = handout
+                .tasks
+                .iter()
+                .find(|task| task.exercise.id == part.id);
             match task.is_some_and(|task| task.counts) {
                 true if part.points > 0.0 => "Pass all of its tests.".to_owned(),
                 true => "Pass all of its tests, because other points depend on it.".to_owned(),
@@ -67,7 +82,10 @@ fn rule(handout: &Handout, part: &Part) -> String {
         }
         Kind::Private => "Pass tests that you are not given. Each has an equal share.".to_owned(),
         Kind::Speed(_) if part.points == 0.0 => "It is timed, and does not count.".to_owned(),
-        Kind::Speed(Thresholds { full_marks_within, no_marks_beyond }) => format!(
+        Kind::Speed(Thresholds {
+            full_marks_within,
+            no_marks_beyond,
+        }) => format!(
             "A right kernel earns all within {full_marks_within} times the reference's time, and \
              none beyond {no_marks_beyond} times."
         ),
@@ -81,8 +99,12 @@ fn set_up() -> String {
 
 fn testing(handout: &Handout) -> String {
     let (counted, optional): (Vec<_>, Vec<_>) = handout.tasks.iter().partition(|task| task.counts);
-    let block =
-        |tasks| format!("```sh\n{}\n```\n", commands::testing(handout.course, tasks).join("\n"));
+    let block = |tasks| {
+        format!(
+            "```sh\n{}\n```\n",
+            commands::testing(handout.course, tasks).join("\n")
+        )
+    };
     let mut text = format!(
         "## Test your work\n\n\
          `minitorch check` tests the assigned exercises, one chapter at a time. You can also use \
@@ -117,9 +139,17 @@ fn rules(handout: &Handout) -> String {
     let mut text = include_str!("page/rules.md").to_owned();
     let mut rows = String::new();
     for exercise in handout.tasks.iter().map(|task| task.exercise) {
-        let names: BTreeSet<_> = exercise.barred.iter().map(|name| format!("`{name}`")).collect();
+        let names: BTreeSet<_> = exercise
+            .barred
+            .iter()
+            .map(|name| format!("`{name}`"))
+            .collect();
         if !names.is_empty() {
-            rows += &format!("| {} | {} |\n", exercise.id, Vec::from_iter(names).join(", "));
+            rows += &format!(
+                "| {} | {} |\n",
+                exercise.id,
+                Vec::from_iter(names).join(", ")
+            );
         }
     }
     if !rows.is_empty() {
@@ -135,7 +165,10 @@ fn unsolved(handout: &Handout) -> String {
     let mut text = String::new();
     for exercise in &handout.groundwork.withheld {
         let given_away = handout.given_away_by(exercise).join(" and ");
-        text += &format!("- {}, because its solution would give away {given_away}.\n", exercise.id);
+        text += &format!(
+            "- {}, because its solution would give away {given_away}.\n",
+            exercise.id
+        );
     }
     if text.is_empty() {
         return text;

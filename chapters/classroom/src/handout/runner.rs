@@ -12,8 +12,12 @@ pub const FOLDER: &str = "runner";
 const PACKAGE: &str = "chapters/runner";
 
 /// The course's crates that the runner depends on.
-const LIBRARIES: [&str; 4] =
-    ["benches/grader", "benches/process", "benches/protocol", "kernels/sim"];
+const LIBRARIES: [&str; 4] = [
+    "benches/grader",
+    "benches/process",
+    "benches/protocol",
+    "kernels/sim",
+];
 
 /// What building a crate takes from its folder.
 const CRATE_PARTS: [&str; 4] = ["Cargo.toml", "build.rs", "src", "cxx"];
@@ -72,5 +76,7 @@ fn without_unit_tests(text: &str) -> String {
 fn is_in_a_crate(path: &str) -> bool {
     let mut crates = TOOLS.iter().chain(&LIBRARIES);
     let inside = crates.find_map(|folder| path.strip_prefix(folder)?.strip_prefix('/'));
-    inside.and_then(|path| path.split('/').next()).is_some_and(|part| CRATE_PARTS.contains(&part))
+    inside
+        .and_then(|path| path.split('/').next())
+        .is_some_and(|part| CRATE_PARTS.contains(&part))
 }

@@ -19,19 +19,34 @@ impl<'a> Groundwork<'a> {
         let assigned: Vec<_> = rubric.exercises().collect();
         let problems = rubric.problems();
         let all: Vec<_> = course.exercises().collect();
-        let last = all.iter().rposition(|(_, it)| assigned.contains(&it.id.as_str())).unwrap_or(0);
+        let last = all
+            .iter()
+            .rposition(|(_, it)| assigned.contains(&it.id.as_str()))
+            .unwrap_or(0);
 
-        let mut groundwork = Self { solved: Vec::new(), withheld: Vec::new() };
+        let mut groundwork = Self {
+            solved: Vec::new(),
+            withheld: Vec::new(),
+        };
         for (index, &(chapter, exercise)) in all.iter().enumerate() {
             let id = exercise.id.as_str();
-            let is_begun = chapter.exercises.iter().any(|it| assigned.contains(&it.id.as_str()));
+            let is_begun = chapter
+                .exercises
+                .iter()
+                .any(|it| assigned.contains(&it.id.as_str()));
             // Later exercises may be the next assignment.
             let is_behind = index < last && !(is_begun && exercise.optional);
-            let is_timed = problems.iter().any(|problem| problem.exercises.contains(&id));
+            let is_timed = problems
+                .iter()
+                .any(|problem| problem.exercises.contains(&id));
             if assigned.contains(&id) || !(is_behind || is_timed) {
                 continue;
             }
-            if exercise.gives_away.iter().any(|other| assigned.contains(&other.as_str())) {
+            if exercise
+                .gives_away
+                .iter()
+                .any(|other| assigned.contains(&other.as_str()))
+            {
                 groundwork.withheld.push(exercise);
             } else {
                 groundwork.solved.push(exercise);
@@ -42,6 +57,8 @@ impl<'a> Groundwork<'a> {
 
     /// Puts the solutions that are handed out into `tree`.
     pub fn fill(&self, tree: &mut Tree) -> Result<()> {
-        self.solved.iter().try_for_each(|it| handout::put(tree, it, &it.solution))
+        self.solved
+            .iter()
+            .try_for_each(|it| handout::put(tree, it, &it.solution))
     }
 }

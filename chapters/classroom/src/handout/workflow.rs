@@ -10,7 +10,11 @@ const RUST_VERSION: &str = env!("CARGO_PKG_RUST_VERSION");
 
 pub fn of(handout: &Handout) -> String {
     let tasks: Vec<_> = handout.tasks.iter().filter(|task| task.counts).collect();
-    let scale = if counts_hundredths(handout) { 100.0 } else { 1.0 };
+    let scale = if counts_hundredths(handout) {
+        100.0
+    } else {
+        1.0
+    };
     let mut text = format!(
         "\
 # Runs the public tests of each exercise that counts. ASSIGNMENT.md says how the work is graded.
@@ -68,7 +72,10 @@ jobs:
 
 /// GitHub's grader drops the fraction of a score, so points that have one are given in hundredths.
 pub fn counts_hundredths(handout: &Handout) -> bool {
-    handout.tasks.iter().any(|task| (task.points * 100.0).round() % 100.0 != 0.0)
+    handout
+        .tasks
+        .iter()
+        .any(|task| (task.points * 100.0).round() % 100.0 != 0.0)
 }
 
 fn step_id(task: &Task) -> String {

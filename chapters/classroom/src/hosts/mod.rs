@@ -12,6 +12,9 @@ fn for_linux(script: &str) -> String {
 mod tests {
     #[test]
     fn a_script_from_a_windows_checkout_loses_its_carriage_returns() {
-        assert_eq!(super::for_linux("#!/bin/bash\r\nset -e\r\n"), "#!/bin/bash\nset -e\n");
+        assert_eq!(
+            super::for_linux("#!/bin/bash\r\nset -e\r\n"),
+            "#!/bin/bash\nset -e\n"
+        );
     }
 }

@@ -32,7 +32,11 @@ pub fn choose<'a>(key: &str, theirs: &[&'a HandIn]) -> Option<Choice<'a>> {
         [only] if only.path.is_dir() || (only.path.exists() && is_zip(&only.shown)) => None,
         _ => doubt(key, &latest, &attempts),
     };
-    Some(Choice { hand_in, attempts: attempts.len(), doubt })
+    Some(Choice {
+        hand_in,
+        attempts: attempts.len(),
+        doubt,
+    })
 }
 
 fn doubt(key: &str, latest: &[&HandIn], attempts: &[&HandIn]) -> Option<String> {
@@ -59,7 +63,10 @@ fn unreadable(key: &str, hand_in: &HandIn, cause: &str, attempts: &[&HandIn]) ->
         hand_in.shown
     );
     if let Some(other) = attempts.iter().rev().find(|it| read(it).is_ok()) {
-        doubt += &format!(", or add {} to adjustments.csv", remedy::upload(key, &other.shown));
+        doubt += &format!(
+            ", or add {} to adjustments.csv",
+            remedy::upload(key, &other.shown)
+        );
     }
     doubt + "."
 }
@@ -76,7 +83,12 @@ fn read(hand_in: &HandIn) -> Result<Files, String> {
         }
         Err(error) if hand_in.path.is_dir() || is_zip(&hand_in.shown) => {
             let reason = error.to_string();
-            Err(reason.split(". ").next().unwrap_or_default().trim_end_matches('.').to_owned())
+            Err(reason
+                .split(". ")
+                .next()
+                .unwrap_or_default()
+                .trim_end_matches('.')
+                .to_owned())
         }
         Err(_) => Err("it is not a zip or a folder".to_owned()),
     }
@@ -88,10 +100,17 @@ fn is_attachment(hand_in: &HandIn) -> bool {
         return true;
     }
     let names: Vec<String> = if hand_in.path.is_dir() {
-        work::list(&hand_in.path).into_iter().flatten().map(|(name, _)| name).collect()
+        work::list(&hand_in.path)
+            .into_iter()
+            .flatten()
+            .map(|(name, _)| name)
+            .collect()
     } else if is_zip(&hand_in.shown) {
         let zip = archive::open(&hand_in.path);
-        zip.into_iter().flat_map(|zip| zip.files).map(|(name, _)| name).collect()
+        zip.into_iter()
+            .flat_map(|zip| zip.files)
+            .map(|(name, _)| name)
+            .collect()
     } else {
         vec![hand_in.shown.clone()]
     };

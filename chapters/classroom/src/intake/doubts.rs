@@ -86,7 +86,10 @@ fn about_student(row: &Row, index: usize, open: &[(&HandIn, &Question)]) -> Opti
             format!("their upload in adjustments.csv, {path}, is not in this download. Correct that row.")
         });
     }
-    let mut theirs: Vec<_> = open.iter().filter(|it| it.1.likely.contains(&index)).collect();
+    let mut theirs: Vec<_> = open
+        .iter()
+        .filter(|it| it.1.likely.contains(&index))
+        .collect();
     if theirs.is_empty() && row.matched.is_empty() {
         theirs.extend(open.iter().filter(|it| it.1.possible.contains(&index)));
     }
@@ -106,8 +109,10 @@ fn about_student(row: &Row, index: usize, open: &[(&HandIn, &Question)]) -> Opti
         0 => String::new(),
         count => format!(" (or one of {count} more)"),
     };
-    let otherwise =
-        row.matched.last().map_or(remedy::zero(key), |it| remedy::upload(key, &it.shown));
+    let otherwise = row
+        .matched
+        .last()
+        .map_or(remedy::zero(key), |it| remedy::upload(key, &it.shown));
     Some(format!(
         "{path} {}. If that upload{others} is theirs, add {} to adjustments.csv. If not, add \
          {otherwise}.",

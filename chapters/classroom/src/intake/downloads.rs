@@ -47,7 +47,9 @@ pub fn label(name: &str, is_folder: bool, roster: &[Student]) -> Label {
 
 /// The label of `name`, if Canvas or Moodle gave it.
 pub fn from_a_service(name: &str, roster: &[Student]) -> Option<Label> {
-    moodle(name).or_else(|| anonymous(name)).or_else(|| canvas(name, roster))
+    moodle(name)
+        .or_else(|| anonymous(name))
+        .or_else(|| canvas(name, roster))
 }
 
 /// `lovelaceada_LATE_<user>_<file>_work.zip`. For a group it has the group's name, and the number
@@ -61,20 +63,35 @@ fn canvas(name: &str, roster: &[Student]) -> Option<Label> {
         }
     }
     // A group's name may end in a number, and a file's may begin with one.
-    let listed = readings.iter().find(|(at, _)| roster.iter().any(|it| it.lms_id == parts[*at]));
+    let listed = readings
+        .iter()
+        .find(|(at, _)| roster.iter().any(|it| it.lms_id == parts[*at]));
     let is_next = |reading: &&(usize, u64)| reading.0 <= readings[0].0 + 1;
     let &(at, attempt) = listed.filter(is_next).or(readings.first())?;
 
     let late = at > 1 && parts[at - 1].eq_ignore_ascii_case("late");
     let sender = Student::named(&parts[..at - usize::from(late)].join("_"));
-    let senders = vec![Student { lms_id: parts[at].to_owned(), ..sender }];
-    Some(Label { source: Source::Canvas, senders, late, attempt, ..Label::default() })
+    let senders = vec![Student {
+        lms_id: parts[at].to_owned(),
+        ..sender
+    }];
+    Some(Label {
+        source: Source::Canvas,
+        senders,
+        late,
+        attempt,
+        ..Label::default()
+    })
 }
 
 /// `LATE_anon_<code>_<file>_work.zip`
 fn anonymous(name: &str) -> Option<Label> {
     let unmarked = name.strip_prefix("LATE_");
-    let parts: Vec<_> = unmarked.unwrap_or(name).strip_prefix("anon_")?.split('_').collect();
+    let parts: Vec<_> = unmarked
+        .unwrap_or(name)
+        .strip_prefix("anon_")?
+        .split('_')
+        .collect();
     Some(Label {
         source: Source::Anonymous,
         senders: vec![Student::named(&format!("anon_{}", parts[0]))],
@@ -103,9 +120,16 @@ fn moodle(name: &str) -> Option<Label> {
     let (who, _) = name.split_once("_assignsubmission_")?;
     let mut sender = Student::named(who);
     if let Some((name, number)) = who.rsplit_once('_') {
-        sender = Student { lms_id: format!("{PARTICIPANT}{number}"), ..Student::named(name) };
+        sender = Student {
+            lms_id: format!("{PARTICIPANT}{number}"),
+            ..Student::named(name)
+        };
     }
-    Some(Label { source: Source::Moodle, senders: vec![sender], ..Label::default() })
+    Some(Label {
+        source: Source::Moodle,
+        senders: vec![sender],
+        ..Label::default()
+    })
 }
 
 /// `ada`, `ada.tar.gz`, or `ada (2).zip` as a browser saves a second copy.
@@ -114,11 +138,17 @@ fn plain(name: &str, is_folder: bool) -> Label {
     if !is_folder && let Some((before, _)) = name.rsplit_once('.') {
         stem = before.trim_end_matches(".tar").trim_end_matches(".zip");
     }
-    let numbered = stem.strip_suffix(')').and_then(|stem| stem.rsplit_once('('));
+    let numbered = stem
+        .strip_suffix(')')
+        .and_then(|stem| stem.rsplit_once('('));
     // A longer number is more likely an ID.
     let copy = numbered.and_then(|(stem, copy)| Some((stem.trim_end(), copy.parse::<u8>().ok()?)));
     let (stem, attempt) = copy.unwrap_or((stem, 0));
-    Label { senders: vec![Student::named(stem)], attempt: attempt.into(), ..Label::default() }
+    Label {
+        senders: vec![Student::named(stem)],
+        attempt: attempt.into(),
+        ..Label::default()
+    }
 }
 
 /// The labels of a Gradescope export's folders, or none if `folder` is not one.
@@ -128,19 +158,34 @@ pub fn gradescope(folder: &Path) -> Result<BTreeMap<String, Label>> {
     if !path.is_file() {
         return Ok(labels);
     }
-    let unreadable = || format!("cannot read {}. Export the submissions again", path.display());
+    let unreadable = || {
+        format!(
+            "cannot read {}. Export the submissions again",
+            path.display()
+        )
+    };
     let text = fs::read_to_string(&path).with_context(unreadable)?;
     let documents = YamlLoader::load_from_str(&text).with_context(unreadable)?;
-    for (name, submission) in documents.first().and_then(Yaml::as_hash).with_context(unreadable)? {
-        let submitters = submission[":submitters"].as_vec().filter(|all| !all.is_empty());
-        let Some((name, submitters)) = name.as_str().zip(submitters) else { continue };
+    for (name, submission) in documents
+        .first()
+        .and_then(Yaml::as_hash)
+        .with_context(unreadable)?
+    {
+        let submitters = submission[":submitters"]
+            .as_vec()
+            .filter(|all| !all.is_empty());
+        let Some((name, submitters)) = name.as_str().zip(submitters) else {
+            continue;
+        };
         let label = Label {
             source: Source::Gradescope,
             senders: submitters.iter().map(submitter).collect(),
             late: false,
             attempt: name.trim_start_matches("submission_").parse().unwrap_or(0),
             replaced: submission[":history"].as_vec().map_or(0, Vec::len),
-            time: submission[":created_at"].as_str().and_then(|time| times::parse(time, 0)),
+            time: submission[":created_at"]
+                .as_str()
+                .and_then(|time| times::parse(time, 0)),
         };
         labels.insert(name.to_owned(), label);
     }
@@ -153,5 +198,9 @@ fn submitter(fields: &Yaml) -> Student {
         Yaml::Integer(number) => number.to_string(),
         _ => String::new(),
     };
-    Student { sis_id: field(":sid"), email: field(":email"), ..Student::named(&field(":name")) }
+    Student {
+        sis_id: field(":sid"),
+        email: field(":email"),
+        ..Student::named(&field(":name"))
+    }
 }

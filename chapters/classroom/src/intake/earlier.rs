@@ -15,8 +15,13 @@ pub fn carry_doubts(members: &mut [Member], earlier: &[Member], guide: &Guide) -
         };
         return earlier.iter().filter(counts).cloned().collect();
     }
-    for member in members.iter_mut().filter(|it| !it.submitted && it.doubt.is_none()) {
-        if let Some(old) = earlier.iter().find(|old| !old.submitted && old.is_same_student(member))
+    for member in members
+        .iter_mut()
+        .filter(|it| !it.submitted && it.doubt.is_none())
+    {
+        if let Some(old) = earlier
+            .iter()
+            .find(|old| !old.submitted && old.is_same_student(member))
         {
             member.doubt.clone_from(&old.doubt);
         }
@@ -32,7 +37,10 @@ fn is_partial(members: &[Member], earlier: &[Member], guide: &Guide) -> bool {
         if is_here || rulings::is_set_aside(&old.upload, &guide.uploads) {
             continue;
         }
-        if members.iter().any(|member| !member.submitted && member.is_same_student(old)) {
+        if members
+            .iter()
+            .any(|member| !member.submitted && member.is_same_student(old))
+        {
             return true;
         }
         gone += 1;

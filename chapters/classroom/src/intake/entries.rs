@@ -25,7 +25,9 @@ pub struct Row<'a> {
 
 impl<'a> Row<'a> {
     pub fn uploads(&self) -> &[&'a HandIn] {
-        self.ruling.as_ref().map_or(&self.matched, |ruling| &ruling.uploads)
+        self.ruling
+            .as_ref()
+            .map_or(&self.matched, |ruling| &ruling.uploads)
     }
 }
 
@@ -54,9 +56,15 @@ pub fn rows<'a>(
                     notes.push(format!("ignored {}: {reason}", hand_in.shown));
                     continue;
                 }
-                finding.owners.push(roster.len() + place_among(&mut strangers, sender));
+                finding
+                    .owners
+                    .push(roster.len() + place_among(&mut strangers, sender));
             }
-            claims.push(Claim { hand_in, sender, finding });
+            claims.push(Claim {
+                hand_in,
+                sender,
+                finding,
+            });
         }
     }
 
@@ -69,8 +77,18 @@ pub fn rows<'a>(
         if is_stranger {
             drop_listed_ids(&mut student, roster);
         }
-        let member = Member { key, student, ..Member::default() };
-        rows.push(Row { member, listing, is_stranger, matched: Vec::new(), ruling: None });
+        let member = Member {
+            key,
+            student,
+            ..Member::default()
+        };
+        rows.push(Row {
+            member,
+            listing,
+            is_stranger,
+            matched: Vec::new(),
+            ruling: None,
+        });
     }
     for claim in &claims {
         for &owner in &claim.finding.owners {
@@ -81,7 +99,13 @@ pub fn rows<'a>(
         }
     }
     rulings::apply(&mut rows, hand_ins, &guide.uploads)?;
-    for Row { member, matched, ruling, .. } in &rows {
+    for Row {
+        member,
+        matched,
+        ruling,
+        ..
+    } in &rows
+    {
         if let (Some(ruling), [other, ..]) = (ruling, &matched[..])
             && ruling.uploads.is_empty()
         {
@@ -108,7 +132,9 @@ fn reason_to_ignore(hand_in: &HandIn, sender: &Student) -> Option<&'static str> 
     if hand_in.label.source == Source::Canvas && is_test_student(&sender.name) {
         return Some("it is from Canvas's test student");
     }
-    hand_in.may_be_nobodys().then_some("it is not a folder or a zip")
+    hand_in
+        .may_be_nobodys()
+        .then_some("it is not a folder or a zip")
 }
 
 /// Adds `sender` to `strangers` unless they are there, and returns their place.
@@ -122,8 +148,16 @@ fn place_among(strangers: &mut Vec<Student>, sender: &Student) -> usize {
 
 /// A stranger who kept a listed student's ID would be taken for them by a gradebook.
 fn drop_listed_ids(stranger: &mut Student, roster: &[Student]) {
-    for id in [&mut stranger.lms_id, &mut stranger.sis_id, &mut stranger.email] {
-        if roster.iter().flat_map(Student::ids).any(|listed| same_id(listed, id)) {
+    for id in [
+        &mut stranger.lms_id,
+        &mut stranger.sis_id,
+        &mut stranger.email,
+    ] {
+        if roster
+            .iter()
+            .flat_map(Student::ids)
+            .any(|listed| same_id(listed, id))
+        {
             id.clear();
         }
     }
@@ -135,7 +169,10 @@ fn replace_foreign_ids(rows: &mut [Row], claims: &[Claim]) {
         row.member.student.lms_id.clear();
         row.listing.lateness = Default::default();
     }
-    for Claim { sender, finding, .. } in claims {
+    for Claim {
+        sender, finding, ..
+    } in claims
+    {
         if let [only] = finding.owners[..]
             && finding.group.is_empty()
         {

@@ -49,7 +49,10 @@ fn name_for(rows: &[Row], sharers: &[usize], hand_in: &HandIn) -> String {
 }
 
 fn names<'a>(rows: &'a [Row], sharers: &[usize]) -> Vec<&'a str> {
-    sharers.iter().map(|&index| rows[index].member.student.name.as_str()).collect()
+    sharers
+        .iter()
+        .map(|&index| rows[index].member.student.name.as_str())
+        .collect()
 }
 
 /// A group's file comes once for each member if Canvas grades them singly, and before Moodle 4.1.

@@ -15,11 +15,15 @@ const MAX_KEY_CHARS: usize = 60;
 pub fn keys(listed: &[Student], strangers: &[Student]) -> Vec<String> {
     let mut taken = HashSet::from([NOBODY.to_owned()]);
     let mut keys = assign(listed, &mut taken, |student, key| {
-        listed.iter().any(|other| other != student && is_known_as(other, key))
+        listed
+            .iter()
+            .any(|other| other != student && is_known_as(other, key))
     });
     keys.extend(assign(strangers, &mut taken, |_, key| {
         let is_theirs = |other: &Student| is_known_as(other, key) || same_name(&other.name, key);
-        listed.iter().any(|other| is_theirs(other) || same_id(&other.listing.group, key))
+        listed
+            .iter()
+            .any(|other| is_theirs(other) || same_id(&other.listing.group, key))
     }));
     keys
 }
@@ -50,11 +54,20 @@ fn assign(
 fn stem(student: &Student) -> String {
     let mut key = plain_words(&student.name).join("-");
     key.truncate(MAX_KEY_CHARS);
-    if key.is_empty() { "student".to_owned() } else { key }
+    if key.is_empty() {
+        "student".to_owned()
+    } else {
+        key
+    }
 }
 
 /// Tells namesakes apart by who they are, and not by their order.
 fn fingerprint(student: &Student) -> u32 {
-    let Student { name, section, github, .. } = student;
+    let Student {
+        name,
+        section,
+        github,
+        ..
+    } = student;
     crc32fast::hash(format!("{name}\n{}\n{section}{github}", student.ids().join("\n")).as_bytes())
 }

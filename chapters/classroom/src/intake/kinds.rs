@@ -11,17 +11,23 @@ const DOCUMENTS: [&str; 24] = [
 ];
 
 pub fn is_code(path: &str) -> bool {
-    endings(path).last().is_some_and(|ending| CODE.contains(&ending.as_str()))
+    endings(path)
+        .last()
+        .is_some_and(|ending| CODE.contains(&ending.as_str()))
 }
 
 /// Any ending counts, since `naive.rs.txt` and `work.zip.part` are work too.
 pub fn is_code_or_archive(path: &str) -> bool {
-    endings(path).iter().any(|it| CODE.contains(&it.as_str()) || ARCHIVES.contains(&it.as_str()))
+    endings(path)
+        .iter()
+        .any(|it| CODE.contains(&it.as_str()) || ARCHIVES.contains(&it.as_str()))
 }
 
 /// Whether it is a report, a table or a picture.
 pub fn is_document(path: &str) -> bool {
-    let is_listed = endings(path).last().is_some_and(|it| DOCUMENTS.contains(&it.as_str()));
+    let is_listed = endings(path)
+        .last()
+        .is_some_and(|it| DOCUMENTS.contains(&it.as_str()));
     is_listed && !is_code_or_archive(path)
 }
 

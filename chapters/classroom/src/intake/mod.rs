@@ -81,14 +81,20 @@ pub fn collect(path: &Path, guide: &Guide) -> Result<Class> {
     let mut notes = rulings::set_aside(&mut hand_ins, &guide.uploads);
     let has_set_aside = !notes.is_empty();
     let rows = entries::rows(&hand_ins, guide, &mut notes)?;
-    let has_work = rows.iter().any(|row| !row.uploads().is_empty() || !row.matched.is_empty());
+    let has_work = rows
+        .iter()
+        .any(|row| !row.uploads().is_empty() || !row.matched.is_empty());
     ensure!(
         has_work || has_set_aside,
         "found no submissions in {place}.\nIt should hold a folder or a zip for each student."
     );
     let entries = settle::entries(rows, &hand_ins, guide, scratch.path());
     notes.extend(advice(&hand_ins, &entries, guide));
-    Ok(Class { entries, notes, _scratch: scratch })
+    Ok(Class {
+        entries,
+        notes,
+        _scratch: scratch,
+    })
 }
 
 /// Lists what `path` holds. A zipped download is written out into `unpacked`.
@@ -100,21 +106,38 @@ fn hand_ins(path: &Path, guide: &Guide, unpacked: &Path) -> Result<Vec<HandIn>> 
     }
     if !path.is_dir() {
         let mut zip = archive::open(path).with_context(place)?;
-        if zip.files.iter().all(|(name, _)| work::workspace_of(name) != Some("")) {
+        if zip
+            .files
+            .iter()
+            .all(|(name, _)| work::workspace_of(name) != Some(""))
+        {
             std::fs::create_dir(unpacked)?;
             zip.unpack(unpacked).with_context(place)?;
             unpack::histories(path, unpacked).with_context(place)?;
             return survey::survey(unpacked, roster);
         }
     }
-    let name = path.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let name = path
+        .canonicalize()?
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
     let label = downloads::label(&name, path.is_dir(), roster);
-    Ok(vec![HandIn { label, path: path.to_owned(), shown: name }])
+    Ok(vec![HandIn {
+        label,
+        path: path.to_owned(),
+        shown: name,
+    }])
 }
 
 /// What the download as a whole does not tell.
 fn advice(hand_ins: &[HandIn], entries: &[Entry], guide: &Guide) -> Vec<String> {
-    let is_from = |source| hand_ins.iter().any(|hand_in| hand_in.label.source == source);
+    let is_from = |source| {
+        hand_ins
+            .iter()
+            .any(|hand_in| hand_in.label.source == source)
+    };
     let mut advice = Vec::new();
     if is_from(Source::Anonymous) && guide.roster.is_none() {
         advice.push(
@@ -124,8 +147,12 @@ fn advice(hand_ins: &[HandIn], entries: &[Entry], guide: &Guide) -> Vec<String> 
         );
     }
     let roster = guide.roster.unwrap_or_default();
-    let is_worksheet = roster.iter().any(|student| student.lms_id.starts_with(PARTICIPANT));
-    let has_times = entries.iter().any(|it| it.member.late || it.member.handed_in_at.is_some());
+    let is_worksheet = roster
+        .iter()
+        .any(|student| student.lms_id.starts_with(PARTICIPANT));
+    let has_times = entries
+        .iter()
+        .any(|it| it.member.late || it.member.handed_in_at.is_some());
     let is_marked = is_worksheet || is_from(Source::Canvas) || is_from(Source::Anonymous);
     if guide.deadline.is_some_and(|it| it.has_penalty()) && !has_times && !is_marked {
         advice.push(
@@ -144,13 +171,23 @@ impl Class {
         if let Some(entry) = with_key(name) {
             return Ok(entry);
         }
-        let members: Vec<_> = self.entries.iter().map(|entry| entry.member.clone()).collect();
-        let keys: Vec<_> = named(&members, name)?.iter().map(|it| it.key.as_str()).collect();
+        let members: Vec<_> = self
+            .entries
+            .iter()
+            .map(|entry| entry.member.clone())
+            .collect();
+        let keys: Vec<_> = named(&members, name)?
+            .iter()
+            .map(|it| it.key.as_str())
+            .collect();
         if let [only] = keys[..]
             && let Some(entry) = with_key(only)
         {
             return Ok(entry);
         }
-        bail!("`{name}` is a group of several students. Give one of: {}.", keys.join(", "))
+        bail!(
+            "`{name}` is a group of several students. Give one of: {}.",
+            keys.join(", ")
+        )
     }
 }

@@ -5,7 +5,10 @@ pub const NOBODY: &str = "nobody";
 
 pub fn upload(student: &str, path: &str) -> String {
     if path.contains([',', '"', ';']) {
-        return format!("`{student},upload,\"{}\",REASON`", path.replace('"', "\"\""));
+        return format!(
+            "`{student},upload,\"{}\",REASON`",
+            path.replace('"', "\"\"")
+        );
     }
     format!("`{student},upload,{path},REASON`")
 }

@@ -14,7 +14,10 @@ pub fn set_aside(hand_ins: &mut Vec<HandIn>, rulings: &[(String, String)]) -> Ve
     let mut notes = Vec::new();
     for (_, path) in rulings.iter().filter(|(name, _)| is_nobody(name)) {
         for hand_in in hand_ins.extract_if(.., |hand_in| is_at(hand_in, path)) {
-            notes.push(format!("set {} aside, as the adjustments say", hand_in.shown));
+            notes.push(format!(
+                "set {} aside, as the adjustments say",
+                hand_in.shown
+            ));
         }
     }
     notes
@@ -26,7 +29,10 @@ pub fn apply<'a>(
     hand_ins: &'a [HandIn],
     rulings: &[(String, String)],
 ) -> Result<()> {
-    let with_group = |row: &Row| Member { group: row.listing.group.clone(), ..row.member.clone() };
+    let with_group = |row: &Row| Member {
+        group: row.listing.group.clone(),
+        ..row.member.clone()
+    };
     let members: Vec<_> = rows.iter().map(with_group).collect();
     let listed = rows.iter().filter(|row| !row.is_stranger).count();
     for (name, path) in rulings.iter().filter(|(name, _)| !is_nobody(name)) {
@@ -39,7 +45,10 @@ pub fn apply<'a>(
         }
         let chosen =
             chosen.with_context(|| format!("the adjustment that gives {path} to {name}"))?;
-        for row in rows.iter_mut().filter(|row| chosen.iter().any(|it| it.key == row.member.key)) {
+        for row in rows
+            .iter_mut()
+            .filter(|row| chosen.iter().any(|it| it.key == row.member.key))
+        {
             row.ruling = Some(Ruling {
                 uploads: uploads.clone(),
                 commit: commit.map(str::to_owned),
@@ -64,7 +73,12 @@ fn is_nobody(name: &str) -> bool {
 
 /// Reads `PATH` or `PATH@COMMIT`.
 fn find<'a, 'b>(hand_ins: &'a [HandIn], text: &'b str) -> (Vec<&'a HandIn>, Option<&'b str>) {
-    let at = |path| hand_ins.iter().filter(|it| is_at(it, path)).collect::<Vec<_>>();
+    let at = |path| {
+        hand_ins
+            .iter()
+            .filter(|it| is_at(it, path))
+            .collect::<Vec<_>>()
+    };
     let whole = at(text);
     match text.rsplit_once('@') {
         Some((path, commit)) if whole.is_empty() => (at(path), Some(commit)),
@@ -74,14 +88,23 @@ fn find<'a, 'b>(hand_ins: &'a [HandIn], text: &'b str) -> (Vec<&'a HandIn>, Opti
 
 /// Whether a ruling says that the upload `shown` is nobody's.
 pub fn is_set_aside(shown: &str, rulings: &[(String, String)]) -> bool {
-    let hand_in = HandIn { label: Label::default(), path: shown.into(), shown: shown.to_owned() };
-    rulings.iter().any(|(name, path)| is_nobody(name) && is_at(&hand_in, path))
+    let hand_in = HandIn {
+        label: Label::default(),
+        path: shown.into(),
+        shown: shown.to_owned(),
+    };
+    rulings
+        .iter()
+        .any(|(name, path)| is_nobody(name) && is_at(&hand_in, path))
 }
 
 fn is_at(hand_in: &HandIn, path: &str) -> bool {
     let path = path.replace('\\', "/");
     let path = path.trim_start_matches("./").trim_end_matches('/');
-    let is_inside = hand_in.shown.strip_prefix(path).is_some_and(|rest| rest.starts_with('/'));
+    let is_inside = hand_in
+        .shown
+        .strip_prefix(path)
+        .is_some_and(|rest| rest.starts_with('/'));
     // The instructor may also write the folders around the download.
     let is_longer = path.ends_with(&format!("/{}", hand_in.shown)) && hand_in.path.ends_with(path);
     hand_in.shown == path || is_inside || is_longer

@@ -19,13 +19,24 @@ pub fn entries(
     guide: &Guide,
     exports: &Path,
 ) -> Vec<Entry> {
-    let chosen: Vec<_> = rows.iter_mut().map(|row| choose(row, guide.deadline)).collect();
+    let chosen: Vec<_> = rows
+        .iter_mut()
+        .map(|row| choose(row, guide.deadline))
+        .collect();
     groups::name(&mut rows, &chosen);
 
     let members: Vec<_> = rows.iter().map(|row| row.member.clone()).collect();
-    let clones = guide.deadline.map(|_| Clones::of(hand_ins, &guide.assigned));
+    let clones = guide
+        .deadline
+        .map(|_| Clones::of(hand_ins, &guide.assigned));
     let mut entries = Vec::new();
-    for (Row { mut member, ruling, .. }, hand_in) in rows.into_iter().zip(chosen) {
+    for (
+        Row {
+            mut member, ruling, ..
+        },
+        hand_in,
+    ) in rows.into_iter().zip(chosen)
+    {
         let deadline = own_deadline(&member, &members, guide);
         let revision = ruling.and_then(|ruling| ruling.commit);
         let path = hand_in.map(|hand_in| {
@@ -35,7 +46,10 @@ pub fn entries(
         if let Some((time, deadline)) = member.handed_in_at.zip(deadline) {
             member.late |= time > deadline.due + deadline.grace;
         }
-        entries.push(Entry { member, work: path.map(Work::at) });
+        entries.push(Entry {
+            member,
+            work: path.map(Work::at),
+        });
     }
     entries.sort_by(|one, other| one.member.key.cmp(&other.member.key));
     entries
@@ -84,7 +98,9 @@ fn choose<'a>(row: &mut Row<'a>, deadline: Option<Deadline>) -> Option<&'a HandI
     if row.ruling.is_some() {
         member.notes.push(format!("the instructor chose {shown}"));
     } else if attempts > 1 && member.doubt.is_none() {
-        member.notes.push(format!("handed in {attempts} times; graded {shown}"));
+        member
+            .notes
+            .push(format!("handed in {attempts} times; graded {shown}"));
     }
     times::fill(member, label, &row.listing, deadline);
     Some(choice.hand_in)
@@ -101,6 +117,9 @@ fn own_deadline(member: &Member, members: &[Member], guide: &Guide) -> Option<De
             extensions.push((extended.len(), *seconds));
         }
     }
-    deadline.due += extensions.into_iter().min().map_or(0, |(_, seconds)| seconds);
+    deadline.due += extensions
+        .into_iter()
+        .min()
+        .map_or(0, |(_, seconds)| seconds);
     Some(deadline)
 }

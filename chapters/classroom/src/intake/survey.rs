@@ -34,7 +34,9 @@ pub fn survey(folder: &Path, roster: &[Student]) -> Result<Vec<HandIn>> {
     if let [(name, only)] = &listed[..]
         && only.is_dir()
         && downloads::from_a_service(name, roster).is_none()
-        && !roster.iter().any(|it| is_known_as(it, name) || same_name(&it.name, name))
+        && !roster
+            .iter()
+            .any(|it| is_known_as(it, name) || same_name(&it.name, name))
         && holds_a_class(only)?
     {
         return survey(only, roster);
@@ -48,13 +50,24 @@ pub fn survey(folder: &Path, roster: &[Student]) -> Result<Vec<HandIn>> {
         if path.is_dir() {
             hand_ins.extend(attempts(label, path, name));
         } else if name != GRADESCOPE_METADATA {
-            hand_ins.push(HandIn { label, path, shown: name });
+            hand_ins.push(HandIn {
+                label,
+                path,
+                shown: name,
+            });
         }
     }
     // These students did hand something in, though the export lacks it.
     for (name, label) in labels {
-        if Path::new(&name).file_name().is_some_and(|last| *last == *name) {
-            hand_ins.push(HandIn { label, path: folder.join(&name), shown: name });
+        if Path::new(&name)
+            .file_name()
+            .is_some_and(|last| *last == *name)
+        {
+            hand_ins.push(HandIn {
+                label,
+                path: folder.join(&name),
+                shown: name,
+            });
         }
     }
     Ok(hand_ins)
@@ -62,7 +75,9 @@ pub fn survey(folder: &Path, roster: &[Student]) -> Result<Vec<HandIn>> {
 
 /// Whether `folder` is itself a workspace.
 pub fn is_workspace(folder: &Path) -> bool {
-    ["minitorch/src", "kernels/src"].iter().any(|library| folder.join(library).is_dir())
+    ["minitorch/src", "kernels/src"]
+        .iter()
+        .any(|library| folder.join(library).is_dir())
 }
 
 /// Whether the only folder of a download is a wrapper around it, and not its only student.
@@ -82,12 +97,21 @@ fn holds_a_class(folder: &Path) -> Result<bool> {
 fn attempts(label: Label, folder: PathBuf, name: String) -> Vec<HandIn> {
     // A folder that cannot be listed is reported when it is graded.
     let listed = work::list(&folder).unwrap_or_default();
-    let has_sources = listed.iter().any(|(path, _)| work::workspace_of(path).is_some());
+    let has_sources = listed
+        .iter()
+        .any(|(path, _)| work::workspace_of(path).is_some());
     if has_sources || !listed.iter().any(|(path, _)| is_zip(path)) {
-        return vec![HandIn { label, path: folder, shown: name }];
+        return vec![HandIn {
+            label,
+            path: folder,
+            shown: name,
+        }];
     }
-    let attempt =
-        |(file, path)| HandIn { label: label.clone(), path, shown: format!("{name}/{file}") };
+    let attempt = |(file, path)| HandIn {
+        label: label.clone(),
+        path,
+        shown: format!("{name}/{file}"),
+    };
     listed.into_iter().map(attempt).collect()
 }
 
@@ -95,7 +119,9 @@ fn attempts(label: Label, folder: PathBuf, name: String) -> Vec<HandIn> {
 fn children(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let entries = entries.with_context(|| format!("cannot list {}", folder.display()))?;
-    let named = entries.iter().map(|it| (it.file_name().to_string_lossy().into_owned(), it.path()));
+    let named = entries
+        .iter()
+        .map(|it| (it.file_name().to_string_lossy().into_owned(), it.path()));
     let mut children: Vec<_> = named.filter(|(name, _)| !is_litter(name)).collect();
     children.sort();
     Ok(children)

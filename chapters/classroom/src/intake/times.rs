@@ -7,8 +7,12 @@ use crate::class::{Deadline, Member};
 use crate::student::{Lateness, Listing};
 
 /// Only forms that begin with the year, since `01/02/2027` is two different days.
-const FORMATS: [&str; 4] =
-    ["%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%d %H:%M", "%Y-%m-%d %I:%M:%S %p", "%Y-%m-%d %I:%M %p"];
+const FORMATS: [&str; 4] = [
+    "%Y-%m-%d %H:%M:%S%.f",
+    "%Y-%m-%d %H:%M",
+    "%Y-%m-%d %I:%M:%S %p",
+    "%Y-%m-%d %I:%M %p",
+];
 
 /// Returns seconds since 1970. A time without a zone is `offset` seconds ahead of UTC.
 pub fn parse(text: &str, offset: i32) -> Option<i64> {
@@ -48,5 +52,7 @@ pub fn fill(member: &mut Member, label: &Label, listing: &Listing, deadline: Opt
 
 /// Whether the roster gives a time of handing in, in whatever form.
 pub fn has_time(listing: &Listing) -> bool {
-    listing.handed_in.contains(|letter: char| letter.is_ascii_digit())
+    listing
+        .handed_in
+        .contains(|letter: char| letter.is_ascii_digit())
 }

@@ -24,8 +24,14 @@ pub fn histories(path: &Path, folder: &Path) -> Result<()> {
         drop(entry);
         let copy = folder.join(name);
         fs::create_dir_all(copy.parent().unwrap_or(folder))?;
-        left -= io::copy(&mut zip.by_index(index)?.take(left), &mut File::create(copy)?)?;
-        ensure!(left > 0, "its git histories hold over {MAX_HISTORY_GIB} GiB. Unpack it yourself.");
+        left -= io::copy(
+            &mut zip.by_index(index)?.take(left),
+            &mut File::create(copy)?,
+        )?;
+        ensure!(
+            left > 0,
+            "its git histories hold over {MAX_HISTORY_GIB} GiB. Unpack it yourself."
+        );
     }
     Ok(())
 }

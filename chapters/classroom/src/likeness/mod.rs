@@ -26,11 +26,19 @@ const MAX_REMARKS: usize = 5;
 pub(crate) fn annotate<'a>(register: &Register, mut cards: Vec<Card<'a>>) -> Vec<Card<'a>> {
     let natural = natural_forms(register, &cards);
     for card in &mut cards {
-        if card.examined.like_reference.iter().all(|id| natural.contains(id)) {
+        if card
+            .examined
+            .like_reference
+            .iter()
+            .all(|id| natural.contains(id))
+        {
             card.examined.like_reference.clear();
         }
     }
-    for pair in pairs(register, &cards).iter().filter(|pair| pair.is_flagged) {
+    for pair in pairs(register, &cards)
+        .iter()
+        .filter(|pair| pair.is_flagged)
+    {
         for (own, other) in [(0, 1), (1, 0)] {
             let name = authors(&cards, &pair.sides[other]);
             let remark = format!("like the code of {name} ({:.0}%)", pair.share * 100.0);
@@ -46,6 +54,9 @@ pub(crate) fn annotate<'a>(register: &Register, mut cards: Vec<Card<'a>>) -> Vec
 
 /// Returns the names of the students at `indices`.
 pub(crate) fn authors(cards: &[Card], indices: &[usize]) -> String {
-    let names: Vec<_> = indices.iter().map(|&it| cards[it].member.student.name.as_str()).collect();
+    let names: Vec<_> = indices
+        .iter()
+        .map(|&it| cards[it].member.student.name.as_str())
+        .collect();
     names.join(" and ")
 }

@@ -37,13 +37,22 @@ impl<'a> Source<'a> {
     /// Reads `files`, given as path and text.
     pub fn new(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
         let cut = |(path, text)| (path, statements(text, Language::of(path)));
-        Self { files: files.into_iter().map(cut).collect() }
+        Self {
+            files: files.into_iter().map(cut).collect(),
+        }
     }
 
     /// Returns every name and keyword.
     pub fn words(&self) -> BTreeSet<&'a str> {
-        let tokens = self.files.iter().flat_map(|it| &it.1).flat_map(|it| &it.tokens);
-        tokens.filter(|it| it.kind == Kind::Word).map(|it| it.text).collect()
+        let tokens = self
+            .files
+            .iter()
+            .flat_map(|it| &it.1)
+            .flat_map(|it| &it.tokens);
+        tokens
+            .filter(|it| it.kind == Kind::Word)
+            .map(|it| it.text)
+            .collect()
     }
 
     /// Returns the functions and the fields that are declared here, and so could be renamed.
@@ -63,7 +72,10 @@ impl<'a> Source<'a> {
 
     /// Returns the outline. `own` holds the functions and fields whose names the author chose.
     pub fn outline(&self, own: &BTreeSet<&str>) -> Vec<Entry<'a>> {
-        self.files.iter().flat_map(|(path, statements)| outline(path, statements, own)).collect()
+        self.files
+            .iter()
+            .flat_map(|(path, statements)| outline(path, statements, own))
+            .collect()
     }
 }
 
@@ -85,7 +97,13 @@ fn outline<'a>(path: &'a str, statements: &[Statement], own: &BTreeSet<&str>) ->
             }
             continue;
         }
-        let Reading { shape, defined, used, passed, is_alias } = Reading::of(statement, own);
+        let Reading {
+            shape,
+            defined,
+            used,
+            passed,
+            is_alias,
+        } = Reading::of(statement, own);
         if is_alias {
             scope.define(defined[0], statement.depth, scope.find(used[0]));
             continue;
@@ -93,29 +111,49 @@ fn outline<'a>(path: &'a str, statements: &[Statement], own: &BTreeSet<&str>) ->
         let is_head = matches!(tokens[0].text, "for" | "if" | "while");
         if statement.language == Language::Cuda && is_head {
             // The head of a `for` uses the variable that it defines.
-            defined.iter().for_each(|name| scope.define(name, statement.depth, None));
+            defined
+                .iter()
+                .for_each(|name| scope.define(name, statement.depth, None));
         }
         let mut uses = Vec::new();
         for (slot, name) in used.iter().enumerate() {
             let place = mix(shape, slot as u64);
-            uses.push(Use { place, link: scope.find(name).map(|it| mix(place, it.place)) });
+            uses.push(Use {
+                place,
+                link: scope.find(name).map(|it| mix(place, it.place)),
+            });
         }
-        let needs = used.iter().chain(&passed).filter_map(|name| scope.find(name));
+        let needs = used
+            .iter()
+            .chain(&passed)
+            .filter_map(|name| scope.find(name));
         all_needs.push(needs.map(|it| it.entry).collect::<Vec<_>>());
 
         let depth = statement.depth + usize::from(is_head && statement.opens_block);
         for (slot, name) in defined.iter().enumerate() {
-            let definition = Definition { entry: entries.len(), place: mix(shape, slot as u64) };
+            let definition = Definition {
+                entry: entries.len(),
+                place: mix(shape, slot as u64),
+            };
             scope.define(name, depth, Some(definition));
         }
         let is_dead = !defined.is_empty() && !statement.opens_block && !is_head;
         let lines = tokens[0].line..=tokens[tokens.len() - 1].line;
-        entries.push(Entry { path, lines, length: tokens.len(), shape, uses, is_dead });
+        entries.push(Entry {
+            path,
+            lines,
+            length: tokens.len(),
+            shape,
+            uses,
+            is_dead,
+        });
     }
     // A definition is dead until a live statement after it needs it.
     for (index, needs) in all_needs.into_iter().enumerate().rev() {
         if !entries[index].is_dead {
-            needs.into_iter().for_each(|need| entries[need].is_dead = false);
+            needs
+                .into_iter()
+                .for_each(|need| entries[need].is_dead = false);
         }
     }
     entries

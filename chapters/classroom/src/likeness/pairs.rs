@@ -79,7 +79,11 @@ pub fn pairs(register: &Register, cards: &[Card]) -> Vec<Pair> {
             nearest[first] = nearest[first].max(weight);
             nearest[second] = nearest[second].max(weight);
             if weight >= MIN_WEIGHT {
-                found.push(([first, second], weight, (weight / total.min(totals[first])).min(1.0)));
+                found.push((
+                    [first, second],
+                    weight,
+                    (weight / total.min(totals[first])).min(1.0),
+                ));
             }
         }
     }
@@ -89,7 +93,11 @@ pub fn pairs(register: &Register, cards: &[Card]) -> Vec<Pair> {
     let unusual = FLAGGED_WEIGHT.max(FLAGGED_FACTOR * usual);
     let is_flagged = |weight: f64, share: f64| share >= FLAGGED_SHARE || weight >= unusual;
     let order = |&(_, weight, share): &(_, f64, f64)| (is_flagged(weight, share), weight * share);
-    found.sort_by(|a, b| order(b).partial_cmp(&order(a)).expect("weights are numbers"));
+    found.sort_by(|a, b| {
+        order(b)
+            .partial_cmp(&order(a))
+            .expect("weights are numbers")
+    });
 
     let mut pairs = Vec::new();
     for (rank, (indices, weight, share)) in found.into_iter().enumerate() {
@@ -102,7 +110,13 @@ pub fn pairs(register: &Register, cards: &[Card]) -> Vec<Pair> {
             _ => break,
         };
         let sides = [a.authors.clone(), b.authors.clone()];
-        pairs.push(Pair { sides, weight, share, is_flagged, passages });
+        pairs.push(Pair {
+            sides,
+            weight,
+            share,
+            is_flagged,
+            passages,
+        });
     }
     pairs
 }
@@ -120,11 +134,19 @@ fn works<'a>(register: &Register, cards: &'a [Card]) -> Vec<Work<'a>> {
     let reference = Source::new(given().map(|(path, it)| (path.as_str(), it.reference.as_str())));
     let handed_out = starter.declared();
     let outlines = [starter, reference].map(|it| it.outline(&(&it.declared() - &handed_out)));
-    let of_the_course: HashSet<_> =
-        outlines.iter().flatten().flat_map(prints).map(|it| it.0).collect();
+    let of_the_course: HashSet<_> = outlines
+        .iter()
+        .flatten()
+        .flat_map(prints)
+        .map(|it| it.0)
+        .collect();
 
     let mut works: Vec<Work> = Vec::new();
-    for (index, card) in cards.iter().enumerate().filter(|it| !it.1.examined.code.is_empty()) {
+    for (index, card) in cards
+        .iter()
+        .enumerate()
+        .filter(|it| !it.1.examined.code.is_empty())
+    {
         let group = &card.member.group;
         let is_shared = |work: &&mut Work| {
             let other = &cards[work.authors[0]];
@@ -136,15 +158,30 @@ fn works<'a>(register: &Register, cards: &'a [Card]) -> Vec<Work<'a>> {
             work.authors.push(index);
             continue;
         }
-        let files = card.examined.code.iter().map(|(path, text)| (path.as_str(), text.as_str()));
+        let files = card
+            .examined
+            .code
+            .iter()
+            .map(|(path, text)| (path.as_str(), text.as_str()));
         let source = Source::new(files);
         let mut outline = source.outline(&(&source.declared() - &handed_out));
         let kept = handed_out_lines(register, &card.examined.code);
-        let is_kept =
-            |entry: &Entry| entry.lines.clone().all(|it| kept.contains(&(entry.path, it)));
+        let is_kept = |entry: &Entry| {
+            entry
+                .lines
+                .clone()
+                .all(|it| kept.contains(&(entry.path, it)))
+        };
         outline.retain(|entry| !entry.is_dead && !is_kept(entry));
-        let prints = outline.iter().flat_map(prints).filter(|it| !of_the_course.contains(&it.0));
-        works.push(Work { authors: vec![index], prints: prints.collect(), outline });
+        let prints = outline
+            .iter()
+            .flat_map(prints)
+            .filter(|it| !of_the_course.contains(&it.0));
+        works.push(Work {
+            authors: vec![index],
+            prints: prints.collect(),
+            outline,
+        });
     }
     works
 }
@@ -156,9 +193,13 @@ fn handed_out_lines<'a>(
 ) -> HashSet<(&'a str, usize)> {
     let mut lines = HashSet::new();
     for (path, text) in code {
-        let Some(given) = register.given.get(path) else { continue };
+        let Some(given) = register.given.get(path) else {
+            continue;
+        };
         let starter: HashSet<_> = given.starter.lines().map(str::trim).collect();
-        let kept = (1..).zip(text.lines()).filter(|(_, line)| starter.contains(line.trim()));
+        let kept = (1..)
+            .zip(text.lines())
+            .filter(|(_, line)| starter.contains(line.trim()));
         lines.extend(kept.map(|(number, _)| (path.as_str(), number)));
     }
     lines
@@ -166,6 +207,9 @@ fn handed_out_lines<'a>(
 
 /// The prints of a statement, with their weights.
 fn prints(entry: &Entry) -> impl Iterator<Item = (Print, f64)> {
-    let links = entry.uses.iter().filter_map(|it| Some((it.link?, LINK_WEIGHT)));
+    let links = entry
+        .uses
+        .iter()
+        .filter_map(|it| Some((it.link?, LINK_WEIGHT)));
     links.chain([(entry.shape, entry.length as f64)])
 }

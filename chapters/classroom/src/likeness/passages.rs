@@ -41,19 +41,33 @@ pub fn passages(
     // Each passage, and whether it holds anything that counts.
     let mut passages: Vec<(Passage, bool)> = Vec::new();
     for entry in first {
-        let Some(candidates) = by_shape.get_mut(&entry.shape) else { continue };
-        let open = passages.last().map(|it| &it.0).filter(|it| it[0].is_near(entry));
+        let Some(candidates) = by_shape.get_mut(&entry.shape) else {
+            continue;
+        };
+        let open = passages
+            .last()
+            .map(|it| &it.0)
+            .filter(|it| it[0].is_near(entry));
         let fit = |other: &Entry| {
-            let links = entry.uses.iter().zip(&other.uses).filter(|(a, b)| a.link == b.link);
+            let links = entry
+                .uses
+                .iter()
+                .zip(&other.uses)
+                .filter(|(a, b)| a.link == b.link);
             let goes_on = open.is_some_and(|it| it[1].is_near(other));
             (links.count(), other.path == entry.path, goes_on)
         };
         let tried = 0..candidates.len().min(MAX_CANDIDATES);
-        let Some(best) = tried.min_by_key(|&at| Reverse(fit(candidates[at]))) else { continue };
+        let Some(best) = tried.min_by_key(|&at| Reverse(fit(candidates[at]))) else {
+            continue;
+        };
         let other = candidates.remove(best);
 
         if !open.is_some_and(|it| it[1].is_near(other)) {
-            let begin = |it: &Entry| Excerpt { path: it.path.to_owned(), lines: BTreeSet::new() };
+            let begin = |it: &Entry| Excerpt {
+                path: it.path.to_owned(),
+                lines: BTreeSet::new(),
+            };
             passages.push(([begin(entry), begin(other)], false));
         }
         let (passage, counts) = passages.last_mut().expect("one is open");
@@ -62,5 +76,9 @@ pub fn passages(
         *counts |=
             is_shared(entry.shape) || entry.uses.iter().filter_map(|it| it.link).any(&is_shared);
     }
-    passages.into_iter().filter(|it| it.1).map(|it| it.0).collect()
+    passages
+        .into_iter()
+        .filter(|it| it.1)
+        .map(|it| it.0)
+        .collect()
 }

@@ -17,11 +17,16 @@ const MIN_SHARE: f64 = 0.8;
 
 /// Returns the ids of the `assigned` exercises whose reference solution is somewhere in `code`.
 pub fn like_reference(code: &BTreeMap<String, String>, assigned: &[&Exercise]) -> Vec<String> {
-    let source = Source::new(code.iter().map(|(path, text)| (path.as_str(), text.as_str())));
+    let source = Source::new(
+        code.iter()
+            .map(|(path, text)| (path.as_str(), text.as_str())),
+    );
     let mut ids = Vec::new();
     for exercise in assigned {
         // Otherwise a neighbouring exercise with a like solution would count for this one.
-        let region = code.get(&exercise.file).and_then(|text| exercise.region(text).ok());
+        let region = code
+            .get(&exercise.file)
+            .and_then(|text| exercise.region(text).ok());
         let is_untouched =
             region.is_some_and(|it| essence(&it.code()) == essence(&exercise.starter));
         if !is_untouched && holds_solution(&source, exercise) {
@@ -35,7 +40,11 @@ fn holds_solution(source: &Source, exercise: &Exercise) -> bool {
     let solution = Source::new([(exercise.file.as_str(), exercise.solution.as_str())]);
     let starter = Source::new([(exercise.file.as_str(), exercise.starter.as_str())]);
     let helpers = solution.declared();
-    let handed_out: HashSet<_> = starter.outline(&helpers).iter().map(|it| it.shape).collect();
+    let handed_out: HashSet<_> = starter
+        .outline(&helpers)
+        .iter()
+        .map(|it| it.shape)
+        .collect();
     let mut wanted = solution.outline(&helpers);
     wanted.retain(|entry| !handed_out.contains(&entry.shape));
 
@@ -47,7 +56,10 @@ fn holds_solution(source: &Source, exercise: &Exercise) -> bool {
 fn covers(written: &[Entry], wanted: &[Entry]) -> bool {
     let shapes: HashSet<_> = written.iter().map(|entry| entry.shape).collect();
     let length: usize = wanted.iter().map(|entry| entry.length).sum();
-    let found: Vec<_> = wanted.iter().filter(|entry| shapes.contains(&entry.shape)).collect();
+    let found: Vec<_> = wanted
+        .iter()
+        .filter(|entry| shapes.contains(&entry.shape))
+        .collect();
     let found_length: usize = found.iter().map(|entry| entry.length).sum();
 
     // A variable that has become a helper's parameter has no link, and may stand for any.
@@ -55,7 +67,10 @@ fn covers(written: &[Entry], wanted: &[Entry]) -> bool {
     let uses: HashSet<_> = uses.map(|it| it.link.unwrap_or(it.place)).collect();
     let links = found.iter().flat_map(|entry| &entry.uses);
     let links: Vec<_> = links.filter_map(|it| Some([it.link?, it.place])).collect();
-    let kept = links.iter().filter(|either| either.iter().any(|it| uses.contains(it))).count();
+    let kept = links
+        .iter()
+        .filter(|either| either.iter().any(|it| uses.contains(it)))
+        .count();
 
     length >= MIN_TOKENS
         && found_length as f64 >= MIN_SHARE * length as f64
@@ -66,10 +81,16 @@ fn covers(written: &[Entry], wanted: &[Entry]) -> bool {
 /// many students arrived at it who are not like the reference in most of their work.
 pub fn natural_forms(register: &Register, cards: &[Card]) -> BTreeSet<String> {
     const MIN_STUDENTS: usize = 4;
-    let handed_in = cards.iter().filter(|card| !card.examined.code.is_empty()).count();
+    let handed_in = cards
+        .iter()
+        .filter(|card| !card.examined.code.is_empty())
+        .count();
     let half = register.rubric.exercises().count() / 2;
     let mut counts = BTreeMap::<&str, usize>::new();
-    for card in cards.iter().filter(|card| card.examined.like_reference.len() <= half) {
+    for card in cards
+        .iter()
+        .filter(|card| card.examined.like_reference.len() <= half)
+    {
         for id in &card.examined.like_reference {
             *counts.entry(id).or_default() += 1;
         }

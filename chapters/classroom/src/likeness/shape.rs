@@ -32,7 +32,9 @@ impl<'a> Reading<'a> {
         while let Some(token) = tokens.get(at) {
             // A call of a helper stands where the copied code had a variable.
             if let Some(length) = own_call(&tokens[at..], own) {
-                reading.passed.extend(tokens[at..at + length].iter().map(|it| it.text));
+                reading
+                    .passed
+                    .extend(tokens[at..at + length].iter().map(|it| it.text));
                 reading.note_use("");
                 at += length;
                 continue;
@@ -83,7 +85,11 @@ impl<'a> Reading<'a> {
 
     fn note_use(&mut self, name: &'a str) {
         // The search is bounded, so that a table of a million names takes no longer than its length.
-        let earlier = self.used.iter().take(64).position(|it| !name.is_empty() && *it == name);
+        let earlier = self
+            .used
+            .iter()
+            .take(64)
+            .position(|it| !name.is_empty() && *it == name);
         let slot = earlier.unwrap_or(self.used.len());
         if earlier.is_none() {
             self.used.push(name);
@@ -109,12 +115,20 @@ fn own_call(tokens: &[Token], own: &BTreeSet<&str>) -> Option<usize> {
 
 /// Whether `word` shapes code in Rust, C++ or Python. `self` does not: in a helper, it is a name.
 fn is_keyword(word: &str) -> bool {
-    let is_control = matches!(word, "if" | "elif" | "else" | "match" | "while" | "loop" | "do");
-    let is_jump = matches!(word, "break" | "continue" | "raise" | "try" | "with" | "unsafe");
+    let is_control = matches!(
+        word,
+        "if" | "elif" | "else" | "match" | "while" | "loop" | "do"
+    );
+    let is_jump = matches!(
+        word,
+        "break" | "continue" | "raise" | "try" | "with" | "unsafe"
+    );
     is_control || is_jump || matches!(word, "and" | "or" | "not" | "is" | "as" | "true" | "false")
 }
 
 /// Returns a print of `print` followed by `value`.
 pub fn mix(print: Print, value: u64) -> Print {
-    (print.rotate_left(23) ^ value).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    (print.rotate_left(23) ^ value)
+        .wrapping_add(1)
+        .wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }

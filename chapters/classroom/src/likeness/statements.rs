@@ -105,8 +105,19 @@ impl<'a> Cutter<'a> {
     fn finish(&mut self, opens_block: bool) {
         let tokens = std::mem::take(&mut self.current);
         if tokens.iter().any(|token| token.kind != Kind::Sign) {
-            let Self { depth, least_depth, language, .. } = *self;
-            self.statements.push(Statement { tokens, opens_block, depth, least_depth, language });
+            let Self {
+                depth,
+                least_depth,
+                language,
+                ..
+            } = *self;
+            self.statements.push(Statement {
+                tokens,
+                opens_block,
+                depth,
+                least_depth,
+                language,
+            });
             self.least_depth = usize::MAX;
         }
     }
@@ -118,7 +129,12 @@ fn annotation(tokens: &[Token]) -> Option<usize> {
         return None;
     }
     match tokens.get(1)?.text {
-        "pragma" => Some(tokens.iter().take_while(|it| it.line == tokens[0].line).count()),
+        "pragma" => Some(
+            tokens
+                .iter()
+                .take_while(|it| it.line == tokens[0].line)
+                .count(),
+        ),
         "[" | "!" => Some(end_of_brackets(tokens)),
         _ => None,
     }
@@ -142,7 +158,10 @@ impl<'a> Statement<'a> {
     /// Returns the name of the function that this is the head of.
     pub fn function(&self) -> Option<&'a str> {
         if self.language != Language::Cuda {
-            let keyword = self.tokens.iter().position(|it| matches!(it.text, "fn" | "def"))?;
+            let keyword = self
+                .tokens
+                .iter()
+                .position(|it| matches!(it.text, "fn" | "def"))?;
             return self
                 .tokens
                 .get(keyword + 1)
@@ -153,12 +172,19 @@ impl<'a> Statement<'a> {
             return None;
         }
         let parameters = self.tokens.iter().rposition(|it| it.text == "(")?;
-        self.tokens[..parameters].last().filter(|it| it.kind == Kind::Word).map(|it| it.text)
+        self.tokens[..parameters]
+            .last()
+            .filter(|it| it.kind == Kind::Word)
+            .map(|it| it.text)
     }
 
     /// Returns whether this only brings names into scope.
     pub fn is_import(&self) -> bool {
-        let mut words = self.tokens.iter().map(|it| it.text).skip_while(|&it| it == "pub");
+        let mut words = self
+            .tokens
+            .iter()
+            .map(|it| it.text)
+            .skip_while(|&it| it == "pub");
         match self.language {
             Language::Rust => matches!(words.next(), Some("use" | "mod")),
             Language::Cuda => words.take(2).eq(["#", "include"]),

@@ -28,7 +28,9 @@ pub fn shared_letter(rubric: &Rubric, card: &Card) -> String {
     let (title, group) = (one_line(&rubric.title), one_line(&card.member.group));
     let head =
         format!("Assignment: {title}\nGroup: {group}\nYour own score is in the gradebook.\n");
-    head + &body(rubric, card, &on_the_work(card), |line| Some(line.share? * line.part.points))
+    head + &body(rubric, card, &on_the_work(card), |line| {
+        Some(line.share? * line.part.points)
+    })
 }
 
 fn body<'a>(
@@ -37,7 +39,10 @@ fn body<'a>(
     remarks: &[String],
     earned: impl Fn(&Line<'a>) -> Option<f64>,
 ) -> String {
-    let mut text: String = remarks.iter().map(|paragraph| format!("\n{paragraph}\n")).collect();
+    let mut text: String = remarks
+        .iter()
+        .map(|paragraph| format!("\n{paragraph}\n"))
+        .collect();
     // Work that is in doubt may be a classmate's.
     if card.examined.checked.tests.is_empty() || card.member.doubt.is_some() {
         return text;
@@ -45,7 +50,11 @@ fn body<'a>(
     text.push('\n');
     for line in &card.lines {
         let earned = earned(line).map_or("?".to_owned(), points);
-        text += &format!("{}: {earned} of {}\n", line.part.label(), points(line.part.points));
+        text += &format!(
+            "{}: {earned} of {}\n",
+            line.part.label(),
+            points(line.part.points)
+        );
         for row in told(rubric, card, line).lines() {
             text += format!("    {row}").trim_end();
             text.push('\n');
@@ -60,7 +69,11 @@ pub fn remarks(card: &Card) -> Vec<String> {
     if card.rulings.value(SCORE).is_some() {
         remarks.push("Your instructor has set this score.".to_owned());
     } else if let Lateness::Late { days, percent } = card.lateness {
-        let days = if days == 1 { "1 day".to_owned() } else { format!("{days} days") };
+        let days = if days == 1 {
+            "1 day".to_owned()
+        } else {
+            format!("{days} days")
+        };
         remarks.push(format!(
             "It is {days} late, which takes {}% off the {} points earned.",
             points(percent),
@@ -85,14 +98,26 @@ fn on_the_work(card: &Card) -> Vec<String> {
         // The reason may name a classmate, or quote a private test.
         Status::Ungraded => Some("It has no score yet. Your instructor knows why.".to_owned()),
     };
-    let notes = card.notes().into_iter().filter(|_| card.member.doubt.is_none());
+    let notes = card
+        .notes()
+        .into_iter()
+        .filter(|_| card.member.doubt.is_none());
     let notes = notes.map(|note| format!("Note: {}", note.trim_end()));
-    status.into_iter().chain(notes).map(|paragraph| plain(&paragraph)).collect()
+    status
+        .into_iter()
+        .chain(notes)
+        .map(|paragraph| plain(&paragraph))
+        .collect()
 }
 
 /// As much of [`detail`] as the student may know.
 pub(super) fn told(rubric: &Rubric, card: &Card, line: &Line) -> String {
-    let tests = card.examined.checked.tests.iter().filter(|test| line.part.covers(test));
+    let tests = card
+        .examined
+        .checked
+        .tests
+        .iter()
+        .filter(|test| line.part.covers(test));
     let failed = tests.filter(|test| test.mark == Mark::Failed);
     match (line.part.kind, rubric.show) {
         _ if line.share.is_none() => String::new(),
@@ -110,14 +135,19 @@ pub(super) fn detail(line: &Line) -> String {
         return plain(line.message.trim_end());
     };
     let (rate, unit) = rate(timing);
-    let hardware = line.trial.as_ref().and_then(|trial| trial.hardware.as_ref());
+    let hardware = line
+        .trial
+        .as_ref()
+        .and_then(|trial| trial.hardware.as_ref());
     let mut text = format!(
         "{} ms ± {:.1}%, or {} {unit}{}.\n\
          That is {} times the reference's time. Full marks are within {}, and none beyond {}.",
         figure(timing.student.seconds * 1e3),
         timing.student.noise * 100.0,
         figure(rate),
-        hardware.map(|hardware| format!(", on {}", hardware.name)).unwrap_or_default(),
+        hardware
+            .map(|hardware| format!(", on {}", hardware.name))
+            .unwrap_or_default(),
         figure(timing.speedup().recip()),
         thresholds.full_marks_within,
         thresholds.no_marks_beyond,

@@ -29,7 +29,10 @@ pub fn write(root: &Path, rubric: &Rubric, cards: &[Card]) -> Result<Vec<String>
     let (uneven, even): (Vec<_>, Vec<_>) = cards.iter().partition(|it| would_spread(it, cards));
     disk::write(&root.join("canvas.csv"), canvas(rubric, &even)?)?;
     let has_uneven = scored(&uneven).next().is_some();
-    write_if(CANVAS_INDIVIDUAL, has_uneven.then(|| canvas(rubric, &uneven)).transpose()?)?;
+    write_if(
+        CANVAS_INDIVIDUAL,
+        has_uneven.then(|| canvas(rubric, &uneven)).transpose()?,
+    )?;
     if has_uneven {
         warnings.push(format!(
             "Canvas gives one member's grade to their whole group, so the groups whose scores \
@@ -41,13 +44,22 @@ pub fn write(root: &Path, rubric: &Rubric, cards: &[Card]) -> Result<Vec<String>
     let all = Vec::from_iter(cards);
     let (text, lacking) = moodle(rubric, &all)?;
     disk::write(&root.join("moodle.csv"), text)?;
-    let participants: Vec<_> =
-        cards.iter().filter(|it| it.member.student.lms_id.starts_with(PARTICIPANT)).collect();
+    let participants: Vec<_> = cards
+        .iter()
+        .filter(|it| it.member.student.lms_id.starts_with(PARTICIPANT))
+        .collect();
     let needs_worksheet = lacking.is_some() && !participants.is_empty();
-    write_if(MOODLE_WORKSHEET, needs_worksheet.then(|| worksheet(&participants)).transpose()?)?;
+    write_if(
+        MOODLE_WORKSHEET,
+        needs_worksheet
+            .then(|| worksheet(&participants))
+            .transpose()?,
+    )?;
     warnings.extend(lacking);
     if needs_worksheet {
-        warnings.push(format!("Or give {MOODLE_WORKSHEET} to \"Upload grading worksheet\"."));
+        warnings.push(format!(
+            "Or give {MOODLE_WORKSHEET} to \"Upload grading worksheet\"."
+        ));
     }
     Ok(warnings)
 }
@@ -66,7 +78,9 @@ fn would_spread(card: &Card, cards: &[Card]) -> bool {
 
 /// Under blind marking, Moodle tells only the participants' numbers, which this table goes by.
 fn worksheet(cards: &[&Card]) -> Result<String> {
-    let header = ["Identifier", "Grade", "Last modified (grade)"].map(str::to_owned).to_vec();
+    let header = ["Identifier", "Grade", "Last modified (grade)"]
+        .map(str::to_owned)
+        .to_vec();
     let rows =
         scored(cards).map(|(student, score)| vec![student.lms_id.clone(), score, String::new()]);
     table([header].into_iter().chain(rows))
@@ -76,13 +90,31 @@ fn worksheet(cards: &[&Card]) -> Result<String> {
 fn canvas(rubric: &Rubric, cards: &[&Card]) -> Result<String> {
     let row = |cells: [&str; 6]| cells.map(str::to_owned).to_vec();
     let head = [
-        row(["Student", "ID", "SIS User ID", "SIS Login ID", "Section", &rubric.title]),
+        row([
+            "Student",
+            "ID",
+            "SIS User ID",
+            "SIS Login ID",
+            "Section",
+            &rubric.title,
+        ]),
         row(["Points Possible", "", "", "", "", &points(rubric.points())]),
     ];
     let rows = scored(cards).map(|(student, score)| {
-        let Student { name, lms_id, sis_id, login, section, .. } = student;
+        let Student {
+            name,
+            lms_id,
+            sis_id,
+            login,
+            section,
+            ..
+        } = student;
         // Any other ID is from another system.
-        let id = if lms_id.bytes().all(|it| it.is_ascii_digit()) { lms_id } else { "" };
+        let id = if lms_id.bytes().all(|it| it.is_ascii_digit()) {
+            lms_id
+        } else {
+            ""
+        };
         row([name, id, sis_id, login, section, &score])
     });
     table(head.into_iter().chain(rows))
@@ -98,9 +130,16 @@ fn moodle(rubric: &Rubric, cards: &[&Card]) -> Result<(String, Option<String>)> 
         ("Username", |student| &student.login),
     ];
     let lacking = |field: Field| scored(cards).filter(|(it, _)| field(it).is_empty()).count();
-    let (title, field) = columns.into_iter().min_by_key(|it| lacking(it.1)).unwrap_or(columns[0]);
+    let (title, field) = columns
+        .into_iter()
+        .min_by_key(|it| lacking(it.1))
+        .unwrap_or(columns[0]);
 
-    let header = vec![title.to_owned(), "Full name".to_owned(), rubric.title.clone()];
+    let header = vec![
+        title.to_owned(),
+        "Full name".to_owned(),
+        rubric.title.clone(),
+    ];
     let rows = scored(cards).filter(|(student, _)| !field(student).is_empty());
     let rows =
         rows.map(|(student, score)| vec![field(student).into(), student.name.clone(), score]);
@@ -108,12 +147,16 @@ fn moodle(rubric: &Rubric, cards: &[&Card]) -> Result<(String, Option<String>)> 
         format!(
             "moodle.csv leaves out {} whose {} is unknown. `--roster` supplies it.",
             lacking(field),
-            title.replace("Email", "email").replace("Username", "user name")
+            title
+                .replace("Email", "email")
+                .replace("Username", "user name")
         )
     });
     Ok((table([header].into_iter().chain(rows))?, warning))
 }
 
 fn scored<'a>(cards: &'a [&Card]) -> impl Iterator<Item = (&'a Student, String)> {
-    cards.iter().filter_map(|card| Some((&card.member.student, points(card.score()?))))
+    cards
+        .iter()
+        .filter_map(|card| Some((&card.member.student, points(card.score()?))))
 }

@@ -37,7 +37,11 @@ pub fn publish(folder: &Folder, register: &Register, cards: &mut [Card]) -> Resu
     folder.extend_history(register, cards)?;
     let history = folder.history()?;
     for card in cards.iter_mut() {
-        card.history = history.iter().filter(|it| it.key == card.member.key).cloned().collect();
+        card.history = history
+            .iter()
+            .filter(|it| it.key == card.member.key)
+            .cloned()
+            .collect();
     }
     let cards = &*cards;
     let (root, rubric) = (folder.root(), &register.rubric);
@@ -45,7 +49,10 @@ pub fn publish(folder: &Folder, register: &Register, cards: &mut [Card]) -> Resu
     let mut warnings = gradebooks::write(root, rubric, cards)?;
     write(&root.join("history.csv"), sheets::history(&history)?)?;
     if !root.join(adjustments::FILE).exists() {
-        write(&root.join(adjustments::FILE), adjustments::HEADINGS.join(",") + "\n")?;
+        write(
+            &root.join(adjustments::FILE),
+            adjustments::HEADINGS.join(",") + "\n",
+        )?;
     }
     write(&root.join("report.html"), report::render(register, cards))?;
 
@@ -55,10 +62,16 @@ pub fn publish(folder: &Folder, register: &Register, cards: &mut [Card]) -> Resu
     }
     for card in cards {
         let key = &card.member.key;
-        write(&root.join(format!("feedback/{key}.txt")), feedback::letter(rubric, card))?;
+        write(
+            &root.join(format!("feedback/{key}.txt")),
+            feedback::letter(rubric, card),
+        )?;
         if let Some(results) = gradescope::results(rubric, card).filter(|_| card.score().is_some())
         {
-            write(&root.join(format!("gradescope/{key}/results.json")), results)?;
+            write(
+                &root.join(format!("gradescope/{key}/results.json")),
+                results,
+            )?;
         }
     }
     warnings.extend(uploads::write(root, rubric, cards)?);

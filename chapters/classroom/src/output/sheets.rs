@@ -10,14 +10,28 @@ pub fn grades(rubric: &Rubric, cards: &[Card]) -> Result<String> {
     let mut header = ["student", "status", "score"].map(str::to_owned).to_vec();
     header.extend(rubric.parts.iter().map(Part::label));
     header.extend(
-        ["late", "penalty", "flags", "noise", "adjustments", "group", "notes", "key"]
-            .map(str::to_owned),
+        [
+            "late",
+            "penalty",
+            "flags",
+            "noise",
+            "adjustments",
+            "group",
+            "notes",
+            "key",
+        ]
+        .map(str::to_owned),
     );
 
     let rows = cards.iter().map(|card| {
-        let (member, number) = (card.member, |it: Option<f64>| it.map(points).unwrap_or_default());
-        let mut row =
-            vec![member.student.name.clone(), card.status.to_string(), number(card.score())];
+        let (member, number) = (card.member, |it: Option<f64>| {
+            it.map(points).unwrap_or_default()
+        });
+        let mut row = vec![
+            member.student.name.clone(),
+            card.status.to_string(),
+            number(card.score()),
+        ];
         row.extend(card.lines.iter().map(|line| number(line.earned())));
         let reason = (card.status != Status::Graded).then(|| gist(&card.reason));
         let notes: Vec<_> = reason.into_iter().chain(card.notes()).collect();
@@ -41,13 +55,33 @@ pub fn grades(rubric: &Rubric, cards: &[Card]) -> Result<String> {
 }
 
 pub fn history(entries: &[history::Entry]) -> Result<String> {
-    let header = ["time", "student", "status", "score", "why", "key"].map(str::to_owned).to_vec();
-    let rows =
-        entries.iter().map(|history::Entry { at, key, name, status, score, why, .. }| {
-            let time = DateTime::from_timestamp(*at, 0).unwrap_or_default().to_string();
+    let header = ["time", "student", "status", "score", "why", "key"]
+        .map(str::to_owned)
+        .to_vec();
+    let rows = entries.iter().map(
+        |history::Entry {
+             at,
+             key,
+             name,
+             status,
+             score,
+             why,
+             ..
+         }| {
+            let time = DateTime::from_timestamp(*at, 0)
+                .unwrap_or_default()
+                .to_string();
             let score = score.map(points).unwrap_or_default();
-            vec![time, name.clone(), status.clone(), score, why.clone(), key.clone()]
-        });
+            vec![
+                time,
+                name.clone(),
+                status.clone(),
+                score,
+                why.clone(),
+                key.clone(),
+            ]
+        },
+    );
     table([header].into_iter().chain(rows))
 }
 

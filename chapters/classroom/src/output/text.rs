@@ -32,7 +32,11 @@ pub(super) fn cell(text: &str) -> String {
         _ => piece.to_owned(),
     };
     // Where the decimal sign is a comma, a spreadsheet begins a new cell at each semicolon.
-    one_line(text).split(';').map(guard).collect::<Vec<_>>().join(";")
+    one_line(text)
+        .split(';')
+        .map(guard)
+        .collect::<Vec<_>>()
+        .join(";")
 }
 
 /// Returns `text` for an HTML element, or for an attribute in double quotes.

@@ -36,18 +36,35 @@ struct Addressees<'a> {
 pub fn write(root: &Path, rubric: &Rubric, cards: &[Card]) -> Result<Option<String>> {
     let mut files: BTreeMap<_, Addressees> = BTreeMap::new();
     let mut left_out = Vec::new();
-    for card in cards.iter().filter(|it| it.score().is_some() && it.member.doubt.is_none()) {
+    for card in cards
+        .iter()
+        .filter(|it| it.score().is_some() && it.member.doubt.is_none())
+    {
         let upload = card.member.upload.split('/').next().unwrap_or_default();
-        let Some(label) = downloads::from_a_service(upload, &[]) else { continue };
+        let Some(label) = downloads::from_a_service(upload, &[]) else {
+            continue;
+        };
         let Some((zip, name)) = address(upload, &label) else {
             left_out.push(card.member.key.as_str());
             continue;
         };
         // Canvas shows a file to the whole group, even if it lists each member's upload.
         let is_groups = zip == CANVAS && !card.member.group.is_empty();
-        let recipient = if is_groups { card.member.group.clone() } else { name.clone() };
-        let new = Addressees { name, label, cards: Vec::new() };
-        files.entry((zip, recipient)).or_insert(new).cards.push(card);
+        let recipient = if is_groups {
+            card.member.group.clone()
+        } else {
+            name.clone()
+        };
+        let new = Addressees {
+            name,
+            label,
+            cards: Vec::new(),
+        };
+        files
+            .entry((zip, recipient))
+            .or_insert(new)
+            .cards
+            .push(card);
     }
 
     for zip in [CANVAS, MOODLE] {
@@ -82,7 +99,9 @@ fn address(upload: &str, label: &Label) -> Option<(&'static str, String)> {
     }
     // Moodle's default team has no number.
     let (sender, _) = upload.split_once("_assignsubmission_")?;
-    sender.contains('_').then(|| (MOODLE, format!("{sender}_assignsubmission_file_{LETTER}")))
+    sender
+        .contains('_')
+        .then(|| (MOODLE, format!("{sender}_assignsubmission_file_{LETTER}")))
 }
 
 /// A student's own letter goes only where nobody else can read it.

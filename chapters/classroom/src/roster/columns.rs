@@ -21,7 +21,10 @@ pub struct Columns {
 
 /// How many columns that tell who a student is `header` names.
 pub fn telling(header: &StringRecord) -> usize {
-    by_heading(header).keys().filter(|column| column.tells_who()).count()
+    by_heading(header)
+        .keys()
+        .filter(|column| column.tells_who())
+        .count()
 }
 
 fn by_heading(header: &StringRecord) -> HashMap<Column, usize> {
@@ -40,7 +43,11 @@ fn by_heading(header: &StringRecord) -> HashMap<Column, usize> {
 impl Columns {
     /// `is_as_exported` says that the table has the columns of Moodle's worksheet, in their order.
     pub fn of(table: &Table, is_as_exported: bool) -> Self {
-        let headings: Vec<_> = table.headings.iter().map(|it| plain_words(it).concat()).collect();
+        let headings: Vec<_> = table
+            .headings
+            .iter()
+            .map(|it| plain_words(it).concat())
+            .collect();
         let place = |wanted: &str| headings.iter().position(|heading| heading == wanted);
         let mut places = by_heading(&table.headings);
 
@@ -70,13 +77,20 @@ impl Columns {
         }
         let has_identifier = place("identifier").or(place("rosteridentifier")).is_some();
         let is_from_github = has_identifier && places.contains_key(&Column::GitHub);
-        Self { places, is_worksheet, is_from_github: is_from_github && !is_worksheet }
+        Self {
+            places,
+            is_worksheet,
+            is_from_github: is_from_github && !is_worksheet,
+        }
     }
 
     pub fn student(&self, row: &StringRecord) -> Student {
         let cell = |column| {
             let text = self.places.get(&column).and_then(|&index| row.get(index));
-            text.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
+            text.unwrap_or_default()
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ")
         };
         let mut listing = Listing {
             group: cell(Column::Group),
@@ -89,7 +103,11 @@ impl Columns {
             listing.lateness = worksheet::lateness(row, status);
         }
         let mut student = Student {
-            name: full_name(cell(Column::Name), cell(Column::FirstName), cell(Column::LastName)),
+            name: full_name(
+                cell(Column::Name),
+                cell(Column::FirstName),
+                cell(Column::LastName),
+            ),
             lms_id: cell(Column::LmsId),
             sis_id: cell(Column::SisId),
             login: cell(Column::Login),
@@ -102,8 +120,13 @@ impl Columns {
             move_identifier(&mut student);
         }
         if student.name.is_empty() {
-            let ids =
-                [&student.email, &student.login, &student.github, &student.sis_id, &student.lms_id];
+            let ids = [
+                &student.email,
+                &student.login,
+                &student.github,
+                &student.sis_id,
+                &student.lms_id,
+            ];
             let id = ids.into_iter().find(|id| !id.is_empty());
             student.name = id.cloned().unwrap_or_default();
         }
@@ -122,7 +145,11 @@ fn full_name(name: String, first: String, last: String) -> String {
     }
     let words = plain_words(&name);
     let has_first = plain_words(&first).iter().all(|word| words.contains(word));
-    if last.is_empty() && !has_first { format!("{first} {name}") } else { name }
+    if last.is_empty() && !has_first {
+        format!("{first} {name}")
+    } else {
+        name
+    }
 }
 
 /// A gradebook would take GitHub Classroom's identifier for the ID of one of its own users.

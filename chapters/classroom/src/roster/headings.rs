@@ -26,7 +26,10 @@ pub enum Column {
 impl Column {
     pub fn tells_who(self) -> bool {
         use Column::*;
-        matches!(self, Name | FirstName | LastName | LmsId | SisId | Login | GitHub | Email)
+        matches!(
+            self,
+            Name | FirstName | LastName | LmsId | SisId | Login | GitHub | Email
+        )
     }
 }
 
@@ -46,7 +49,10 @@ const HEADINGS: [(Column, &str); 14] = [
         "last name, surname, family name, last, Nachname, nom de famille, apellidos, apellido, \
          cognome, sobrenome, apelido, achternaam, фамилия",
     ),
-    (Column::LmsId, "canvas user id, id, identifier, roster identifier, canvas id, user id"),
+    (
+        Column::LmsId,
+        "canvas user id, id, identifier, roster identifier, canvas id, user id",
+    ),
     (
         Column::SisId,
         "sis user id, sid, id number, student id, student number, Matrikelnummer, ID-Nummer, \
@@ -69,7 +75,10 @@ const HEADINGS: [(Column, &str); 14] = [
     (Column::Repository, "student repository name"),
     (Column::Status, "status, statut, estado, stato, статус"),
     (Column::Lateness, "lateness (H:M:S), lateness"),
-    (Column::HandedIn, "submission time, submitted at, handed in at, handed in, hand-in time"),
+    (
+        Column::HandedIn,
+        "submission time, submitted at, handed in at, handed in, hand-in time",
+    ),
 ];
 
 /// The column that `heading` names, and its place among that column's headings.

@@ -5,8 +5,13 @@ use crate::student::Lateness;
 
 /// Editors put these in place of a hyphen between spaces.
 pub const LONG_DASHES: [char; 2] = ['–', '—'];
-const UNITS: [(&str, i64); 5] =
-    [("year", 365 * DAY), ("day", DAY), ("hour", 3600), ("min", 60), ("sec", 1)];
+const UNITS: [(&str, i64); 5] = [
+    ("year", 365 * DAY),
+    ("day", DAY),
+    ("hour", 3600),
+    ("min", 60),
+    ("sec", 1),
+];
 
 /// Moodle's `status` is like `Submitted for grading - 3 hours 5 mins late`, and Gradescope's
 /// `lateness` is like `03:05:00`.
@@ -32,7 +37,9 @@ fn from_clock(text: &str) -> Option<i64> {
     for part in text.split(':') {
         numbers.push(i64::from(part.parse::<u32>().ok()?));
     }
-    let [hours, minutes, seconds] = numbers[..] else { return None };
+    let [hours, minutes, seconds] = numbers[..] else {
+        return None;
+    };
     Some(hours * 3600 + minutes * 60 + seconds)
 }
 

@@ -26,8 +26,15 @@ pub fn named<'a>(members: &'a [Member], name: &str) -> Result<Vec<&'a Member>> {
         (0, _) => Ok(group),
         (1, _) if group.is_empty() || group == students => Ok(students),
         _ => {
-            let keys: Vec<_> = students.iter().chain(&group).map(|it| it.key.as_str()).collect();
-            bail!("`{name}` may be several students. Give one of: {}.", keys.join(", "))
+            let keys: Vec<_> = students
+                .iter()
+                .chain(&group)
+                .map(|it| it.key.as_str())
+                .collect();
+            bail!(
+                "`{name}` may be several students. Give one of: {}.",
+                keys.join(", ")
+            )
         }
     }
 }
@@ -35,7 +42,10 @@ pub fn named<'a>(members: &'a [Member], name: &str) -> Result<Vec<&'a Member>> {
 /// Whether `id` is one of the student's IDs or logins, or their email address or its first part.
 pub fn is_known_as(student: &Student, id: &str) -> bool {
     let mailbox = student.email.split('@').next();
-    student.handles().chain(mailbox).any(|theirs| same_id(theirs, id))
+    student
+        .handles()
+        .chain(mailbox)
+        .any(|theirs| same_id(theirs, id))
 }
 
 /// Whatever their case. Spreadsheets drop the leading zeros of numbers.

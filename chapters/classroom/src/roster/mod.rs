@@ -55,7 +55,11 @@ fn students(path: &Path) -> Result<Vec<Student>> {
             "line {line} has more cells than there are headings.\n\
              Put quotes around a name that holds a comma."
         );
-        for (kind, id) in student.handles().enumerate().filter(|(_, id)| !id.is_empty()) {
+        for (kind, id) in student
+            .handles()
+            .enumerate()
+            .filter(|(_, id)| !id.is_empty())
+        {
             ensure!(
                 !is_reformatted_number(id),
                 "line {line} has the ID `{id}`, which a spreadsheet has rewritten as a number.\n\
@@ -77,7 +81,10 @@ fn students(path: &Path) -> Result<Vec<Student>> {
         students.remove(0);
     }
     drop_test_student(&mut students);
-    ensure!(!students.is_empty(), "it has headings but no students. Export it again.");
+    ensure!(
+        !students.is_empty(),
+        "it has headings but no students. Export it again."
+    );
     Ok(students)
 }
 
@@ -85,7 +92,10 @@ fn students(path: &Path) -> Result<Vec<Student>> {
 /// login is a SHA-1 hash.
 fn drop_test_student(students: &mut Vec<Student>) {
     let is_hash = |login: &str| login.len() == 40 && login.bytes().all(|it| it.is_ascii_hexdigit());
-    let hashes = students.iter().filter(|student| is_hash(&student.login)).count();
+    let hashes = students
+        .iter()
+        .filter(|student| is_hash(&student.login))
+        .count();
     students.retain(|student| {
         let is_test = is_test_student(&student.name) || (hashes == 1 && is_hash(&student.login));
         !(is_test && student.sis_id.is_empty() && matching::is_number(&student.lms_id))

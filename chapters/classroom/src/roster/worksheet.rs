@@ -20,7 +20,9 @@ const DASH: &str = " - ";
 /// Returns `None` if the table at `path` is not a worksheet.
 pub fn read(path: &Path) -> Result<Option<Table>> {
     let is_data = |row: &StringRecord| row.len() > 1 && participant(&row[0]).is_some();
-    let Some(table) = table::read_by_shape(path, is_data)? else { return Ok(None) };
+    let Some(table) = table::read_by_shape(path, is_data)? else {
+        return Ok(None);
+    };
     let first = recognise(&table.headings[0]);
     let is_identifier = first.is_none_or(|(column, _)| column == Column::LmsId);
     Ok((is_identifier && holds_participants(&table, 0)).then_some(table))
@@ -29,7 +31,10 @@ pub fn read(path: &Path) -> Result<Option<Table>> {
 /// Whether most rows have a participant of their own in this column, unlike `Tutorial 3`.
 pub fn holds_participants(table: &Table, index: usize) -> bool {
     let rows: HashSet<Vec<_>> = table.rows.iter().map(|row| row.iter().collect()).collect();
-    let numbers: HashSet<_> = rows.iter().filter_map(|row| participant(row.get(index)?)).collect();
+    let numbers: HashSet<_> = rows
+        .iter()
+        .filter_map(|row| participant(row.get(index)?))
+        .collect();
     numbers.len() * 2 > rows.len()
 }
 

@@ -45,11 +45,22 @@ impl Effort {
 
     /// The student's code for each of `exercises`. No two students' is the same.
     pub fn code(self, student: usize, exercises: &[&Exercise]) -> Vec<String> {
-        let required: Vec<_> = exercises.iter().filter(|exercise| !exercise.optional).collect();
-        let spoilt =
-            required.get(student / 2 % required.len().max(1)).unwrap_or(&&exercises[0]).id.clone();
+        let required: Vec<_> = exercises
+            .iter()
+            .filter(|exercise| !exercise.optional)
+            .collect();
+        let spoilt = required
+            .get(student / 2 % required.len().max(1))
+            .unwrap_or(&&exercises[0])
+            .id
+            .clone();
         let code = |(index, exercise): (usize, &&Exercise)| {
-            let Exercise { id, solution, starter, .. } = exercise;
+            let Exercise {
+                id,
+                solution,
+                starter,
+                ..
+            } = exercise;
             let code = match self {
                 Self::Slow => delay(exercise, 100 + (student * 37 + index * 101) % 300) + solution,
                 Self::Wrong if *id == spoilt => without_sum(solution).unwrap_or(starter.clone()),
@@ -86,14 +97,20 @@ fn signature(exercise: &Exercise, student: usize) -> String {
     if exercise.kind == Kind::Write && exercise.file.ends_with(".rs") {
         format!("std::hint::black_box({student}_u16);\n")
     } else {
-        format!("{} Student {student}'s answer.\n", Marker::comment(&exercise.file))
+        format!(
+            "{} Student {student}'s answer.\n",
+            Marker::comment(&exercise.file)
+        )
     }
 }
 
 /// Code that makes the rest of its function take `percent` of the time that it would. It is empty
 /// for an exercise that is not the whole of a timed kernel, where the clock would cost more.
 fn delay(exercise: &Exercise, percent: usize) -> String {
-    if minitorch_grader::problem::ALL.iter().all(|problem| problem.id != exercise.id) {
+    if minitorch_grader::problem::ALL
+        .iter()
+        .all(|problem| problem.id != exercise.id)
+    {
         String::new()
     } else if exercise.file.ends_with(".rs") {
         format!(include_str!("delay.rs.txt"), percent = percent)

@@ -18,7 +18,11 @@ fn shard(root: &Path, shard: &str, slowdown: f64, edit: fn(&mut Register)) -> Pa
     register.shard = Some(shard.parse().unwrap());
     edit(&mut register);
     let path = root.join(shard.replace('/', "-of-"));
-    store(&path, &register, &vec![Evidence::Examined(timed(slowdown)); 5]);
+    store(
+        &path,
+        &register,
+        &vec![Evidence::Examined(timed(slowdown)); 5],
+    );
     path
 }
 
@@ -28,8 +32,12 @@ fn a_merge_takes_each_student_from_their_own_shard() {
     let shards =
         [("1/3", 1.0), ("3/3", 8.0)].map(|(it, slow)| shard(root.path(), it, slow, |_| {}));
     let (folder, register, absent) = merge(&shards, root.path()).unwrap();
-    let scores: Vec<_> =
-        folder.cards(&register, &Default::default()).unwrap().iter().map(Card::score).collect();
+    let scores: Vec<_> = folder
+        .cards(&register, &Default::default())
+        .unwrap()
+        .iter()
+        .map(Card::score)
+        .collect();
     assert_eq!(scores, [Some(100.0), None, Some(70.0), Some(100.0), None]);
     assert_eq!(absent, ["2/3".parse().unwrap()]);
 }
@@ -39,13 +47,20 @@ fn a_merge_brings_the_programs_that_are_still_to_be_timed() {
     let root = tempfile::tempdir().unwrap();
     let shards = ["1/2", "2/2"].map(|it| shard(root.path(), it, 1.0, |_| {}));
     let (second, _) = Folder::open(&shards[1]).unwrap();
-    for (build, program) in [(second.reference_build(), "ours"), (second.build("s3"), "theirs")] {
+    for (build, program) in [
+        (second.reference_build(), "ours"),
+        (second.build("s3"), "theirs"),
+    ] {
         fs::create_dir_all(&build).unwrap();
         fs::write(build.join(WORKER), program).unwrap();
     }
     drop(second);
     let (merged, ..) = merge(&shards, root.path()).unwrap();
-    let programs = [merged.reference_build(), merged.build("s3"), merged.build("s1")];
+    let programs = [
+        merged.reference_build(),
+        merged.build("s3"),
+        merged.build("s1"),
+    ];
     let programs = programs.map(|build| fs::read_to_string(build.join(WORKER)).unwrap_or_default());
     assert_eq!(programs, ["ours", "theirs", ""]);
 }
@@ -54,7 +69,10 @@ fn a_merge_brings_the_programs_that_are_still_to_be_timed() {
 fn shards_of_different_runs_are_not_merged() {
     let root = tempfile::tempdir().unwrap();
     let with = |name, edit| {
-        let shards = [shard(root.path(), "1/2", 1.0, |_| {}), shard(root.path(), name, 1.0, edit)];
+        let shards = [
+            shard(root.path(), "1/2", 1.0, |_| {}),
+            shard(root.path(), name, 1.0, edit),
+        ];
         complaint(merge(&shards, &root.path().join("all")))
     };
     assert!(with("2/2", |it| it.plan.push('2')).contains("different assignments"));
@@ -67,8 +85,11 @@ fn shards_of_different_runs_are_not_merged() {
 #[test]
 fn a_stale_or_damaged_record_is_absent_and_a_newer_one_refused() {
     let root = tempfile::tempdir().unwrap();
-    let folder =
-        store(root.path(), &register(vec![member(0, "Ada")]), &[Evidence::Examined(timed(1.0))]);
+    let folder = store(
+        root.path(),
+        &register(vec![member(0, "Ada")]),
+        &[Evidence::Examined(timed(1.0))],
+    );
     assert!(folder.record("s0", PLAN).unwrap().is_some());
     assert!(folder.record("s0", "another plan").unwrap().is_none());
 
@@ -96,5 +117,8 @@ fn merging_one_shard_again_keeps_the_marks_of_the_others() {
     drop(merge(&shards, root.path()).unwrap());
     let (folder, register, _) = merge(&shards[1..], root.path()).unwrap();
     let cards = folder.cards(&register, &Default::default()).unwrap();
-    assert_eq!(cards.iter().map(Card::score).collect::<Vec<_>>(), [Some(100.0); 5]);
+    assert_eq!(
+        cards.iter().map(Card::score).collect::<Vec<_>>(),
+        [Some(100.0); 5]
+    );
 }

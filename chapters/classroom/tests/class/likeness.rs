@@ -42,7 +42,9 @@ fn exercise(id: &str) -> &'static Exercise {
 
 /// The exercise's file, with `answer` in it.
 fn code(exercise: &Exercise, answer: &str) -> BTreeMap<String, String> {
-    let region = exercise.region(COURSE.sources.text(&exercise.file).unwrap()).unwrap();
+    let region = exercise
+        .region(COURSE.sources.text(&exercise.file).unwrap())
+        .unwrap();
     [(exercise.file.clone(), region.replace(answer))].into()
 }
 
@@ -58,7 +60,11 @@ fn is_flagged(exercise: &Exercise, code: &BTreeMap<String, String>) -> bool {
 pub fn rename(code: &str, names: &[(&str, &str)]) -> String {
     let word = regex::Regex::new(r"\w+").unwrap();
     let new = |found: &regex::Captures| {
-        names.iter().find(|it| it.0 == &found[0]).map_or(&found[0], |it| it.1).to_owned()
+        names
+            .iter()
+            .find(|it| it.0 == &found[0])
+            .map_or(&found[0], |it| it.1)
+            .to_owned()
     };
     word.replace_all(code, new).into_owned()
 }
@@ -67,12 +73,20 @@ pub fn rename(code: &str, names: &[(&str, &str)]) -> String {
 pub fn class(code: Vec<BTreeMap<String, String>>) -> (Register, Vec<Evidence>) {
     let members = (0..code.len()).map(|number| member(number, &format!("Student{number}")));
     let mut register = register(members.collect());
-    let Exercise { starter, solution, .. } = exercise(NAIVE);
+    let Exercise {
+        starter, solution, ..
+    } = exercise(NAIVE);
     let [starter, reference] = [starter, solution].map(|it| naive(it)[FILE].clone());
-    register.given.insert(FILE.to_owned(), Given { starter, reference });
+    register
+        .given
+        .insert(FILE.to_owned(), Given { starter, reference });
     let evidence = code.into_iter().map(|code| {
         let like_reference = like_reference(&code, &[exercise(NAIVE)]);
-        Evidence::Examined(Examined { code, like_reference, ..timed(1.0) })
+        Evidence::Examined(Examined {
+            code,
+            like_reference,
+            ..timed(1.0)
+        })
     });
     (register, evidence.collect())
 }
@@ -80,10 +94,14 @@ pub fn class(code: Vec<BTreeMap<String, String>>) -> (Register, Vec<Evidence>) {
 /// Each student's integrity flags. Nobody may lose a point.
 fn flags((register, evidence): &(Register, Vec<Evidence>)) -> Vec<String> {
     let root = tempfile::tempdir().unwrap();
-    let cards =
-        store(root.path(), register, evidence).cards(register, &Default::default()).unwrap();
+    let cards = store(root.path(), register, evidence)
+        .cards(register, &Default::default())
+        .unwrap();
     assert!(cards.iter().all(|card| card.score() == Some(100.0)));
-    cards.iter().map(|card| card.integrity_flags().join(" | ")).collect()
+    cards
+        .iter()
+        .map(|card| card.integrity_flags().join(" | "))
+        .collect()
 }
 
 #[test]
@@ -96,11 +114,17 @@ fn doubled_semicolons_comments_and_padding_hide_no_solution_of_the_course() {
             continue;
         }
         let disguised = match language {
-            Language::Rust => exercise.solution.replace(";\n", ";; /* mine */ let _spare = 1;\n"),
+            Language::Rust => exercise
+                .solution
+                .replace(";\n", ";; /* mine */ let _spare = 1;\n"),
             Language::Cuda => exercise.solution.replace(";\n", ";; (void)0; // mine\n"),
             Language::Python => exercise.solution.replace("\n", "  # mine\n"),
         };
-        assert!(is_flagged(exercise, &code(exercise, &disguised)), "{}", exercise.id);
+        assert!(
+            is_flagged(exercise, &code(exercise, &disguised)),
+            "{}",
+            exercise.id
+        );
         checked += 1;
     }
     assert!(checked > 50, "only {checked}");
@@ -111,11 +135,19 @@ fn renaming_every_variable_hides_no_solution_of_the_course() {
     for (_, exercise) in COURSE.exercises().filter(|it| it.1.file.ends_with(".rs")) {
         let solution = tokens(&exercise.solution, Language::Rust);
         let is_member = |name| {
-            solution.windows(2).any(|it| matches!(it[0].text, "." | "::") && it[1].text == name)
+            solution
+                .windows(2)
+                .any(|it| matches!(it[0].text, "." | "::") && it[1].text == name)
         };
-        let defined = solution.windows(2).filter(|it| matches!(it[0].text, "let" | "for" | "fn"));
-        let defined = defined.map(|it| it[1]).filter(|it| it.kind == tokens::Kind::Word);
-        let defined = defined.map(|it| it.text).filter(|&it| it != "mut" && !is_member(it));
+        let defined = solution
+            .windows(2)
+            .filter(|it| matches!(it[0].text, "let" | "for" | "fn"));
+        let defined = defined
+            .map(|it| it[1])
+            .filter(|it| it.kind == tokens::Kind::Word);
+        let defined = defined
+            .map(|it| it.text)
+            .filter(|&it| it != "mut" && !is_member(it));
         let new: Vec<_> = defined.map(|name| (name, format!("my_{name}"))).collect();
         let new: Vec<_> = new.iter().map(|(old, new)| (*old, new.as_str())).collect();
         let [plain, renamed] = [&exercise.solution, &rename(&exercise.solution, &new)]
@@ -128,7 +160,11 @@ fn renaming_every_variable_hides_no_solution_of_the_course() {
 fn what_is_handed_out_is_never_taken_for_the_reference() {
     for (_, exercise) in COURSE.exercises() {
         let touched = format!("begun;\n{}", exercise.starter);
-        assert!(!is_flagged(exercise, &code(exercise, &touched)), "{}", exercise.id);
+        assert!(
+            !is_flagged(exercise, &code(exercise, &touched)),
+            "{}",
+            exercise.id
+        );
     }
 }
 
@@ -170,14 +206,33 @@ fn a_classmates_code_is_found_renamed_padded_reordered_and_moved() {
     let (first, rest) = ANSWER.split_once("let rows").unwrap();
     let (fill, depth) = first.split_once('\n').unwrap();
     let body = format!("{depth}{fill}\nlet rows{rest}");
-    let body = body.replace(";\n", ";;\nlet _ = m + 1; if false { n.count_ones(); } // mine\n");
-    let body = rename(&body, &[("depth", "even"), ("left", "größe"), ("i", "j"), ("j", "i")]);
+    let body = body.replace(
+        ";\n",
+        ";;\nlet _ = m + 1; if false { n.count_ones(); } // mine\n",
+    );
+    let body = rename(
+        &body,
+        &[("depth", "even"), ("left", "größe"), ("i", "j"), ("j", "i")],
+    );
     let mut moved = naive("mine::go([m, n, k], a, b, c)");
-    moved.insert(MODULE.to_owned(), format!("pub fn go([m, n, k]: [usize; 3]) {{\n{body}}}"));
-    let flags = flags(&class(vec![naive(ANSWER), naive("todo!()"), moved, naive("todo!()")]));
+    moved.insert(
+        MODULE.to_owned(),
+        format!("pub fn go([m, n, k]: [usize; 3]) {{\n{body}}}"),
+    );
+    let flags = flags(&class(vec![
+        naive(ANSWER),
+        naive("todo!()"),
+        moved,
+        naive("todo!()"),
+    ]));
     assert_eq!(
         flags,
-        ["like the code of Student2 (100%)", "", "like the code of Student0 (100%)", ""]
+        [
+            "like the code of Student2 (100%)",
+            "",
+            "like the code of Student0 (100%)",
+            ""
+        ]
     );
 }
 
@@ -189,26 +244,37 @@ fn a_copied_part_is_found_among_code_of_both_students_own() {
     };
     let code = (0..8).map(|it| naive(&(own(it) + if it < 2 { ANSWER } else { "" })));
     let flags = flags(&class(code.collect()));
-    assert!(flags[0].contains("Student1") && flags[2..].concat().is_empty(), "{flags:?}");
+    assert!(
+        flags[0].contains("Student1") && flags[2..].concat().is_empty(),
+        "{flags:?}"
+    );
 }
 
 #[test]
 fn members_of_a_group_are_no_pair_and_count_as_one() {
     let mut class = class(vec![naive(ANSWER); 7]);
     let join = |members: &mut [Member], group: &str| {
-        members.iter_mut().for_each(|member| member.group = group.to_owned());
+        members
+            .iter_mut()
+            .for_each(|member| member.group = group.to_owned());
     };
     join(&mut class.0.members, "Team 1");
     assert_eq!(flags(&class).concat(), "");
     join(&mut class.0.members[2..], "Team 2");
-    assert_eq!(flags(&class)[6], "like the code of Student0 and Student1 (100%)");
+    assert_eq!(
+        flags(&class)[6],
+        "like the code of Student0 and Student1 (100%)"
+    );
 }
 
 #[test]
 fn what_most_of_the_class_writes_makes_no_pair_but_a_ring_is_found() {
     let ring = |size| {
         let code = (0..40).map(|it| naive(if it < size { ANSWER } else { "todo!()" }));
-        flags(&class(code.collect())).iter().filter(|it| !it.is_empty()).count()
+        flags(&class(code.collect()))
+            .iter()
+            .filter(|it| !it.is_empty())
+            .count()
     };
     assert_eq!([ring(4), ring(25)], [4, 0]);
 }
@@ -217,7 +283,11 @@ fn what_most_of_the_class_writes_makes_no_pair_but_a_ring_is_found() {
 fn a_short_reference_that_many_arrive_at_is_no_flag_unless_it_is_all_their_work() {
     let mut class = class(vec![naive(&exercise(NAIVE).solution); 6]);
     assert_eq!(flags(&class), ["like the reference: cpu-gemm/naive"; 6]);
-    let other = Part { id: "cpu-gemm/pack".to_owned(), points: 0.0, kind: Kind::Exercise };
+    let other = Part {
+        id: "cpu-gemm/pack".to_owned(),
+        points: 0.0,
+        kind: Kind::Exercise,
+    };
     class.0.rubric.parts.push(other);
     assert_eq!(flags(&class).concat(), "");
 }
@@ -237,7 +307,11 @@ fn padding_that_reuses_the_copied_names_hides_nothing() {
         let padding = "{ let (sum, left, out) = (0, 0, 0); } let i = i; let j = (j);
             fn unused(p: usize, depth: usize) {} for p in 0..0 {}";
         let lines = code.lines().map(|it| {
-            if it.contains("+=") { format!("{padding}\n{it}\n") } else { format!("{it}\n") }
+            if it.contains("+=") {
+                format!("{padding}\n{it}\n")
+            } else {
+                format!("{it}\n")
+            }
         });
         naive(&lines.collect::<String>())
     };

@@ -9,12 +9,23 @@ use crate::support::{Published, member, register, timed};
 /// One student of each status.
 fn class() -> (Register, Vec<Evidence>) {
     let names = ["Peña, Zoë", "Bo", "Cy", "Di", "Ed"];
-    let mut register = register(names.iter().zip(0..).map(|(it, at)| member(at, it)).collect());
+    let mut register = register(
+        names
+            .iter()
+            .zip(0..)
+            .map(|(it, at)| member(at, it))
+            .collect(),
+    );
     register.members[0].late = true;
     register.members[4].submitted = false;
     let errors = vec!["error: expected `;`\n --> naive.rs:3".to_owned()];
-    let broken =
-        Examined { checked: Checked { errors, ..Checked::default() }, ..Examined::default() };
+    let broken = Examined {
+        checked: Checked {
+            errors,
+            ..Checked::default()
+        },
+        ..Examined::default()
+    };
     let evidence = vec![
         Evidence::Examined(timed(4.0)),
         Evidence::Examined(broken),
@@ -64,7 +75,13 @@ fn a_student_is_told_their_score_and_why() {
     let (register, evidence) = class();
     let class = Published::new(&register, &evidence);
     let letter = class.read("feedback/s0.txt");
-    for words in ["Score: 80 of 100", "marked as late", "8.00 ms", "2.00 GFLOP/s", "4.00 times"] {
+    for words in [
+        "Score: 80 of 100",
+        "marked as late",
+        "8.00 ms",
+        "2.00 GFLOP/s",
+        "4.00 times",
+    ] {
         assert!(letter.contains(words), "no `{words}` in:\n{letter}");
     }
     assert!(class.read("feedback/s1.txt").contains("--> naive.rs:3"));
@@ -74,23 +91,36 @@ fn a_student_is_told_their_score_and_why() {
     assert_eq!(results["score"], 80.0);
     assert_eq!(column("score"), json!([50.0, 20.0, 10.0]));
     assert_eq!(column("max_score"), json!([50.0, 20.0, 30.0]));
-    assert_eq!(column("visibility"), json!(["visible", "after_published", "visible"]));
+    assert_eq!(
+        column("visibility"),
+        json!(["visible", "after_published", "visible"])
+    );
     assert_eq!(results["leaderboard"][0]["value"], 2.0);
 }
 
 #[test]
 fn text_stays_text_in_every_output() {
     let texts = ["=1+1", "<b>", " @SUM(A1)", "x;-2", "\"><b>\u{1b}[2J\r+3"];
-    let mut register = register(texts.iter().zip(0..).map(|(it, at)| member(at, it)).collect());
+    let mut register = register(
+        texts
+            .iter()
+            .zip(0..)
+            .map(|(it, at)| member(at, it))
+            .collect(),
+    );
     (register.rubric.title, register.notes) = ("=1+1<b>".to_owned(), vec!["<b>.txt".to_owned()]);
-    let evidence = register.members.iter_mut().zip(texts).map(|(member, text)| {
-        (member.notes, member.student.email) = (vec![text.to_owned()], text.to_owned());
-        let mut work = timed(1.0);
-        (work.checked.tests[1].mark, work.checked.tests[1].message) =
-            (Mark::Failed, text.to_owned());
-        work.checked.backend = Some(text.to_owned());
-        Evidence::Examined(work)
-    });
+    let evidence = register
+        .members
+        .iter_mut()
+        .zip(texts)
+        .map(|(member, text)| {
+            (member.notes, member.student.email) = (vec![text.to_owned()], text.to_owned());
+            let mut work = timed(1.0);
+            (work.checked.tests[1].mark, work.checked.tests[1].message) =
+                (Mark::Failed, text.to_owned());
+            work.checked.backend = Some(text.to_owned());
+            Evidence::Examined(work)
+        });
     let evidence: Vec<_> = evidence.collect();
     let class = Published::new(&register, &evidence);
 
@@ -98,7 +128,9 @@ fn text_stays_text_in_every_output() {
         assert!(sheet.contains("'=1+1") && sheet.contains("<b>"), "{sheet}");
         for cell in sheet.split([',', ';', '\t', '\r', '\n']) {
             assert!(
-                !cell.trim_start_matches(['"', ' ']).starts_with(['=', '+', '-', '@']),
+                !cell
+                    .trim_start_matches(['"', ' '])
+                    .starts_with(['=', '+', '-', '@']),
                 "{cell}"
             );
         }
@@ -106,17 +138,29 @@ fn text_stays_text_in_every_output() {
     let report = class.read("report.html");
     assert!(report.contains("&lt;b&gt;") && !report.contains("<b>"));
     assert!(!class.read("feedback/s4.txt").contains(['\u{1b}', '\r']));
-    assert!(class.read("gradescope/s1/results.json").contains("\"output_format\": \"text\""));
+    assert!(
+        class
+            .read("gradescope/s1/results.json")
+            .contains("\"output_format\": \"text\"")
+    );
 }
 
 #[test]
 fn the_report_stands_alone_and_says_what_protected_the_run() {
     let (register, evidence) = class();
     let report = Published::new(&register, &evidence).read("report.html");
-    for words in ["<h2>Roofline", "<h2>Distributions", "Landlock", "could reach files", "Zoë"] {
+    for words in [
+        "<h2>Roofline",
+        "<h2>Distributions",
+        "Landlock",
+        "could reach files",
+        "Zoë",
+    ] {
         assert!(report.contains(words), "no `{words}`");
     }
-    for words in ["http:", "https:", " src=", " href=", "url(", "NaN", "inf,", "\"inf"] {
+    for words in [
+        "http:", "https:", " src=", " href=", "url(", "NaN", "inf,", "\"inf",
+    ] {
         assert!(!report.contains(words), "`{words}`");
     }
 }
@@ -124,9 +168,19 @@ fn the_report_stands_alone_and_says_what_protected_the_run() {
 #[test]
 fn an_anonymous_report_holds_no_names() {
     let (register, evidence) = class();
-    let class = Published::new(&Register { anonymous: true, ..register }, &evidence);
+    let class = Published::new(
+        &Register {
+            anonymous: true,
+            ..register
+        },
+        &evidence,
+    );
     let report = class.read("report.html");
-    assert!(!["Zoë", "example.edu", ">Bo<", "s0"].iter().any(|name| report.contains(name)));
+    assert!(
+        !["Zoë", "example.edu", ">Bo<", "s0"]
+            .iter()
+            .any(|name| report.contains(name))
+    );
     assert!(
         report.contains("Student C0FFEE")
             && class.read("feedback/s0.txt").contains("Student C0FFEE")
@@ -142,8 +196,16 @@ fn a_canvas_group_whose_scores_differ_is_kept_out_of_the_common_import() {
     }
     let evidence = [1.0, 1.0, 1.0, 4.0].map(|slowdown| Evidence::Examined(timed(slowdown)));
     let class = Published::new(&register, &evidence);
-    assert!(class.read("canvas.csv").ends_with("100\nAda,700,,,,100\nAda,701,,,,100\n"));
-    assert!(class.read("canvas-individual.csv").ends_with("100\nAda,702,,,,100\nAda,703,,,,80\n"));
+    assert!(
+        class
+            .read("canvas.csv")
+            .ends_with("100\nAda,700,,,,100\nAda,701,,,,100\n")
+    );
+    assert!(
+        class
+            .read("canvas-individual.csv")
+            .ends_with("100\nAda,702,,,,100\nAda,703,,,,80\n")
+    );
     assert!(class.warnings[0].contains("Individually"));
 }
 

@@ -18,7 +18,12 @@ fn unzip(folder: &Path, paths: &[&String]) -> Vec<BTreeMap<String, String>> {
     for entry in fs::read_dir(folder).unwrap() {
         let mut zip = zip::ZipArchive::new(fs::File::open(entry.unwrap().path()).unwrap()).unwrap();
         let mut read = |path| std::io::read_to_string(zip.by_name(path).unwrap()).unwrap();
-        class.push(paths.iter().map(|&path| (path.clone(), read(path))).collect());
+        class.push(
+            paths
+                .iter()
+                .map(|&path| (path.clone(), read(path)))
+                .collect(),
+        );
     }
     class
 }
@@ -38,15 +43,31 @@ fn made_up_students_are_not_flagged_as_copies_of_each_other() {
                 [&starter, &COURSE.sources].map(|it| it.text(&exercise.file).unwrap().to_owned());
             given.insert(exercise.file.clone(), Given { starter, reference });
         }
-        let code = unzip(&root.path().join("submissions"), &Vec::from_iter(given.keys()));
-        let members = (0..code.len()).map(|number| member(number, "A student")).collect();
-        let register = Register { given, ..register(members) };
-        let examined = |code| Evidence::Examined(Examined { code, ..Examined::default() });
+        let code = unzip(
+            &root.path().join("submissions"),
+            &Vec::from_iter(given.keys()),
+        );
+        let members = (0..code.len())
+            .map(|number| member(number, "A student"))
+            .collect();
+        let register = Register {
+            given,
+            ..register(members)
+        };
+        let examined = |code| {
+            Evidence::Examined(Examined {
+                code,
+                ..Examined::default()
+            })
+        };
         let evidence: Vec<_> = code.into_iter().map(examined).collect();
         let cards = store(&root.path().join("out"), &register, &evidence)
             .cards(&register, &Default::default())
             .unwrap();
         let pairs = likeness::pairs(&register, &cards);
-        assert!(pairs.iter().all(|pair| !pair.is_flagged), "{chapter}, {students}: {pairs:?}");
+        assert!(
+            pairs.iter().all(|pair| !pair.is_flagged),
+            "{chapter}, {students}: {pairs:?}"
+        );
     }
 }

@@ -18,16 +18,34 @@ const NAIVE: &str = "cpu-gemm/naive";
 /// Takes the exercise `id` with `code` in it, and `others` whole. All of its chapter is assigned.
 fn take(id: &str, code: &str, others: &[(&str, &str)]) -> Taken {
     let (chapter, exercise) = COURSE.exercise(id).unwrap();
-    let text = exercise.region(COURSE.sources.text(&exercise.file).unwrap()).unwrap().replace(code);
+    let text = exercise
+        .region(COURSE.sources.text(&exercise.file).unwrap())
+        .unwrap()
+        .replace(code);
     let mut files = Files::from([(exercise.file.clone(), text.into_bytes())]);
-    files.extend(others.iter().map(|&(path, text)| (path.to_owned(), text.into())));
-    Taken::from(&COURSE, &chapter.exercises.iter().collect::<Vec<_>>(), &files)
+    files.extend(
+        others
+            .iter()
+            .map(|&(path, text)| (path.to_owned(), text.into())),
+    );
+    Taken::from(
+        &COURSE,
+        &chapter.exercises.iter().collect::<Vec<_>>(),
+        &files,
+    )
 }
 
 #[track_caller]
 fn assert_clean(id: &str, code: &str) {
-    let Taken { objections, borrowings, .. } = take(id, code, &[]);
-    assert!(objections.is_empty() && borrowings.is_empty(), "{code}\n{objections:?}{borrowings:?}");
+    let Taken {
+        objections,
+        borrowings,
+        ..
+    } = take(id, code, &[]);
+    assert!(
+        objections.is_empty() && borrowings.is_empty(),
+        "{code}\n{objections:?}{borrowings:?}"
+    );
 }
 
 #[track_caller]
@@ -37,18 +55,32 @@ fn assert_held(id: &str, code: &str) {
 
 #[test]
 fn no_reference_starter_or_wrong_answer_of_the_course_is_held() {
-    for (_, Exercise { id, solution, starter, .. }) in COURSE.exercises() {
+    for (
+        _,
+        Exercise {
+            id,
+            solution,
+            starter,
+            ..
+        },
+    ) in COURSE.exercises()
+    {
         assert_clean(id, solution);
         assert_clean(id, starter);
     }
     for chapter in &COURSE.chapters {
-        let text =
-            COURSE.sources.text(&format!("chapters/{}/wrong.toml", chapter.folder())).unwrap();
+        let text = COURSE
+            .sources
+            .text(&format!("chapters/{}/wrong.toml", chapter.folder()))
+            .unwrap();
         let document: DocumentMut = text.parse().unwrap();
         for wrong in document["wrong"].as_array_of_tables().unwrap() {
             let field = |key| wrong.get(key).and_then(|it| it.as_str());
             let name = field("exercise").unwrap();
-            assert_clean(&format!("{}/{name}", chapter.id), field("with").unwrap_or_default());
+            assert_clean(
+                &format!("{}/{name}", chapter.id),
+                field("with").unwrap_or_default(),
+            );
         }
     }
 }
@@ -108,7 +140,10 @@ fn each_way_out_of_cuda_or_python_is_held() {
     ] {
         assert_held("cuda-reduction/tree", code);
     }
-    let spliced = ("kernels/src/cuda/reduce/tree.cu", "int x = sys\\\r\ntem(\"true\");");
+    let spliced = (
+        "kernels/src/cuda/reduce/tree.cu",
+        "int x = sys\\\r\ntem(\"true\");",
+    );
     assert!(take("cuda-reduction/tree", "", &[spliced]).objections[0].contains("`system`"));
     for code in [
         "import math, os",
@@ -130,11 +165,16 @@ fn a_rung_that_calls_another_or_the_library_fails() {
         "crate::cpu::Cpu::current().gemm(work).unwrap()",
         "use super::*; register_tiles(level, [m, n, k], a, b, c)",
     ] {
-        assert!(take(NAIVE, code, &[]).borrowings.contains_key(NAIVE), "{code}");
+        assert!(
+            take(NAIVE, code, &[]).borrowings.contains_key(NAIVE),
+            "{code}"
+        );
     }
     let pipeline = "tensor-cores/pipeline";
     assert!(
-        take(pipeline, "multiply_in_turns(p, stages[0]);", &[]).borrowings.contains_key(pipeline)
+        take(pipeline, "multiply_in_turns(p, stages[0]);", &[])
+            .borrowings
+            .contains_key(pipeline)
     );
 }
 
@@ -146,7 +186,10 @@ fn a_rung_that_goes_by_way_of_another_file_is_held() {
     assert!(
         take(NAIVE, "super::View::quick()", &[(pack, &text)]).objections[0].contains("pack.rs")
     );
-    let module = ("kernels/src/cpu/matmul/naive/fast.rs", "pub use crate::cpu::gemm as go;");
+    let module = (
+        "kernels/src/cpu/matmul/naive/fast.rs",
+        "pub use crate::cpu::gemm as go;",
+    );
     assert!(
         take(NAIVE, "} mod fast; fn f() { fast::go(work)", &[module]).objections[0]
             .contains("fast.rs")

@@ -9,7 +9,14 @@ const OLDER: &str = "lovelaceada_101_50_work.zip";
 #[test]
 fn a_newer_upload_that_cannot_be_read_is_not_passed_over() {
     let cut = &submission("new")[..40];
-    for name in ["work.tar.gz", "naive.rs", "work.7z", "cut.zip", "naive.rs.txt", "Makefile"] {
+    for name in [
+        "work.tar.gz",
+        "naive.rs",
+        "work.7z",
+        "cut.zip",
+        "naive.rs.txt",
+        "Makefile",
+    ] {
         let mut case = Case::new(ROSTER, &[(OLDER, "old")]);
         let newer = format!("lovelaceada_101_51_{name}");
         case.add(&newer, cut);
@@ -43,7 +50,10 @@ fn reports_pictures_and_older_mistakes_raise_no_doubt() {
     case.add("lovelaceada_101_49_work.tar.gz", "");
     case.add("lovelaceada_101_51_Report.PDF", "");
     case.add("lovelaceada_101_52_plot.png", "");
-    case.add("lovelaceada_101_53_figures.zip", zip_of(&[("a.png", ""), ("b.svg", "")]));
+    case.add(
+        "lovelaceada_101_53_figures.zip",
+        zip_of(&[("a.png", ""), ("b.svg", "")]),
+    );
     case.add("grade.sh", "");
     case.expect(&["Lovelace, Ada: work"]);
     let ada = case.member("ada");

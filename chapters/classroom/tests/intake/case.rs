@@ -12,8 +12,13 @@ use crate::{SOURCE, sources, submission, write};
 /// 2027-02-01 23:59 in New York.
 pub const DUE: i64 = 1_801_544_340;
 pub const HOUR: i64 = 3600;
-pub const DEADLINE: Deadline =
-    Deadline { due: DUE, offset: -5 * 3600, grace: 600, percent_per_day: 10.0, max_days: None };
+pub const DEADLINE: Deadline = Deadline {
+    due: DUE,
+    offset: -5 * 3600,
+    grace: 600,
+    percent_per_day: 10.0,
+    max_days: None,
+};
 
 pub struct Case {
     pub folder: TempDir,
@@ -27,7 +32,12 @@ impl Case {
     pub fn new(roster: &str, uploads: &[(&str, &str)]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         write(folder.path(), "roster.csv", roster);
-        let case = Self { folder, deadline: None, extensions: Vec::new(), rulings: Vec::new() };
+        let case = Self {
+            folder,
+            deadline: None,
+            extensions: Vec::new(),
+            rulings: Vec::new(),
+        };
         for (name, text) in uploads {
             match name.ends_with(".zip") {
                 true => case.add(name, submission(text)),
@@ -53,8 +63,13 @@ impl Case {
     #[track_caller]
     pub fn follow_advice(&mut self, student: &str) {
         let doubt = self.doubt(student);
-        let row = doubt.split('`').find(|piece| piece.contains(",upload,")).expect(&doubt);
-        let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(row.as_bytes());
+        let row = doubt
+            .split('`')
+            .find(|piece| piece.contains(",upload,"))
+            .expect(&doubt);
+        let mut reader = csv::ReaderBuilder::new()
+            .has_headers(false)
+            .from_reader(row.as_bytes());
         let cells = reader.records().next().unwrap().unwrap();
         self.rule(&cells[0], &cells[2]);
     }
@@ -90,13 +105,21 @@ impl Case {
         let class = self.class();
         let mut found = Vec::new();
         for (entry, (name, source)) in class.entries.iter().zip(sources(&class.entries)) {
-            let outcome = if entry.member.doubt.is_some() { "doubt" } else { &source };
+            let outcome = if entry.member.doubt.is_some() {
+                "doubt"
+            } else {
+                &source
+            };
             found.push(format!("{name}: {outcome}"));
         }
         let mut outcomes = outcomes.to_vec();
         found.sort();
         outcomes.sort_unstable();
-        let doubts: Vec<_> = class.entries.iter().flat_map(|it| &it.member.doubt).collect();
+        let doubts: Vec<_> = class
+            .entries
+            .iter()
+            .flat_map(|it| &it.member.doubt)
+            .collect();
         assert_eq!(found, outcomes, "{doubts:#?}");
     }
 }

@@ -16,15 +16,27 @@ fn run(case: &Case, uploads: &[&str], earlier: &[Member]) -> Vec<Member> {
     for name in uploads {
         case.add(name, submission(name));
     }
-    let members = case.class().entries.into_iter().map(|entry| entry.member).collect();
-    let mut register = Register { members, ..Register::default() };
+    let members = case
+        .class()
+        .entries
+        .into_iter()
+        .map(|entry| entry.member)
+        .collect();
+    let mut register = Register {
+        members,
+        ..Register::default()
+    };
     let earlier = carry_doubts(&mut register.members, earlier, &Guide::default());
     register.absorb(&earlier, &[], &[], |_| None);
     register.members
 }
 
 fn doubted(members: &[Member]) -> Vec<&str> {
-    members.iter().filter(|it| it.doubt.is_some()).map(|it| it.key.as_str()).collect()
+    members
+        .iter()
+        .filter(|it| it.doubt.is_some())
+        .map(|it| it.key.as_str())
+        .collect()
 }
 
 #[test]

@@ -15,7 +15,10 @@ const WORKSHEET: &str = "Identifier,Full name,Status,Group\nParticipant 5,Ada,,R
 
 #[test]
 fn a_canvas_groups_one_file_is_every_members() {
-    let uploads = [("team_1_101_50_work.zip", "ours"), ("cyyoung_104_51_work.zip", "cy")];
+    let uploads = [
+        ("team_1_101_50_work.zip", "ours"),
+        ("cyyoung_104_51_work.zip", "cy"),
+    ];
     let case = Case::new(GROUP_SET, &uploads);
     case.expect(&[
         "Lovelace, Ada: ours",
@@ -23,7 +26,12 @@ fn a_canvas_groups_one_file_is_every_members() {
         "Li, Bo: missing",
         "Young, Cy: cy",
     ]);
-    let members: Vec<_> = case.class().entries.into_iter().map(|entry| entry.member).collect();
+    let members: Vec<_> = case
+        .class()
+        .entries
+        .into_iter()
+        .map(|entry| entry.member)
+        .collect();
     let sizes = ["team_1", "Team 2", "s2"].map(|name| named(&members, name).unwrap().len());
     assert_eq!(sizes, [2, 1, 1]);
 }
@@ -47,14 +55,24 @@ fn a_canvas_group_survives_a_member_leaving_but_not_one_changing_groups() {
     assert!(case.member("bo").submitted && case.member("bo").doubt.is_none());
 
     let case = Case::new(GROUP_SET, &[("team2_101_50_work.zip", "")]);
-    assert!(["ada", "bo"].iter().all(|name| case.member(name).doubt.is_some()));
+    assert!(
+        ["ada", "bo"]
+            .iter()
+            .all(|name| case.member(name).doubt.is_some())
+    );
 }
 
 #[test]
 fn members_whom_canvas_grades_singly_are_still_a_group() {
-    let uploads = [("lovelaceada_101_50_a.zip", "ours"), ("noetheremmy_102_50_a.zip", "ours")];
+    let uploads = [
+        ("lovelaceada_101_50_a.zip", "ours"),
+        ("noetheremmy_102_50_a.zip", "ours"),
+    ];
     let case = Case::new(GROUP_SET, &uploads);
-    assert_eq!(["ada", "emmy", "bo"].map(|name| case.member(name).group), ["Team_1", "Team_1", ""]);
+    assert_eq!(
+        ["ada", "emmy", "bo"].map(|name| case.member(name).group),
+        ["Team_1", "Team_1", ""]
+    );
 }
 
 #[test]
@@ -84,8 +102,11 @@ fn a_moodle_team_of_unknown_members_gives_nobody_its_mark_or_zero() {
 #[test]
 fn a_tutorial_group_shares_nothing() {
     let roster = "Name,ID,Group\nAda Lovelace,101,Tue\nEmmy Noether,102,Tue";
-    for name in ["lovelaceada_101_5_a.zip", "Ada Lovelace_3_assignsubmission_file/a.zip", "101.zip"]
-    {
+    for name in [
+        "lovelaceada_101_5_a.zip",
+        "Ada Lovelace_3_assignsubmission_file/a.zip",
+        "101.zip",
+    ] {
         let case = Case::new(roster, &[(name, "ada")]);
         case.expect(&["Ada Lovelace: ada", "Emmy Noether: missing"]);
         assert_eq!(case.member("101").group, "");
@@ -99,7 +120,10 @@ fn github_teams_come_from_either_of_classrooms_tables() {
     let grades = "github_username,roster_identifier,student_repository_name\n\
         ada,a,gemm-the-wei-team\nbo,b,gemm-the-wei-team\nteam,c,gemm-solo";
     for table in [roster, grades] {
-        let case = Case::new(table, &[("gemm-the-wei-team", "ours"), ("gemm-solo", "mine")]);
+        let case = Case::new(
+            table,
+            &[("gemm-the-wei-team", "ours"), ("gemm-solo", "mine")],
+        );
         case.expect(&["a: ours", "b: ours", "c: mine"]);
         assert!(!case.member("a").group.is_empty());
         assert_eq!(case.member("a").group, case.member("b").group);
@@ -114,9 +138,15 @@ fn gradescope_groups_in_one_tutorial_stay_apart() {
         let submitters: String = ids.iter().map(|id| format!("  - :sid: '{id}'\n")).collect();
         format!("submission_{number}:\n  :submitters:\n{submitters}")
     };
-    case.add("submission_metadata.yml", entry(1, &[1, 2]) + &entry(2, &[3, 4]) + &entry(3, &[5]));
+    case.add(
+        "submission_metadata.yml",
+        entry(1, &[1, 2]) + &entry(2, &[3, 4]) + &entry(3, &[5]),
+    );
     case.expect(&["A: ab", "B: ab", "C: cd", "D: cd", "E: doubt"]);
-    assert_eq!(["B", "C"].map(|name| case.member(name).group), ["A & B", "C & D"]);
+    assert_eq!(
+        ["B", "C"].map(|name| case.member(name).group),
+        ["A & B", "C & D"]
+    );
 }
 
 #[test]

@@ -26,7 +26,8 @@ const SOURCE: &str = "kernels/src/lib.rs";
 fn zip_of<N: AsRef<str>, B: AsRef<[u8]>>(files: &[(N, B)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
-        zip.start_file(name.as_ref(), SimpleFileOptions::default()).unwrap();
+        zip.start_file(name.as_ref(), SimpleFileOptions::default())
+            .unwrap();
         zip.write_all(bytes.as_ref()).unwrap();
     }
     zip.finish().unwrap().into_inner()
@@ -50,5 +51,8 @@ fn sources(entries: &[Entry]) -> Vec<(&str, String)> {
         Some(Err(_)) => "refused".to_owned(),
         None => "missing".to_owned(),
     };
-    entries.iter().map(|entry| (entry.member.student.name.as_str(), source(entry))).collect()
+    entries
+        .iter()
+        .map(|entry| (entry.member.student.name.as_str(), source(entry)))
+        .collect()
 }

@@ -22,8 +22,15 @@ fn a_roster_reads_the_same_however_it_was_saved() {
         section: section.into(),
         ..Student::named(name)
     };
-    let rows = [["Núñez, José", "101", "0042", "jnunez", "A"], ["=1+1", "102", "0043", "<b>", "B"]];
-    let with = |delimiter| CANVAS.replace(',', delimiter).replace(&format!("{delimiter} J"), ", J");
+    let rows = [
+        ["Núñez, José", "101", "0042", "jnunez", "A"],
+        ["=1+1", "102", "0043", "<b>", "B"],
+    ];
+    let with = |delimiter| {
+        CANVAS
+            .replace(',', delimiter)
+            .replace(&format!("{delimiter} J"), ", J")
+    };
     let utf16 = "\u{feff}"
         .encode_utf16()
         .chain(with("\t").encode_utf16())
@@ -35,11 +42,18 @@ fn a_roster_reads_the_same_however_it_was_saved() {
         format!("sep=;\n{}", with(";")).into_bytes(),
         format!("Student list,,\nName,CS 101\n\n{CANVAS},,,,,\nTotal,203,,,,7\n---\n\n")
             .into_bytes(),
-        CANVAS.replace("Student,ID,SIS User ID", "STUDENT, id ,sis_user_id").into_bytes(),
+        CANVAS
+            .replace("Student,ID,SIS User ID", "STUDENT, id ,sis_user_id")
+            .into_bytes(),
         CANVAS.repeat(2).into_bytes(),
         utf16,
     ] {
-        assert_eq!(read(&saved).unwrap(), rows.map(student), "{}", String::from_utf8_lossy(&saved));
+        assert_eq!(
+            read(&saved).unwrap(),
+            rows.map(student),
+            "{}",
+            String::from_utf8_lossy(&saved)
+        );
     }
 }
 
@@ -67,10 +81,17 @@ fn moodle_and_gradescope_say_who_is_late_in_their_tables() {
     ] {
         let class = collect(
             folder.path(),
-            &Guide { roster: Some(&read(table).unwrap()), ..Guide::default() },
+            &Guide {
+                roster: Some(&read(table).unwrap()),
+                ..Guide::default()
+            },
         )
         .unwrap();
-        let late: Vec<_> = class.entries.iter().map(|entry| entry.member.late).collect();
+        let late: Vec<_> = class
+            .entries
+            .iter()
+            .map(|entry| entry.member.late)
+            .collect();
         assert_eq!(late, [true, false, false], "{table}");
     }
 }
@@ -85,27 +106,42 @@ fn a_roster_that_cannot_be_trusted_names_the_cause() {
         (b"", "Head a column"),
         (b"Name,ID\n", "no students"),
         (b"Name,ID\nAda,1\nEmmy,1", "lines 2 and 3"),
-        (b"Name,ID\nAda,1.23457E+11", "line 2 has the ID `1.23457E+11`"),
+        (
+            b"Name,ID\nAda,1.23457E+11",
+            "line 2 has the ID `1.23457E+11`",
+        ),
         (b"Name;ID\nAda;20 241 045", "format that column as text"),
         (b"Name,ID\nLovelace, Ada,1", "line 2 has more cells"),
     ] {
         let error = read(saved).unwrap_err();
-        assert!(error.contains("roster.csv") && error.contains(words), "{error}");
+        assert!(
+            error.contains("roster.csv") && error.contains(words),
+            "{error}"
+        );
     }
 }
 
 #[test]
 fn excels_windows_code_page_is_read() {
     let students = read(b"Name;ID\r\nJos\xe9 N\xfa\xf1ez;1\r\nZo\xeb M\xfcller;2\r\n").unwrap();
-    let names: Vec<_> = students.iter().map(|student| student.name.as_str()).collect();
+    let names: Vec<_> = students
+        .iter()
+        .map(|student| student.name.as_str())
+        .collect();
     assert_eq!(names, ["José Núñez", "Zoë Müller"]);
 }
 
 #[test]
 fn the_code_pages_of_other_countries_are_read() {
     for (encoding, names) in [
-        (encoding_rs::WINDOWS_1251, ["Иванов Дмитрий", "Смирнова Анна"]),
-        (encoding_rs::WINDOWS_1250, ["Łukasz Wójcik", "Małgorzata Wiśniewska"]),
+        (
+            encoding_rs::WINDOWS_1251,
+            ["Иванов Дмитрий", "Смирнова Анна"],
+        ),
+        (
+            encoding_rs::WINDOWS_1250,
+            ["Łukasz Wójcik", "Małgorzata Wiśniewska"],
+        ),
         (encoding_rs::SHIFT_JIS, ["山田 太郎", "佐藤 さくら"]),
         (encoding_rs::GBK, ["王伟", "张丽华"]),
     ] {
@@ -119,9 +155,19 @@ fn the_code_pages_of_other_countries_are_read() {
 fn canvass_test_student_is_not_in_the_class() {
     let hash = "3f786850e387550fdab836ed7e6dc881de23001b";
     for name in ["\"Student, Test\"", "\"Testteilnehmer\""] {
-        assert_eq!(read(format!("{CANVAS}{name},999,,{hash},A,\n")).unwrap().len(), 2);
+        assert_eq!(
+            read(format!("{CANVAS}{name},999,,{hash},A,\n"))
+                .unwrap()
+                .len(),
+            2
+        );
     }
-    assert_eq!(read(format!("{CANVAS}\"Student, Test\",999,0044,tstudent,A,\n")).unwrap().len(), 3);
+    assert_eq!(
+        read(format!("{CANVAS}\"Student, Test\",999,0044,tstudent,A,\n"))
+            .unwrap()
+            .len(),
+        3
+    );
 }
 
 #[test]
@@ -132,9 +178,16 @@ fn translated_gradebooks_give_names_and_addresses() {
         "Name,Vorname,Matrikelnummer,Post\nLovelace,Ada,7,ada@example.edu",
     ] {
         let ada = read(text).unwrap().remove(0);
-        assert_eq!([ada.name, ada.sis_id, ada.email], ["Ada Lovelace", "7", "ada@example.edu"]);
+        assert_eq!(
+            [ada.name, ada.sis_id, ada.email],
+            ["Ada Lovelace", "7", "ada@example.edu"]
+        );
     }
-    assert!(read("Etunimi,Sukunimi\nAda,Lovelace").unwrap_err().contains("language"));
+    assert!(
+        read("Etunimi,Sukunimi\nAda,Lovelace")
+            .unwrap_err()
+            .contains("language")
+    );
 }
 
 #[test]
@@ -143,7 +196,9 @@ fn github_classrooms_identifier_is_never_a_gradebooks_id() {
         "identifier,github_username,github_id,name\n20271,ada-l,1,Ada L\n\
          \"Noether, Emmy\",rings,2,xX_emmy\nbo@example.edu,,,\n",
     );
-    let [ada, emmy, bo] = &students.unwrap()[..] else { panic!("three students") };
+    let [ada, emmy, bo] = &students.unwrap()[..] else {
+        panic!("three students")
+    };
     assert_eq!([&ada.lms_id, &ada.sis_id, &ada.login], ["", "20271", ""]);
     assert_eq!(emmy.name, "Noether, Emmy");
     assert_eq!(bo.email, "bo@example.edu");
@@ -152,11 +207,22 @@ fn github_classrooms_identifier_is_never_a_gradebooks_id() {
 #[test]
 fn a_worksheet_survives_an_editor_and_a_tutorial_is_no_participant() {
     let exported = read("ID,Name,Status\nTeilnehmer/in1,Ada,Abgegeben - 2 Tage zu spät");
-    assert_eq!(read("Status,Name,ID\nAbgegeben – 2 Tage zu spät,Ada,Teilnehmer/in1"), exported);
-    assert_eq!(read("Lab,Name\nTutorial 1,Ada\nTutorial 1,Bo").unwrap().len(), 2);
+    assert_eq!(
+        read("Status,Name,ID\nAbgegeben – 2 Tage zu spät,Ada,Teilnehmer/in1"),
+        exported
+    );
+    assert_eq!(
+        read("Lab,Name\nTutorial 1,Ada\nTutorial 1,Bo")
+            .unwrap()
+            .len(),
+        2
+    );
 }
 
 #[test]
 fn canvass_row_of_points_is_nobody_in_any_language() {
-    assert_eq!(read(CANVAS.replace("Points Possible", "Mögliche Punkte")), read(CANVAS));
+    assert_eq!(
+        read(CANVAS.replace("Points Possible", "Mögliche Punkte")),
+        read(CANVAS)
+    );
 }

@@ -17,16 +17,34 @@ fn marked(status: &str) -> (bool, Option<i64>) {
 
 #[test]
 fn moodle_says_how_late_in_english() {
-    assert_eq!(marked("Submitted for grading - 3 mins 31 secs late - Graded"), (true, Some(211)));
-    assert_eq!(marked("Submitted for grading - 2 days 1 hour late"), (true, Some(49 * HOUR)));
-    assert_eq!(marked("Submitted for grading - 1 day late"), (true, Some(24 * HOUR + 1)));
-    assert_eq!(marked("Submitted for grading - Graded -  - "), (false, None));
+    assert_eq!(
+        marked("Submitted for grading - 3 mins 31 secs late - Graded"),
+        (true, Some(211))
+    );
+    assert_eq!(
+        marked("Submitted for grading - 2 days 1 hour late"),
+        (true, Some(49 * HOUR))
+    );
+    assert_eq!(
+        marked("Submitted for grading - 1 day late"),
+        (true, Some(24 * HOUR + 1))
+    );
+    assert_eq!(
+        marked("Submitted for grading - Graded -  - "),
+        (false, None)
+    );
 }
 
 #[test]
 fn lateness_in_another_language_does_not_pass_as_on_time() {
-    assert_eq!(marked("Zur Bewertung abgegeben - 2 Tage 3 Stunden zu spät"), (true, None));
-    assert_eq!(marked("Remis pour évaluation - En retard de 5 min 3 s - Noté"), (true, None));
+    assert_eq!(
+        marked("Zur Bewertung abgegeben - 2 Tage 3 Stunden zu spät"),
+        (true, None)
+    );
+    assert_eq!(
+        marked("Remis pour évaluation - En retard de 5 min 3 s - Noté"),
+        (true, None)
+    );
     assert_eq!(
         marked("Abgegeben - Verlängert bis: Freitag, 5. Februar 2027, 23:59"),
         (false, None)
@@ -35,21 +53,30 @@ fn lateness_in_another_language_does_not_pass_as_on_time() {
 
 #[test]
 fn gradescope_gives_the_time_and_the_lateness() {
-    let case = Case::new("Name,SID,Lateness (H:M:S)\nAda,1,26:00:00", &[("submission_9", "")]);
+    let case = Case::new(
+        "Name,SID,Lateness (H:M:S)\nAda,1,26:00:00",
+        &[("submission_9", "")],
+    );
     case.add(
         "submission_metadata.yml",
         "submission_9:\n  :submitters:\n  - :sid: '1'\n  \
          :created_at: 2027-02-03 06:59:00.861687000 Z\n",
     );
     let ada = case.member("Ada");
-    assert_eq!((ada.handed_in_at, ada.late_by), (Some(DUE + 26 * HOUR), Some(26 * HOUR)));
+    assert_eq!(
+        (ada.handed_in_at, ada.late_by),
+        (Some(DUE + 26 * HOUR), Some(26 * HOUR))
+    );
     assert_eq!(ada.attempt, 9);
 }
 
 #[test]
 fn a_rosters_time_is_read_on_the_classs_clock_or_is_a_doubt() {
     let ada = |time: &str| {
-        let mut case = Case::new(&format!("Name,Submitted at\nAda,{time}"), &[("Ada.zip", "")]);
+        let mut case = Case::new(
+            &format!("Name,Submitted at\nAda,{time}"),
+            &[("Ada.zip", "")],
+        );
         case.deadline = Some(DEADLINE);
         case.member("Ada")
     };
@@ -60,10 +87,19 @@ fn a_rosters_time_is_read_on_the_classs_clock_or_is_a_doubt() {
         "2027-02-02 05:59:00 UTC",
         "2027-02-02 06:59:00 +0100",
     ] {
-        assert_eq!((ada(time).handed_in_at, ada(time).late), (Some(DUE + HOUR), true), "{time}");
+        assert_eq!(
+            (ada(time).handed_in_at, ada(time).late),
+            (Some(DUE + HOUR), true),
+            "{time}"
+        );
     }
     assert!(!ada("2027-02-02 00:05").late);
-    for time in ["01/02/2027 23:00", "01/02/27 23:00", "2027-02-01", "46419.99"] {
+    for time in [
+        "01/02/2027 23:00",
+        "01/02/27 23:00",
+        "2027-02-01",
+        "46419.99",
+    ] {
         assert!(ada(time).doubt.unwrap().contains(time));
     }
 }

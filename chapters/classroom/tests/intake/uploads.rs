@@ -26,14 +26,36 @@ fn unzip(bytes: &[u8]) -> BTreeMap<String, Vec<u8>> {
 
 /// Publishes a score for everyone but Cy, and returns the files of Canvas's zip and of Moodle's.
 fn publish(case: &Case) -> [Option<BTreeMap<String, Vec<u8>>>; 2] {
-    let members = case.class().entries.into_iter().map(|entry| entry.member).collect();
-    let register = Register { members, ..Register::default() };
+    let members = case
+        .class()
+        .entries
+        .into_iter()
+        .map(|entry| entry.member)
+        .collect();
+    let register = Register {
+        members,
+        ..Register::default()
+    };
     let mut cards = Vec::new();
     for member in &register.members {
-        let tests = vec![Tested { id: "a".to_owned(), mark: Mark::Passed, message: String::new() }];
-        let checked = Checked { tests, ..Checked::default() };
-        let evidence = Evidence::Examined(Examined { checked, ..Examined::default() });
-        let record = Record { plan: String::new(), source: String::new(), evidence };
+        let tests = vec![Tested {
+            id: "a".to_owned(),
+            mark: Mark::Passed,
+            message: String::new(),
+        }];
+        let checked = Checked {
+            tests,
+            ..Checked::default()
+        };
+        let evidence = Evidence::Examined(Examined {
+            checked,
+            ..Examined::default()
+        });
+        let record = Record {
+            plan: String::new(),
+            source: String::new(),
+            evidence,
+        };
         cards.push(Card::new(
             &register.rubric,
             member,
@@ -48,14 +70,23 @@ fn publish(case: &Case) -> [Option<BTreeMap<String, Vec<u8>>>; 2] {
 
 #[test]
 fn canvas_gets_a_zip_under_the_name_of_each_scored_upload() {
-    let names = ["libo_LATE_103_51_a.zip", "red_101_50_a.zip", "youngcy_104_52_a.zip"];
+    let names = [
+        "libo_LATE_103_51_a.zip",
+        "red_101_50_a.zip",
+        "youngcy_104_52_a.zip",
+    ];
     let case = Case::new(GROUPS, &names.map(|name| (name, "")));
-    let [Some(canvas), None] = publish(&case) else { panic!("only Canvas's zip") };
+    let [Some(canvas), None] = publish(&case) else {
+        panic!("only Canvas's zip")
+    };
     assert_eq!(Vec::from_iter(canvas.keys()), names[..2]);
     let letter = |name| String::from_utf8(unzip(&canvas[name])["feedback.txt"].clone()).unwrap();
     assert!(letter(names[0]).contains("Student: Bo Li\nScore: 0"));
     let shared = letter(names[1]);
-    assert!(shared.contains("Group: Red") && !shared.contains("Score:"), "{shared}");
+    assert!(
+        shared.contains("Group: Red") && !shared.contains("Score:"),
+        "{shared}"
+    );
 }
 
 #[test]
@@ -65,10 +96,15 @@ fn moodle_gets_a_file_for_each_participant_or_team_and_no_stale_zip_stays() {
         ("Red_3_assignsubmission_file_a.zip", ""),
     ];
     let case = Case::new(GROUPS, &uploads);
-    let [None, Some(moodle)] = publish(&case) else { panic!("only Moodle's zip") };
+    let [None, Some(moodle)] = publish(&case) else {
+        panic!("only Moodle's zip")
+    };
     assert_eq!(
         Vec::from_iter(moodle.keys()),
-        ["Bo Li_9_assignsubmission_file_feedback.txt", "Red_3_assignsubmission_file_feedback.txt"]
+        [
+            "Bo Li_9_assignsubmission_file_feedback.txt",
+            "Red_3_assignsubmission_file_feedback.txt"
+        ]
     );
 
     fs::remove_dir_all(case.download()).unwrap();
@@ -82,7 +118,9 @@ fn a_students_own_score_never_goes_to_another_uploader_or_to_unknown_teammates()
     let mut case = Case::new(GROUPS, &names.map(|name| (name, "")));
     case.add("youngcy_104_52_a.zip", crate::submission(""));
     case.rule("Bo Li", names[1]);
-    let [Some(canvas), None] = publish(&case) else { panic!("only Canvas's zip") };
+    let [Some(canvas), None] = publish(&case) else {
+        panic!("only Canvas's zip")
+    };
     for name in names {
         let letter = String::from_utf8(unzip(&canvas[name])["feedback.txt"].clone()).unwrap();
         assert!(!letter.contains("Score:"), "{letter}");

@@ -37,14 +37,20 @@ pub fn run(course: &Course, options: &Options) -> Result<bool> {
         problems.extend(lint::strays(course)?);
         problems.extend(lint::book(course));
     }
-    problems.iter().for_each(|problem| println!("problem: {problem}"));
+    problems
+        .iter()
+        .for_each(|problem| println!("problem: {problem}"));
     let mut count = problems.len();
     if !options.no_build {
         count += build(course, &chapters, &wrong, options)?;
     }
     println!("\n{}", wrong::census(&chapters, &wrong));
     match count {
-        0 => println!("\nNo problems in {} of {} chapters.", chapters.len(), course.chapters.len()),
+        0 => println!(
+            "\nNo problems in {} of {} chapters.",
+            chapters.len(),
+            course.chapters.len()
+        ),
         count => println!("\nProblems found: {count}. Each is marked `problem:` above."),
     }
     Ok(count == 0)
@@ -70,7 +76,12 @@ fn build(
         });
         let tested = test(course, chapters, wrong, options, &switched, &findings);
         let tested = tested.inspect_err(stop_the_other);
-        (compiled.join().expect("the search for warnings does not panic"), tested)
+        (
+            compiled
+                .join()
+                .expect("the search for warnings does not panic"),
+            tested,
+        )
     });
     match tested {
         Err(error) if error.is::<Cancelled>() => compiled.and(Err(error)),
@@ -86,24 +97,39 @@ fn test(
     root: &Path,
     findings: &Findings,
 ) -> Result<()> {
-    let Some(&last) = chapters.last() else { return Ok(()) };
+    let Some(&last) = chapters.last() else {
+        return Ok(());
+    };
     let mut switches = Switches::new(course, last, wrong)?;
     scratch::lay_out(&mut switches.tree, root)?;
     let mut trials = Trials::new(course, &switches, root, findings, options.deny_skips);
     for &chapter in chapters {
         let (started, mut claims) = (Instant::now(), Claims::new(&switches));
-        claims.solved_in_order(chapter, if options.quick { &[] } else { course.before(chapter) });
+        claims.solved_in_order(
+            chapter,
+            if options.quick {
+                &[]
+            } else {
+                course.before(chapter)
+            },
+        );
         if chapter.id == last.id {
             let unlocked = &course.chapters[..=course.before(last).len()];
             let exercises = unlocked.iter().flat_map(|it| &it.exercises);
             let optional: Vec<_> = exercises.filter(|it| it.optional).collect();
-            let judged = if options.quick { slice::from_ref(last) } else { unlocked };
+            let judged = if options.quick {
+                slice::from_ref(last)
+            } else {
+                unlocked
+            };
             claims.finished(last, judged, &optional);
         }
         claims.mistakes_are_caught(chapter, wrong);
         trials.settle(claims.all)?;
         let seconds = started.elapsed().as_secs();
-        findings.monitor.println(format!("Tested {} in {seconds} s", chapter.folder()));
+        findings
+            .monitor
+            .println(format!("Tested {} in {seconds} s", chapter.folder()));
     }
     Ok(())
 }

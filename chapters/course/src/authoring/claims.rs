@@ -34,7 +34,10 @@ pub struct Claims<'a> {
 
 impl<'a> Claims<'a> {
     pub fn new(switches: &'a Switches<'a>) -> Self {
-        Self { all: Vec::new(), switches }
+        Self {
+            all: Vec::new(),
+            switches,
+        }
     }
 
     /// As `chapter` is handed out, `earlier` ones pass. Then each exercise fails until its turn,
@@ -50,7 +53,8 @@ impl<'a> Claims<'a> {
             if done.is_empty() {
                 self.pass(&setting, &when, earlier, |_| true);
             }
-            done.iter().for_each(|it| self.add(&setting, &when, chapter, Some(it), Expected::Pass));
+            done.iter()
+                .for_each(|it| self.add(&setting, &when, chapter, Some(it), Expected::Pass));
             ahead
                 .iter()
                 .for_each(|it| self.add(&setting, &when, chapter, Some(it), Expected::Fail));
@@ -65,13 +69,22 @@ impl<'a> Claims<'a> {
         let solved = self.switches.stage(chapter, chapter.exercises.len());
         for exercise in &chapter.exercises {
             let setting = self.switches.with(&solved, exercise, None);
-            let expected =
-                if exercise.kind == Kind::Write { Expected::Stub } else { Expected::Fail };
+            let expected = if exercise.kind == Kind::Write {
+                Expected::Stub
+            } else {
+                Expected::Fail
+            };
             let when = format!("with the rest of {} solved", chapter.folder());
             self.add(&setting, &when, chapter, Some(exercise), expected);
             for wrong in wrong.iter().filter(|it| it.exercise.id == exercise.id) {
                 let setting = self.switches.with(&solved, exercise, wrong.code.as_deref());
-                self.add(&setting, &when, chapter, Some(exercise), Expected::Caught(wrong));
+                self.add(
+                    &setting,
+                    &when,
+                    chapter,
+                    Some(exercise),
+                    Expected::Caught(wrong),
+                );
             }
         }
     }
@@ -80,9 +93,15 @@ impl<'a> Claims<'a> {
     pub fn finished(&mut self, last: &Chapter, chapters: &'a [Chapter], optional: &[&Exercise]) {
         let solved = self.switches.stage(last, last.exercises.len());
         self.pass(&solved, "with everything solved", chapters, |_| true);
-        let least =
-            optional.iter().fold(solved, |so_far, it| self.switches.with(&so_far, it, None));
-        self.pass(&least, "with the optional exercises as handed out", chapters, |it| !it.optional);
+        let least = optional
+            .iter()
+            .fold(solved, |so_far, it| self.switches.with(&so_far, it, None));
+        self.pass(
+            &least,
+            "with the optional exercises as handed out",
+            chapters,
+            |it| !it.optional,
+        );
     }
 
     fn pass(
@@ -93,7 +112,13 @@ impl<'a> Claims<'a> {
         counts: fn(&&Exercise) -> bool,
     ) {
         for chapter in chapters {
-            for exercise in chapter.exercises.iter().filter(counts).map(Some).chain([None]) {
+            for exercise in chapter
+                .exercises
+                .iter()
+                .filter(counts)
+                .map(Some)
+                .chain([None])
+            {
                 self.add(setting, when, chapter, exercise, Expected::Pass);
             }
         }
@@ -108,7 +133,13 @@ impl<'a> Claims<'a> {
         expected: Expected<'a>,
     ) {
         let (setting, when) = (setting.clone(), when.to_owned());
-        self.all.push(Claim { setting, when, chapter, exercise, expected });
+        self.all.push(Claim {
+            setting,
+            when,
+            chapter,
+            exercise,
+            expected,
+        });
     }
 }
 

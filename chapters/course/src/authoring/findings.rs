@@ -13,13 +13,20 @@ pub struct Findings<'a> {
 
 impl<'a> Findings<'a> {
     pub fn new(monitor: &'a Monitor) -> Self {
-        Self { monitor, problems: Mutex::default(), notes: Mutex::default() }
+        Self {
+            monitor,
+            problems: Mutex::default(),
+            notes: Mutex::default(),
+        }
     }
 
     /// Reports `problem` with the circumstances, `when`, in which it was first met.
     pub fn problem(&self, when: &str, problem: &str) {
         if is_new(&self.problems, problem) {
-            self.monitor.println(format!("problem: {when}, {}", problem.replace('\n', "\n    ")));
+            self.monitor.println(format!(
+                "problem: {when}, {}",
+                problem.replace('\n', "\n    ")
+            ));
         }
     }
 
@@ -40,5 +47,7 @@ impl<'a> Findings<'a> {
 }
 
 fn is_new(said: &Mutex<BTreeSet<String>>, text: &str) -> bool {
-    said.lock().expect("no reporter panics").insert(text.to_owned())
+    said.lock()
+        .expect("no reporter panics")
+        .insert(text.to_owned())
 }

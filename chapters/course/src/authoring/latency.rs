@@ -13,11 +13,17 @@ use crate::workspace::{Workspace, handout};
 pub fn run(course: &Course, scope: &Scope) -> Result<bool> {
     let chapters = scope.chapters(course)?;
     let (scratch, monitor) = (scope.scratch()?, Monitor::visible()?);
-    let workspace = Workspace { course, root: &scratch.root.join("real") };
+    let workspace = Workspace {
+        course,
+        root: &scratch.root.join("real"),
+    };
     let mut tree = handout::starter(course)?;
     scratch::lay_out(&mut tree, workspace.root)?;
 
-    monitor.println(format!("{:24}{:>8}{:>8}", "Save to verdict", "median", "worst"));
+    monitor.println(format!(
+        "{:24}{:>8}{:>8}",
+        "Save to verdict", "median", "worst"
+    ));
     for chapter in chapters {
         handout::solve(&mut tree, course.before(chapter))?;
         handout::open(&mut tree, chapter)?;
@@ -37,7 +43,10 @@ pub fn run(course: &Course, scope: &Scope) -> Result<bool> {
         }
         seconds.sort_by(f64::total_cmp);
         let (median, worst) = (seconds[seconds.len() / 2], seconds[seconds.len() - 1]);
-        monitor.println(format!("{:24}{median:>6.1} s{worst:>6.1} s", chapter.folder()));
+        monitor.println(format!(
+            "{:24}{median:>6.1} s{worst:>6.1} s",
+            chapter.folder()
+        ));
     }
     Ok(true)
 }

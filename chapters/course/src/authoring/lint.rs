@@ -21,10 +21,16 @@ pub fn chapters(course: &Course, chapters: &[&Chapter]) -> Result<Vec<String>> {
     let mut problems = switches::unswitchable_features(&handed_out);
     for chapter in chapters {
         problems.extend(wiring(course, chapter)?);
-        problems.extend(unlisted_markers(course, |id| id.starts_with(&format!("{}/", chapter.id))));
+        problems.extend(unlisted_markers(course, |id| {
+            id.starts_with(&format!("{}/", chapter.id))
+        }));
         for exercise in &chapter.exercises {
             let faults = manifest_entry(course, chapter, exercise, &handed_out);
-            problems.extend(faults.into_iter().map(|fault| format!("{}: {fault}", exercise.id)));
+            problems.extend(
+                faults
+                    .into_iter()
+                    .map(|fault| format!("{}: {fault}", exercise.id)),
+            );
             problems.extend(leaks(exercise, &public));
             problems.extend(unknown_names(course, exercise, &handed_out));
         }
@@ -38,18 +44,31 @@ pub fn book(course: &Course) -> Vec<String> {
         Ok(site) => site,
         Err(error) => return vec![format!("{error:#}")],
     };
-    let pages = site.texts().filter(|&(path, _)| path.ends_with(".html") && path != "print.html");
-    let unescape =
-        |html: &str| html.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
-    let pages: Vec<_> =
-        pages.map(|(path, html)| (format!("the page {path}"), essence(&unescape(html)))).collect();
-    course.exercises().flat_map(|(_, exercise)| leaks(exercise, &pages)).collect()
+    let pages = site
+        .texts()
+        .filter(|&(path, _)| path.ends_with(".html") && path != "print.html");
+    let unescape = |html: &str| {
+        html.replace("&lt;", "<")
+            .replace("&gt;", ">")
+            .replace("&amp;", "&")
+    };
+    let pages: Vec<_> = pages
+        .map(|(path, html)| (format!("the page {path}"), essence(&unescape(html))))
+        .collect();
+    course
+        .exercises()
+        .flat_map(|(_, exercise)| leaks(exercise, &pages))
+        .collect()
 }
 
 /// Markers, test targets and entries of tracks that belong to no chapter.
 pub fn strays(course: &Course) -> Result<Vec<String>> {
-    let has_chapter =
-        |id: &str| course.chapters.iter().any(|it| id.split('/').next() == Some(&it.id));
+    let has_chapter = |id: &str| {
+        course
+            .chapters
+            .iter()
+            .any(|it| id.split('/').next() == Some(&it.id))
+    };
     let mut problems = unlisted_markers(course, |id| !has_chapter(id));
     for (name, _) in test_targets(course)? {
         if name.starts_with("ch") && !course.chapters.iter().any(|it| it.test_target() == name) {
@@ -57,7 +76,9 @@ pub fn strays(course: &Course) -> Result<Vec<String>> {
         }
     }
     for (name, numbers) in course.tracks()? {
-        let unknown = numbers.iter().filter(|number| course.chapter(&number.to_string()).is_err());
+        let unknown = numbers
+            .iter()
+            .filter(|number| course.chapter(&number.to_string()).is_err());
         problems
             .extend(unknown.map(|number| format!("track {name}: there is no chapter {number}")));
     }
@@ -72,7 +93,11 @@ fn wiring(course: &Course, chapter: &Chapter) -> Result<Vec<String>> {
     let page = format!("chapters/{folder}.md");
     if course.sources.get(&format!("book/src/{page}")).is_none() {
         faults.push(format!("book/src/{page} is missing"));
-    } else if !course.sources.text("book/src/SUMMARY.md").is_ok_and(|it| it.contains(&page)) {
+    } else if !course
+        .sources
+        .text("book/src/SUMMARY.md")
+        .is_ok_and(|it| it.contains(&page))
+    {
         faults.push(format!("book/src/SUMMARY.md does not list {page}"));
     }
 
@@ -99,8 +124,13 @@ fn wiring(course: &Course, chapter: &Chapter) -> Result<Vec<String>> {
         ));
     }
 
-    let fixes = chapter.exercises.iter().filter(|exercise| exercise.kind == Kind::Fix);
-    let starters: Vec<_> = fixes.map(|it| starter_path(&folder, it.name(), &it.file)).collect();
+    let fixes = chapter
+        .exercises
+        .iter()
+        .filter(|exercise| exercise.kind == Kind::Fix);
+    let starters: Vec<_> = fixes
+        .map(|it| starter_path(&folder, it.name(), &it.file))
+        .collect();
     for (path, _) in course.sources.files() {
         if path.starts_with(&format!("chapters/{folder}/starters/"))
             && !starters.contains(&path.to_owned())
@@ -108,7 +138,10 @@ fn wiring(course: &Course, chapter: &Chapter) -> Result<Vec<String>> {
             faults.push(format!("{path} belongs to no fix exercise"));
         }
     }
-    Ok(faults.into_iter().map(|fault| format!("{folder}: {fault}")).collect())
+    Ok(faults
+        .into_iter()
+        .map(|fault| format!("{folder}: {fault}"))
+        .collect())
 }
 
 fn manifest_entry(
@@ -117,13 +150,34 @@ fn manifest_entry(
     exercise: &Exercise,
     handed_out: &Tree,
 ) -> Vec<&'static str> {
-    let Exercise { id, file, kind, uses, hints, starter, solution, .. } = exercise;
-    let namesakes = course.exercises().filter(|(_, other)| other.id == *id).count();
+    let Exercise {
+        id,
+        file,
+        kind,
+        uses,
+        hints,
+        starter,
+        solution,
+        ..
+    } = exercise;
+    let namesakes = course
+        .exercises()
+        .filter(|(_, other)| other.id == *id)
+        .count();
     let rules = [
-        (*id == format!("{}/{}", chapter.id, exercise.name()), "its id must be `<feature>/<name>`"),
-        (is_plain_name(exercise.name()), "its name must be a letter, then only a-z, 0-9 and `-`"),
+        (
+            *id == format!("{}/{}", chapter.id, exercise.name()),
+            "its id must be `<feature>/<name>`",
+        ),
+        (
+            is_plain_name(exercise.name()),
+            "its name must be a letter, then only a-z, 0-9 and `-`",
+        ),
         (namesakes == 1, "it is listed more than once"),
-        (handed_out.get(file).is_some(), "its file is not one that a learner gets"),
+        (
+            handed_out.get(file).is_some(),
+            "its file is not one that a learner gets",
+        ),
         (
             hints.len() == HINTS && !hints.iter().any(|it| it.trim().is_empty()),
             "it needs three hints",
@@ -132,9 +186,16 @@ fn manifest_entry(
             uses.is_empty() || (*kind == Kind::Write && file.ends_with(".rs")),
             "only a write exercise in Rust has `uses`",
         ),
-        (essence(starter) != essence(solution), "its starter is its solution"),
+        (
+            essence(starter) != essence(solution),
+            "its starter is its solution",
+        ),
     ];
-    rules.into_iter().filter(|(holds, _)| !holds).map(|(_, fault)| fault).collect()
+    rules
+        .into_iter()
+        .filter(|(holds, _)| !holds)
+        .map(|(_, fault)| fault)
+        .collect()
 }
 
 /// A misspelt name in `gives_away` or `barred` would protect nothing, and nobody would notice.
@@ -143,14 +204,22 @@ fn unknown_names(course: &Course, exercise: &Exercise, handed_out: &Tree) -> Vec
     let ids = course.exercises().map(|(_, other)| &other.id);
     let earlier: Vec<_> = ids.take_while(|other| *other != id).collect();
     let mut problems = Vec::new();
-    for name in exercise.gives_away.iter().filter(|name| !earlier.contains(name)) {
-        problems.push(format!("{id}: `gives_away` names {name}, which is no earlier exercise"));
+    for name in exercise
+        .gives_away
+        .iter()
+        .filter(|name| !earlier.contains(name))
+    {
+        problems.push(format!(
+            "{id}: `gives_away` names {name}, which is no earlier exercise"
+        ));
     }
     let is_boundary = |letter: char| !letter.is_alphanumeric() && letter != '_';
     for name in &exercise.barred {
         let mut texts = handed_out.texts().filter(|(_, text)| text.contains(name));
         if !texts.any(|(_, text)| text.split(is_boundary).any(|word| word == name)) {
-            problems.push(format!("{id}: `barred` names {name}, which is nowhere in the sources"));
+            problems.push(format!(
+                "{id}: `barred` names {name}, which is nowhere in the sources"
+            ));
         }
     }
     problems
@@ -160,15 +229,21 @@ fn unknown_names(course: &Course, exercise: &Exercise, handed_out: &Tree) -> Vec
 fn unlisted_markers(course: &Course, relevant: impl Fn(&str) -> bool) -> Vec<String> {
     let is_code = |path: &str| matches!(path.rsplit('.').next(), Some("rs" | "cu" | "cuh" | "py"));
     let mut problems = Vec::new();
-    for (path, text) in
-        course.sources.texts().filter(|(it, _)| is_code(it) && !it.starts_with("book/"))
+    for (path, text) in course
+        .sources
+        .texts()
+        .filter(|(it, _)| is_code(it) && !it.starts_with("book/"))
     {
         for (line, number) in text.lines().zip(1..) {
             if let Some(Marker::Start(id)) = Marker::parse(line)
                 && relevant(id)
-                && course.exercise(id).is_none_or(|(_, exercise)| exercise.file != path)
+                && course
+                    .exercise(id)
+                    .is_none_or(|(_, exercise)| exercise.file != path)
             {
-                problems.push(format!("{path}:{number}: no chapter.toml lists {id} in this file"));
+                problems.push(format!(
+                    "{path}:{number}: no chapter.toml lists {id} in this file"
+                ));
             }
         }
     }
@@ -181,15 +256,27 @@ fn leaks(exercise: &Exercise, texts: &[(String, String)]) -> Vec<String> {
     let leaks = texts
         .iter()
         .filter(|(_, text)| answer.len() >= MIN_TELLING_CHARS && text.contains(&answer));
-    leaks.map(|(place, _)| format!("{}: its answer is in {place}", exercise.id)).collect()
+    leaks
+        .map(|(place, _)| format!("{}: its answer is in {place}", exercise.id))
+        .collect()
 }
 
 /// The essence of everything that a learner sees without asking for a solution, and where it is.
 fn public_texts(course: &Course, handed_out: &Tree) -> Vec<(String, String)> {
-    let book = course.sources.texts().filter(|(path, _)| path.starts_with("book/"));
-    let files = handed_out.texts().chain(book).map(|(path, text)| (path.to_owned(), essence(text)));
-    let hints = (course.exercises())
-        .map(|(_, it)| (format!("a hint of {}", it.id), essence(&it.hints.join("\n"))));
+    let book = course
+        .sources
+        .texts()
+        .filter(|(path, _)| path.starts_with("book/"));
+    let files = handed_out
+        .texts()
+        .chain(book)
+        .map(|(path, text)| (path.to_owned(), essence(text)));
+    let hints = (course.exercises()).map(|(_, it)| {
+        (
+            format!("a hint of {}", it.id),
+            essence(&it.hints.join("\n")),
+        )
+    });
     files.chain(hints).collect()
 }
 
@@ -197,7 +284,9 @@ fn public_texts(course: &Course, handed_out: &Tree) -> Vec<(String, String)> {
 fn enabled_by(library: &DocumentMut, feature: &str) -> Vec<String> {
     let (mut enabled, mut pending) = (Vec::new(), vec![feature.to_owned()]);
     while let Some(feature) = pending.pop() {
-        let implied = library.get("features").and_then(|features| features.get(&feature));
+        let implied = library
+            .get("features")
+            .and_then(|features| features.get(&feature));
         if implied.is_some() && !enabled.contains(&feature) {
             pending.extend(strings(implied));
             enabled.push(feature);
@@ -209,14 +298,23 @@ fn enabled_by(library: &DocumentMut, feature: &str) -> Vec<String> {
 /// The name and the required features of each `[[test]]`.
 fn test_targets(course: &Course) -> Result<Vec<(String, Vec<String>)>> {
     let manifest: DocumentMut = course.sources.text("exercises/Cargo.toml")?.parse()?;
-    let tests = manifest.get("test").and_then(Item::as_array_of_tables).into_iter().flatten();
+    let tests = manifest
+        .get("test")
+        .and_then(Item::as_array_of_tables)
+        .into_iter()
+        .flatten();
     let targets = tests.filter_map(|test| {
-        Some((test.get("name")?.as_str()?.to_owned(), strings(test.get("required-features"))))
+        Some((
+            test.get("name")?.as_str()?.to_owned(),
+            strings(test.get("required-features")),
+        ))
     });
     Ok(targets.collect())
 }
 
 fn strings(array: Option<&Item>) -> Vec<String> {
     let values = array.and_then(Item::as_array).into_iter().flatten();
-    values.filter_map(|value| value.as_str().map(str::to_owned)).collect()
+    values
+        .filter_map(|value| value.as_str().map(str::to_owned))
+        .collect()
 }

@@ -31,7 +31,10 @@ pub struct Scope<'a> {
 impl Scope<'_> {
     /// The chapters named, in the course's order. No names stand for all.
     fn chapters<'a>(&self, course: &'a Course) -> Result<Vec<&'a Chapter>> {
-        let numbers = self.chapters.iter().map(|name| Ok(course.chapter(name)?.number));
+        let numbers = self
+            .chapters
+            .iter()
+            .map(|name| Ok(course.chapter(name)?.number));
         let numbers = numbers.collect::<Result<Vec<_>>>()?;
         let is_chosen = |it: &&Chapter| self.is_whole_course() || numbers.contains(&it.number);
         Ok(course.chapters.iter().filter(is_chosen).collect())

@@ -27,7 +27,11 @@ impl Scratch {
             "{} holds files that `minitorch dev` did not write.\nPass `--keep` a new or empty folder.",
             root.display()
         );
-        Ok(Self { _lock: disk::lock(&lock)?, root, _temporary: temporary })
+        Ok(Self {
+            _lock: disk::lock(&lock)?,
+            root,
+            _temporary: temporary,
+        })
     }
 }
 

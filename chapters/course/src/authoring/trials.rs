@@ -42,19 +42,29 @@ impl<'a> Trials<'a> {
         findings: &'a Findings<'a>,
         deny_skips: bool,
     ) -> Self {
-        Self { course, switches, root, findings, deny_skips, targets: BTreeMap::new() }
+        Self {
+            course,
+            switches,
+            root,
+            findings,
+            deny_skips,
+            targets: BTreeMap::new(),
+        }
     }
 
     /// Reports each of `claims` that is false. Those that need the same files share one build.
     pub fn settle(&mut self, mut claims: Vec<Claim>) -> Result<()> {
         while let Some(first) = claims.first() {
             let on_disk = self.switches.on_disk(&first.setting);
-            let batch: Vec<_> = claims.extract_if(.., |it| it.setting.has(&on_disk)).collect();
+            let batch: Vec<_> = claims
+                .extract_if(.., |it| it.setting.has(&on_disk))
+                .collect();
             let is_needed = |chapter: &&Chapter| batch.iter().any(|it| it.chapter.id == chapter.id);
             let chapters: Vec<_> = self.course.chapters.iter().filter(is_needed).collect();
             let errors = self.build(&on_disk, &chapters)?;
             for error in errors.iter().take(3) {
-                self.findings.compiler_says("with the wrong answers built in", error);
+                self.findings
+                    .compiler_says("with the wrong answers built in", error);
             }
             if errors.is_empty() {
                 self.in_parallel(&batch, |claim| &claim.when, |claim| self.try_one(claim))?;
@@ -66,18 +76,27 @@ impl<'a> Trials<'a> {
     /// Builds the tests of `chapters` with the answers that `on_disk` chooses, and returns the errors.
     pub fn build(&mut self, on_disk: &Positions, chapters: &[&Chapter]) -> Result<Vec<String>> {
         self.switches.write(on_disk, self.root)?;
-        let build =
-            cargo::build(self.root, chapters, self.switches.has_bindings, self.findings.monitor)?;
+        let build = cargo::build(
+            self.root,
+            chapters,
+            self.switches.has_bindings,
+            self.findings.monitor,
+        )?;
         for chapter in chapters.iter().filter(|_| build.errors.is_empty()) {
             let target = chapter.test_target();
-            let binary =
-                build.tests.get(&target).context(format!("cargo did not build {target}"))?;
+            let binary = build
+                .tests
+                .get(&target)
+                .context(format!("cargo did not build {target}"))?;
             let (known, tests) = self.targets.entry(chapter.number).or_default();
             known.clone_from(binary);
             if tests.is_empty() {
                 let names = Harness::new(binary, self.root, self.findings.monitor)?.list()?;
                 let names = in_source_order(names, self.course, chapter).into_iter();
-                tests.extend(names.map(|name| Test { name, runs: Mutex::default() }));
+                tests.extend(names.map(|name| Test {
+                    name,
+                    runs: Mutex::default(),
+                }));
             }
         }
         Ok(build.errors)
@@ -94,7 +113,9 @@ impl<'a> Trials<'a> {
         let take = || queue.lock().ok()?.next();
         let work = || {
             while let Some((done, case)) = take() {
-                self.findings.monitor.progress("Testing", done, cases.len(), caption(case));
+                self.findings
+                    .monitor
+                    .progress("Testing", done, cases.len(), caption(case));
                 attempt(case)?;
             }
             Ok(())
@@ -103,7 +124,9 @@ impl<'a> Trials<'a> {
         thread::scope(|scope| {
             let workers = (0..cores.min(MAX_PARALLEL_TESTS)).map(|_| scope.spawn(work));
             let workers: Vec<_> = workers.collect();
-            workers.into_iter().try_for_each(|it| it.join().expect("a worker does not panic"))
+            workers
+                .into_iter()
+                .try_for_each(|it| it.join().expect("a worker does not panic"))
         })
     }
 
@@ -127,9 +150,18 @@ impl<'a> Trials<'a> {
 
     /// Runs the claim's tests in order, as far as the failure that a learner would be shown.
     fn try_one(&self, claim: &Claim) -> Result<()> {
-        let Claim { setting, when, chapter, exercise, .. } = claim;
+        let Claim {
+            setting,
+            when,
+            chapter,
+            exercise,
+            ..
+        } = claim;
         let ((binary, tests), target) = (&self.targets[&chapter.number], chapter.test_target());
-        let tests: Vec<_> = tests.iter().filter(|test| claim.covers(&test.name)).collect();
+        let tests: Vec<_> = tests
+            .iter()
+            .filter(|test| claim.covers(&test.name))
+            .collect();
         if let (Some(exercise), []) = (exercise, &tests[..]) {
             let id = &exercise.id;
             let problem = format!("{id} has no tests: no module of {target} is named after it");
@@ -158,7 +190,9 @@ impl<'a> Trials<'a> {
         }
         // The skipped test may be the one that would have failed.
         if failure.is_some() || !skipped {
-            claim.problem(failure.as_deref()).inspect(|it| self.findings.problem(when, it));
+            claim
+                .problem(failure.as_deref())
+                .inspect(|it| self.findings.problem(when, it));
         }
         Ok(())
     }
@@ -184,7 +218,11 @@ impl<'a> Trials<'a> {
             run = harness.run_one(&test.name)?;
         }
         let run = Arc::new(run);
-        runs.push((self.switches.consulted(setting, chapter, &fs::read(log.path())?), run.clone()));
+        runs.push((
+            self.switches
+                .consulted(setting, chapter, &fs::read(log.path())?),
+            run.clone(),
+        ));
         Ok(run)
     }
 }

@@ -21,8 +21,16 @@ pub fn prove(
         tree.mirror(root)?;
         let build = cargo::check(root, tests, findings.monitor)?;
         // Cargo notes that `--examples` matches nothing at a stage that has none.
-        let warnings = build.warnings.iter().filter(|it| !it.contains("target filter `examples`"));
-        build.errors.iter().take(3).chain(warnings).for_each(|it| findings.compiler_says(when, it));
+        let warnings = build
+            .warnings
+            .iter()
+            .filter(|it| !it.contains("target filter `examples`"));
+        build
+            .errors
+            .iter()
+            .take(3)
+            .chain(warnings)
+            .for_each(|it| findings.compiler_says(when, it));
         anyhow::Ok(())
     };
 
@@ -36,15 +44,24 @@ pub fn prove(
         let own = &[chapter];
         handout::solve(&mut tree, course.before(chapter))?;
         handout::open(&mut tree, chapter)?;
-        compile(&tree, own, &format!("with {} as handed out", chapter.folder()))?;
+        compile(
+            &tree,
+            own,
+            &format!("with {} as handed out", chapter.folder()),
+        )?;
         handout::solve(&mut tree, [chapter])?;
         compile(&tree, own, &format!("with {} solved", chapter.folder()))?;
     }
 
     // Features only add, so a test that compiles in its own chapter and here does so in between.
-    let Some(last) = chapters.last() else { return Ok(()) };
+    let Some(last) = chapters.last() else {
+        return Ok(());
+    };
     let unlocked = &course.chapters[..=course.before(last).len()];
-    let mut optional = unlocked.iter().flat_map(|it| &it.exercises).filter(|it| it.optional);
+    let mut optional = unlocked
+        .iter()
+        .flat_map(|it| &it.exercises)
+        .filter(|it| it.optional);
     optional.try_for_each(|it| handout::put(&mut tree, it, &it.starter))?;
     compile(&tree, chapters, "with the optional exercises as handed out")
 }

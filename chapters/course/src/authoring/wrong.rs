@@ -44,7 +44,10 @@ pub fn load<'a>(
     for chapter in chapters {
         let path = format!("chapters/{}/wrong.toml", chapter.folder());
         let mut complain = |error: anyhow::Error| problems.push(format!("{path}: {error:#}"));
-        for entry in entries(course, &path).map_err(&mut complain).unwrap_or_default() {
+        for entry in entries(course, &path)
+            .map_err(&mut complain)
+            .unwrap_or_default()
+        {
             let name = format!("{} ({})", entry.exercise, entry.mistake);
             all.extend(entry.resolve(chapter).context(name).map_err(&mut complain));
         }
@@ -76,27 +79,47 @@ fn entries(course: &Course, path: &str) -> Result<Vec<Entry>> {
     }
     let text = course.sources.text(path)?.replace("\r\n", "\n");
     let File { format, wrong } = toml_edit::de::from_str(&text)?;
-    ensure!(format == FORMAT, "this runner reads `format = {FORMAT}` only");
+    ensure!(
+        format == FORMAT,
+        "this runner reads `format = {FORMAT}` only"
+    );
     Ok(wrong)
 }
 
 impl Entry {
     fn resolve(self, chapter: &Chapter) -> Result<Wrong<'_>> {
-        let exercise = chapter.exercises.iter().find(|it| it.name() == self.exercise);
+        let exercise = chapter
+            .exercises
+            .iter()
+            .find(|it| it.name() == self.exercise);
         let exercise = exercise.context("the chapter has no exercise of that name")?;
-        ensure!(!self.says.trim().is_empty(), "`says` must quote some of the failure's message");
+        ensure!(
+            !self.says.trim().is_empty(),
+            "`says` must quote some of the failure's message"
+        );
         let reference = &exercise.solution;
         let code = match (self.replace, self.with) {
             (Some(old), Some(new)) => {
                 let count = reference.matches(&old).count();
-                ensure!(count == 1, "`replace` must occur once in the region, not {count} times");
+                ensure!(
+                    count == 1,
+                    "`replace` must occur once in the region, not {count} times"
+                );
                 Some(reference.replace(&old, &new))
             }
             (None, Some(whole)) => Some(whole),
             (None, None) if exercise.kind == Kind::Fix => None,
             (_, None) => bail!("it needs `with`, the wrong code"),
         };
-        ensure!(code.as_deref().map(essence) != Some(essence(reference)), "it is the reference");
-        Ok(Wrong { exercise, mistake: self.mistake, code, says: self.says })
+        ensure!(
+            code.as_deref().map(essence) != Some(essence(reference)),
+            "it is the reference"
+        );
+        Ok(Wrong {
+            exercise,
+            mistake: self.mistake,
+            code,
+            says: self.says,
+        })
     }
 }

@@ -5,8 +5,9 @@ use crate::course::Tree;
 
 /// A line for each broken include in the book's pages.
 pub fn broken(sources: &Tree) -> Vec<String> {
-    let pages =
-        sources.texts().filter(|(path, _)| path.starts_with("book/src/") && path.ends_with(".md"));
+    let pages = sources
+        .texts()
+        .filter(|(path, _)| path.starts_with("book/src/") && path.ends_with(".md"));
     let mut broken = Vec::new();
     for (page, text) in pages {
         for (line, number) in text.lines().zip(1..) {
@@ -19,11 +20,16 @@ pub fn broken(sources: &Tree) -> Vec<String> {
 
 /// The `FILE[:ANCHOR]` of each include in `line` that is not escaped.
 fn targets(line: &str) -> impl Iterator<Item = &str> {
-    line.match_indices("{{").filter(|&(at, _)| !line[..at].ends_with('\\')).filter_map(|(at, _)| {
-        let mut words = line[at + 2..].split_once("}}")?.0.split_whitespace();
-        matches!(words.next()?, "#include" | "#rustdoc_include" | "#playground")
+    line.match_indices("{{")
+        .filter(|&(at, _)| !line[..at].ends_with('\\'))
+        .filter_map(|(at, _)| {
+            let mut words = line[at + 2..].split_once("}}")?.0.split_whitespace();
+            matches!(
+                words.next()?,
+                "#include" | "#rustdoc_include" | "#playground"
+            )
             .then(|| words.next())?
-    })
+        })
 }
 
 fn fault(sources: &Tree, page: &str, target: &str) -> Option<String> {
@@ -73,7 +79,10 @@ mod tests {
         ];
         sources.insert("book/src/page.md", page.join("\n"));
         let broken = broken(&sources);
-        let lines: Vec<_> = broken.iter().filter_map(|fault| fault.split(':').nth(1)).collect();
+        let lines: Vec<_> = broken
+            .iter()
+            .filter_map(|fault| fault.split(':').nth(1))
+            .collect();
         assert_eq!(lines, ["2", "3", "4", "5"]);
     }
 }

@@ -17,7 +17,11 @@ use crate::course::{Chapter, Course, Tree};
 /// Every file of the book's web site.
 pub fn render(sources: &Tree) -> Result<Tree> {
     let broken = includes::broken(sources);
-    ensure!(broken.is_empty(), "the book has broken includes:\n{}", broken.join("\n"));
+    ensure!(
+        broken.is_empty(),
+        "the book has broken includes:\n{}",
+        broken.join("\n")
+    );
 
     // mdBook empties the folder that it writes to, so it is only ever given a temporary one.
     let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
@@ -31,7 +35,10 @@ pub fn render(sources: &Tree) -> Result<Tree> {
     for entry in WalkDir::new(&output) {
         let path = entry?.into_path();
         if path.is_file() {
-            let relative = path.strip_prefix(&output)?.to_string_lossy().replace('\\', "/");
+            let relative = path
+                .strip_prefix(&output)?
+                .to_string_lossy()
+                .replace('\\', "/");
             site.insert(&relative, fs::read(&path)?);
         }
     }
@@ -45,5 +52,8 @@ pub fn page(chapter: &Chapter) -> String {
 
 /// Where to open the book: at the learner's chapter or, for a newcomer, at the front.
 pub fn first_page(course: &Course, current: Option<&Chapter>) -> String {
-    current.filter(|chapter| !course.before(chapter).is_empty()).map(page).unwrap_or_default()
+    current
+        .filter(|chapter| !course.before(chapter).is_empty())
+        .map(page)
+        .unwrap_or_default()
 }

@@ -36,7 +36,9 @@ impl Server {
     /// Shows `page` in the user's browser, if they have one. Callers print the address too.
     pub fn open_browser(&self, page: &str) {
         // With no display, Linux would start a text browser on top of the runner.
-        let has_display = ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|it| env::var_os(it).is_some());
+        let has_display = ["DISPLAY", "WAYLAND_DISPLAY"]
+            .iter()
+            .any(|it| env::var_os(it).is_some());
         if has_display || !cfg!(target_os = "linux") {
             let _ = open::that_detached(self.url(page));
         }
@@ -50,10 +52,15 @@ impl Server {
             let path = if path.is_empty() { "index.html" } else { &path };
             let (status, path, body) = match self.site.get(path) {
                 Some(body) => (200, path, body),
-                None => (404, "404.html", self.site.get("404.html").unwrap_or_default()),
+                None => (
+                    404,
+                    "404.html",
+                    self.site.get("404.html").unwrap_or_default(),
+                ),
             };
-            let headers =
-                Header::from_bytes("Content-Type", media_type(path)).into_iter().collect();
+            let headers = Header::from_bytes("Content-Type", media_type(path))
+                .into_iter()
+                .collect();
             let response = Response::new(status.into(), headers, body, Some(body.len()), None);
             // A browser may hang up at any time.
             let _ = request.respond(response);

@@ -23,7 +23,9 @@ pub fn for_students(sources: &mut Tree, assignment: &str) -> Result<()> {
         if line.starts_with('#') {
             is_instructors = line.trim_end() == INSTRUCTORS_PART;
         }
-        let target = line.split_once("](").and_then(|(_, rest)| rest.split_once(')'));
+        let target = line
+            .split_once("](")
+            .and_then(|(_, rest)| rest.split_once(')'));
         if is_instructors {
             left_out.extend(target.and_then(|(target, _)| page_of(SUMMARY, target)));
             continue;
@@ -63,9 +65,13 @@ fn without_links(text: &str, is_gone: impl Fn(&str) -> bool) -> String {
     let mut text = text.to_owned();
     // A link to a definition becomes an ordinary one, which the loop below then finds.
     for line in text.clone().lines() {
-        let definition = line.strip_prefix('[').and_then(|rest| rest.split_once("]: "));
+        let definition = line
+            .strip_prefix('[')
+            .and_then(|rest| rest.split_once("]: "));
         if let Some((label, target)) = definition.filter(|(_, target)| is_gone(target)) {
-            text = text.replace(line, "").replace(&format!("][{label}]"), &format!("]({target})"));
+            text = text
+                .replace(line, "")
+                .replace(&format!("][{label}]"), &format!("]({target})"));
             text = text.replace(&format!("[{label}] "), &format!("{label} "));
         }
     }

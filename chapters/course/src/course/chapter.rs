@@ -87,8 +87,15 @@ impl Chapter {
             chapter.format == FORMAT,
             "this runner reads `format = {FORMAT}` only. Build the runner from the same checkout."
         );
-        ensure!(!chapter.exercises.is_empty(), "a chapter needs at least one [[exercise]]");
-        Ok(Self { number, id, ..chapter })
+        ensure!(
+            !chapter.exercises.is_empty(),
+            "a chapter needs at least one [[exercise]]"
+        );
+        Ok(Self {
+            number,
+            id,
+            ..chapter
+        })
     }
 
     /// `03-strides`.
@@ -134,5 +141,7 @@ impl Exercise {
 /// Whether an exercise may have this name, which is also that of its tests' module.
 pub fn is_plain_name(name: &str) -> bool {
     name.starts_with(|letter: char| letter.is_ascii_lowercase())
-        && name.chars().all(|letter| matches!(letter, 'a'..='z' | '0'..='9' | '-'))
+        && name
+            .chars()
+            .all(|letter| matches!(letter, 'a'..='z' | '0'..='9' | '-'))
 }

@@ -44,7 +44,11 @@ impl Class {
     }
 
     pub(super) fn read(sources: &Tree) -> Result<Option<Self>> {
-        sources.get(FILE).map(serde_json::from_slice).transpose().context(FILE)
+        sources
+            .get(FILE)
+            .map(serde_json::from_slice)
+            .transpose()
+            .context(FILE)
     }
 
     /// Marks `sources` as this class's edition.
@@ -76,7 +80,9 @@ impl Course {
 
 impl Chapter {
     pub fn is_assigned(&self) -> bool {
-        self.exercises.iter().any(|exercise| exercise.role == Role::Assigned)
+        self.exercises
+            .iter()
+            .any(|exercise| exercise.role == Role::Assigned)
     }
 
     /// The exercises that a learner is shown and tested on.

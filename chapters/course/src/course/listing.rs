@@ -23,7 +23,6 @@ pub const PARTS: &[&str] = &[
     "exercises",
     "kernels",
     "minitorch",
-    "rustfmt.toml",
 ];
 
 /// The crates that make up the runner. They are among the chapters, but are no part of the course.
@@ -43,11 +42,21 @@ pub fn list(root: &Path) -> io::Result<Vec<String>> {
 pub fn list_parts(root: &Path, parts: &[&str]) -> io::Result<Vec<String>> {
     let relative = |path: &Path| {
         let parts = path.strip_prefix(root).unwrap_or(path).iter();
-        parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+        parts
+            .map(|part| part.to_string_lossy())
+            .collect::<Vec<_>>()
+            .join("/")
     };
     let mut files = Vec::new();
-    for part in parts.iter().map(|part| root.join(part)).filter(|part| part.exists()) {
-        let entries = WalkDir::new(part).follow_links(true).sort_by_file_name().into_iter();
+    for part in parts
+        .iter()
+        .map(|part| root.join(part))
+        .filter(|part| part.exists())
+    {
+        let entries = WalkDir::new(part)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter();
         let entries =
             entries.filter_entry(|it| it.depth() == 0 || counts(root, &relative(it.path()), it));
         for entry in entries {
@@ -56,7 +65,9 @@ pub fn list_parts(root: &Path, parts: &[&str]) -> io::Result<Vec<String>> {
                 Ok(_) => {}
                 Err(error) => {
                     // The compiler names a broken link, if it needs what was behind it.
-                    let Some(path) = error.path().filter(|it| !it.is_symlink()) else { continue };
+                    let Some(path) = error.path().filter(|it| !it.is_symlink()) else {
+                        continue;
+                    };
                     let path = relative(path);
                     if paths::may_be_source(&path) || !paths::is_in_the_courses_crates(&path) {
                         return Err(error.into());

@@ -40,11 +40,18 @@ impl Course {
         chapters.sort_by_key(|chapter| chapter.number);
         let class = Class::read(&sources)?;
         if let Some(class) = &class {
-            for exercise in chapters.iter_mut().flat_map(|chapter| &mut chapter.exercises) {
+            for exercise in chapters
+                .iter_mut()
+                .flat_map(|chapter| &mut chapter.exercises)
+            {
                 class.give_role(exercise);
             }
         }
-        Ok(Self { sources, chapters, class })
+        Ok(Self {
+            sources,
+            chapters,
+            class,
+        })
     }
 
     /// Finds a chapter by its number, its feature or its folder's name.
@@ -56,7 +63,10 @@ impl Course {
                 || wanted.trim_start_matches("ch") == chapter.folder()
         });
         found.ok_or_else(|| {
-            let known = self.chapters.iter().map(|it| format!("\n  {:>2} {}", it.number, it.id));
+            let known = self
+                .chapters
+                .iter()
+                .map(|it| format!("\n  {:>2} {}", it.number, it.id));
             let known: String = known.collect();
             anyhow!(
                 "there is no chapter `{name}`. Give the number or the name of one of these:{known}"
@@ -68,7 +78,9 @@ impl Course {
     pub fn select(&self, name: &str) -> Result<(&Chapter, &[Exercise])> {
         let Some((chapter, exercise)) = name.split_once('/') else {
             // An exercise's bare name will do if no other exercise has it.
-            let mut named = self.exercises().filter(|(_, exercise)| exercise.name() == name);
+            let mut named = self
+                .exercises()
+                .filter(|(_, exercise)| exercise.name() == name);
             return match (self.chapter(name), named.next(), named.next()) {
                 (Err(_), Some((chapter, only)), None) => Ok((chapter, std::slice::from_ref(only))),
                 (Ok(chapter), ..) => Ok((chapter, &chapter.exercises)),
@@ -79,12 +91,20 @@ impl Course {
             };
         };
         let chapter = self.chapter(chapter)?;
-        let found = chapter.exercises.iter().find(|it| it.name() == exercise.replace('_', "-"));
-        found.map(|found| (chapter, std::slice::from_ref(found))).ok_or_else(|| {
-            let known: String =
-                chapter.exercises.iter().map(|it| format!("\n  {}", it.id)).collect();
-            anyhow!("there is no exercise `{name}`. Those of {chapter} are:{known}")
-        })
+        let found = chapter
+            .exercises
+            .iter()
+            .find(|it| it.name() == exercise.replace('_', "-"));
+        found
+            .map(|found| (chapter, std::slice::from_ref(found)))
+            .ok_or_else(|| {
+                let known: String = chapter
+                    .exercises
+                    .iter()
+                    .map(|it| format!("\n  {}", it.id))
+                    .collect();
+                anyhow!("there is no exercise `{name}`. Those of {chapter} are:{known}")
+            })
     }
 
     /// Every exercise, in the order in which they are solved.
@@ -100,7 +120,9 @@ impl Course {
 
     /// The chapters that come before `chapter`.
     pub fn before(&self, chapter: &Chapter) -> &[Chapter] {
-        &self.chapters[..self.chapters.partition_point(|it| it.number < chapter.number)]
+        &self.chapters[..self
+            .chapters
+            .partition_point(|it| it.number < chapter.number)]
     }
 
     /// The chapter that follows `chapter`, unless it is the last.
@@ -119,12 +141,15 @@ fn load_chapter(sources: &Tree, folder: &str, manifest: &str) -> Result<Chapter>
         let region = exercise.region(sources.text(&exercise.file)?)?;
         exercise.solution = region.code();
         exercise.starter = match exercise.kind {
-            Kind::Write => {
-                stub::stub(&exercise.id, &exercise.file, &exercise.uses, region.indent().len())
-            }
-            Kind::Fix => {
-                sources.text(&starter_path(folder, exercise.name(), &exercise.file))?.to_owned()
-            }
+            Kind::Write => stub::stub(
+                &exercise.id,
+                &exercise.file,
+                &exercise.uses,
+                region.indent().len(),
+            ),
+            Kind::Fix => sources
+                .text(&starter_path(folder, exercise.name(), &exercise.file))?
+                .to_owned(),
         };
     }
     Ok(chapter)

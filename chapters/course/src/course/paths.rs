@@ -17,8 +17,14 @@ const CODE_FOLDERS: [&str; 6] = [
 const CODE_ENDINGS: [&str; 8] = ["rs", "cu", "cuh", "h", "cpp", "py", "pyi", "toml"];
 
 const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
-const CACHES: [&str; 6] =
-    [".DS_Store", ".ipynb_checkpoints", ".minitorch-draft", "Thumbs.db", "__MACOSX", "__pycache__"];
+const CACHES: [&str; 6] = [
+    ".DS_Store",
+    ".ipynb_checkpoints",
+    ".minitorch-draft",
+    "Thumbs.db",
+    "__MACOSX",
+    "__pycache__",
+];
 
 /// A folder that a tool made, and can make again.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,7 +43,10 @@ pub fn name(path: &str) -> &str {
 pub fn is_tools_own(name: &str) -> bool {
     // Some file systems take `.GIT` and `.git.` for `.git`.
     let name = name.trim_end_matches(['.', ' ']);
-    VERSION_CONTROL.iter().chain(&CACHES).any(|it| it.eq_ignore_ascii_case(name))
+    VERSION_CONTROL
+        .iter()
+        .chain(&CACHES)
+        .any(|it| it.eq_ignore_ascii_case(name))
 }
 
 /// Tells from the files in and beside `folder` whether a tool made it. The name is not enough,
@@ -52,13 +61,17 @@ pub fn generated(folder: &str, exists: impl Fn(&str) -> bool) -> Option<Generate
     if is_packages || holds("pyvenv.cfg") || holds("conda-meta/history") {
         return Some(Generated::Environment);
     }
-    let parent = folder.strip_suffix("target").filter(|_| name(folder) == "target");
+    let parent = folder
+        .strip_suffix("target")
+        .filter(|_| name(folder) == "target");
     let is_cargos = parent.is_some_and(|parent| exists(&format!("{parent}Cargo.toml")));
     (is_cargos || holds("CACHEDIR.TAG")).then_some(Generated::Output)
 }
 
 pub fn is_in_the_courses_crates(path: &str) -> bool {
-    path.split('/').next().is_some_and(|first| CRATES.contains(&first))
+    path.split('/')
+        .next()
+        .is_some_and(|first| CRATES.contains(&first))
 }
 
 pub fn is_in_src(path: &str) -> bool {
@@ -82,7 +95,8 @@ pub fn may_be_source(path: &str) -> bool {
         return false;
     }
     let folder = format!("{path}/");
-    let is_near_code =
-        CODE_FOLDERS.iter().any(|code| code.starts_with(&folder) || folder.starts_with(code));
+    let is_near_code = CODE_FOLDERS
+        .iter()
+        .any(|code| code.starts_with(&folder) || folder.starts_with(code));
     is_in_src(path) || (is_near_code && !folder.contains("/data/"))
 }

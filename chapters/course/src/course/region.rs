@@ -22,7 +22,10 @@ impl<'a> Marker<'a> {
 
     pub fn parse(line: &'a str) -> Option<Self> {
         let line = line.trim_start_matches('\u{feff}').trim();
-        let comment = line.strip_prefix("//").or_else(|| line.strip_prefix('#'))?.trim_start();
+        let comment = line
+            .strip_prefix("//")
+            .or_else(|| line.strip_prefix('#'))?
+            .trim_start();
         match comment.strip_prefix("exercise:") {
             Some(id) => Some(Self::Start(id.trim_start())),
             None => (comment == "end exercise").then_some(Self::End),
@@ -82,7 +85,12 @@ impl<'a> Region<'a> {
         };
         let offset = |line: usize| lines[..line].iter().map(|line| line.len()).sum();
         let body = offset(start + 1)..offset(end);
-        Ok(Self { text, body, opening: lines[start], line: start + 2 })
+        Ok(Self {
+            text,
+            body,
+            opening: lines[start],
+            line: start + 2,
+        })
     }
 
     /// The white space before the opening marker.
@@ -99,10 +107,18 @@ impl<'a> Region<'a> {
 
     /// The whole file with `code` between the markers, in the file's indentation and line endings.
     pub fn replace(&self, code: &str) -> String {
-        let ending = if self.opening.ends_with("\r\n") { "\r\n" } else { "\n" };
+        let ending = if self.opening.ends_with("\r\n") {
+            "\r\n"
+        } else {
+            "\n"
+        };
         let mut text = self.text[..self.body.start].to_owned();
         for line in code.lines() {
-            text.extend([if line.is_empty() { "" } else { self.indent() }, line, ending]);
+            text.extend([
+                if line.is_empty() { "" } else { self.indent() },
+                line,
+                ending,
+            ]);
         }
         text + &self.text[self.body.end..]
     }
@@ -110,7 +126,9 @@ impl<'a> Region<'a> {
 
 /// `code` without comment lines and white space, for comparisons that formatting should not sway.
 pub fn essence(code: &str) -> String {
-    let lines = code.lines().filter(|line| !line.trim_start().starts_with("//"));
+    let lines = code
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("//"));
     lines.flat_map(str::split_whitespace).collect()
 }
 
@@ -127,13 +145,19 @@ mod tests {
         "fn f() {\n    // exercise: a/b\n    one();\n\n    two();\n    // end exercise\n}\n";
 
     fn complaint(text: &str) -> String {
-        Region::find(text, "f.rs", "a/b").err().expect("the markers are broken").to_string()
+        Region::find(text, "f.rs", "a/b")
+            .err()
+            .expect("the markers are broken")
+            .to_string()
     }
 
     #[test]
     fn code_goes_out_and_back_unchanged() {
         let region = Region::find(FILE, "f.rs", "a/b").unwrap();
-        assert_eq!((region.line, region.code().as_str()), (3, "one();\n\ntwo();\n"));
+        assert_eq!(
+            (region.line, region.code().as_str()),
+            (3, "one();\n\ntwo();\n")
+        );
         assert_eq!(region.replace(&region.code()), FILE);
     }
 
@@ -141,7 +165,10 @@ mod tests {
     fn a_byte_order_mark_and_crlf_are_kept() {
         let text = "\u{feff}# exercise: a/b\r\nold\r\n#end exercise \r\nrest";
         let replaced = Region::find(text, "f.py", "a/b").unwrap().replace("x\ny\n");
-        assert_eq!(replaced, "\u{feff}# exercise: a/b\r\nx\r\ny\r\n#end exercise \r\nrest");
+        assert_eq!(
+            replaced,
+            "\u{feff}# exercise: a/b\r\nx\r\ny\r\n#end exercise \r\nrest"
+        );
     }
 
     #[test]

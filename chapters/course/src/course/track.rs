@@ -26,10 +26,16 @@ impl Course {
         if self.sources.get(FILE).is_some() {
             let Tracks { format, tracks } =
                 toml_edit::de::from_str(self.sources.text(FILE)?).context(FILE)?;
-            ensure!(format == FORMAT, "{FILE}: this runner reads `format = {FORMAT}` only.");
+            ensure!(
+                format == FORMAT,
+                "{FILE}: this runner reads `format = {FORMAT}` only."
+            );
             all = tracks;
         }
-        all.insert(FULL.to_owned(), self.chapters.iter().map(|it| it.number).collect());
+        all.insert(
+            FULL.to_owned(),
+            self.chapters.iter().map(|it| it.number).collect(),
+        );
         Ok(all)
     }
 
@@ -38,8 +44,15 @@ impl Course {
         let tracks = self.tracks()?;
         let numbers = tracks.get(&name.to_lowercase()).with_context(|| {
             let known: Vec<_> = tracks.keys().map(String::as_str).collect();
-            format!("there is no track `{name}`. Give one of: {}.", known.join(", "))
+            format!(
+                "there is no track `{name}`. Give one of: {}.",
+                known.join(", ")
+            )
         })?;
-        Ok(self.chapters.iter().filter(|chapter| numbers.contains(&chapter.number)).collect())
+        Ok(self
+            .chapters
+            .iter()
+            .filter(|chapter| numbers.contains(&chapter.number))
+            .collect())
     }
 }

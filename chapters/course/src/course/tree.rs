@@ -16,7 +16,12 @@ pub struct Tree(BTreeMap<String, Cow<'static, [u8]>>);
 impl Tree {
     /// Files that are part of the program, as path and contents.
     pub fn embedded(files: &[(&str, &'static [u8])]) -> Self {
-        Self(files.iter().map(|&(path, bytes)| (path.to_owned(), bytes.into())).collect())
+        Self(
+            files
+                .iter()
+                .map(|&(path, bytes)| (path.to_owned(), bytes.into()))
+                .collect(),
+        )
     }
 
     /// Reads a checkout of the course, or a workspace.
@@ -35,7 +40,9 @@ impl Tree {
     }
 
     pub fn text(&self, path: &str) -> Result<&str> {
-        let bytes = self.get(path).with_context(|| format!("{path} is missing"))?;
+        let bytes = self
+            .get(path)
+            .with_context(|| format!("{path} is missing"))?;
         str::from_utf8(bytes).with_context(|| format!("{path} is not saved as UTF-8"))
     }
 
@@ -48,12 +55,15 @@ impl Tree {
     }
 
     pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.0.iter().map(|(path, bytes)| (path.as_str(), bytes.as_ref()))
+        self.0
+            .iter()
+            .map(|(path, bytes)| (path.as_str(), bytes.as_ref()))
     }
 
     /// The files that are text.
     pub fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.files().filter_map(|(path, bytes)| Some((path, str::from_utf8(bytes).ok()?)))
+        self.files()
+            .filter_map(|(path, bytes)| Some((path, str::from_utf8(bytes).ok()?)))
     }
 
     /// Writes the files under `root`. One that is already right is left alone, so that cargo does
@@ -73,7 +83,10 @@ impl Tree {
 
     /// Writes the files under `root` and deletes all other sources there. For scratch folders only.
     pub fn mirror(&self, root: &Path) -> Result<()> {
-        for stale in listing::list(root)?.iter().filter(|path| self.get(path).is_none()) {
+        for stale in listing::list(root)?
+            .iter()
+            .filter(|path| self.get(path).is_none())
+        {
             fs::remove_file(root.join(stale))?;
         }
         self.write(root)

@@ -40,7 +40,10 @@ impl<R: Read + Seek> Archive<R> {
             let entry = zip.by_index_raw(number).map_err(damaged)?;
             // Some Windows tools write backslashes.
             let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
-            let parts: Vec<_> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+            let parts: Vec<_> = name
+                .split('/')
+                .filter(|part| !matches!(*part, "" | "."))
+                .collect();
             let has_drive = name.as_bytes().get(1) == Some(&b':');
             ensure!(
                 !name.starts_with('/') && !has_drive && !parts.contains(&".."),
@@ -55,19 +58,36 @@ impl<R: Read + Seek> Archive<R> {
                 links.push((parts.join("/"), number));
             } else {
                 let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
-                let entry = Entry { number, size: entry.size(), is_executable };
+                let entry = Entry {
+                    number,
+                    size: entry.size(),
+                    is_executable,
+                };
                 index.files.insert(parts.join("/"), entry);
             }
         }
 
-        let mut archive = Self { zip, files: Vec::new(), index };
+        let mut archive = Self {
+            zip,
+            files: Vec::new(),
+            index,
+        };
         for (path, number) in links {
             let target = archive.read(number, MAX_LINK_BYTES)?;
-            archive.index.links.insert(path, String::from_utf8_lossy(&target).into_owned());
+            archive
+                .index
+                .links
+                .insert(path, String::from_utf8_lossy(&target).into_owned());
         }
         archive.index.drop_what_tools_made();
-        let shown = archive.index.files.iter().filter(|(path, _)| !is_hidden(path));
-        archive.files = shown.map(|(path, entry)| (path.clone(), entry.number)).collect();
+        let shown = archive
+            .index
+            .files
+            .iter()
+            .filter(|(path, _)| !is_hidden(path));
+        archive.files = shown
+            .map(|(path, entry)| (path.clone(), entry.number))
+            .collect();
         Ok(archive)
     }
 
@@ -97,5 +117,7 @@ impl<R: Read + Seek> Archive<R> {
 }
 
 fn damaged(error: impl std::fmt::Display) -> Refused {
-    Refused(format!("the zip cannot be read ({error}). Pack or download it again."))
+    Refused(format!(
+        "the zip cannot be read ({error}). Pack or download it again."
+    ))
 }

@@ -34,7 +34,10 @@ impl Index {
     pub fn of_folder(folder: &Path, with_hidden: bool) -> Result<(Self, Vec<PathBuf>)> {
         let relative = |path: &Path| {
             let parts = path.strip_prefix(folder).unwrap_or(path).iter();
-            parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+            parts
+                .map(|part| part.to_string_lossy())
+                .collect::<Vec<_>>()
+                .join("/")
         };
         let counts = |entry: &DirEntry| {
             let path = relative(entry.path());
@@ -49,7 +52,10 @@ impl Index {
         let mut index = Self::default();
         let mut places = Vec::new();
         let entries = WalkDir::new(folder).into_iter();
-        for (count, entry) in entries.filter_entry(|it| it.depth() == 0 || counts(it)).enumerate() {
+        for (count, entry) in entries
+            .filter_entry(|it| it.depth() == 0 || counts(it))
+            .enumerate()
+        {
             ensure!(count <= MAX_ENTRIES, Refused::too_many_files());
             let (metadata, entry) = match entry.and_then(|it| Ok((it.metadata()?, it))) {
                 Ok(found) => found,
@@ -64,10 +70,16 @@ impl Index {
             let path = relative(entry.path());
             if metadata.is_symlink() && entry.depth() > 0 {
                 let target = entry.path().read_link().with_context(cannot_list)?;
-                index.links.insert(path, target.to_string_lossy().into_owned());
+                index
+                    .links
+                    .insert(path, target.to_string_lossy().into_owned());
             } else if metadata.is_file() {
                 let is_executable = disk::is_executable(&metadata);
-                let file = Entry { number: places.len(), size: metadata.len(), is_executable };
+                let file = Entry {
+                    number: places.len(),
+                    size: metadata.len(),
+                    is_executable,
+                };
                 index.files.insert(path, file);
                 places.push(entry.into_path());
             }
@@ -87,7 +99,9 @@ impl Index {
 
         let counts = |path: &str| {
             !path.split('/').any(paths::is_tools_own)
-                && !folders_above(path).chain([path]).any(|it| generated.contains(it))
+                && !folders_above(path)
+                    .chain([path])
+                    .any(|it| generated.contains(it))
         };
         self.files.retain(|path, _| counts(path));
         self.links.retain(|path, _| counts(path));

@@ -42,10 +42,18 @@ pub fn follow(index: &Index, root: &str) -> Result<Followed> {
                 followed.broken.push(shown);
                 continue;
             };
-            let inside = if target.is_empty() { String::new() } else { format!("{target}/") };
+            let inside = if target.is_empty() {
+                String::new()
+            } else {
+                format!("{target}/")
+            };
             if let Some(&entry) = index.files.get(&target) {
                 followed.files.insert(shown, entry);
-            } else if entered.iter().chain([&link]).any(|it| it.starts_with(&inside)) {
+            } else if entered
+                .iter()
+                .chain([&link])
+                .any(|it| it.starts_with(&inside))
+            {
                 // A loop leads only to files that are listed already.
             } else if under(&index.files, &inside).next().is_some()
                 || under(&index.links, &inside).next().is_some()
@@ -71,7 +79,9 @@ fn resolve(index: &Index, link: &str) -> Option<String> {
             ".." => drop(reached.pop()?),
             _ => {
                 reached.push(part);
-                let Some(target) = index.links.get(&reached.join("/")) else { continue };
+                let Some(target) = index.links.get(&reached.join("/")) else {
+                    continue;
+                };
                 hops += 1;
                 if hops > MAX_HOPS || target.starts_with('/') {
                     return None;

@@ -24,7 +24,9 @@ pub struct Refused(String);
 
 impl Refused {
     fn too_many_files() -> Self {
-        Self(format!("it lists more than {MAX_ENTRIES} files. Leave out data and build output."))
+        Self(format!(
+            "it lists more than {MAX_ENTRIES} files. Leave out data and build output."
+        ))
     }
 }
 
@@ -44,7 +46,8 @@ pub fn is_litter(name: &str) -> bool {
 /// Whether `path` is or lies in a hidden file or folder that is not one of the course's.
 fn is_hidden(path: &str) -> bool {
     let is_the_courses = |name: &str| name == ".minitorch" || SETTINGS.contains(&name);
-    path.split('/').any(|name| name.starts_with('.') && !is_the_courses(name))
+    path.split('/')
+        .any(|name| name.starts_with('.') && !is_the_courses(name))
 }
 
 /// Whether a grader reads this file of a workspace.
@@ -56,7 +59,9 @@ pub(crate) fn is_graded(path: &str) -> bool {
         Some((".minitorch", file)) => !file.contains('/'),
         Some(_) => paths::is_in_the_courses_crates(path),
         None => {
-            [".toml", ".lock", ".md"].iter().any(|ending| path.ends_with(ending))
+            [".toml", ".lock", ".md"]
+                .iter()
+                .any(|ending| path.ends_with(ending))
                 || SETTINGS.contains(&path)
                 || path.starts_with("LICENSE")
         }

@@ -13,11 +13,20 @@ pub struct Room {
 
 impl Room {
     /// For what a grader reads.
-    pub const GRADED: Self = Self { bytes: 32 << 20, files: 5000 };
+    pub const GRADED: Self = Self {
+        bytes: 32 << 20,
+        files: 5000,
+    };
     /// For the rest of what `submit` packs.
-    pub const OTHER: Self = Self { bytes: 64 << 20, files: 10_000 };
+    pub const OTHER: Self = Self {
+        bytes: 64 << 20,
+        files: 10_000,
+    };
     /// For a workspace that is brought back, which may have been zipped by hand.
-    pub const RESTORED: Self = Self { bytes: 512 << 20, files: 100_000 };
+    pub const RESTORED: Self = Self {
+        bytes: 512 << 20,
+        files: 100_000,
+    };
 
     /// Makes room for one file, or returns `false` if it does not fit.
     pub fn take(&mut self, size: u64) -> bool {

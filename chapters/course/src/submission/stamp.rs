@@ -34,13 +34,24 @@ pub fn pack(files: &Files) -> Result<Vec<u8>> {
 /// The same, with these files marked as executable.
 pub fn pack_with(files: &Files, executable: &BTreeSet<String>) -> Result<Vec<u8>> {
     let is_in_target = |path: &String| is_graded(path) && path.split('/').any(|it| it == "target");
-    let format = if files.keys().any(is_in_target) { FORMAT } else { 1 };
+    let format = if files.keys().any(is_in_target) {
+        FORMAT
+    } else {
+        1
+    };
     let packed_at = UNIX_EPOCH.elapsed()?.as_millis().try_into()?;
     let stamp = serde_json::to_vec(&Stamp { format, packed_at })?;
     let sources = files.iter().map(|(path, bytes)| (path.as_str(), bytes));
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (path, bytes) in sources.filter(|&(path, _)| path != PATH).chain([(PATH, &stamp)]) {
-        let mode = if executable.contains(path) { 0o755 } else { 0o644 };
+    for (path, bytes) in sources
+        .filter(|&(path, _)| path != PATH)
+        .chain([(PATH, &stamp)])
+    {
+        let mode = if executable.contains(path) {
+            0o755
+        } else {
+            0o644
+        };
         zip.start_file(path, SimpleFileOptions::default().unix_permissions(mode))?;
         zip.write_all(bytes)?;
     }

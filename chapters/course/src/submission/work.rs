@@ -68,16 +68,24 @@ impl Work {
 
 /// The folder above the library, with its slash, if `path` is one of the library's sources.
 pub fn workspace_of(path: &str) -> Option<&str> {
-    let mut starts = [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
+    let mut starts = [0]
+        .into_iter()
+        .chain(path.match_indices('/').map(|(at, _)| at + 1));
     let is_library =
         |rest: &str| rest.starts_with("minitorch/src/") || rest.starts_with("kernels/src/");
-    starts.find(|&at| is_library(&path[at..])).map(|at| &path[..at])
+    starts
+        .find(|&at| is_library(&path[at..]))
+        .map(|at| &path[..at])
 }
 
 /// The plain files under `folder` that are neither hidden nor a tool's.
 pub fn list(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     let (index, places) = Index::of_folder(folder, false)?;
-    Ok(index.files.into_iter().map(|(path, it)| (path, places[it.number].clone())).collect())
+    Ok(index
+        .files
+        .into_iter()
+        .map(|(path, it)| (path, places[it.number].clone()))
+        .collect())
 }
 
 fn from_folder(folder: &Path, wanted: Wanted) -> Result<Contents> {
@@ -88,13 +96,18 @@ fn from_folder(folder: &Path, wanted: Wanted) -> Result<Contents> {
         ensure!(root.is_some() && !is_needed, "cannot list {path}: {error}");
     }
     let Some(root) = root else {
-        return from_zip(archive::open(&places[only_zip(&index)?.number])?, wanted, true);
+        return from_zip(
+            archive::open(&places[only_zip(&index)?.number])?,
+            wanted,
+            true,
+        );
     };
     read_workspace(&index, &root, wanted, |number, limit| {
         let path = &places[number];
         let mut bytes = Vec::new();
         let read = File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes));
-        read.map(|_| bytes).with_context(|| format!("cannot read {}", path.display()))
+        read.map(|_| bytes)
+            .with_context(|| format!("cannot read {}", path.display()))
     })
 }
 
@@ -105,7 +118,9 @@ fn from_zip(
 ) -> Result<Contents> {
     let index = std::mem::take(&mut zip.index);
     if let Some(root) = find_root(&index)? {
-        return read_workspace(&index, &root, wanted, |number, limit| zip.read(number, limit));
+        return read_workspace(&index, &root, wanted, |number, limit| {
+            zip.read(number, limit)
+        });
     }
     let inner = zip.read(only_zip(&index)?.number, (MAX_INNER_ZIP_MIB << 20) + 1)?;
     ensure!(
@@ -120,27 +135,47 @@ fn from_zip(
 
 fn find_root(index: &Index) -> Result<Option<String>> {
     // A link may stand for the folder `minitorch`, or for its `src`.
-    let linked: Vec<_> = index.links.keys().map(|link| format!("{link}/src/")).collect();
-    let shown = index.files.keys().chain(&linked).filter(|path| !is_hidden(path));
+    let linked: Vec<_> = index
+        .links
+        .keys()
+        .map(|link| format!("{link}/src/"))
+        .collect();
+    let shown = index
+        .files
+        .keys()
+        .chain(&linked)
+        .filter(|path| !is_hidden(path));
     let roots: BTreeSet<_> = shown.filter_map(|path| workspace_of(path)).collect();
     // A clone of the course has the finished library at its root, and the learner's further in.
     // What `submit` packed may hold a copy of the workspace, but only its root has the stamp.
     let rank = |root: &str| {
         let has = |file: &str| index.files.contains_key(&format!("{root}{file}"));
-        (!has(".minitorch/state.json") && !has(stamp::PATH), root.matches('/').count())
+        (
+            !has(".minitorch/state.json") && !has(stamp::PATH),
+            root.matches('/').count(),
+        )
     };
     let best = roots.iter().map(|root| rank(root)).min();
-    match roots.into_iter().filter(|root| Some(rank(root)) == best).collect::<Vec<_>>()[..] {
+    match roots
+        .into_iter()
+        .filter(|root| Some(rank(root)) == best)
+        .collect::<Vec<_>>()[..]
+    {
         [] => Ok(None),
         [root] => Ok(Some(root.to_owned())),
         [one, other, ..] => {
-            bail!(Refused(format!("it holds two workspaces, {one} and {other}. {SUBMIT}")))
+            bail!(Refused(format!(
+                "it holds two workspaces, {one} and {other}. {SUBMIT}"
+            )))
         }
     }
 }
 
 fn only_zip(index: &Index) -> Result<Entry> {
-    let zips = index.files.iter().filter(|(path, _)| is_zip(path) && !is_hidden(path));
+    let zips = index
+        .files
+        .iter()
+        .filter(|(path, _)| is_zip(path) && !is_hidden(path));
     match (&zips.collect::<Vec<_>>()[..], index.links.keys().next()) {
         ([(_, only)], _) => Ok(**only),
         ([], Some(link)) => bail!(Refused(format!(
@@ -148,10 +183,14 @@ fn only_zip(index: &Index) -> Result<Entry> {
              {SUBMIT}"
         ))),
         ([], None) => {
-            bail!(Refused(format!("it has no folder minitorch/src or kernels/src. {SUBMIT}")))
+            bail!(Refused(format!(
+                "it has no folder minitorch/src or kernels/src. {SUBMIT}"
+            )))
         }
         ([(one, _), (other, _), ..], _) => {
-            bail!(Refused(format!("it holds two zips, {one} and {other}. Hand in one.")))
+            bail!(Refused(format!(
+                "it holds two zips, {one} and {other}. Hand in one."
+            )))
         }
     }
 }
@@ -176,7 +215,11 @@ fn read_workspace(
     let mut listed: Vec<_> = followed.files.into_iter().collect();
     listed.retain(|(path, _)| wanted == Wanted::Everything || is_graded(path));
     listed.sort_by_cached_key(|(path, entry)| (Priority::of(path), entry.size));
-    let limit = if wanted == Wanted::Graded { Room::GRADED } else { Room::RESTORED };
+    let limit = if wanted == Wanted::Graded {
+        Room::GRADED
+    } else {
+        Room::RESTORED
+    };
     let mut room = limit;
     let mut read_whole = |path: &str, entry: Entry| {
         ensure!(
@@ -188,12 +231,17 @@ fn read_workspace(
         let bytes = read(entry.number, entry.size + 1)?;
         ensure!(
             bytes.len() as u64 <= entry.size,
-            Refused(format!("{path} is longer than its listed size. Pack it again."))
+            Refused(format!(
+                "{path} is longer than its listed size. Pack it again."
+            ))
         );
         Ok(bytes)
     };
 
-    let mut contents = Contents { left_out: followed.broken, ..Contents::default() };
+    let mut contents = Contents {
+        left_out: followed.broken,
+        ..Contents::default()
+    };
     for (path, entry) in listed {
         match read_whole(&path, entry) {
             Ok(bytes) => {

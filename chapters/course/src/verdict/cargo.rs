@@ -58,7 +58,11 @@ pub fn build(
     monitor: &Monitor,
 ) -> Result<Build> {
     // `cargo test` builds no extension module.
-    let verb: &[_] = if bindings { &["build"] } else { &["test", "--no-run"] };
+    let verb: &[_] = if bindings {
+        &["build"]
+    } else {
+        &["test", "--no-run"]
+    };
     compile(root, verb, chapters, bindings, monitor)
 }
 
@@ -84,8 +88,17 @@ fn compile(
         // One build serves every Python, so PyO3 need not look for one.
         cargo.args(WITH_BINDINGS).env("PYO3_NO_PYTHON", "1");
     }
-    cargo.args(chapters.iter().any(|chapter| chapter.python).then_some("--lib"));
-    cargo.args(chapters.iter().map(|chapter| format!("--test={}", chapter.test_target())));
+    cargo.args(
+        chapters
+            .iter()
+            .any(|chapter| chapter.python)
+            .then_some("--lib"),
+    );
+    cargo.args(
+        chapters
+            .iter()
+            .map(|chapter| format!("--test={}", chapter.test_target())),
+    );
     run(&mut cargo, root, None, monitor)
 }
 
@@ -101,7 +114,9 @@ pub fn run(
     cargo.env("CARGO_TARGET_DIR", root.join("target"));
     cargo.env("CARGO_BUILD_BUILD_DIR", "{workspace-root}/target");
     // Only cargo's own progress bar knows how many crates there are to build.
-    cargo.env("CARGO_TERM_PROGRESS_WHEN", "always").env("CARGO_TERM_PROGRESS_WIDTH", "120");
+    cargo
+        .env("CARGO_TERM_PROGRESS_WHEN", "always")
+        .env("CARGO_TERM_PROGRESS_WIDTH", "120");
 
     let (mut build, mut log) = (Build::default(), Vec::new());
     let ending = process::run(
@@ -141,17 +156,27 @@ pub fn run(
             log.join("\n")
         );
     }
-    build.warnings.extend(log.into_iter().filter(|line| line.starts_with("warning: ")));
+    build
+        .warnings
+        .extend(log.into_iter().filter(|line| line.starts_with("warning: ")));
     Ok(build)
 }
 
 impl Build {
     fn note(&mut self, json: &str) {
-        let Ok(Message { target, executable, message }) = serde_json::from_str(json) else {
+        let Ok(Message {
+            target,
+            executable,
+            message,
+        }) = serde_json::from_str(json)
+        else {
             return;
         };
-        self.tests.extend(executable.map(|executable| (target.name, executable)));
-        let Some(Diagnostic { level, rendered }) = message else { return };
+        self.tests
+            .extend(executable.map(|executable| (target.name, executable)));
+        let Some(Diagnostic { level, rendered }) = message else {
+            return;
+        };
         let list = match level.as_str() {
             "warning" => &mut self.warnings,
             level if level.starts_with("error") => &mut self.errors,
@@ -169,7 +194,9 @@ impl Build {
 /// Returns the `file:line:column` that a diagnostic is about.
 pub fn place(diagnostic: &str) -> Option<String> {
     let plain = console::strip_ansi_codes(diagnostic);
-    plain.lines().find_map(|line| Some(line.trim().strip_prefix("--> ")?.to_owned()))
+    plain
+        .lines()
+        .find_map(|line| Some(line.trim().strip_prefix("--> ")?.to_owned()))
 }
 
 /// Reads `Building [==>   ] 12/80: half, rayon`.

@@ -66,13 +66,28 @@ impl<'a> Harness<'a> {
     pub fn new(binary: &'a Path, root: &'a Path, monitor: &'a Monitor) -> Result<Self> {
         let time = process::timeout(DEFAULT_SECONDS)?;
         let memory = memory::limit(MEMORY_GIB << 30, 1);
-        let limits = Limits { time, memory, output: OUTPUT_MIB << 20 };
-        Ok(Self { binary, root, environment: Vec::new(), monitor, limits, guards: None, end: None })
+        let limits = Limits {
+            time,
+            memory,
+            output: OUTPUT_MIB << 20,
+        };
+        Ok(Self {
+            binary,
+            root,
+            environment: Vec::new(),
+            monitor,
+            limits,
+            guards: None,
+            end: None,
+        })
     }
 
     /// Makes this a harness for grading, which trusts no test and tries every group.
     pub fn guarded(self, sandbox: &'a Sandbox, sentinel: &'a Sentinel) -> Self {
-        Self { guards: Some((sandbox, sentinel)), ..self }
+        Self {
+            guards: Some((sandbox, sentinel)),
+            ..self
+        }
     }
 
     /// Stops a test early if it would take the time of the groups after it.
@@ -82,7 +97,10 @@ impl<'a> Harness<'a> {
 
     /// Sets these variables for each test.
     pub fn with(self, environment: Vec<(String, OsString)>) -> Self {
-        Self { environment, ..self }
+        Self {
+            environment,
+            ..self
+        }
     }
 
     /// The path of every test in the binary.
@@ -120,7 +138,8 @@ impl<'a> Harness<'a> {
         let work = || -> Result<()> {
             while let Some(index) = take() {
                 let (group, test) = queue[index];
-                self.monitor.progress("Testing", done.load(Ordering::Relaxed), queue.len(), test);
+                self.monitor
+                    .progress("Testing", done.load(Ordering::Relaxed), queue.len(), test);
                 let run = self.run_within(test, self.limits_with(groups.len() - group))?;
                 failed[group].fetch_or(run.failed(), Ordering::Relaxed);
                 let ends_all = matches!(run.outcome, Outcome::Hung(_)) && self.guards.is_none();
@@ -130,12 +149,15 @@ impl<'a> Harness<'a> {
             }
             Ok(())
         };
-        let workers =
-            thread::available_parallelism().map_or(1, NonZero::get).min(MAX_PARALLEL_TESTS);
+        let workers = thread::available_parallelism()
+            .map_or(1, NonZero::get)
+            .min(MAX_PARALLEL_TESTS);
         let workers = workers.min(memory::how_many_fit(self.limits.memory));
         thread::scope(|scope| {
             let workers: Vec<_> = (0..workers).map(|_| scope.spawn(work)).collect();
-            workers.into_iter().try_for_each(|it| it.join().expect("a worker does not panic"))
+            workers
+                .into_iter()
+                .try_for_each(|it| it.join().expect("a worker does not panic"))
         })?;
 
         let mut by_group: Vec<Vec<Run>> = groups.iter().map(|_| Vec::new()).collect();
@@ -150,16 +172,28 @@ impl<'a> Harness<'a> {
     }
 
     fn limits_with(&self, groups_left: usize) -> Limits {
-        let Some(end) = self.end else { return self.limits };
+        let Some(end) = self.end else {
+            return self.limits;
+        };
         let share = end.saturating_duration_since(Instant::now()) / groups_left as u32;
-        Limits { time: self.limits.time.min(share.max(LEAST_TIME)), ..self.limits }
+        Limits {
+            time: self.limits.time.min(share.max(LEAST_TIME)),
+            ..self.limits
+        }
     }
 
     fn run_within(&self, test: &str, limits: Limits) -> Result<Run> {
         let mut transcript = Transcript::default();
-        let mut arguments =
-            vec!["--exact", test, "--nocapture", "--test-threads=1", "--color=never"];
-        let mut watch = self.guards.map(|(_, sentinel)| sentinel.watch(&mut arguments));
+        let mut arguments = vec![
+            "--exact",
+            test,
+            "--nocapture",
+            "--test-threads=1",
+            "--color=never",
+        ];
+        let mut watch = self
+            .guards
+            .map(|(_, sentinel)| sentinel.watch(&mut arguments));
         let ending = self.start(&arguments, limits, |line| {
             if !watch.as_mut().is_some_and(|watch| watch.takes(&line)) {
                 transcript.note(test, line);
@@ -167,12 +201,13 @@ impl<'a> Harness<'a> {
         })?;
         transcript.succeeded &= watch.is_none_or(|watch| watch.saw_a_pass());
         let outcome = match ending {
-            Ending::Exited(status) if status.success() && transcript.succeeded => {
-                transcript.skipped.take().map_or(Outcome::Passed, Outcome::Skipped)
-            }
-            Ending::Exited(status) => {
-                transcript.crash(status).map_or(Outcome::Failed, Outcome::Died)
-            }
+            Ending::Exited(status) if status.success() && transcript.succeeded => transcript
+                .skipped
+                .take()
+                .map_or(Outcome::Passed, Outcome::Skipped),
+            Ending::Exited(status) => transcript
+                .crash(status)
+                .map_or(Outcome::Failed, Outcome::Died),
             Ending::OutOfTime => Outcome::Hung(limits.time),
             Ending::OutOfMemory => Outcome::Died(format!(
                 "was stopped at {} of memory. Does a loop allocate without end?",
@@ -182,7 +217,11 @@ impl<'a> Harness<'a> {
                 Outcome::Died(format!("was stopped after printing {OUTPUT_MIB} MiB."))
             }
         };
-        Ok(Run { test: test.to_owned(), outcome, transcript })
+        Ok(Run {
+            test: test.to_owned(),
+            outcome,
+            transcript,
+        })
     }
 
     fn start(
@@ -197,10 +236,20 @@ impl<'a> Harness<'a> {
             Some((sandbox, _)) => sandbox.command(self.binary, &package)?,
             None => Command::new(self.binary),
         };
-        command.args(arguments).current_dir(&package).env("CARGO_MANIFEST_DIR", &package);
+        command
+            .args(arguments)
+            .current_dir(&package)
+            .env("CARGO_MANIFEST_DIR", &package);
         // Under cargo, a test of the Python package would build what has just been built.
-        command.env_remove("CARGO").envs(self.environment.iter().cloned());
+        command
+            .env_remove("CARGO")
+            .envs(self.environment.iter().cloned());
         let is_over = || self.monitor.is_cancelled() || self.monitor.is_superseded();
-        process::run(command.env("RUST_BACKTRACE", "0"), Some(limits), is_over, on_line)
+        process::run(
+            command.env("RUST_BACKTRACE", "0"),
+            Some(limits),
+            is_over,
+            on_line,
+        )
     }
 }

@@ -24,16 +24,28 @@ pub fn culprit<'a>(
     let learners = Tree::read(workspace.root)?;
     let passes_keeping = |kept: usize| -> Result<bool> {
         let mut tree = learners.clone();
-        suspects[kept..].iter().try_for_each(|it| handout::put(&mut tree, it, &it.solution))?;
+        suspects[kept..]
+            .iter()
+            .try_for_each(|it| handout::put(&mut tree, it, &it.solution))?;
         tree.mirror(&root)?;
-        let verdict = judge(Workspace { root: &root, ..workspace }, chapter, monitor)?;
+        let verdict = judge(
+            Workspace {
+                root: &root,
+                ..workspace
+            },
+            chapter,
+            monitor,
+        )?;
         ensure!(
             verdict.errors.is_empty(),
             "the reference does not compile among your files; you may have removed an import or \
              a helper that it needs.\n\n{}",
             report::compile_errors(&verdict.errors)
         );
-        Ok(verdict.parts.iter().any(|part| part.name() == failing.name() && part.is_done()))
+        Ok(verdict
+            .parts
+            .iter()
+            .any(|part| part.name() == failing.name() && part.is_done()))
     };
 
     if !passes_keeping(0)? {
@@ -43,7 +55,11 @@ pub fn culprit<'a>(
     let (mut good, mut bad) = (0, suspects.len());
     while bad - good > 1 {
         let middle = good.midpoint(bad);
-        if passes_keeping(middle)? { good = middle } else { bad = middle }
+        if passes_keeping(middle)? {
+            good = middle
+        } else {
+            bad = middle
+        }
     }
     Ok(Some(suspects[good]))
 }

@@ -54,32 +54,63 @@ pub fn judge<'a>(
 ) -> Result<Verdict<'a>> {
     // A broken marker is better named now than after a long build.
     let exercises = chapter.set_exercises();
-    exercises.iter().try_for_each(|exercise| workspace.code(exercise).map(drop))?;
+    exercises
+        .iter()
+        .try_for_each(|exercise| workspace.code(exercise).map(drop))?;
     let build = cargo::build(workspace.root, &[chapter], chapter.python, monitor)?;
     let (errors, warnings) = (build.errors, build.warnings);
-    let mut verdict = Verdict { chapter, errors, warnings, parts: Vec::new() };
+    let mut verdict = Verdict {
+        chapter,
+        errors,
+        warnings,
+        parts: Vec::new(),
+    };
     if !verdict.errors.is_empty() {
         return Ok(verdict);
     }
     let target = chapter.test_target();
-    let binary =
-        build.tests.get(&target).with_context(|| format!("cargo did not build {target}"))?;
+    let binary = build
+        .tests
+        .get(&target)
+        .with_context(|| format!("cargo did not build {target}"))?;
     let harness = Harness::new(binary, workspace.root, monitor)?;
     let tests = in_source_order(harness.list()?, workspace.course, chapter);
 
     let mut together: Vec<&str> = tests.iter().map(String::as_str).collect();
     let groups: Vec<Vec<&str>> = (exercises.iter())
-        .map(|exercise| together.extract_if(.., |test| exercise.owns_test(test)).collect())
+        .map(|exercise| {
+            together
+                .extract_if(.., |test| exercise.owns_test(test))
+                .collect()
+        })
         .collect();
-    for ((exercise, tests), runs) in exercises.into_iter().zip(&groups).zip(harness.run(&groups)?) {
+    for ((exercise, tests), runs) in exercises
+        .into_iter()
+        .zip(&groups)
+        .zip(harness.run(&groups)?)
+    {
         let untouched = workspace.is_untouched(exercise)?;
-        verdict.parts.push(Part { exercise: Some(exercise), untouched, tests: tests.len(), runs });
+        verdict.parts.push(Part {
+            exercise: Some(exercise),
+            untouched,
+            tests: tests.len(),
+            runs,
+        });
     }
     // In a class these earn nothing, and may need exercises that are not assigned.
     if !together.is_empty() && workspace.course.class.is_none() {
         let tests = together.len();
-        let runs = if verdict.passed() { harness.run(&[together])?.remove(0) } else { Vec::new() };
-        verdict.parts.push(Part { exercise: None, untouched: false, tests, runs });
+        let runs = if verdict.passed() {
+            harness.run(&[together])?.remove(0)
+        } else {
+            Vec::new()
+        };
+        verdict.parts.push(Part {
+            exercise: None,
+            untouched: false,
+            tests,
+            runs,
+        });
     }
     Ok(verdict)
 }
@@ -87,14 +118,21 @@ pub fn judge<'a>(
 /// The harness lists tests by name, but their author wrote the simplest first.
 pub fn in_source_order(mut tests: Vec<String>, course: &Course, chapter: &Chapter) -> Vec<String> {
     let prefix = format!("exercises/tests/{}", chapter.test_target());
-    let files: Vec<_> =
-        course.sources.texts().filter(|(path, _)| path.starts_with(&prefix)).collect();
+    let files: Vec<_> = course
+        .sources
+        .texts()
+        .filter(|(path, _)| path.starts_with(&prefix))
+        .collect();
     tests.sort_by_cached_key(|test| {
         let module = test.split("::").next().unwrap_or_default();
         let function = format!("fn {}(", test.rsplit("::").next().unwrap_or_default());
         let position = files.iter().find_map(|(path, text)| {
             let own_file = path.ends_with(&format!("/{}.rs", module.trim_start_matches("r#")));
-            let start = if own_file { 0 } else { text.find(&format!("mod {module} {{"))? };
+            let start = if own_file {
+                0
+            } else {
+                text.find(&format!("mod {module} {{"))?
+            };
             text[start..].find(&function)
         });
         position.unwrap_or(usize::MAX)
@@ -109,16 +147,30 @@ impl<'a> Verdict<'a> {
 
     /// The first part that keeps the chapter from passing.
     pub fn obstacle(&self) -> Option<&Part<'a>> {
-        let first = self.parts.iter().find(|part| !part.is_optional() && !part.is_done())?;
+        let first = self
+            .parts
+            .iter()
+            .find(|part| !part.is_optional() && !part.is_done())?;
         // If it was not run, an optional exercise hung before it.
-        let hung = |part: &&Part| part.runs.iter().any(|it| matches!(it.outcome, Outcome::Hung(_)));
-        self.parts.iter().find(hung).filter(|_| first.mark() == Mark::NotRun).or(Some(first))
+        let hung = |part: &&Part| {
+            part.runs
+                .iter()
+                .any(|it| matches!(it.outcome, Outcome::Hung(_)))
+        };
+        self.parts
+            .iter()
+            .find(hung)
+            .filter(|_| first.mark() == Mark::NotRun)
+            .or(Some(first))
     }
 
     /// The part that the learner is working on: the obstacle, or an optional one that they began.
     pub fn focus(&self) -> Option<&Part<'a>> {
-        self.obstacle()
-            .or_else(|| self.parts.iter().find(|part| !part.is_done() && !part.untouched))
+        self.obstacle().or_else(|| {
+            self.parts
+                .iter()
+                .find(|part| !part.is_done() && !part.untouched)
+        })
     }
 
     /// Each skipped test, with its reason.
@@ -131,7 +183,8 @@ impl<'a> Verdict<'a> {
 
     /// The CUDA backend that the tests said they ran on.
     pub fn backend(&self) -> Option<&str> {
-        self.runs().find_map(|run| run.transcript.backend.as_deref())
+        self.runs()
+            .find_map(|run| run.transcript.backend.as_deref())
     }
 
     fn runs(&self) -> impl Iterator<Item = &Run> {
@@ -142,8 +195,12 @@ impl<'a> Verdict<'a> {
 impl<'a> Part<'a> {
     /// The exercise to work on next: the stub that this part reached, if that is the learner's.
     pub fn to_edit(&self, course: &'a Course) -> Option<&'a Exercise> {
-        let stub = self.unsolved().and_then(|id| course.exercise(id)).map(|(_, it)| it);
-        stub.filter(|it| it.role != Role::Withheld).or(self.exercise)
+        let stub = self
+            .unsolved()
+            .and_then(|id| course.exercise(id))
+            .map(|(_, it)| it);
+        stub.filter(|it| it.role != Role::Withheld)
+            .or(self.exercise)
     }
 
     pub fn name(&self) -> &str {
@@ -169,7 +226,8 @@ impl<'a> Part<'a> {
     }
 
     pub fn is_optional(&self) -> bool {
-        self.exercise.is_some_and(|exercise| exercise.optional && exercise.role != Role::Given)
+        self.exercise
+            .is_some_and(|exercise| exercise.optional && exercise.role != Role::Given)
     }
 
     /// The unsolved exercise that made this part fail, which may be its own.

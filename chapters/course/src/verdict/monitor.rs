@@ -50,7 +50,12 @@ impl Monitor {
                 signal_hook::flag::register(signal, INTERRUPTED.clone())?;
             }
         }
-        Ok(Self { bar, logged, cancelled: false.into(), superseded: false.into() })
+        Ok(Self {
+            bar,
+            logged,
+            cancelled: false.into(),
+            superseded: false.into(),
+        })
     }
 
     /// Shows that `done` of `total` steps are done, and what is happening now.

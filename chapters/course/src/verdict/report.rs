@@ -20,7 +20,12 @@ pub fn render(workspace: Workspace, verdict: &Verdict) -> Result<String> {
     if verdict.errors.is_empty() {
         sections.extend([tick_list(verdict), notes(verdict)]);
         sections.extend(suspect_warning(verdict));
-        sections.extend(verdict.focus().map(|part| explain(workspace, part)).transpose()?);
+        sections.extend(
+            verdict
+                .focus()
+                .map(|part| explain(workspace, part))
+                .transpose()?,
+        );
     } else {
         sections.push(compile_errors(&verdict.errors));
     }
@@ -32,20 +37,38 @@ pub fn render(workspace: Workspace, verdict: &Verdict) -> Result<String> {
 }
 
 pub fn heading(chapter: &Chapter) -> String {
-    style(format!("Chapter {}: {}", chapter.number, chapter.title)).bold().to_string()
+    style(format!("Chapter {}: {}", chapter.number, chapter.title))
+        .bold()
+        .to_string()
 }
 
 /// Says that the chapter passed, and what can now be run.
 pub fn success(workspace: Workspace, verdict: &Verdict) -> String {
-    let Chapter { number, milestone, .. } = verdict.chapter;
-    let but = verdict.skipped().next().map_or("", |_| ", apart from the tests that were skipped");
-    let mut text = style(format!("Chapter {number} passed{but}.")).green().bold().to_string();
+    let Chapter {
+        number, milestone, ..
+    } = verdict.chapter;
+    let but = verdict
+        .skipped()
+        .next()
+        .map_or("", |_| ", apart from the tests that were skipped");
+    let mut text = style(format!("Chapter {number} passed{but}."))
+        .green()
+        .bold()
+        .to_string();
     // A milestone may need exercises that a class was not set.
-    let is_whole = verdict.chapter.exercises.iter().all(|it| it.role != Role::Withheld);
+    let is_whole = verdict
+        .chapter
+        .exercises
+        .iter()
+        .all(|it| it.role != Role::Withheld);
     if let Some(milestone) = milestone.as_ref().filter(|_| is_whole) {
         // Run in a checkout of the course, the command would show the reference at work instead.
         let folder = workspace.display("");
-        let place = if folder.is_empty() { "Run".to_owned() } else { format!("In {folder}, run") };
+        let place = if folder.is_empty() {
+            "Run".to_owned()
+        } else {
+            format!("In {folder}, run")
+        };
         let command = style(&milestone.command).cyan();
         text += &format!("\n\nMilestone: {}\n{place}:  {command}", milestone.title);
     }
@@ -55,17 +78,27 @@ pub fn success(workspace: Workspace, verdict: &Verdict) -> String {
 pub fn compile_errors(errors: &[String]) -> String {
     let mut text: String = errors.iter().take(MAX_ERRORS).map(String::as_str).collect();
     if errors.len() > MAX_ERRORS {
-        text +=
-            &format!("... and {} more, which `cargo test` shows.\n\n", errors.len() - MAX_ERRORS);
+        text += &format!(
+            "... and {} more, which `cargo test` shows.\n\n",
+            errors.len() - MAX_ERRORS
+        );
     }
     as_shown(&text) + "The code does not compile. Begin with the first error."
 }
 
 /// A warning in the file of a failing exercise, such as an unused `Result`, is often the mistake.
 fn suspect_warning(verdict: &Verdict) -> Option<String> {
-    let file = &verdict.focus().filter(|part| !part.untouched)?.exercise?.file;
+    let file = &verdict
+        .focus()
+        .filter(|part| !part.untouched)?
+        .exercise?
+        .file;
     let is_there = |warning: &&String| place(warning).is_some_and(|place| place.starts_with(file));
-    verdict.warnings.iter().find(is_there).map(|warning| as_shown(warning.trim_end()))
+    verdict
+        .warnings
+        .iter()
+        .find(is_there)
+        .map(|warning| as_shown(warning.trim_end()))
 }
 
 fn as_shown(diagnostics: &str) -> String {
@@ -76,7 +109,12 @@ fn as_shown(diagnostics: &str) -> String {
 }
 
 fn tick_list(verdict: &Verdict) -> String {
-    let width = verdict.parts.iter().map(|part| part.name().len()).max().unwrap_or_default();
+    let width = verdict
+        .parts
+        .iter()
+        .map(|part| part.name().len())
+        .max()
+        .unwrap_or_default();
     let focus = verdict.focus().map(Part::name);
     let lines = verdict.parts.iter().map(|part| {
         let in_focus = focus == Some(part.name());
@@ -90,15 +128,25 @@ fn tick_list(verdict: &Verdict) -> String {
             }
             Mark::Failed | Mark::NotRun => (style("·").dim(), ""),
         };
-        let title = part.exercise.map_or("The whole chapter at once", |exercise| &exercise.title);
-        let optional = if part.is_optional() { " (optional)" } else { "" };
+        let title = part
+            .exercise
+            .map_or("The whole chapter at once", |exercise| &exercise.title);
+        let optional = if part.is_optional() {
+            " (optional)"
+        } else {
+            ""
+        };
         format!("  {sign} {:width$}  {title}{optional}{remark}", part.name())
     });
     lines.collect::<Vec<_>>().join("\n")
 }
 
 fn notes(verdict: &Verdict) -> String {
-    let mut notes = Vec::from_iter(verdict.backend().map(|backend| format!("backend: {backend}")));
+    let mut notes = Vec::from_iter(
+        verdict
+            .backend()
+            .map(|backend| format!("backend: {backend}")),
+    );
     let mut by_reason = BTreeMap::<&str, Vec<&str>>::new();
     for (test, reason) in verdict.skipped() {
         by_reason.entry(reason).or_default().push(test);
@@ -110,7 +158,11 @@ fn notes(verdict: &Verdict) -> String {
     if !verdict.warnings.is_empty() {
         notes.push("The compiler has warnings, which `cargo check` shows.".to_owned());
     }
-    notes.iter().map(|note| style(note).dim().to_string()).collect::<Vec<_>>().join("\n")
+    notes
+        .iter()
+        .map(|note| style(note).dim().to_string())
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// Why `part` is not done, and where its code is.
@@ -157,20 +209,35 @@ pub fn explain(workspace: Workspace, part: &Part) -> Result<String> {
 
 /// What a test that failed printed, and how it ended.
 pub fn describe(run: &Run, exercise: &str) -> String {
-    let Run { test, outcome, transcript } = run;
+    let Run {
+        test,
+        outcome,
+        transcript,
+    } = run;
     let mut lines = Vec::new();
     if !transcript.printed.is_empty() {
         lines.push(style("The test's last output:").dim().to_string());
         lines.extend(transcript.printed.iter().map(|line| format!("  {line}")));
         lines.push(String::new());
     }
-    if let Some(panic) = transcript.panic.as_ref().filter(|_| !matches!(outcome, Outcome::Hung(_)))
+    if let Some(panic) = transcript
+        .panic
+        .as_ref()
+        .filter(|_| !matches!(outcome, Outcome::Hung(_)))
     {
-        if !panic.message.first().is_some_and(|line| line.contains(" failed for ")) {
+        if !panic
+            .message
+            .first()
+            .is_some_and(|line| line.contains(" failed for "))
+        {
             lines.push(format!("{exercise} panicked:"));
         }
         lines.push(panic.message.join("\n").trim_end().to_owned());
-        lines.push(style(format!("at {}, in test {test}", panic.place)).dim().to_string());
+        lines.push(
+            style(format!("at {}, in test {test}", panic.place))
+                .dim()
+                .to_string(),
+        );
     }
     match outcome {
         Outcome::Died(how) => lines.push(format!("{exercise}: test {test} {how}")),

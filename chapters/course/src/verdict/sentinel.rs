@@ -20,13 +20,21 @@ impl Sentinel {
 
     /// What to add to the end of a test target.
     pub fn source(&self) -> String {
-        format!("\n#[test]\nfn {TEST}() {{\n    println!(\"{}\");\n}}\n", self.0)
+        format!(
+            "\n#[test]\nfn {TEST}() {{\n    println!(\"{}\");\n}}\n",
+            self.0
+        )
     }
 
     /// Adds the sentinel to a test's command line.
     pub(super) fn watch(&self, arguments: &mut Vec<&str>) -> Watch<'_> {
         arguments.push(TEST);
-        Watch { secret: &self.0, saw_secret: false, saw_failure: false, saw_both_counted: false }
+        Watch {
+            secret: &self.0,
+            saw_secret: false,
+            saw_failure: false,
+            saw_both_counted: false,
+        }
     }
 }
 
@@ -40,7 +48,9 @@ pub(super) struct Watch<'a> {
 impl Watch<'_> {
     /// Returns whether the line is only there because of the sentinel.
     pub fn takes(&mut self, line: &Line) -> bool {
-        let Line::Stdout(line) = line else { return false };
+        let Line::Stdout(line) = line else {
+            return false;
+        };
         let (is_secret, is_count) = (line.contains(self.secret), line == "running 2 tests");
         self.saw_secret |= is_secret;
         self.saw_both_counted |= is_count;

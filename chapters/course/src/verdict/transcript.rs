@@ -45,8 +45,12 @@ impl Transcript {
 
     fn note_stdout(&mut self, test: &str, line: &str) {
         // The test's first line of output follows the harness's `test NAME ... `.
-        let announcement = line.strip_prefix("test ").and_then(|rest| rest.strip_prefix(test));
-        let line = announcement.and_then(|it| it.split_once(" ... ")).map_or(line, |(_, it)| it);
+        let announcement = line
+            .strip_prefix("test ")
+            .and_then(|rest| rest.strip_prefix(test));
+        let line = announcement
+            .and_then(|it| it.split_once(" ... "))
+            .map_or(line, |(_, it)| it);
         if let Some(result) = line.strip_prefix("test result: ") {
             self.succeeded = result.starts_with("ok.");
         } else if announcement.is_some() && line.starts_with("ignored") {
@@ -57,16 +61,21 @@ impl Transcript {
     }
 
     fn note_stderr(&mut self, line: &str) {
-        if let Some((_, reason)) = line.strip_prefix("skipped: ").and_then(|it| it.split_once(": "))
+        if let Some((_, reason)) = line
+            .strip_prefix("skipped: ")
+            .and_then(|it| it.split_once(": "))
         {
             self.skipped = Some(clip(reason));
         } else if let Some(backend) = line.strip_prefix("backend: ") {
             self.backend = Some(clip(backend));
-        } else if let Some((_, place)) =
-            line.strip_prefix("thread '").and_then(|it| it.split_once(" panicked at "))
+        } else if let Some((_, place)) = line
+            .strip_prefix("thread '")
+            .and_then(|it| it.split_once(" panicked at "))
         {
-            let panic =
-                Panic { place: place.trim_end_matches(':').to_owned(), message: Vec::new() };
+            let panic = Panic {
+                place: place.trim_end_matches(':').to_owned(),
+                message: Vec::new(),
+            };
             self.earlier_panic = self.panic.replace(panic);
             self.in_panic = true;
         } else if line.ends_with("has overflowed its stack") {
@@ -107,26 +116,31 @@ impl Transcript {
         }
         match status.code() {
             Some(TEST_FAILED) => None,
-            Some(code) => {
-                Some(format!("ended the process, with status {code}, before it finished."))
-            }
-            None => {
-                Some(format!("crashed ({status}). Look at your `unsafe` code and each `drop`."))
-            }
+            Some(code) => Some(format!(
+                "ended the process, with status {code}, before it finished."
+            )),
+            None => Some(format!(
+                "crashed ({status}). Look at your `unsafe` code and each `drop`."
+            )),
         }
     }
 }
 
 /// Finds the id in `exercise strides/row-major is not solved yet`.
 fn unsolved_exercise(line: &str) -> Option<String> {
-    let (_, id) = line.split_once(" is not solved yet")?.0.rsplit_once("exercise ")?;
+    let (_, id) = line
+        .split_once(" is not solved yet")?
+        .0
+        .rsplit_once("exercise ")?;
     Some(id.to_owned())
 }
 
 /// Rust prints a backtrace unasked when a panic follows a panic.
 fn is_backtrace(line: &str) -> bool {
     let frame = line.trim_start();
-    let numbered = frame.split_once(": ").is_some_and(|(number, _)| number.parse::<u32>().is_ok());
+    let numbered = frame
+        .split_once(": ")
+        .is_some_and(|(number, _)| number.parse::<u32>().is_ok());
     line.starts_with("  ") && (numbered || frame.starts_with("at "))
 }
 

@@ -13,8 +13,14 @@ impl<'a> Start<'a> {
         let Some(last) = course.assigned_chapters().next_back() else {
             return Self::at(course, &course.chapters[0]);
         };
-        let filled = course.before(last).iter().filter(|chapter| !chapter.is_assigned());
-        Self { filled: filled.collect(), current: last }
+        let filled = course
+            .before(last)
+            .iter()
+            .filter(|chapter| !chapter.is_assigned());
+        Self {
+            filled: filled.collect(),
+            current: last,
+        }
     }
 }
 
@@ -23,7 +29,11 @@ impl<'a> Workspace<'a> {
     pub(super) fn assigned_chapter(&self, unlocked: &Chapter) -> Result<Option<&'a Chapter>> {
         let state = self.state()?;
         let mut found = None;
-        for chapter in self.course.assigned_chapters().filter(|it| it.number <= unlocked.number) {
+        for chapter in self
+            .course
+            .assigned_chapters()
+            .filter(|it| it.number <= unlocked.number)
+        {
             found = Some(chapter);
             if state.chapters.get(&chapter.id) != Some(&Standing::Passed) {
                 break;
@@ -44,7 +54,11 @@ impl<'a> Workspace<'a> {
         };
         let state = self.state()?;
         for chapter in self.course.before(last).iter().chain([last]) {
-            let before = state.chapters.get(&chapter.id).copied().unwrap_or(Standing::Open);
+            let before = state
+                .chapters
+                .get(&chapter.id)
+                .copied()
+                .unwrap_or(Standing::Open);
             let after = match before {
                 _ if chapter.is_assigned() => Standing::Open,
                 Standing::Passed => Standing::Passed,
@@ -54,6 +68,10 @@ impl<'a> Workspace<'a> {
                 record.standings.insert(chapter.id.clone(), [before, after]);
             }
         }
-        Ok(if last.number > unlocked.number { last } else { unlocked })
+        Ok(if last.number > unlocked.number {
+            last
+        } else {
+            unlocked
+        })
     }
 }

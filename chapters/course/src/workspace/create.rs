@@ -20,7 +20,10 @@ pub struct Start<'a> {
 impl<'a> Start<'a> {
     /// At `chapter`, with all earlier ones filled in.
     pub fn at(course: &'a Course, chapter: &'a Chapter) -> Self {
-        Self { filled: course.before(chapter).iter().collect(), current: chapter }
+        Self {
+            filled: course.before(chapter).iter().collect(),
+            current: chapter,
+        }
     }
 }
 
@@ -47,9 +50,17 @@ impl<'a> Workspace<'a> {
         settle_lock_file(root);
 
         // These files are what make a folder a workspace, so a half-written one is never opened.
-        let skipped = start.filled.iter().map(|chapter| (chapter.id.clone(), Standing::Skipped));
-        let state = State { chapters: skipped.collect(), ..State::default() };
-        records.iter().try_for_each(|(file, text)| disk::write(&root.join(file), text))?;
+        let skipped = start
+            .filled
+            .iter()
+            .map(|chapter| (chapter.id.clone(), Standing::Skipped));
+        let state = State {
+            chapters: skipped.collect(),
+            ..State::default()
+        };
+        records
+            .iter()
+            .try_for_each(|(file, text)| disk::write(&root.join(file), text))?;
         disk::write_json(&root.join(STATE), &state)?;
         git::start_repository(root);
         Ok(Self { course, root })
@@ -75,11 +86,20 @@ pub(super) fn require_empty(root: &Path) -> Result<()> {
 /// If it cannot now, the first build does the same.
 pub fn settle_lock_file(root: &Path) {
     let update = |network| {
-        succeeds(Command::new("cargo").args(["update", "--workspace"]).args(network), root)
+        succeeds(
+            Command::new("cargo")
+                .args(["update", "--workspace"])
+                .args(network),
+            root,
+        )
     };
     let _ = update(["--offline"]) || update(["--config=net.retry=0"]);
 }
 
 fn succeeds(command: &mut Command, folder: &Path) -> bool {
-    command.current_dir(folder).stdin(Stdio::null()).output().is_ok_and(|it| it.status.success())
+    command
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .output()
+        .is_ok_and(|it| it.status.success())
 }

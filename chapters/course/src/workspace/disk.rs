@@ -36,14 +36,21 @@ impl std::error::Error for TooNew {}
 pub fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>> {
     match fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        read => read.map(Some).with_context(|| format!("cannot read {}", path.display())),
+        read => read
+            .map(Some)
+            .with_context(|| format!("cannot read {}", path.display())),
     }
 }
 
 /// Reads a text file, or returns `None` if there is none.
 pub fn read(path: &Path) -> Result<Option<String>> {
     let text = read_bytes(path)?.map(String::from_utf8).transpose();
-    text.map_err(|_| anyhow!("{} is not UTF-8. Save it as UTF-8 in your editor.", path.display()))
+    text.map_err(|_| {
+        anyhow!(
+            "{} is not UTF-8. Save it as UTF-8 in your editor.",
+            path.display()
+        )
+    })
 }
 
 /// Whether `folder` exists and holds anything.
@@ -67,8 +74,11 @@ pub fn make_executable(path: &Path) -> Result<()> {
     use std::os::unix::fs::PermissionsExt;
 
     let mode = fs::metadata(path)?.permissions().mode();
-    fs::set_permissions(path, fs::Permissions::from_mode(mode | ((mode & 0o444) >> 2)))
-        .with_context(|| format!("cannot make {} executable", path.display()))
+    fs::set_permissions(
+        path,
+        fs::Permissions::from_mode(mode | ((mode & 0o444) >> 2)),
+    )
+    .with_context(|| format!("cannot make {} executable", path.display()))
 }
 
 #[cfg(not(unix))]
@@ -111,12 +121,20 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 
 /// Reads one of the runner's own files, or returns `None` if there is none.
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
-    let Some(text) = read(path)? else { return Ok(None) };
+    let Some(text) = read(path)? else {
+        return Ok(None);
+    };
     let text = text.trim_start_matches('\u{feff}');
     let damaged = || {
-        format!("{} is damaged. Restore it with git, or delete it: your code stays", path.display())
+        format!(
+            "{} is damaged. Restore it with git, or delete it: your code stays",
+            path.display()
+        )
     };
-    let Versioned { format, contents: () } = serde_json::from_str(text).with_context(damaged)?;
+    let Versioned {
+        format,
+        contents: (),
+    } = serde_json::from_str(text).with_context(damaged)?;
     ensure!(
         format <= FORMAT,
         TooNew(format!(
@@ -124,7 +142,11 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
             path.display()
         ))
     );
-    Ok(Some(serde_json::from_str::<Versioned<T>>(text).with_context(damaged)?.contents))
+    Ok(Some(
+        serde_json::from_str::<Versioned<T>>(text)
+            .with_context(damaged)?
+            .contents,
+    ))
 }
 
 /// Replaces one of the runner's own files.
@@ -133,7 +155,10 @@ pub fn write_json(path: &Path, contents: &impl Serialize) -> Result<()> {
 }
 
 pub fn to_json(contents: &impl Serialize) -> Result<String> {
-    Ok(serde_json::to_string_pretty(&Versioned { format: FORMAT, contents })? + "\n")
+    Ok(serde_json::to_string_pretty(&Versioned {
+        format: FORMAT,
+        contents,
+    })? + "\n")
 }
 
 /// Waits until no other runner holds the lock at `path`, and holds it until the file is dropped.

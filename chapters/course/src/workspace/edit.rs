@@ -69,15 +69,19 @@ impl Edit {
             return (self.before.clone(), false);
         }
         let in_part = match [&self.before, &self.after, now] {
-            [Contents::Text(before), Contents::Text(after), Contents::Text(now)] => {
-                match self.exercises.is_empty() {
-                    true => revert_lines(before, after, now),
-                    false => self.revert_regions(file, before, after, now),
-                }
-            }
+            [
+                Contents::Text(before),
+                Contents::Text(after),
+                Contents::Text(now),
+            ] => match self.exercises.is_empty() {
+                true => revert_lines(before, after, now),
+                false => self.revert_regions(file, before, after, now),
+            },
             _ => None,
         };
-        in_part.map_or((self.before.clone(), true), |(text, lost)| (Contents::Text(text), lost))
+        in_part.map_or((self.before.clone(), true), |(text, lost)| {
+            (Contents::Text(text), lost)
+        })
     }
 
     /// Gives up if a marker is broken.
@@ -88,16 +92,18 @@ impl Edit {
         after: &str,
         now: &str,
     ) -> Option<(String, bool)> {
-        self.exercises.iter().try_fold((now.to_owned(), false), |(text, lost), id| {
-            let before = Region::find(before, file, id).ok()?.code();
-            let after = Region::find(after, file, id).ok()?.code();
-            if before == after {
-                return Some((text, lost));
-            }
-            let region = Region::find(&text, file, id).ok()?;
-            let edited = region.code() != before && region.code() != after;
-            Some((region.replace(&before), lost || edited))
-        })
+        self.exercises
+            .iter()
+            .try_fold((now.to_owned(), false), |(text, lost), id| {
+                let before = Region::find(before, file, id).ok()?.code();
+                let after = Region::find(after, file, id).ok()?.code();
+                if before == after {
+                    return Some((text, lost));
+                }
+                let region = Region::find(&text, file, id).ok()?;
+                let edited = region.code() != before && region.code() != after;
+                Some((region.replace(&before), lost || edited))
+            })
     }
 }
 

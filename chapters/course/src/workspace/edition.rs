@@ -37,13 +37,22 @@ pub fn records(course: &Course, starter: &Tree) -> Result<[(&'static str, String
         sources: of_sources(course),
         references: references.collect(),
     };
-    Ok([(EDITION, disk::to_json(&edition)?), (HANDED_OUT, disk::to_json(&HandedOut::of(starter))?)])
+    Ok([
+        (EDITION, disk::to_json(&edition)?),
+        (HANDED_OUT, disk::to_json(&HandedOut::of(starter))?),
+    ])
 }
 
 impl HandedOut {
     pub fn of(starter: &Tree) -> Self {
-        let texts = starter.texts().filter(|&(path, text)| path != LOCK_FILE && !is_data(text));
-        Self { files: texts.map(|(path, text)| (path.to_owned(), text.to_owned())).collect() }
+        let texts = starter
+            .texts()
+            .filter(|&(path, text)| path != LOCK_FILE && !is_data(text));
+        Self {
+            files: texts
+                .map(|(path, text)| (path.to_owned(), text.to_owned()))
+                .collect(),
+        }
     }
 }
 
@@ -84,7 +93,11 @@ fn of_code(code: &str) -> u32 {
 
 fn of_sources(course: &Course) -> u32 {
     let mut checksum = crc32fast::Hasher::new();
-    for (path, bytes) in course.sources.files().filter(|(path, _)| !path.starts_with("book/")) {
+    for (path, bytes) in course
+        .sources
+        .files()
+        .filter(|(path, _)| !path.starts_with("book/"))
+    {
         checksum.update(path.as_bytes());
         checksum.update(bytes);
     }

@@ -21,9 +21,15 @@ pub fn start_repository(root: &Path) {
             git.env(variable, &nowhere);
         }
         git.env("GIT_CONFIG_NOSYSTEM", "1");
-        git.env_remove("GIT_CONFIG_COUNT").env_remove("GIT_CONFIG_PARAMETERS");
+        git.env_remove("GIT_CONFIG_COUNT")
+            .env_remove("GIT_CONFIG_PARAMETERS");
         git.args(["-c", "core.hooksPath=.git/none", "-c", "core.fsmonitor="]);
-        git.args(["-c", "user.name=minitorch", "-c", "user.email=minitorch@localhost"]);
+        git.args([
+            "-c",
+            "user.name=minitorch",
+            "-c",
+            "user.email=minitorch@localhost",
+        ]);
         git
     };
     if run(unconfigured().args(["add", "--all"])).is_some() {
@@ -33,17 +39,28 @@ pub fn start_repository(root: &Path) {
 
 /// The untracked files and folders under `root` that git is told to ignore.
 pub fn ignored(root: &Path) -> BTreeSet<String> {
-    let options = ["-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+    let options = [
+        "-z",
+        "--others",
+        "--ignored",
+        "--exclude-standard",
+        "--directory",
+    ];
     let listed = run(git(root).arg("ls-files").args(options)).unwrap_or_default();
     let listed = String::from_utf8_lossy(&listed);
-    listed.split_terminator('\0').map(|path| path.trim_end_matches('/').to_owned()).collect()
+    listed
+        .split_terminator('\0')
+        .map(|path| path.trim_end_matches('/').to_owned())
+        .collect()
 }
 
 fn git(root: &Path) -> Command {
     let mut git = Command::new("git");
     git.current_dir(root).stdin(Stdio::null());
     // Inside a git hook these point at another repository.
-    git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
+    git.env_remove("GIT_DIR")
+        .env_remove("GIT_WORK_TREE")
+        .env_remove("GIT_INDEX_FILE");
     // With `.` on the path, a file in the workspace could pass for git. An empty path means `.`.
     let path = env::var_os("PATH").unwrap_or_default();
     let folders = env::split_paths(&path).filter(|folder| folder.is_absolute());

@@ -17,7 +17,10 @@ pub fn starter(course: &Course) -> Result<Tree> {
         put(&mut tree, exercise, &exercise.starter)?;
     }
     open(&mut tree, &course.chapters[0])?;
-    tree.insert("Cargo.toml", root_manifest(&tree).context("the course's Cargo.toml")?);
+    tree.insert(
+        "Cargo.toml",
+        root_manifest(&tree).context("the course's Cargo.toml")?,
+    );
     tree.insert("README.md", include_str!("readme.md"));
     tree.insert(
         ".gitignore",
@@ -47,7 +50,10 @@ pub fn put(tree: &mut Tree, exercise: &Exercise, code: &str) -> Result<()> {
 
 /// Makes `chapter` the last one unlocked.
 pub fn open(tree: &mut Tree, chapter: &Chapter) -> Result<()> {
-    tree.insert(stage::MANIFEST, stage::set(tree.text(stage::MANIFEST)?, &chapter.id)?);
+    tree.insert(
+        stage::MANIFEST,
+        stage::set(tree.text(stage::MANIFEST)?, &chapter.id)?,
+    );
     Ok(())
 }
 
@@ -67,21 +73,35 @@ pub fn root_manifest(tree: &Tree) -> Result<String> {
 
     let workspace = manifest.get_mut("workspace").and_then(Item::as_table_mut);
     let workspace = workspace.context("it has no [workspace]")?;
-    let members = workspace.get("members").and_then(Item::as_array).context("it has no members")?;
-    let members = members.iter().filter_map(|it| it.as_str()).filter(|it| is_present(it));
+    let members = workspace
+        .get("members")
+        .and_then(Item::as_array)
+        .context("it has no members")?;
+    let members = members
+        .iter()
+        .filter_map(|it| it.as_str())
+        .filter(|it| is_present(it));
     workspace["members"] = value(members.collect::<Array>());
     // The other members are then built only when a chapter's feature asks for them.
     workspace["default-members"] = value(Array::from_iter(["minitorch", "exercises"]));
     workspace.remove("exclude");
-    if let Some(dependencies) = workspace.get_mut("dependencies").and_then(Item::as_table_mut) {
+    if let Some(dependencies) = workspace
+        .get_mut("dependencies")
+        .and_then(Item::as_table_mut)
+    {
         dependencies.retain(|_, it| it.get("path").and_then(Item::as_str).is_none_or(is_present));
     }
 
     // Cargo warns of an override that matches no package.
     let needed = needed_packages(tree)?;
     let profiles = manifest.get_mut("profile").and_then(Item::as_table_mut);
-    for (_, profile) in profiles.into_iter().flat_map(|profiles| profiles.iter_mut()) {
-        let overrides = profile.as_table_mut().and_then(|profile| profile.get_mut("package"));
+    for (_, profile) in profiles
+        .into_iter()
+        .flat_map(|profiles| profiles.iter_mut())
+    {
+        let overrides = profile
+            .as_table_mut()
+            .and_then(|profile| profile.get_mut("package"));
         if let Some(overrides) = overrides.and_then(Item::as_table_mut) {
             overrides.retain(|name, _| name == "*" || needed.contains(name));
             overrides.set_implicit(true);
@@ -105,9 +125,14 @@ fn needed_packages(tree: &Tree) -> Result<BTreeSet<String>> {
 
     let locked: Lock = toml_edit::de::from_str(tree.text("Cargo.lock")?)?;
     let mut pending = Vec::new();
-    for (_, manifest) in tree.texts().filter(|(path, _)| path.ends_with("/Cargo.toml")) {
+    for (_, manifest) in tree
+        .texts()
+        .filter(|(path, _)| path.ends_with("/Cargo.toml"))
+    {
         let manifest: DocumentMut = manifest.parse()?;
-        let name = manifest.get("package").and_then(|package| package.get("name")?.as_str());
+        let name = manifest
+            .get("package")
+            .and_then(|package| package.get("name")?.as_str());
         pending.extend(name.map(str::to_owned));
     }
     let mut needed = BTreeSet::new();
@@ -116,7 +141,11 @@ fn needed_packages(tree: &Tree) -> Result<BTreeSet<String>> {
             let versions = locked.package.iter().filter(|package| package.name == name);
             // An entry is a name, then a version if there are several.
             let entries = versions.flat_map(|package| &package.dependencies);
-            pending.extend(entries.filter_map(|entry| entry.split(' ').next()).map(str::to_owned));
+            pending.extend(
+                entries
+                    .filter_map(|entry| entry.split(' ').next())
+                    .map(str::to_owned),
+            );
         }
     }
     Ok(needed)

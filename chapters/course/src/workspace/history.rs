@@ -86,7 +86,8 @@ impl Workspace<'_> {
     }
 
     pub(super) fn has_unfinished_change(&self) -> bool {
-        self.last_record().is_some_and(|last| self.record_path(last, BEGUN).exists())
+        self.last_record()
+            .is_some_and(|last| self.record_path(last, BEGUN).exists())
     }
 
     /// Makes the change that `plan` works out, and returns whether there was anything to do.
@@ -106,7 +107,11 @@ impl Workspace<'_> {
 
         let write = || {
             let edits = record.files.iter();
-            self.write(edits.map(|(file, it)| Write { file, old: &it.before, new: &it.after }))?;
+            self.write(edits.map(|(file, it)| Write {
+                file,
+                old: &it.before,
+                new: &it.after,
+            }))?;
             self.move_progress(&record, BEFORE, AFTER)?;
             anyhow::Ok(fs::rename(begun, finished)?)
         };
@@ -117,7 +122,9 @@ impl Workspace<'_> {
     /// Takes back the last change, if there is one. Edits made since stay, or else are copied.
     pub fn undo(&self) -> Result<Option<Undone>> {
         let _lock = self.lock()?;
-        let Some(last) = self.last_record() else { return Ok(None) };
+        let Some(last) = self.last_record() else {
+            return Ok(None);
+        };
         let [begun, finished] = [BEGUN, FINISHED].map(|ending| self.record_path(last, ending));
         if finished.exists() {
             fs::rename(finished, &begun).context("cannot change the undo history")?;
@@ -135,10 +142,17 @@ impl Workspace<'_> {
                 reverts.push((file, now, reverted));
             }
         }
-        self.write(reverts.iter().map(|(file, old, new)| Write { file, old, new }))?;
+        self.write(
+            reverts
+                .iter()
+                .map(|(file, old, new)| Write { file, old, new }),
+        )?;
         self.move_progress(&record, AFTER, BEFORE)?;
         fs::remove_file(begun)?;
-        Ok(Some(Undone { command: record.command, rescued }))
+        Ok(Some(Undone {
+            command: record.command,
+            rescued,
+        }))
     }
 
     fn write<'a>(&self, writes: impl Iterator<Item = Write<'a>>) -> Result<()> {
@@ -150,22 +164,37 @@ impl Workspace<'_> {
 
     /// Works out every edit without making any, so that a broken marker stops the whole change.
     fn plan(&self, change: &Change) -> Result<Record> {
-        let mut record = Record { command: change.command.clone(), ..Record::default() };
+        let mut record = Record {
+            command: change.command.clone(),
+            ..Record::default()
+        };
         let mut by_file: BTreeMap<&str, Vec<_>> = BTreeMap::new();
-        change.code.iter().for_each(|it| by_file.entry(&it.0.file).or_default().push(*it));
+        change
+            .code
+            .iter()
+            .for_each(|it| by_file.entry(&it.0.file).or_default().push(*it));
         for (file, code) in by_file {
-            record.files.extend(self.edit_regions(file, &code)?.map(|it| (file.to_owned(), it)));
+            record.files.extend(
+                self.edit_regions(file, &code)?
+                    .map(|it| (file.to_owned(), it)),
+            );
         }
 
         let state = self.state()?;
         for &(chapter, after) in &change.standings {
-            let before = state.chapters.get(&chapter.id).copied().unwrap_or(Standing::Open);
+            let before = state
+                .chapters
+                .get(&chapter.id)
+                .copied()
+                .unwrap_or(Standing::Open);
             if before != after {
                 record.standings.insert(chapter.id.clone(), [before, after]);
             }
         }
         let current = self.unlocked()?;
-        let unlock = change.unlock.filter(|chapter| chapter.number > current.number);
+        let unlock = change
+            .unlock
+            .filter(|chapter| chapter.number > current.number);
         record.stage = unlock.map(|chapter| [current.id.clone(), chapter.id.clone()]);
         Ok(record)
     }
@@ -180,41 +209,68 @@ impl Workspace<'_> {
         for (exercise, code) in code {
             after = exercise.region(&after)?.replace(code);
         }
-        let exercises = code.iter().map(|(exercise, _)| exercise.id.clone()).collect();
-        let (before, after) =
-            (before.map_or(Contents::Absent, Contents::Text), Contents::Text(after));
-        Ok((before != after).then_some(Edit { exercises, before, after }))
+        let exercises = code
+            .iter()
+            .map(|(exercise, _)| exercise.id.clone())
+            .collect();
+        let (before, after) = (
+            before.map_or(Contents::Absent, Contents::Text),
+            Contents::Text(after),
+        );
+        Ok((before != after).then_some(Edit {
+            exercises,
+            before,
+            after,
+        }))
     }
 
     /// Moves progress from one side of the record to the other.
     fn move_progress(&self, record: &Record, from: usize, to: usize) -> Result<()> {
         self.edit_state(|state| {
-            state.chapters.extend(record.standings.iter().map(|(id, it)| (id.clone(), it[to])));
-            state.chapters.retain(|_, standing| *standing != Standing::Open);
-            state.hints.extend(record.hints.iter().map(|(id, it)| (id.clone(), it[to])));
+            state
+                .chapters
+                .extend(record.standings.iter().map(|(id, it)| (id.clone(), it[to])));
+            state
+                .chapters
+                .retain(|_, standing| *standing != Standing::Open);
+            state
+                .hints
+                .extend(record.hints.iter().map(|(id, it)| (id.clone(), it[to])));
             state.hints.retain(|_, shown| *shown > 0);
         })?;
-        let Some(stages) = &record.stage else { return Ok(()) };
+        let Some(stages) = &record.stage else {
+            return Ok(());
+        };
         let is_there = match self.unlocked() {
             Ok(unlocked) => unlocked.id == stages[from],
             // With an update taken back, this runner may know the chapter by another name.
             Err(_) => stage::features(&self.read(stage::MANIFEST)?)?.contains(&stages[from]),
         };
         // A learner who has gone further since keeps their place.
-        if is_there { self.set_stage(&stages[to]) } else { Ok(()) }
+        if is_there {
+            self.set_stage(&stages[to])
+        } else {
+            Ok(())
+        }
     }
 
     /// Keeps `contents` in a file of its own, and returns where.
     fn rescue(&self, file: &str, contents: &Contents) -> Result<String> {
         let mut copies = (1..).map(|number| format!("{LOCAL}/rescued/{number}/{file}"));
-        let copy = copies.find(|copy| !self.root.join(copy).exists()).unwrap_or_default();
+        let copy = copies
+            .find(|copy| !self.root.join(copy).exists())
+            .unwrap_or_default();
         contents.write(&self.root.join(&copy))?;
         Ok(self.display(&copy))
     }
 
     fn last_record(&self) -> Option<u64> {
-        let entries = fs::read_dir(self.root.join(LOCAL).join("undo")).ok()?.flatten();
-        entries.filter_map(|it| it.file_name().to_str()?.split_once('.')?.0.parse().ok()).max()
+        let entries = fs::read_dir(self.root.join(LOCAL).join("undo"))
+            .ok()?
+            .flatten();
+        entries
+            .filter_map(|it| it.file_name().to_str()?.split_once('.')?.0.parse().ok())
+            .max()
     }
 
     fn record_path(&self, number: u64, ending: &str) -> PathBuf {

@@ -51,8 +51,15 @@ pub struct Workspace<'a> {
 /// The workspace that the current folder is in, or else `./my-minitorch` if that is one.
 pub fn find_root() -> Result<Option<PathBuf>> {
     let here = std::env::current_dir().context("cannot tell which folder this is")?;
-    let mut candidates = here.ancestors().map(Path::to_owned).chain([here.join(DEFAULT_FOLDER)]);
-    Ok(candidates.find(|root| [STATE, HANDED_OUT].iter().any(|file| root.join(file).is_file())))
+    let mut candidates = here
+        .ancestors()
+        .map(Path::to_owned)
+        .chain([here.join(DEFAULT_FOLDER)]);
+    Ok(candidates.find(|root| {
+        [STATE, HANDED_OUT]
+            .iter()
+            .any(|file| root.join(file).is_file())
+    }))
 }
 
 impl<'a> Workspace<'a> {
@@ -89,7 +96,9 @@ impl<'a> Workspace<'a> {
 
     /// The chapter called `name`, which must be unlocked, or else the current one.
     pub fn chapter(&self, name: Option<&str>) -> Result<&'a Chapter> {
-        let Some(name) = name else { return self.current() };
+        let Some(name) = name else {
+            return self.current();
+        };
         let (chapter, current) = (self.course.chapter(name)?, self.unlocked()?);
         ensure!(
             chapter.number <= current.number || self.course.class.is_none(),
@@ -101,7 +110,10 @@ impl<'a> Workspace<'a> {
             chapter.number <= current.number,
             "{chapter} is locked: you are on {current}.\n\
              Pass that with `minitorch check`, or jump ahead with `minitorch skip {}`.",
-            self.course.before(chapter).last().map_or(0, |previous| previous.number)
+            self.course
+                .before(chapter)
+                .last()
+                .map_or(0, |previous| previous.number)
         );
         Ok(chapter)
     }
@@ -114,13 +126,22 @@ impl<'a> Workspace<'a> {
             Some(&standing) => standing,
             None => Standing::Open,
         };
-        Ok(self.course.chapters.iter().map(|chapter| (chapter, standing(chapter))).collect())
+        Ok(self
+            .course
+            .chapters
+            .iter()
+            .map(|chapter| (chapter, standing(chapter)))
+            .collect())
     }
 
     /// The chapter to do after `chapter`. Those that a track filled in are passed over.
     pub fn next(&self, chapter: &Chapter) -> Result<Option<&'a Chapter>> {
         let state = self.state()?;
-        let mut later = self.course.chapters.iter().filter(|it| it.number > chapter.number);
+        let mut later = self
+            .course
+            .chapters
+            .iter()
+            .filter(|it| it.number > chapter.number);
         Ok(later.find(|it| state.chapters.get(&it.id) != Some(&Standing::Skipped)))
     }
 
@@ -163,8 +184,14 @@ impl<'a> Workspace<'a> {
 
     /// A path in the workspace, as seen from the current folder.
     pub fn display(&self, file: &str) -> String {
-        let (path, here) = (self.root.join(file), std::env::current_dir().unwrap_or_default());
-        path.strip_prefix(here).unwrap_or(&path).display().to_string()
+        let (path, here) = (
+            self.root.join(file),
+            std::env::current_dir().unwrap_or_default(),
+        );
+        path.strip_prefix(here)
+            .unwrap_or(&path)
+            .display()
+            .to_string()
     }
 
     fn read_file_of(&self, exercise: &Exercise) -> Result<String> {

@@ -26,7 +26,9 @@ pub fn safest(mut writes: Vec<Write<'_>>) -> Vec<Write<'_>> {
     let mut ordered = Vec::new();
     while !pending.is_empty() {
         let is_awaited = |id: &&str| pending.iter().any(|(_, arriving, _)| arriving.contains(id));
-        let next = pending.iter().position(|(leaving, ..)| !leaving.iter().any(is_awaited));
+        let next = pending
+            .iter()
+            .position(|(leaving, ..)| !leaving.iter().any(is_awaited));
         ordered.push(pending.remove(next.unwrap_or(0)).2);
     }
     ordered
@@ -34,7 +36,13 @@ pub fn safest(mut writes: Vec<Write<'_>>) -> Vec<Write<'_>> {
 
 /// The exercises that `one` holds and `other` does not.
 fn only_in<'a>(one: &'a Contents, other: &Contents) -> Vec<&'a str> {
-    let Contents::Text(one) = one else { return Vec::new() };
-    let Contents::Text(other) = other else { return marked(one).collect() };
-    marked(one).filter(|id| marked(other).all(|it| it != *id)).collect()
+    let Contents::Text(one) = one else {
+        return Vec::new();
+    };
+    let Contents::Text(other) = other else {
+        return marked(one).collect();
+    };
+    marked(one)
+        .filter(|id| marked(other).all(|it| it != *id))
+        .collect()
 }

@@ -38,7 +38,9 @@ pub fn run(course: &Course, current: Option<&Chapter>, args: &Args) -> Result<()
 }
 
 fn write(course: &Course, out: &Path) -> Result<()> {
-    let holds_a_book = [".nojekyll", "toc.html"].iter().all(|file| out.join(file).exists());
+    let holds_a_book = [".nojekyll", "toc.html"]
+        .iter()
+        .all(|file| out.join(file).exists());
     ensure!(
         holds_a_book || !disk::has_entries(out),
         "{} holds files other than a book, so nothing was written.\n\
@@ -46,6 +48,9 @@ fn write(course: &Course, out: &Path) -> Result<()> {
         out.display()
     );
     book::render(&course.sources)?.write(out)?;
-    println!("Wrote the book. Open {} in a browser.", out.join("index.html").display());
+    println!(
+        "Wrote the book. Open {} in a browser.",
+        out.join("index.html").display()
+    );
     Ok(())
 }

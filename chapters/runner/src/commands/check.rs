@@ -33,7 +33,10 @@ pub fn run(workspace: Workspace, args: &Args) -> Result<bool> {
         }
         _ if verdict.passed() => println!("\n{}", what_follows(workspace)?),
         Some(failing) => {
-            println!("Read  {chapter}: `minitorch book`, page {}", book::page(chapter));
+            println!(
+                "Read  {chapter}: `minitorch book`, page {}",
+                book::page(chapter)
+            );
             match failing.to_edit(workspace.course) {
                 Some(exercise) => println!("Stuck? Run `minitorch hint {}`.", exercise.id),
                 None => println!(
@@ -75,17 +78,19 @@ fn what_follows(workspace: Workspace) -> Result<String> {
 fn blame(workspace: Workspace, chapter: &Chapter, failing: &Part) -> Result<String> {
     let name = failing.name();
     eprintln!("\nTrying {name} on a copy, with the reference in place of your other exercises.");
-    Ok(match isolate::culprit(workspace, chapter, failing, &Monitor::visible()?)? {
-        Some(culprit) => format!(
-            "The fault is in {id}: with the reference from there on, {name} passes.\n\n\
+    Ok(
+        match isolate::culprit(workspace, chapter, failing, &Monitor::visible()?)? {
+            Some(culprit) => format!(
+                "The fault is in {id}: with the reference from there on, {name} passes.\n\n\
              Edit  {}\n\
              Or compare yours with the reference: `minitorch solution {id}`.",
-            style(workspace.place(culprit)?).bold(),
-            id = culprit.id
-        ),
-        None => format!(
-            "No earlier exercise is at fault: {name} fails with the reference for them all.\n\
+                style(workspace.place(culprit)?).bold(),
+                id = culprit.id
+            ),
+            None => format!(
+                "No earlier exercise is at fault: {name} fails with the reference for them all.\n\
              Look at its own code, and at any edits outside the exercises (`git diff`)."
-        ),
-    })
+            ),
+        },
+    )
 }

@@ -61,16 +61,32 @@ pub struct NewExerciseArgs {
     #[arg(long)]
     optional: bool,
     /// The names that a Rust stub must mention, so that none is reported as unused
-    #[arg(long, value_name = "NAME,...", value_delimiter = ',', conflicts_with = "fix")]
+    #[arg(
+        long,
+        value_name = "NAME,...",
+        value_delimiter = ',',
+        conflicts_with = "fix"
+    )]
     uses: Vec<String>,
 }
 
 /// Returns `false` if the course was found unsound.
 pub fn run(course: &Course, checkout: Option<&Path>, command: &Command) -> Result<bool> {
     match *command {
-        Command::Check(CheckArgs { ref scope, quick, no_build, deny_skips }) => {
-            check::run(course, &check::Options { scope: scope.get(), quick, no_build, deny_skips })
-        }
+        Command::Check(CheckArgs {
+            ref scope,
+            quick,
+            no_build,
+            deny_skips,
+        }) => check::run(
+            course,
+            &check::Options {
+                scope: scope.get(),
+                quick,
+                no_build,
+                deny_skips,
+            },
+        ),
         Command::Latency(ref scope) => latency::run(course, &scope.get()),
         Command::Mutants(ref scope) => mutants::run(course, &scope.get()),
         Command::NewExercise(NewExerciseArgs {
@@ -81,7 +97,14 @@ pub fn run(course: &Course, checkout: Option<&Path>, command: &Command) -> Resul
             optional,
             ref uses,
         }) => {
-            let request = new_exercise::Request { id, file, lines, fix, optional, uses };
+            let request = new_exercise::Request {
+                id,
+                file,
+                lines,
+                fix,
+                optional,
+                uses,
+            };
             new_exercise::run(course, checkout, &request).map(|()| true)
         }
     }
@@ -89,6 +112,9 @@ pub fn run(course: &Course, checkout: Option<&Path>, command: &Command) -> Resul
 
 impl Scope {
     fn get(&self) -> authoring::Scope<'_> {
-        authoring::Scope { chapters: &self.chapters, keep: self.keep.as_deref() }
+        authoring::Scope {
+            chapters: &self.chapters,
+            keep: self.keep.as_deref(),
+        }
     }
 }

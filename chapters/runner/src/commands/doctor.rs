@@ -31,7 +31,9 @@ pub fn run() -> Result<()> {
     );
     show(
         "Cores",
-        &thread::available_parallelism().map(|it| it.to_string()).map_err(|it| it.to_string()),
+        &thread::available_parallelism()
+            .map(|it| it.to_string())
+            .map_err(|it| it.to_string()),
     );
     show_cuda();
     if env::var_os("CARGO_TARGET_DIR").is_some() {
@@ -39,7 +41,10 @@ pub fn run() -> Result<()> {
                       Unset it while you work on the course.";
         show("cargo", &Err(advice.to_owned()));
     }
-    ensure!(rust.is_ok(), "the course needs Rust {RUST_VERSION} or later.");
+    ensure!(
+        rust.is_ok(),
+        "the course needs Rust {RUST_VERSION} or later."
+    );
     println!("\nThis machine can run the course. Run `minitorch` to begin.");
     Ok(())
 }
@@ -59,7 +64,9 @@ fn rust() -> Finding {
         version.split('.').map_while(|it| it.parse().ok()).collect()
     };
     if numbers(found.trim_start_matches("rustc ")) < numbers(RUST_VERSION) {
-        return Err(format!("{found} is older than {RUST_VERSION}. Run `rustup update`."));
+        return Err(format!(
+            "{found} is older than {RUST_VERSION}. Run `rustup update`."
+        ));
     }
     Ok(found)
 }
@@ -72,7 +79,9 @@ fn git() -> Finding {
 
 fn cpp_compiler() -> Finding {
     let compiler = minitorch_sim::Compiler::host();
-    compiler.map(|compiler| compiler.version().to_owned()).map_err(|error| error.to_string())
+    compiler
+        .map(|compiler| compiler.version().to_owned())
+        .map_err(|error| error.to_string())
 }
 
 fn show_cuda() {
@@ -84,22 +93,46 @@ fn show_cuda() {
     if cuda < OLDEST_CUDA {
         return show(
             "Driver",
-            &Err(format!("runs CUDA {cuda}. Update it to one for {OLDEST_CUDA} or later.")),
+            &Err(format!(
+                "runs CUDA {cuda}. Update it to one for {OLDEST_CUDA} or later."
+            )),
         );
     }
     show("Driver", &Ok(format!("runs CUDA {cuda}")));
-    let cards = output("nvidia-smi", &["--query-gpu=name,memory.total", "--format=csv,noheader"]);
-    show("GPU", &cards.ok_or("`nvidia-smi` lists none. Run it to see why.".to_owned()));
+    let cards = output(
+        "nvidia-smi",
+        &["--query-gpu=name,memory.total", "--format=csv,noheader"],
+    );
+    show(
+        "GPU",
+        &cards.ok_or("`nvidia-smi` lists none. Run it to see why.".to_owned()),
+    );
     for (subject, name, wheel, loss) in [
-        ("NVRTC", "nvrtc", "nvidia-cuda-nvrtc-cu12", "kernels cannot run on the GPU"),
-        ("cuBLAS", "cublas", "nvidia-cublas-cu12", "your GEMM has nothing to be compared with"),
+        (
+            "NVRTC",
+            "nvrtc",
+            "nvidia-cuda-nvrtc-cu12",
+            "kernels cannot run on the GPU",
+        ),
+        (
+            "cuBLAS",
+            "cublas",
+            "nvidia-cublas-cu12",
+            "your GEMM has nothing to be compared with",
+        ),
     ] {
-        let found =
-            (OLDEST_CUDA..=cuda).rev().find(|&version| Library::find(name, [version]).is_some());
+        let found = (OLDEST_CUDA..=cuda)
+            .rev()
+            .find(|&version| Library::find(name, [version]).is_some());
         let advice = format!(
             "not found, so {loss}.\nRun `pip install {wheel}`, or set CUDA_HOME to a CUDA toolkit."
         );
-        show(subject, &found.map(|version| format!("lib{name}.so.{version}")).ok_or(advice));
+        show(
+            subject,
+            &found
+                .map(|version| format!("lib{name}.so.{version}"))
+                .ok_or(advice),
+        );
     }
 }
 

@@ -71,19 +71,32 @@ fn default_assignment(course: &Course) -> Result<Assignment> {
     let has_gpu = sandbox::has_gpu() && env::var_os("MINITORCH_CUDA").is_none_or(|it| it != "sim");
     let runs_cuda = has_gpu || minitorch_sim::Compiler::host().is_ok();
     let runs = |id: &str| {
-        problem::ALL.iter().any(|it| it.chapter == id && (it.device == Device::Cpu || runs_cuda))
+        problem::ALL
+            .iter()
+            .any(|it| it.chapter == id && (it.device == Device::Cpu || runs_cuda))
     };
-    let chapters: Vec<_> = course.chapters.iter().filter(|chapter| runs(&chapter.id)).collect();
+    let chapters: Vec<_> = course
+        .chapters
+        .iter()
+        .filter(|chapter| runs(&chapter.id))
+        .collect();
     ensure!(
         !chapters.is_empty(),
         "this course has no kernel chapters.\n\
          Write an assignment with `minitorch class new`, and give it with `--assignment`."
     );
-    let numbers: Vec<_> = chapters.iter().map(|chapter| chapter.number.to_string()).collect();
+    let numbers: Vec<_> = chapters
+        .iter()
+        .map(|chapter| chapter.number.to_string())
+        .collect();
     let title = format!("Kernels, chapters {}", numbers.join(", "));
     let timed = |problem: &Problem| problem.device == Device::Cpu || has_gpu;
     if runs_cuda && !has_gpu {
         println!("There is no GPU, so CUDA kernels are tested on the simulator and not timed.");
     }
-    Assignment::parse(course, template::write(&title, &chapters, timed), Path::new(""))
+    Assignment::parse(
+        course,
+        template::write(&title, &chapters, timed),
+        Path::new(""),
+    )
 }

@@ -13,12 +13,16 @@ pub struct Args {
 }
 
 pub fn run(workspace: Workspace, args: &Args) -> Result<()> {
-    let exercise =
-        match args.exercise.as_deref().map(|it| workspace.course.select(it)).transpose()? {
-            Some((_, [exercise])) => Some(exercise),
-            Some((chapter, _)) => find_stuck(workspace, workspace.chapter(Some(&chapter.id))?)?,
-            None => find_stuck(workspace, workspace.current()?)?,
-        };
+    let exercise = match args
+        .exercise
+        .as_deref()
+        .map(|it| workspace.course.select(it))
+        .transpose()?
+    {
+        Some((_, [exercise])) => Some(exercise),
+        Some((chapter, _)) => find_stuck(workspace, workspace.chapter(Some(&chapter.id))?)?,
+        None => find_stuck(workspace, workspace.current()?)?,
+    };
     println!("{}", next(workspace, exercise)?);
     Ok(())
 }
@@ -27,17 +31,26 @@ pub fn run(workspace: Workspace, args: &Args) -> Result<()> {
 pub fn next(workspace: Workspace, exercise: Option<&Exercise>) -> Result<String> {
     let Some(exercise) = exercise else {
         return Ok(
-            "Each exercise of this chapter passes its own tests. Run `minitorch check`.".to_owned()
+            "Each exercise of this chapter passes its own tests. Run `minitorch check`.".to_owned(),
         );
     };
-    let (id, total, shown) = (&exercise.id, exercise.hints.len(), workspace.take_hint(exercise)?);
-    let hints = exercise.hints.iter().take(shown).zip(1..).map(|(hint, number)| {
-        format!(
-            "{}\n{}\n\n",
-            style(format!("Hint {number} of {total} for {id}")).bold(),
-            hint.trim_end()
-        )
-    });
+    let (id, total, shown) = (
+        &exercise.id,
+        exercise.hints.len(),
+        workspace.take_hint(exercise)?,
+    );
+    let hints = exercise
+        .hints
+        .iter()
+        .take(shown)
+        .zip(1..)
+        .map(|(hint, number)| {
+            format!(
+                "{}\n{}\n\n",
+                style(format!("Hint {number} of {total} for {id}")).bold(),
+                hint.trim_end()
+            )
+        });
     Ok(hints.collect::<String>()
         + &if shown < total {
             "Ask again for the next hint.".to_owned()
@@ -53,7 +66,9 @@ pub fn subject<'a>(workspace: Workspace<'a>, verdict: &Verdict<'a>) -> Option<&'
     if !verdict.errors.is_empty() {
         return guess(workspace, verdict.chapter);
     }
-    let part = verdict.focus().or_else(|| verdict.parts.iter().find(|part| !part.is_done()))?;
+    let part = verdict
+        .focus()
+        .or_else(|| verdict.parts.iter().find(|part| !part.is_done()))?;
     part.to_edit(workspace.course)
 }
 
@@ -67,7 +82,10 @@ fn find_stuck<'a>(workspace: Workspace<'a>, chapter: &'a Chapter) -> Result<Opti
     if workspace.course.before(chapter).is_empty() && last_begun(workspace, chapter).is_none() {
         return Ok(guess(workspace, chapter));
     }
-    Ok(subject(workspace, &verdict::judge(workspace, chapter, &Monitor::visible()?)?))
+    Ok(subject(
+        workspace,
+        &verdict::judge(workspace, chapter, &Monitor::visible()?)?,
+    ))
 }
 
 fn last_begun<'a>(workspace: Workspace, chapter: &'a Chapter) -> Option<&'a Exercise> {

@@ -38,7 +38,10 @@ pub fn run(course: &Course, args: &Args) -> Result<()> {
         None => Workspace::create(course, &args.dir, &start(course, args)?)?,
     };
     // A restored workspace may need mending or an update, which the next command will say.
-    let place = workspace.current().map(|it| format!(", at {it}")).unwrap_or_default();
+    let place = workspace
+        .current()
+        .map(|it| format!(", at {it}"))
+        .unwrap_or_default();
     println!("Made a workspace in {}{place}.", args.dir.display());
     println!("Go into that folder and run `minitorch`.");
     Ok(())
@@ -54,14 +57,29 @@ fn start<'a>(course: &'a Course, args: &Args) -> Result<Start<'a>> {
         return Ok(Start::usual(course));
     }
     if args.solved {
-        return Ok(Start { filled: course.chapters.iter().collect(), current: course.last() });
+        return Ok(Start {
+            filled: course.chapters.iter().collect(),
+            current: course.last(),
+        });
     }
-    let from = args.from.as_deref().map_or(Ok(&course.chapters[0]), |name| course.chapter(name))?;
+    let from = args
+        .from
+        .as_deref()
+        .map_or(Ok(&course.chapters[0]), |name| course.chapter(name))?;
     let mut chosen = course.track(&args.track)?;
     chosen.retain(|chapter| chapter.number >= from.number);
     let current = chosen.first().with_context(|| {
-        format!("the track `{}` ends before {from}. Leave out `--track` or `--from`.", args.track)
+        format!(
+            "the track `{}` ends before {from}. Leave out `--track` or `--from`.",
+            args.track
+        )
     })?;
-    let others = course.chapters.iter().filter(|it| chosen.iter().all(|other| other.id != it.id));
-    Ok(Start { filled: others.collect(), current })
+    let others = course
+        .chapters
+        .iter()
+        .filter(|it| chosen.iter().all(|other| other.id != it.id));
+    Ok(Start {
+        filled: others.collect(),
+        current,
+    })
 }

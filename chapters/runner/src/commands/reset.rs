@@ -14,7 +14,10 @@ pub fn run(workspace: Workspace, Args { name }: &Args) -> Result<()> {
     let reopens = exercises.iter().any(|exercise| !exercise.optional);
     let change = Change {
         command: format!("reset {name}"),
-        code: exercises.iter().map(|it| (it, it.starter.as_str())).collect(),
+        code: exercises
+            .iter()
+            .map(|it| (it, it.starter.as_str()))
+            .collect(),
         standings: Vec::from_iter(reopens.then_some((chapter, Standing::Open))),
         unlock: None,
     };

@@ -58,9 +58,14 @@ pub struct Args {
 fn sizes(text: &str) -> Result<[u32; 3]> {
     let mut sizes = [1; 3];
     for (axis, size) in text.split(',').enumerate() {
-        let slot = sizes.get_mut(axis).context("there are at most three sizes")?;
+        let slot = sizes
+            .get_mut(axis)
+            .context("there are at most three sizes")?;
         *slot = size.trim().parse().ok().with_context(|| {
-            format!("`{size}` is not a whole number up to the limit of {}", i32::MAX)
+            format!(
+                "`{size}` is not a whole number up to the limit of {}",
+                i32::MAX
+            )
         })?;
     }
     Ok(sizes)
@@ -74,7 +79,11 @@ pub fn run(args: &Args) -> Result<bool> {
     let launch = Launch::new(args.grid, args.block).shared(args.shared);
     let trial = Source::read(&args.file).and_then(|source| {
         launch.check(&args.kernel)?;
-        Trial::run(&Kernel::compile(&source, &args.kernel)?, launch, &args.arguments)
+        Trial::run(
+            &Kernel::compile(&source, &args.kernel)?,
+            launch,
+            &args.arguments,
+        )
     });
     match trial {
         Ok(trial) => report(args, &trial).map(|()| true),
@@ -134,12 +143,21 @@ fn report(args: &Args, trial: &Trial) -> Result<()> {
         "No findings in `{}`, on the simulator with {compiler}.\n\n{}",
         args.kernel, trial.profile
     );
-    for it in trial.profile.lines.iter().filter(|it| args.draw && !it.accesses.is_empty()) {
+    for it in trial
+        .profile
+        .lines
+        .iter()
+        .filter(|it| args.draw && !it.accesses.is_empty())
+    {
         println!("{}: {}", it.line, it.line.text);
         it.accesses.iter().for_each(|access| println!("{access}"));
         println!();
     }
-    trial.buffers.iter().filter(|it| it.is_output()).for_each(|it| println!("{it}"));
+    trial
+        .buffers
+        .iter()
+        .filter(|it| it.is_output())
+        .for_each(|it| println!("{it}"));
     args.save.as_deref().map_or(Ok(()), |folder| {
         save(folder, trial).with_context(|| format!("cannot write to {}", folder.display()))
     })
@@ -148,7 +166,10 @@ fn report(args: &Args, trial: &Trial) -> Result<()> {
 fn save(folder: &Path, trial: &Trial) -> Result<()> {
     fs::create_dir_all(folder)?;
     for it in &trial.profile.lines {
-        let file = Path::new(&it.line.file).file_stem().unwrap_or_default().display();
+        let file = Path::new(&it.line.file)
+            .file_stem()
+            .unwrap_or_default()
+            .display();
         for (access, count) in it.accesses.iter().zip(1..) {
             let (line, space, operation) = (it.line.number, access.space, access.operation);
             fs::write(
@@ -158,8 +179,14 @@ fn save(folder: &Path, trial: &Trial) -> Result<()> {
         }
     }
     for (index, buffer) in trial.buffers.iter().enumerate() {
-        fs::write(folder.join(format!("buffer-{index}-before.bin")), &buffer.before)?;
-        fs::write(folder.join(format!("buffer-{index}-after.bin")), &buffer.after)?;
+        fs::write(
+            folder.join(format!("buffer-{index}-before.bin")),
+            &buffer.before,
+        )?;
+        fs::write(
+            folder.join(format!("buffer-{index}-after.bin")),
+            &buffer.after,
+        )?;
     }
     Ok(())
 }

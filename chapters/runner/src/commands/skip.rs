@@ -16,14 +16,23 @@ pub fn run(workspace: Workspace, args: &Args) -> Result<()> {
         "this class's runner has no solution to anything assigned, so it cannot skip a chapter.\n\
          All the assigned chapters are open: work on any of them with `minitorch check CHAPTER`."
     );
-    let last = args.chapter.as_deref().map_or(Ok(current), |name| course.chapter(name))?;
+    let last = args
+        .chapter
+        .as_deref()
+        .map_or(Ok(current), |name| course.chapter(name))?;
     let numbers = current.number.min(last.number)..=last.number;
-    let chapters = course.chapters.iter().filter(|chapter| numbers.contains(&chapter.number));
+    let chapters = course
+        .chapters
+        .iter()
+        .filter(|chapter| numbers.contains(&chapter.number));
     let exercises = chapters.clone().flat_map(|chapter| &chapter.exercises);
     let change = Change {
         command: format!("skip {}", last.number),
         code: exercises.map(|it| (it, it.solution.as_str())).collect(),
-        standings: chapters.clone().map(|chapter| (chapter, Standing::Skipped)).collect(),
+        standings: chapters
+            .clone()
+            .map(|chapter| (chapter, Standing::Skipped))
+            .collect(),
         unlock: Some(workspace.next(last)?.unwrap_or(last)),
     };
     if workspace.apply(&change)? {
@@ -32,6 +41,9 @@ pub fn run(workspace: Workspace, args: &Args) -> Result<()> {
     } else {
         println!("You have skipped {last} already.");
     }
-    println!("You are on {}. Run `minitorch` to go on.", workspace.current()?);
+    println!(
+        "You are on {}. Run `minitorch` to go on.",
+        workspace.current()?
+    );
     Ok(())
 }

@@ -26,7 +26,10 @@ pub fn run(workspace: Workspace, Args { name, apply }: &Args) -> Result<()> {
     if *apply {
         let change = Change {
             command: format!("solution {name} --apply"),
-            code: exercises.iter().map(|it| (it, it.solution.as_str())).collect(),
+            code: exercises
+                .iter()
+                .map(|it| (it, it.solution.as_str()))
+                .collect(),
             ..Change::default()
         };
         if workspace.apply(&change)? {
@@ -37,10 +40,19 @@ pub fn run(workspace: Workspace, Args { name, apply }: &Args) -> Result<()> {
         println!("Run `minitorch check {}` to test it.", chapter.number);
         return Ok(());
     }
-    let columns = Term::stdout().size_checked().map_or(0, |(_, columns)| columns.into());
+    let columns = Term::stdout()
+        .size_checked()
+        .map_or(0, |(_, columns)| columns.into());
     for exercise in exercises {
-        println!("{}  {}", style(&exercise.id).bold(), workspace.place(exercise)?);
-        println!("\n{}", compare(&workspace.code(exercise)?, &exercise.solution, columns));
+        println!(
+            "{}  {}",
+            style(&exercise.id).bold(),
+            workspace.place(exercise)?
+        );
+        println!(
+            "\n{}",
+            compare(&workspace.code(exercise)?, &exercise.solution, columns)
+        );
     }
     println!("`minitorch solution {name} --apply` puts the reference in.");
     Ok(())
@@ -49,7 +61,12 @@ pub fn run(workspace: Workspace, Args { name, apply }: &Args) -> Result<()> {
 /// The two side by side, like lines level, or one after the other if `columns` is too few.
 fn compare(yours: &str, reference: &str, columns: usize) -> String {
     let yours = yours.replace('\t', "    ");
-    let width = |code: &str| code.lines().map(measure_text_width).max().unwrap_or_default();
+    let width = |code: &str| {
+        code.lines()
+            .map(measure_text_width)
+            .max()
+            .unwrap_or_default()
+    };
     let left_width = width(&yours).max("Yours".len());
     if left_width + " │ ".chars().count() + width(reference) > columns {
         return format!(
@@ -59,14 +76,20 @@ fn compare(yours: &str, reference: &str, columns: usize) -> String {
         );
     }
     let row = |left: &str, right: &str| {
-        format!("{} │ {right}\n", pad_str(left, left_width, Alignment::Left, None))
+        format!(
+            "{} │ {right}\n",
+            pad_str(left, left_width, Alignment::Left, None)
+        )
     };
     let mut text = style(row("Yours", "The reference")).dim().to_string();
     let (left, right): (Vec<_>, Vec<_>) = (yours.lines().collect(), reference.lines().collect());
     for run in TextDiff::from_slices(&left, &right).ops() {
         let (left, right) = (&left[run.old_range()], &right[run.new_range()]);
         for index in 0..left.len().max(right.len()) {
-            text += &row(left.get(index).unwrap_or(&""), right.get(index).unwrap_or(&""));
+            text += &row(
+                left.get(index).unwrap_or(&""),
+                right.get(index).unwrap_or(&""),
+            );
         }
     }
     text

@@ -15,7 +15,11 @@ pub struct Args {
 
 pub fn run(workspace: Workspace, args: &Args) -> Result<()> {
     if args.json {
-        let chapters: Vec<_> = workspace.standings()?.into_iter().map(chapter_json).collect();
+        let chapters: Vec<_> = workspace
+            .standings()?
+            .into_iter()
+            .map(chapter_json)
+            .collect();
         println!("{:#}", json!({ "format": 1, "chapters": chapters }));
     } else {
         println!("{}", list(workspace, workspace.current()?)?);
@@ -26,7 +30,13 @@ pub fn run(workspace: Workspace, args: &Args) -> Result<()> {
 
 /// A line for each chapter, and for each exercise of the `expanded` one.
 pub fn list(workspace: Workspace, expanded: &Chapter) -> Result<String> {
-    let width = workspace.course.chapters.iter().map(|it| it.id.len()).max().unwrap_or_default();
+    let width = workspace
+        .course
+        .chapters
+        .iter()
+        .map(|it| it.id.len())
+        .max()
+        .unwrap_or_default();
     let (mut lines, state) = (Vec::new(), workspace.state()?);
     for (chapter, standing) in workspace.standings()? {
         let is_locked = standing == Standing::Locked;
@@ -36,16 +46,26 @@ pub fn list(workspace: Workspace, expanded: &Chapter) -> Result<String> {
             Standing::Open => style("open").cyan().bold(),
             Standing::Locked => style("locked").dim(),
         };
-        let Chapter { number, id, title, .. } = chapter;
+        let Chapter {
+            number, id, title, ..
+        } = chapter;
         let is_off_track = is_locked && state.chapters.get(id) == Some(&Standing::Skipped);
         let remark = if is_off_track { " (filled in)" } else { "" };
-        lines.push(format!("{number:>2}  {id:width$}  {standing:7}  {title}{remark}"));
+        lines.push(format!(
+            "{number:>2}  {id:width$}  {standing:7}  {title}{remark}"
+        ));
         if *number == expanded.number {
             let exercises = chapter.set_exercises();
-            let width = exercises.iter().map(|it| it.id.len()).max().unwrap_or_default();
+            let width = exercises
+                .iter()
+                .map(|it| it.id.len())
+                .max()
+                .unwrap_or_default();
             lines.extend(exercises.iter().map(|exercise| {
                 // A broken marker should not hide the list; `check` explains it.
-                let place = workspace.place(exercise).unwrap_or(workspace.display(&exercise.file));
+                let place = workspace
+                    .place(exercise)
+                    .unwrap_or(workspace.display(&exercise.file));
                 format!("      {:width$}  {}", exercise.id, style(place).dim())
             }));
         }
@@ -54,9 +74,15 @@ pub fn list(workspace: Workspace, expanded: &Chapter) -> Result<String> {
 }
 
 fn chapter_json((chapter, standing): (&Chapter, Standing)) -> serde_json::Value {
-    let exercises = chapter.exercises.iter().map(|Exercise { id, title, file, optional, .. }| {
-        json!({ "id": id, "title": title, "file": file, "optional": optional })
-    });
+    let exercises = chapter.exercises.iter().map(
+        |Exercise {
+             id,
+             title,
+             file,
+             optional,
+             ..
+         }| { json!({ "id": id, "title": title, "file": file, "optional": optional }) },
+    );
     json!({
         "id": chapter.id,
         "number": chapter.number,

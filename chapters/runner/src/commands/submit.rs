@@ -23,8 +23,14 @@ pub struct Args {
 
 pub fn run(course: &Course, root: &Path, args: &Args) -> Result<()> {
     let workspace = Workspace::open_even_if_damaged(course, root)?;
-    workspace.update_notice().iter().for_each(|notice| eprintln!("{notice}\n"));
-    let out = args.out.clone().unwrap_or_else(|| workspace.display(DEFAULT_FILE).into());
+    workspace
+        .update_notice()
+        .iter()
+        .for_each(|notice| eprintln!("{notice}\n"));
+    let out = args
+        .out
+        .clone()
+        .unwrap_or_else(|| workspace.display(DEFAULT_FILE).into());
     let packed = workspace.pack(&out)?;
     println!("Packed {} files into {}.", packed.files, out.display());
     if let Some(earlier) = &packed.earlier {
@@ -34,7 +40,9 @@ pub fn run(course: &Course, root: &Path, args: &Args) -> Result<()> {
 
     // Progress that cannot be read is no reason to hold the work back.
     let standings = workspace.standings().unwrap_or_default();
-    let open = standings.into_iter().filter(|&(_, it)| it == Standing::Open);
+    let open = standings
+        .into_iter()
+        .filter(|&(_, it)| it == Standing::Open);
     for exercise in open.flat_map(|(chapter, _)| &chapter.exercises) {
         if !exercise.optional && workspace.is_untouched(exercise).unwrap_or(false) {
             println!("Not begun: {}", exercise.id);
@@ -42,7 +50,10 @@ pub fn run(course: &Course, root: &Path, args: &Args) -> Result<()> {
     }
     preview_grading(course, &out)?;
     for flaw in &packed.flaws {
-        println!("{} {flaw}", style("Mend this and submit again:").yellow().bold());
+        println!(
+            "{} {flaw}",
+            style("Mend this and submit again:").yellow().bold()
+        );
     }
     ensure!(
         packed.gaps.is_empty(),
@@ -63,7 +74,9 @@ fn preview_grading(course: &Course, zip: &Path) -> Result<()> {
     if assigned.is_empty() {
         return Ok(());
     }
-    let files = Work::at(zip).files().context("the grader could not read this zip")?;
+    let files = Work::at(zip)
+        .files()
+        .context("the grader could not read this zip")?;
     for sentence in build::preview(course, &assigned, &files) {
         println!("{} {sentence}", style("In grading:").yellow().bold());
     }
@@ -73,10 +86,17 @@ fn preview_grading(course: &Course, zip: &Path) -> Result<()> {
 fn name_omissions(workspace: Workspace, left_out: &[Omission]) {
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for omission in left_out {
-        groups.entry((omission.area(), &omission.reason)).or_default().push(omission);
+        groups
+            .entry((omission.area(), &omission.reason))
+            .or_default()
+            .push(omission);
     }
     let is_long = groups.values().any(|group| group.len() > NAMED);
-    let list = if is_long { workspace.list_omissions(left_out).ok() } else { None };
+    let list = if is_long {
+        workspace.list_omissions(left_out).ok()
+    } else {
+        None
+    };
     for ((area, reason), group) in groups {
         match &list {
             Some(list) if group.len() > NAMED => {
@@ -85,7 +105,9 @@ fn name_omissions(workspace: Workspace, left_out: &[Omission]) {
                     group.len()
                 );
             }
-            _ => group.iter().for_each(|omission| println!("Left out: {omission}")),
+            _ => group
+                .iter()
+                .for_each(|omission| println!("Left out: {omission}")),
         }
     }
 }

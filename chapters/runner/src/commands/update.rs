@@ -10,8 +10,13 @@ pub fn run(workspace: Workspace) -> Result<()> {
         return Ok(());
     };
     println!("Moved your workspace to this runner's course. `minitorch undo` takes that back.");
-    notes.iter().for_each(|note| println!("\n{}", explain(workspace, note)));
-    println!("\nYou are on {}. Run `minitorch` to go on.", workspace.current()?);
+    notes
+        .iter()
+        .for_each(|note| println!("\n{}", explain(workspace, note)));
+    println!(
+        "\nYou are on {}. Run `minitorch` to go on.",
+        workspace.current()?
+    );
     Ok(())
 }
 
@@ -19,7 +24,9 @@ fn explain(workspace: Workspace, note: &Note) -> String {
     let conflict = style("Conflict:").yellow().bold();
     let place = |id: &str| {
         let exercise = workspace.course.exercise(id);
-        exercise.and_then(|(_, it)| workspace.place(it).ok()).unwrap_or_default()
+        exercise
+            .and_then(|(_, it)| workspace.place(it).ok())
+            .unwrap_or_default()
     };
     match note {
         Note::Conflict { file, line } => format!(
@@ -35,10 +42,17 @@ fn explain(workspace: Workspace, note: &Note) -> String {
         ),
         Note::Moved { exercise: id, from } => format!(
             "{id} has moved to {}, with your code. Bring along any helpers that it had in {}.",
-            workspace.course.exercise(id).map_or(String::new(), |it| workspace.display(&it.1.file)),
+            workspace
+                .course
+                .exercise(id)
+                .map_or(String::new(), |it| workspace.display(&it.1.file)),
             workspace.display(from)
         ),
-        Note::Signature { exercise: id, before, after } => format!(
+        Note::Signature {
+            exercise: id,
+            before,
+            after,
+        } => format!(
             "The signature of {id} has changed. Check that your code at {} still fits it.\n  \
              Before: {before}\n  Now:    {after}",
             place(id)

@@ -18,20 +18,37 @@ fn the_book_is_written_with_its_includes_but_not_over_other_files() {
 fn a_broken_include_is_an_error() {
     let course = Sandbox::course();
     course.edit("book/src/chapters/01-sums.md", ":add", ":subtract");
-    course.run("book --out site", 2).has("01-sums.md:4").has("`subtract`");
+    course
+        .run("book --out site", 2)
+        .has("01-sums.md:4")
+        .has("`subtract`");
 }
 
 #[test]
 fn the_server_gives_out_pages_and_nothing_else() {
     let course = Sandbox::course();
-    let mut server = course.command("book --port 0").stdout(Stdio::piped()).spawn().unwrap();
+    let mut server = course
+        .command("book --port 0")
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut lines = BufReader::new(server.stdout.take().unwrap()).lines();
     let first = lines.next().unwrap().unwrap();
     let address = first.split('/').nth(2).unwrap();
-    let manifest =
-        course.root.join("Cargo.toml").to_str().unwrap().replace(' ', "%20").replace('ë', "%C3%AB");
-    let paths =
-        ["", "chapters/02-means.html?x=1", "../book/book.toml", "%2e%2e/Cargo.toml", &manifest];
+    let manifest = course
+        .root
+        .join("Cargo.toml")
+        .to_str()
+        .unwrap()
+        .replace(' ', "%20")
+        .replace('ë', "%C3%AB");
+    let paths = [
+        "",
+        "chapters/02-means.html?x=1",
+        "../book/book.toml",
+        "%2e%2e/Cargo.toml",
+        &manifest,
+    ];
     let [front, page, outside @ ..] = paths.map(|path| {
         let (mut stream, mut response) = (TcpStream::connect(address).unwrap(), String::new());
         write!(stream, "GET /{path} HTTP/1.0\r\n\r\n").unwrap();

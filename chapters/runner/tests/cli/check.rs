@@ -21,11 +21,17 @@ fn passing_unlocks_and_failing_does_not() {
     assert_eq!(workspace.states(), ["open", "locked", "locked"]);
 
     workspace.run("solution sums/add-all --apply", 0);
-    workspace.run("check", 0).has("Count your change").has("chapter 2 (Means)");
+    workspace
+        .run("check", 0)
+        .has("Count your change")
+        .has("chapter 2 (Means)");
     Said(workspace.read(MANIFEST)).has(r#"default = ["means"]"#);
 
     workspace.run("solution means/empty --apply", 0);
-    workspace.run("check", 0).has("· means/median").has("✓ together");
+    workspace
+        .run("check", 0)
+        .has("· means/median")
+        .has("✓ together");
     workspace.run("check 1", 0);
     assert_eq!(workspace.states(), ["passed", "passed", "open"]);
 }
@@ -33,8 +39,14 @@ fn passing_unlocks_and_failing_does_not() {
 #[test]
 fn only_the_first_failure_is_shown_with_what_the_learner_printed() {
     let said = adding_with(r#"println!("a is {a}"); a - b"#).run("check", 1);
-    said.has("one and two").has("a is 1\n").has("in test add::small").has("01-sums.html");
-    said.lacks("a hundred").lacks("backtrace").lacks("test result").lacks("not solved");
+    said.has("one and two")
+        .has("a is 1\n")
+        .has("in test add::small")
+        .has("01-sums.html");
+    said.lacks("a hundred")
+        .lacks("backtrace")
+        .lacks("test result")
+        .lacks("not solved");
 }
 
 #[test]
@@ -50,7 +62,10 @@ fn a_compile_error_is_the_compilers() {
 fn an_unsolved_earlier_exercise_is_named() {
     let workspace = Sandbox::workspace("--from 2");
     workspace.run("reset sums/add", 0);
-    workspace.run("check", 1).has("means/empty needs sums/add, from chapter 1").has("sums.rs:6");
+    workspace
+        .run("check", 1)
+        .has("means/empty needs sums/add, from chapter 1")
+        .has("sums.rs:6");
     workspace.run("hint", 0).has("for sums/add");
 }
 
@@ -66,8 +81,14 @@ fn an_endless_loop_is_stopped_and_its_output_capped() {
 #[cfg(target_os = "linux")]
 fn endless_allocation_is_stopped() {
     let workspace = adding_with("loop { std::mem::forget(vec![a + b; 1 << 20]) }");
-    workspace.edit("exercises/tests/ch01_sums.rs", "#[test]\n    fn large", "fn large");
-    workspace.run("check", 1).has("test add::small was stopped at 2 GiB");
+    workspace.edit(
+        "exercises/tests/ch01_sums.rs",
+        "#[test]\n    fn large",
+        "fn large",
+    );
+    workspace
+        .run("check", 1)
+        .has("test add::small was stopped at 2 GiB");
 }
 
 #[test]
@@ -77,7 +98,10 @@ fn crashes_are_named() {
         ("std::process::abort()", "test add::small crashed"),
         ("std::process::exit(0)", "ended the process"),
     ] {
-        adding_with(code).run("check", 1).has(words).has("✗ sums/add ");
+        adding_with(code)
+            .run("check", 1)
+            .has(words)
+            .has("✗ sums/add ");
     }
 }
 
@@ -85,14 +109,20 @@ fn crashes_are_named() {
 fn a_panic_while_panicking_shows_no_backtrace() {
     let code = r#"struct Bomb; impl Drop for Bomb { fn drop(&mut self) { panic!("in drop") } }
         let _bomb = Bomb; panic!("first {a} {b}")"#;
-    adding_with(code).run("check", 1).has("in drop").has("crashed").lacks("core::panicking");
+    adding_with(code)
+        .run("check", 1)
+        .has("in drop")
+        .has("crashed")
+        .lacks("core::panicking");
 }
 
 #[test]
 fn skipped_tests_show_and_do_not_block() {
     let workspace = Sandbox::workspace("--from cards");
     let said = Said::by(workspace.command("check").env("NO_CARDS", "1"), 0);
-    said.has("- cards/count").has("count::once and 1 more: there is no card reader").lacks("✓");
+    said.has("- cards/count")
+        .has("count::once and 1 more: there is no card reader")
+        .lacks("✓");
     assert_eq!(said.0.matches("backend: cardboard").count(), 1);
 }
 
@@ -108,7 +138,10 @@ fn a_file_restored_with_its_old_date_is_rebuilt() {
     let workspace = Sandbox::workspace("--solved");
     workspace.run("check 1", 0);
     workspace.edit(SUMS, "a + b", "a - b");
-    let file = File::options().append(true).open(workspace.root.join(SUMS)).unwrap();
+    let file = File::options()
+        .append(true)
+        .open(workspace.root.join(SUMS))
+        .unwrap();
     file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
     workspace.run("check 1", 1);
 }
@@ -118,7 +151,9 @@ fn a_shared_target_folder_is_not_used() {
     let (workspace, shared) = (Sandbox::workspace(""), Sandbox::empty());
     let mut check = workspace.command("check");
     Said::by(
-        check.env("CARGO_TARGET_DIR", &shared.root).env("CARGO_BUILD_BUILD_DIR", &shared.root),
+        check
+            .env("CARGO_TARGET_DIR", &shared.root)
+            .env("CARGO_BUILD_BUILD_DIR", &shared.root),
         1,
     );
     assert_eq!(shared.root.read_dir().unwrap().count(), 0);
@@ -128,12 +163,16 @@ fn a_shared_target_folder_is_not_used() {
 fn isolate_finds_the_earlier_exercise_at_fault() {
     let workspace = Sandbox::workspace("--from 2");
     workspace.edit(SUMS, "a + b", "b + a");
-    workspace.run("check --isolate", 1).has("No earlier exercise is at fault");
+    workspace
+        .run("check --isolate", 1)
+        .has("No earlier exercise is at fault");
 
     workspace.run("solution means --apply", 0);
     workspace.edit(SUMS, "add(sum, value)", "add(sum, value.abs())");
     let before = workspace.read(SUMS);
-    workspace.run("check --isolate", 1).has("The fault is in sums/add-all");
+    workspace
+        .run("check --isolate", 1)
+        .has("The fault is in sums/add-all");
     assert_eq!(workspace.read(SUMS), before);
 }
 
@@ -141,18 +180,33 @@ fn isolate_finds_the_earlier_exercise_at_fault() {
 fn isolate_finds_a_later_exercise_that_an_earlier_test_runs() {
     let workspace = Sandbox::workspace("--solved");
     let test = "exercises/tests/ch01_sums.rs";
-    workspace.edit(test, "[1, 2, 4]), 7", "[1, 2, 4]), minitorch::means::mean(&[7])");
+    workspace.edit(
+        test,
+        "[1, 2, 4]), 7",
+        "[1, 2, 4]), minitorch::means::mean(&[7])",
+    );
     workspace.edit(SUMS, "a + b", "b + a");
     workspace.edit(MEANS, "sum.checked_div", "(sum / 2).checked_div");
-    workspace.run("check 1 --isolate", 1).has("The fault is in means/empty");
+    workspace
+        .run("check 1 --isolate", 1)
+        .has("The fault is in means/empty");
 }
 
 #[test]
 fn hints_come_one_at_a_time_for_the_failing_exercise() {
     let workspace = adding_with("a + b");
-    workspace.run("hint", 0).has("Hint 1 of 3 for sums/add-all").lacks("Hint 2");
-    workspace.run("hint add-all", 0).has("Hint 2").lacks("Hint 3");
+    workspace
+        .run("hint", 0)
+        .has("Hint 1 of 3 for sums/add-all")
+        .lacks("Hint 2");
+    workspace
+        .run("hint add-all", 0)
+        .has("Hint 2")
+        .lacks("Hint 3");
     for _ in 0..2 {
-        workspace.run("hint sums/add-all", 0).has("Hint 3").has("minitorch solution sums/add-all");
+        workspace
+            .run("hint sums/add-all", 0)
+            .has("Hint 3")
+            .has("minitorch solution sums/add-all");
     }
 }

@@ -9,7 +9,12 @@ use crate::sandbox::{Said, Sandbox};
 #[track_caller]
 fn real(sandbox: &Sandbox, arguments: &str, status: i32) -> Said {
     let mut command = Command::new(env!("CARGO_BIN_EXE_minitorch"));
-    Said::by(command.args(arguments.split(' ')).current_dir(&sandbox.root), status)
+    Said::by(
+        command
+            .args(arguments.split(' '))
+            .current_dir(&sandbox.root),
+        status,
+    )
 }
 
 #[test]
@@ -47,12 +52,24 @@ fn a_mistake_is_named_with_its_key_and_its_fix() {
         ("chapters.10 = -5", "chapters.10", "from 0"),
         ("chapters.10 = nan", "chapters.10", "from 0"),
         ("chapters.10 = 0", "nothing has any points", "[chapters]"),
-        ("chapters = { 10 = 5, cpu-gemm = 5 }", "chapters.cpu-gemm", "Delete"),
+        (
+            "chapters = { 10 = 5, cpu-gemm = 5 }",
+            "chapters.cpu-gemm",
+            "Delete",
+        ),
         ("chapters.gemm = 5", "chapters.gemm", "cpu-gemm"),
-        ("exercises.cpu-gemm = 5", "exercises.\"cpu-gemm\"", "Move it to [chapters]"),
+        (
+            "exercises.cpu-gemm = 5",
+            "exercises.\"cpu-gemm\"",
+            "Move it to [chapters]",
+        ),
         ("exercises.cpu-gemm/naive = 5", "line 3", "quotes"),
         ("exercises.'cpu-gemm/niave' = 5", "niave", "cpu-gemm/naive"),
-        ("chapters.10 = 5\nproblems.cuda-gemm = 5", "problems.\"cuda-gemm\"", "Assign one"),
+        (
+            "chapters.10 = 5\nproblems.cuda-gemm = 5",
+            "problems.\"cuda-gemm\"",
+            "Assign one",
+        ),
         (
             "chapters.10 = 5\nproblems.10 = 5\nspeed.no_marks_beyond = 1",
             "no_marks_beyond",
@@ -65,7 +82,10 @@ fn a_mistake_is_named_with_its_key_and_its_fix() {
         ),
     ] {
         sandbox.write("hw.toml", &format!("format = 1\ntitle = 'HW'\n{lines}\n"));
-        real(&sandbox, "class show hw.toml", 2).has("hw.toml").has(key).has(fix);
+        real(&sandbox, "class show hw.toml", 2)
+            .has("hw.toml")
+            .has(key)
+            .has(fix);
     }
     sandbox.write("hw.toml", "format = 2\nnovelty = true\n");
     real(&sandbox, "class show hw.toml", 2).has("Install the newest runner");
@@ -75,10 +95,20 @@ fn a_mistake_is_named_with_its_key_and_its_fix() {
 fn an_autograder_leaves_out_speed_and_carries_the_runners_source() {
     let sandbox = Sandbox::empty();
     real(&sandbox, "class new hw.toml 10", 0);
-    real(&sandbox, "class gradescope hw.toml", 0).has("points to 70").has("30 points for speed");
+    real(&sandbox, "class gradescope hw.toml", 0)
+        .has("points to 70")
+        .has("30 points for speed");
     let zip = File::open(sandbox.root.join("autograder.zip")).unwrap();
-    zip::ZipArchive::new(zip).unwrap().extract(sandbox.root.join("source")).unwrap();
-    real(&sandbox, "class show source/assignment.toml --course source/course", 0).lacks("speed");
+    zip::ZipArchive::new(zip)
+        .unwrap()
+        .extract(sandbox.root.join("source"))
+        .unwrap();
+    real(
+        &sandbox,
+        "class show source/assignment.toml --course source/course",
+        0,
+    )
+    .lacks("speed");
     sandbox
         .tool(
             "cargo metadata --no-deps --format-version=1 --manifest-path source/runner/Cargo.toml",

@@ -23,7 +23,8 @@ fn hand_in(files: &[&str], links: &[(&str, &str)]) -> Sandbox {
         let path = sandbox.root.join("work").join(link);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         symlink(target, path).unwrap();
-        zip.add_symlink(link, target, SimpleFileOptions::default()).unwrap();
+        zip.add_symlink(link, target, SimpleFileOptions::default())
+            .unwrap();
     }
     zip.finish().unwrap();
     sandbox
@@ -51,13 +52,20 @@ fn a_source_that_links_out_of_the_submission_is_refused() {
     ] {
         let sandbox = hand_in(&["Cargo.toml"], &[(link, target)]);
         sandbox.write("other/sums.rs", "another student's");
-        read_both(&sandbox).into_iter().for_each(|read| assert_refused(read, link));
+        read_both(&sandbox)
+            .into_iter()
+            .for_each(|read| assert_refused(read, link));
     }
 }
 
 #[test]
 fn links_inside_are_followed_and_those_to_data_or_in_a_loop_are_passed_over() {
-    let files = ["Cargo.toml", "mine/lib.rs", "answers/1.rs", "minitorch/python/env/pyvenv.cfg"];
+    let files = [
+        "Cargo.toml",
+        "mine/lib.rs",
+        "answers/1.rs",
+        "minitorch/python/env/pyvenv.cfg",
+    ];
     let links = [
         ("minitorch/src", "../mine"),
         ("mine/sums.rs", "../answers/1.rs"),
@@ -68,7 +76,10 @@ fn links_inside_are_followed_and_those_to_data_or_in_a_loop_are_passed_over() {
     ];
     for read in read_both(&hand_in(&files, &links)) {
         let read = read.unwrap();
-        assert_eq!(read.keys().collect::<Vec<_>>(), ["Cargo.toml", "minitorch/src/lib.rs", SUMS]);
+        assert_eq!(
+            read.keys().collect::<Vec<_>>(),
+            ["Cargo.toml", "minitorch/src/lib.rs", SUMS]
+        );
         assert_eq!(read[SUMS], b"answers/1.rs");
     }
 }
@@ -83,8 +94,14 @@ fn in_a_zipped_class_no_link_reaches_another_student() {
     ];
     let sandbox = hand_in(&files, &links);
     let class = sandbox.root.join("class");
-    archive::open(&sandbox.root.join("work.zip")).unwrap().unpack(&class).unwrap();
-    assert_eq!(Work::at(class.join("ada")).files().unwrap()[SUMS], b"ada/mine.rs");
+    archive::open(&sandbox.root.join("work.zip"))
+        .unwrap()
+        .unpack(&class)
+        .unwrap();
+    assert_eq!(
+        Work::at(class.join("ada")).files().unwrap()[SUMS],
+        b"ada/mine.rs"
+    );
     assert_refused(Work::at(class.join("bo")).files(), SUMS);
     assert!(!class.join("cy").exists());
 }

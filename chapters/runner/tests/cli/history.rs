@@ -8,10 +8,17 @@ fn undo_goes_back_several_steps_to_the_same_bytes() {
     let workspace = Sandbox::workspace("");
     workspace.edit(SUMS, ADD_STUB, "b + a // à moi");
     for file in [SUMS, MANIFEST] {
-        workspace.write(file, &format!("\u{feff}{}", workspace.read(file).replace('\n', "\r\n")));
+        workspace.write(
+            file,
+            &format!("\u{feff}{}", workspace.read(file).replace('\n', "\r\n")),
+        );
     }
-    let snapshot =
-        || ([SUMS, MEANS, MANIFEST].map(|file| workspace.read(file)), workspace.states());
+    let snapshot = || {
+        (
+            [SUMS, MEANS, MANIFEST].map(|file| workspace.read(file)),
+            workspace.states(),
+        )
+    };
 
     let mut snapshots = Vec::new();
     for command in ["solution sums/add --apply", "skip 2", "reset sums"] {
@@ -33,7 +40,11 @@ fn undo_goes_back_several_steps_to_the_same_bytes() {
 fn undo_keeps_edits_made_since() {
     let workspace = Sandbox::workspace("");
     workspace.run("solution sums/add --apply", 0);
-    workspace.edit(SUMS, r#"crate::unsolved("sums/add-all", values)"#, "my_sum(values)");
+    workspace.edit(
+        SUMS,
+        r#"crate::unsolved("sums/add-all", values)"#,
+        "my_sum(values)",
+    );
     workspace.run("undo", 0).lacks("kept in");
     Said(workspace.read(SUMS)).has(ADD_STUB).has("my_sum");
 
@@ -53,9 +64,14 @@ fn a_change_that_stopped_halfway_can_be_undone() {
     let workspace = Sandbox::workspace("");
     let before = [SUMS, MEANS, MANIFEST].map(|file| workspace.read(file));
     workspace.run("skip 2", 0);
-    workspace.tool(&format!("git restore {SUMS} {MANIFEST} .minitorch/state.json"));
+    workspace.tool(&format!(
+        "git restore {SUMS} {MANIFEST} .minitorch/state.json"
+    ));
     workspace.run("undo", 0).lacks("kept in");
-    assert_eq!([SUMS, MEANS, MANIFEST].map(|file| workspace.read(file)), before);
+    assert_eq!(
+        [SUMS, MEANS, MANIFEST].map(|file| workspace.read(file)),
+        before
+    );
 }
 
 #[test]
@@ -84,7 +100,11 @@ fn showing_a_solution_changes_nothing() {
         return;
     }
     let workspace = Sandbox::workspace("");
-    workspace.run("solution 1", 0).has(ADD_STUB).has("a + b").has("fold");
+    workspace
+        .run("solution 1", 0)
+        .has(ADD_STUB)
+        .has("a + b")
+        .has("fold");
     assert_eq!(workspace.tool("git status --porcelain").0, "");
 }
 
@@ -94,8 +114,13 @@ fn runners_at_once_take_turns() {
         return;
     }
     let workspace = Sandbox::workspace("");
-    let runners =
-        [(); 6].map(|()| workspace.command("skip").stdout(Stdio::null()).spawn().unwrap());
+    let runners = [(); 6].map(|()| {
+        workspace
+            .command("skip")
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap()
+    });
     for mut runner in runners {
         assert!(runner.wait().unwrap().success());
     }

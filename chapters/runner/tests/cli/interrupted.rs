@@ -27,7 +27,9 @@ fn with_a_move_to(file: &str) -> (Sandbox, Sandbox) {
 }
 
 fn has_the_answer_in_a_file(workspace: &Sandbox) -> bool {
-    snapshot(workspace).values().any(|bytes| String::from_utf8_lossy(bytes).contains(ANSWER))
+    snapshot(workspace)
+        .values()
+        .any(|bytes| String::from_utf8_lossy(bytes).contains(ANSWER))
 }
 
 #[test]
@@ -36,7 +38,11 @@ fn an_answer_that_update_was_moving_is_still_in_a_file_and_submit_fails() {
     fill(&workspace, "minitorch/src/deck");
     workspace.run("update", 2).has("No space left");
     assert!(has_the_answer_in_a_file(&workspace));
-    workspace.run("submit", 2).has("stopped halfway").has("minitorch undo").lacks("Hand that");
+    workspace
+        .run("submit", 2)
+        .has("stopped halfway")
+        .has("minitorch undo")
+        .lacks("Hand that");
     Said(packed(&workspace)[CARDS].clone()).has(ANSWER);
 
     workspace.run("undo", 0).lacks("halfway");
@@ -78,11 +84,22 @@ fn every_command_announces_it_first() {
         workspace.edit(SUMS, ADD_STUB, "b + a");
         fill(&workspace, "minitorch/src");
         workspace.run(change, 2).has("No space left");
-        for command in
-            ["", "status --json", "hint", "check", "solution 1", "bench", "submit", "update"]
-        {
+        for command in [
+            "",
+            "status --json",
+            "hint",
+            "check",
+            "solution 1",
+            "bench",
+            "submit",
+            "update",
+        ] {
             let output = workspace.command(command).output().unwrap();
-            let first = if command.is_empty() { output.stdout } else { output.stderr };
+            let first = if command.is_empty() {
+                output.stdout
+            } else {
+                output.stderr
+            };
             let first = Said(String::from_utf8(first).unwrap().lines().take(2).collect());
             first
                 .has(&format!("`minitorch {change}"))

@@ -10,7 +10,10 @@ const DUE: &str = "due = 2020-02-01T23:59:00-05:00\nlate.percent_per_day = 10";
 /// Ada's work is right, Bo's earns half, and Cy has none.
 fn class(more: &str) -> Sandbox {
     let sandbox = Sandbox::empty();
-    sandbox.write("hw.toml", &format!("format = 1\ntitle = 'Sums'\nchapters.sums = 20\n{more}\n"));
+    sandbox.write(
+        "hw.toml",
+        &format!("format = 1\ntitle = 'Sums'\nchapters.sums = 20\n{more}\n"),
+    );
     sandbox.write("roster.csv", ROSTER);
     sandbox.run("new solved --solved", 0);
     hand_in(&sandbox, "all/byronada_101_501_work.zip", "fold(0,");
@@ -42,12 +45,20 @@ fn grade(sandbox: &Sandbox, what: &str) -> Said {
 /// The login and the score of each row that Canvas would import.
 fn exported(sandbox: &Sandbox) -> String {
     let table = sandbox.read("out/canvas.csv");
-    let rows = table.lines().skip(2).map(|row| row.split(',').collect::<Vec<_>>());
-    rows.map(|row| format!("{} {}", row[3], row[5])).collect::<Vec<_>>().join(", ")
+    let rows = table
+        .lines()
+        .skip(2)
+        .map(|row| row.split(',').collect::<Vec<_>>());
+    rows.map(|row| format!("{} {}", row[3], row[5]))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 fn adjust(sandbox: &Sandbox, row: &str) {
-    sandbox.write("out/adjustments.csv", &(sandbox.read("out/adjustments.csv") + row + "\n"));
+    sandbox.write(
+        "out/adjustments.csv",
+        &(sandbox.read("out/adjustments.csv") + row + "\n"),
+    );
 }
 
 #[test]
@@ -108,8 +119,13 @@ fn adjustments_outlast_every_regrade_and_each_is_in_the_history() {
     hand_in(&sandbox, "all/diazcy_LATE_103_600_work.zip", "fold(0,");
     grade(&sandbox, "all --roster roster.csv").has("`ada-byron,report,POINTS,REASON`");
     assert_eq!(exported(&sandbox), "");
-    adjust(&sandbox, "ada,report,9,clear\nbo,report,\"7,5\",short\ncy,report,10,full");
-    sandbox.run("class report out", 0).has("`cy-diaz,days late,DAYS,REASON`");
+    adjust(
+        &sandbox,
+        "ada,report,9,clear\nbo,report,\"7,5\",short\ncy,report,10,full",
+    );
+    sandbox
+        .run("class report out", 0)
+        .has("`cy-diaz,days late,DAYS,REASON`");
     assert_eq!(exported(&sandbox), "ada 29, bo 17.5");
 
     adjust(
@@ -121,10 +137,14 @@ fn adjustments_outlast_every_regrade_and_each_is_in_the_history() {
         assert_eq!(exported(&sandbox), "ada 29, bo 21.5, cy 24");
     }
     Said(sandbox.read("out/history.csv")).has("21.5,sums/add-all = 4 (one slip)");
-    Said(sandbox.read("out/feedback/cy-diaz.txt")).has("2 days late, which takes 20%").lacks("ill");
+    Said(sandbox.read("out/feedback/cy-diaz.txt"))
+        .has("2 days late, which takes 20%")
+        .lacks("ill");
 
     adjust(&sandbox, "adda,score,3,typo");
-    Said::by(&mut command(&sandbox, "all"), 2).has("adjustments.csv, line 8").has("`adda`");
+    Said::by(&mut command(&sandbox, "all"), 2)
+        .has("adjustments.csv, line 8")
+        .has("`adda`");
 }
 
 #[test]
@@ -175,7 +195,10 @@ fn a_corrected_roster_needs_the_work_that_it_may_have_misplaced() {
         grade(&sandbox, first);
         Said::by(&mut command(&sandbox, "late --roster roster.csv"), 2).has("(ada.zip)");
     }
-    sandbox.write("longer.csv", &(sandbox.read("wrong.csv") + "Di Eze,104,di\n"));
+    sandbox.write(
+        "longer.csv",
+        &(sandbox.read("wrong.csv") + "Di Eze,104,di\n"),
+    );
     grade(&sandbox, "late --roster longer.csv");
     assert_eq!(exported(&sandbox), "ada 20, bo 10, cy 0, di 20");
 }
@@ -189,17 +212,28 @@ fn a_clone_graded_alone_is_not_taken_at_the_instructors_commit() {
     sandbox.run("new cy", 0);
     fs::remove_dir_all(sandbox.root.join("cy/.git")).unwrap();
     let commit = |date: &str| {
-        for line in ["init", "add --all", "-c user.name=A -c user.email=a@example.edu commit -m x"]
-        {
+        for line in [
+            "init",
+            "add --all",
+            "-c user.name=A -c user.email=a@example.edu commit -m x",
+        ] {
             let mut git = std::process::Command::new("git");
-            git.args(line.split(' ')).current_dir(sandbox.root.join("cy"));
+            git.args(line.split(' '))
+                .current_dir(sandbox.root.join("cy"));
             Said::by(git.env("GIT_COMMITTER_DATE", date), 0);
         }
     };
     commit("2020-01-10T12:00:00Z");
-    sandbox.edit("cy/exercises/tests/ch01_sums.rs", "one and two", "one plus two");
+    sandbox.edit(
+        "cy/exercises/tests/ch01_sums.rs",
+        "one and two",
+        "one plus two",
+    );
     commit("2020-01-11T12:00:00Z");
-    sandbox.write(&format!("cy/{SUMS}"), &sandbox.read(&format!("solved/{SUMS}")));
+    sandbox.write(
+        &format!("cy/{SUMS}"),
+        &sandbox.read(&format!("solved/{SUMS}")),
+    );
     commit("2020-02-03T12:00:00Z");
     grade(&sandbox, "cy --roster roster.csv");
     assert_eq!(exported(&sandbox), "cy 16");
@@ -214,12 +248,23 @@ fn an_interrupted_run_exports_those_who_were_reached_and_no_stale_mark() {
 
     let sandbox = class("");
     grade(&sandbox, "all --roster roster.csv");
-    hand_in(&sandbox, "all/chenbo_102_700_work.zip", "fold(loop { std::thread::park() },");
-    let mut run = command(&sandbox, "all").stdout(std::process::Stdio::piped()).spawn().unwrap();
-    let mut lines = BufReader::new(run.stdout.take().unwrap()).lines().map(Result::unwrap);
+    hand_in(
+        &sandbox,
+        "all/chenbo_102_700_work.zip",
+        "fold(loop { std::thread::park() },",
+    );
+    let mut run = command(&sandbox, "all")
+        .stdout(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(run.stdout.take().unwrap())
+        .lines()
+        .map(Result::unwrap);
     assert!(lines.any(|line| line.contains("Ada Byron")));
     kill_process(Pid::from_child(&run), Signal::INT).unwrap();
-    Said(lines.collect()).has("Bo Chen (ungraded)").has("not reached yet");
+    Said(lines.collect())
+        .has("Bo Chen (ungraded)")
+        .has("not reached yet");
     assert_eq!(run.wait().unwrap().code(), Some(130));
     assert_eq!(exported(&sandbox), "ada 20, cy 0");
 }

@@ -8,7 +8,9 @@ use crate::sandbox::{MEANS, SUMS, Said, Sandbox};
 const OWN_MEDIAN: &str = "values[(values.len() - 1) / 2]";
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/.released").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/.released")
+        .join(name)
 }
 
 fn unzipped(name: &str) -> Sandbox {
@@ -20,7 +22,10 @@ fn unzipped(name: &str) -> Sandbox {
 
 /// The cells of each row. No name or score in these tables holds a comma.
 fn rows(table: &str) -> Vec<Vec<&str>> {
-    table.lines().map(|line| line.split(',').collect()).collect()
+    table
+        .lines()
+        .map(|line| line.split(',').collect())
+        .collect()
 }
 
 #[test]
@@ -33,11 +38,18 @@ fn a_workspace_keeps_its_progress_hints_history_and_helpers() {
     let course = Sandbox::course();
     course.edit(SUMS, "/// Adds any", "/// Sums any");
     workspace.course = course.root.clone();
-    workspace.run("update", 0).lacks("already").lacks("Conflict");
-    Said(workspace.read(SUMS)).has("Sums any").has("crate::helpers::plus(a, b)");
+    workspace
+        .run("update", 0)
+        .lacks("already")
+        .lacks("Conflict");
+    Said(workspace.read(SUMS))
+        .has("Sums any")
+        .has("crate::helpers::plus(a, b)");
     Said(workspace.read(MEANS)).has(OWN_MEDIAN);
     Said(workspace.read("notes.txt")).has("overflow");
-    workspace.run("hint means/empty", 0).has("if there are no values");
+    workspace
+        .run("hint means/empty", 0)
+        .has("if there are no values");
     workspace.run("check sums", 0);
     workspace.run("check", 1).has("✓ means/median");
 }
@@ -46,11 +58,15 @@ fn a_workspace_keeps_its_progress_hints_history_and_helpers() {
 fn a_submission_is_restored() {
     let mut sandbox = Sandbox::empty();
     fs::copy(fixture("submission.zip"), sandbox.root.join("ada.zip")).unwrap();
-    sandbox.run("new again --restore ada.zip", 0).lacks("Not restored");
+    sandbox
+        .run("new again --restore ada.zip", 0)
+        .lacks("Not restored");
     sandbox.root.push("again");
     assert_eq!(sandbox.states(), ["passed", "open", "locked"]);
     Said(sandbox.read(MEANS)).has(OWN_MEDIAN);
-    sandbox.run("hint means/empty", 0).has("if there are no values");
+    sandbox
+        .run("hint means/empty", 0)
+        .has("if there are no values");
     sandbox.run("check sums", 0);
 }
 
@@ -58,11 +74,18 @@ fn a_submission_is_restored() {
 #[test]
 fn an_assignment_is_shown_and_grades_a_submission_as_it_did() {
     let sandbox = unzipped("assignment.zip");
-    sandbox.run("class show hw.toml", 0).has("Sums and means").has("means/empty").has("private");
+    sandbox
+        .run("class show hw.toml", 0)
+        .has("Sums and means")
+        .has("means/empty")
+        .has("private");
     fs::copy(fixture("submission.zip"), sandbox.root.join("ada.zip")).unwrap();
     let mut grade = sandbox.command("grade ada.zip --assignment hw.toml --out out");
     Said::by(grade.env("MINITORCH_CACHE", sandbox.root.join("cache")), 0);
-    assert_eq!(rows(&sandbox.read("out/grades.csv"))[1][..3], ["ada", "graded", "70"]);
+    assert_eq!(
+        rows(&sandbox.read("out/grades.csv"))[1][..3],
+        ["ada", "graded", "70"]
+    );
 }
 
 #[test]
@@ -70,13 +93,17 @@ fn results_give_every_student_the_score_that_they_had() {
     let sandbox = unzipped("results.zip");
     let tables = ["grades.csv", "canvas.csv", "moodle.csv"];
     let released = tables.map(|table| sandbox.read(table));
-    tables.iter().for_each(|table| fs::remove_file(sandbox.root.join(table)).unwrap());
+    tables
+        .iter()
+        .for_each(|table| fs::remove_file(sandbox.root.join(table)).unwrap());
     sandbox.run("class report .", 0);
     let now = tables.map(|table| sandbox.read(table));
 
     // Her upload could not be read, so the 0 that she was given was not earned.
-    let is_refused =
-        |row: &Vec<&str>| row.iter().any(|it| it.contains("Brien") || it.contains("1007"));
+    let is_refused = |row: &Vec<&str>| {
+        row.iter()
+            .any(|it| it.contains("Brien") || it.contains("1007"))
+    };
     let marks = |table| {
         let mut rows = rows(table);
         rows.retain(|row| !is_refused(row));

@@ -19,9 +19,14 @@ fn rename(course: &Sandbox, old: &str, new: &str) {
     }
     let [old_id, new_id] = [&old[3..], &new[3..]];
     for (file, bytes) in snapshot(course) {
-        let mut text = String::from_utf8(bytes).unwrap().replace(&tests(old), &tests(new));
+        let mut text = String::from_utf8(bytes)
+            .unwrap()
+            .replace(&tests(old), &tests(new));
         for pattern in ["\"ID\"", "\"ID/", ": ID/", "\nID = ", "/ID\""] {
-            text = text.replace(&pattern.replace("ID", old_id), &pattern.replace("ID", new_id));
+            text = text.replace(
+                &pattern.replace("ID", old_id),
+                &pattern.replace("ID", new_id),
+            );
         }
         fs::write(file, text).unwrap();
     }
@@ -31,18 +36,31 @@ fn rename(course: &Sandbox, old: &str, new: &str) {
 fn the_stage_the_hints_and_the_answers_follow_a_renamed_chapter() {
     let (course, workspace) = course_and_workspace("");
     workspace.edit(SUMS, ADD_STUB, "crate::mine::plus(a, b)");
-    workspace.write("minitorch/src/mine.rs", "pub fn plus(a: i64, b: i64) -> i64 { a + b }\n");
+    workspace.write(
+        "minitorch/src/mine.rs",
+        "pub fn plus(a: i64, b: i64) -> i64 { a + b }\n",
+    );
     let lib = "minitorch/src/lib.rs";
-    workspace.write(lib, &(workspace.read(lib) + "#[cfg(feature = \"sums\")]\nmod mine;\n"));
-    workspace.run("hint sums/add-all", 0).has("start from nothing");
+    workspace.write(
+        lib,
+        &(workspace.read(lib) + "#[cfg(feature = \"sums\")]\nmod mine;\n"),
+    );
+    workspace
+        .run("hint sums/add-all", 0)
+        .has("start from nothing");
     rename(&course, "01-sums", "01-totals");
     workspace.run("submit --out ../before.zip", 0);
     let before = snapshot(&workspace);
 
     let said = workspace.run("update", 0);
-    said.has("`sums` is now called `totals`").lacks("Conflict").lacks("starter").lacks("filled");
+    said.has("`sums` is now called `totals`")
+        .lacks("Conflict")
+        .lacks("starter")
+        .lacks("filled");
     Said(workspace.read(MANIFEST)).has(r#"default = ["totals"]"#);
-    Said(workspace.read(SUMS)).has(r#"unsolved("totals/add-all""#).lacks("sums/");
+    Said(workspace.read(SUMS))
+        .has(r#"unsolved("totals/add-all""#)
+        .lacks("sums/");
     workspace.run("check", 1).has("✓ totals/add ");
     workspace.run("undo", 0).lacks("kept in");
     assert_eq!(snapshot(&workspace), before);
@@ -75,9 +93,16 @@ fn chapters_that_are_renamed_and_renumbered_together_keep_their_standing_and_the
 #[test]
 fn a_learner_whose_chapter_is_gone_goes_on_to_the_next() {
     let (course, workspace) = course_and_workspace("--from means");
-    workspace.edit(MEANS, r#"crate::unsolved("means/median", values)"#, "my_median(values)");
+    workspace.edit(
+        MEANS,
+        r#"crate::unsolved("means/median", values)"#,
+        "my_median(values)",
+    );
     fs::remove_dir_all(course.root.join("chapters/02-means")).unwrap();
     fs::remove_file(course.root.join(MEANS)).unwrap();
-    workspace.run("update", 0).has("You are on chapter 4").lacks("now called");
+    workspace
+        .run("update", 0)
+        .has("You are on chapter 4")
+        .lacks("now called");
     Said(workspace.read(&format!("{MEANS}.yours1"))).has("my_median");
 }

@@ -16,7 +16,15 @@ fn a_script_can_still_be_run() {
     fs::set_permissions(workspace.root.join("minitorch/run.sh"), executable).unwrap();
     workspace.run("submit", 0);
     workspace.run("new ../again --restore submission.zip", 0);
-    let mode = |file| workspace.root.join("../again").join(file).metadata().unwrap().permissions();
+    let mode = |file| {
+        workspace
+            .root
+            .join("../again")
+            .join(file)
+            .metadata()
+            .unwrap()
+            .permissions()
+    };
     assert_eq!(mode("minitorch/run.sh").mode() & 0o100, 0o100);
     assert_eq!(mode(SUMS).mode() & 0o111, 0);
 }
@@ -44,7 +52,8 @@ fn nothing_in_a_zip_is_run() {
         ("git", &script),
         (".cargo/config.toml", "build.rustc-wrapper = './git'\n"),
     ] {
-        zip.start_file(file, SimpleFileOptions::default().unix_permissions(0o755)).unwrap();
+        zip.start_file(file, SimpleFileOptions::default().unix_permissions(0o755))
+            .unwrap();
         zip.write_all(text.as_bytes()).unwrap();
     }
     zip.finish().unwrap();
@@ -53,11 +62,16 @@ fn nothing_in_a_zip_is_run() {
     let settings = format!("[core]\nhooksPath = hooks\n[filter \"mine\"]\nclean = {command}\n");
     sandbox.write(".gitconfig", &settings);
     let mut restore = sandbox.command("new again --restore work.zip");
-    restore.env("HOME", &sandbox.root).env("PATH", format!(".:{}", std::env::var("PATH").unwrap()));
+    restore
+        .env("HOME", &sandbox.root)
+        .env("PATH", format!(".:{}", std::env::var("PATH").unwrap()));
     let said = restore.output().unwrap();
     assert!(!trace.exists());
     assert!(said.status.success());
-    sandbox.tool("git -C again ls-tree -r HEAD").has(SUMS).has(".cargo/config.toml");
+    sandbox
+        .tool("git -C again ls-tree -r HEAD")
+        .has(SUMS)
+        .has(".cargo/config.toml");
     Said(sandbox.read("again/.git/config")).lacks("fsmonitor");
     assert!(!sandbox.root.join("again/inner").exists());
     assert!(!sandbox.root.join("again/.minitorch/local").exists());

@@ -12,7 +12,12 @@ fn a_made_up_class_gets_the_statuses_that_its_roster_promises() {
     );
     let said = sandbox.run("class sample hw.toml --out trial --students 8", 0);
     let (_, line) = said.0.split_once("minitorch ").unwrap();
-    Said::by(sandbox.command(line).env("MINITORCH_CACHE", sandbox.root.join("cache")), 0);
+    Said::by(
+        sandbox
+            .command(line)
+            .env("MINITORCH_CACHE", sandbox.root.join("cache")),
+        0,
+    );
 
     let [roster, grades] =
         ["roster.csv", "results/grades.csv"].map(|it| sandbox.read(&format!("trial/{it}")));
@@ -20,7 +25,12 @@ fn a_made_up_class_gets_the_statuses_that_its_roster_promises() {
         let (name, _) = student.split_once(',').unwrap();
         let row = grades.lines().find(|row| row.starts_with(name)).unwrap();
         let cells: Vec<_> = row.split(',').collect();
-        format!("{}: {} {}", student.rsplit(',').next().unwrap(), cells[1], cells[2])
+        format!(
+            "{}: {} {}",
+            student.rsplit(',').next().unwrap(),
+            cells[1],
+            cells[2]
+        )
     };
     let expected = [
         "right: graded 30",
@@ -33,11 +43,17 @@ fn a_made_up_class_gets_the_statuses_that_its_roster_promises() {
         "right: graded 30",
         "held: held ",
     ];
-    assert_eq!(roster.lines().skip(1).map(outcome).collect::<Vec<_>>(), expected);
+    assert_eq!(
+        roster.lines().skip(1).map(outcome).collect::<Vec<_>>(),
+        expected
+    );
 
     let report = sandbox.read("trial/results/report.html");
     let (top, rest) = report.split_once("<h2>Leaderboard").unwrap();
-    assert!(top.contains("Hana Novák") && top.contains(",accept,"), "{top}");
+    assert!(
+        top.contains("Hana Novák") && top.contains(",accept,"),
+        "{top}"
+    );
     for words in [
         "1 day late, which takes 10% off the 30 points",
         "Given by you: Made up",

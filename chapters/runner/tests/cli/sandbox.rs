@@ -17,7 +17,9 @@ pub const ADD_STUB: &str = r#"crate::unsolved("sums/add", (a, b))"#;
 
 /// Returns whether none of `programs` is installed, and if so reports the current test as skipped.
 pub fn lacks(programs: &[&str]) -> bool {
-    let lacks = programs.iter().all(|name| Command::new(name).arg("--version").output().is_err());
+    let lacks = programs
+        .iter()
+        .all(|name| Command::new(name).arg("--version").output().is_err());
     if lacks {
         skip(format!("it needs {}", programs.join(" or ")));
     }
@@ -37,12 +39,19 @@ impl Sandbox {
         let root = folder.path().join("Zoë's work");
         fs::create_dir(&root).unwrap();
         let course = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/.course");
-        Self { root, course, _folder: folder }
+        Self {
+            root,
+            course,
+            _folder: folder,
+        }
     }
 
     /// An empty folder in which commands use the real course, and not the small one.
     pub fn on_the_real_course() -> Self {
-        Self { course: Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), ..Self::empty() }
+        Self {
+            course: Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."),
+            ..Self::empty()
+        }
     }
 
     /// A new workspace, made with these options.
@@ -55,10 +64,16 @@ impl Sandbox {
     /// A copy of the small course, which commands then use.
     pub fn course() -> Self {
         let mut sandbox = Self::empty();
-        for entry in WalkDir::new(&sandbox.course).into_iter().map(Result::unwrap) {
+        for entry in WalkDir::new(&sandbox.course)
+            .into_iter()
+            .map(Result::unwrap)
+        {
             if entry.file_type().is_file() {
                 let file = entry.path().strip_prefix(&sandbox.course).unwrap();
-                sandbox.write(file.to_str().unwrap(), &fs::read_to_string(entry.path()).unwrap());
+                sandbox.write(
+                    file.to_str().unwrap(),
+                    &fs::read_to_string(entry.path()).unwrap(),
+                );
             }
         }
         sandbox.course = sandbox.root.clone();
@@ -67,8 +82,14 @@ impl Sandbox {
 
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_minitorch"));
-        command.arg("--course").arg(&self.course).args(arguments.split_whitespace());
-        command.current_dir(&self.root).env("RUST_BACKTRACE", "1").env_remove("CLICOLOR_FORCE");
+        command
+            .arg("--course")
+            .arg(&self.course)
+            .args(arguments.split_whitespace());
+        command
+            .current_dir(&self.root)
+            .env("RUST_BACKTRACE", "1")
+            .env_remove("CLICOLOR_FORCE");
         command
     }
 
@@ -83,7 +104,13 @@ impl Sandbox {
     pub fn tool(&self, line: &str) -> Said {
         let mut words = line.split_whitespace();
         let mut command = Command::new(words.next().unwrap());
-        Said::by(command.args(words).current_dir(&self.root).env_remove("CARGO_TARGET_DIR"), 0)
+        Said::by(
+            command
+                .args(words)
+                .current_dir(&self.root)
+                .env_remove("CARGO_TARGET_DIR"),
+            0,
+        )
     }
 
     pub fn read(&self, file: &str) -> String {
@@ -109,7 +136,9 @@ impl Sandbox {
         let status: serde_json::Value =
             serde_json::from_str(&self.run("status --json", 0).0).unwrap();
         let chapters = status["chapters"].as_array().unwrap().iter();
-        chapters.map(|chapter| chapter["state"].as_str().unwrap().to_owned()).collect()
+        chapters
+            .map(|chapter| chapter["state"].as_str().unwrap().to_owned())
+            .collect()
     }
 }
 
@@ -121,7 +150,11 @@ impl Said {
     pub fn by(command: &mut Command, status: i32) -> Self {
         let output = command.output().unwrap();
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert_eq!(output.status.code(), Some(status), "{command:?} said:\n{text}");
+        assert_eq!(
+            output.status.code(),
+            Some(status),
+            "{command:?} said:\n{text}"
+        );
         Self(text)
     }
 

@@ -46,7 +46,11 @@ fn loops_and_broken_links_are_named_and_only_a_lost_source_fails() {
     said.has("self (a symbolic link that leads to nothing")
         .has("old.txt (")
         .has("servers (may hold");
-    assert!(packed(&workspace).keys().all(|file| !file.contains("diary")));
+    assert!(
+        packed(&workspace)
+            .keys()
+            .all(|file| !file.contains("diary"))
+    );
     workspace.run("check", 1).has("sums/add");
 
     symlink("gone.rs", workspace.root.join("minitorch/src/helper.rs")).unwrap();
@@ -60,7 +64,9 @@ fn a_module_whose_folder_holds_the_workspace_is_a_lost_source() {
     let workspace = Sandbox::workspace("");
     workspace.write("../mod.rs", "");
     symlink("../../..", workspace.root.join("minitorch/src/helpers")).unwrap();
-    workspace.run("submit", 2).has("It lacks minitorch/src/helpers");
+    workspace
+        .run("submit", 2)
+        .has("It lacks minitorch/src/helpers");
 }
 
 #[test]
@@ -70,6 +76,8 @@ fn isolating_finds_a_fault_behind_a_linked_folder() {
     workspace.edit(SUMS, "a + b", "a + b.abs()");
     move_out(&workspace, "minitorch/src");
     let before = [SUMS, MEANS].map(|file| workspace.read(file));
-    workspace.run("check --isolate", 1).has("The fault is in sums/add:");
+    workspace
+        .run("check --isolate", 1)
+        .has("The fault is in sums/add:");
     assert_eq!([SUMS, MEANS].map(|file| workspace.read(file)), before);
 }

@@ -20,8 +20,12 @@ pub fn snapshot(workspace: &Sandbox) -> BTreeMap<String, Vec<u8>> {
     let is_litter = |name: &str| [".git", "target", "local", ".minitorch-draft"].contains(&name);
     let entries = WalkDir::new(&workspace.root).into_iter();
     let entries = entries.filter_entry(|it| !is_litter(it.file_name().to_str().unwrap()));
-    let files = entries.map(|it| it.unwrap().into_path()).filter(|path| path.is_file());
-    files.map(|path| (path.display().to_string(), fs::read(path).unwrap())).collect()
+    let files = entries
+        .map(|it| it.unwrap().into_path())
+        .filter(|path| path.is_file());
+    files
+        .map(|path| (path.display().to_string(), fs::read(path).unwrap()))
+        .collect()
 }
 
 #[test]
@@ -35,19 +39,35 @@ fn answers_helpers_and_imports_are_carried_into_a_changed_file() {
     workspace.run("update", 0).has("already");
 
     course.edit(SUMS, "/// Adds any", "/// Sums any");
-    course.write(SUMS, &(course.read(SUMS) + "/// New.\npub const ZERO: i64 = 0;\n"));
-    course.edit("chapters/02-means/starters/empty.rs", "\n", " // a new flaw\n");
+    course.write(
+        SUMS,
+        &(course.read(SUMS) + "/// New.\npub const ZERO: i64 = 0;\n"),
+    );
+    course.edit(
+        "chapters/02-means/starters/empty.rs",
+        "\n",
+        " // a new flaw\n",
+    );
     fs::write(course.root.join("minitorch/data.bin"), [0xff, 0]).unwrap();
     workspace.run("status", 0).has("minitorch update");
     let before = snapshot(&workspace);
 
     workspace.run("update", 0).lacks("Conflict");
     let sums = Said(workspace.read(SUMS));
-    sums.has("plus(a, b)\r\n").has(&helper.replace('\n', "\r\n")).has("Sums any").has("ZERO");
+    sums.has("plus(a, b)\r\n")
+        .has(&helper.replace('\n', "\r\n"))
+        .has("Sums any")
+        .has("ZERO");
     assert!(sums.0.starts_with('\u{feff}'));
     Said(workspace.read(MEANS)).has("a new flaw");
-    assert_eq!(fs::read(workspace.root.join("minitorch/data.bin")).unwrap(), [0xff, 0]);
-    workspace.run("check", 1).has("✓ sums/add ").lacks("minitorch update");
+    assert_eq!(
+        fs::read(workspace.root.join("minitorch/data.bin")).unwrap(),
+        [0xff, 0]
+    );
+    workspace
+        .run("check", 1)
+        .has("✓ sums/add ")
+        .lacks("minitorch update");
     workspace.run("update", 0).has("already");
 
     workspace.run("undo", 0).has("update").lacks("kept in");
@@ -61,8 +81,13 @@ fn a_conflict_is_shown_and_leaves_both_sides_in_a_file_that_still_builds() {
     workspace.edit(MANIFEST, "[features]", "[features] # mine");
     course.edit(SUMS, "/// Adds any", "/// Sums any");
     course.edit(MANIFEST, "[features]", "[features] # theirs");
-    workspace.run("update", 0).has("Conflict: minitorch/src/sums.rs:").has("Cargo.toml:");
-    Said(workspace.read(SUMS)).has("\n/// Sums any").has("// | /// My note on any");
+    workspace
+        .run("update", 0)
+        .has("Conflict: minitorch/src/sums.rs:")
+        .has("Cargo.toml:");
+    Said(workspace.read(SUMS))
+        .has("\n/// Sums any")
+        .has("// | /// My note on any");
     assert_eq!(workspace.states(), ["skipped", "open", "locked"]);
     workspace.run("check sums", 0);
 }
@@ -71,11 +96,20 @@ fn a_conflict_is_shown_and_leaves_both_sides_in_a_file_that_still_builds() {
 fn filled_in_code_follows_the_reference_and_new_exercises_behind_are_filled_in() {
     let (course, workspace) = course_and_workspace("--from means");
     course.edit(SUMS, "a + b", "b + a");
-    course.write(SUMS, &(course.read(SUMS) + "/// One.\npub fn one() -> i64 {\n    3 - 2\n}\n"));
+    course.write(
+        SUMS,
+        &(course.read(SUMS) + "/// One.\npub fn one() -> i64 {\n    3 - 2\n}\n"),
+    );
     let line = course.read(SUMS).lines().count() - 1;
-    course.run(&format!("dev new-exercise sums/one --file {SUMS} --lines {line}"), 0);
+    course.run(
+        &format!("dev new-exercise sums/one --file {SUMS} --lines {line}"),
+        0,
+    );
     workspace.run("update", 0).has("minitorch reset sums/one");
-    Said(workspace.read(SUMS)).has("b + a").has("3 - 2").lacks("unsolved");
+    Said(workspace.read(SUMS))
+        .has("b + a")
+        .has("3 - 2")
+        .lacks("unsolved");
     Said(workspace.read(MEANS)).has("unsolved");
 }
 
@@ -83,22 +117,41 @@ fn filled_in_code_follows_the_reference_and_new_exercises_behind_are_filled_in()
 fn an_answer_follows_its_exercise_and_what_has_no_place_is_set_aside() {
     let (course, workspace) = course_and_workspace("");
     workspace.edit(CARDS, r#"crate::unsolved("cards/count", ())"#, "my_count()");
-    workspace.write(CARDS, &(workspace.read(CARDS) + "fn my_count() -> usize { 0 }\n"));
-    workspace.edit(MEANS, r#"crate::unsolved("means/median", values)"#, "my_median(values)");
+    workspace.write(
+        CARDS,
+        &(workspace.read(CARDS) + "fn my_count() -> usize { 0 }\n"),
+    );
+    workspace.edit(
+        MEANS,
+        r#"crate::unsolved("means/median", values)"#,
+        "my_median(values)",
+    );
     workspace.write("minitorch/src/extra.rs", "// my extra");
 
-    fs::rename(course.root.join(CARDS), course.root.join("minitorch/src/deck.rs")).unwrap();
+    fs::rename(
+        course.root.join(CARDS),
+        course.root.join("minitorch/src/deck.rs"),
+    )
+    .unwrap();
     course.edit("chapters/04-cards/chapter.toml", "cards.rs", "deck.rs");
-    course.edit("chapters/02-means/chapter.toml", "means/median", "means/middle");
+    course.edit(
+        "chapters/02-means/chapter.toml",
+        "means/median",
+        "means/middle",
+    );
     course.edit(MEANS, "means/median", "means/middle");
     course.write("minitorch/src/extra.rs", "// the course's extra\n");
 
-    workspace.run("update", 0).has("cards/count has moved to minitorch/src/deck.rs");
+    workspace
+        .run("update", 0)
+        .has("cards/count has moved to minitorch/src/deck.rs");
     Said(workspace.read("minitorch/src/deck.rs")).has("my_count()");
     assert!(!workspace.root.join(CARDS).exists());
-    for (file, words) in
-        [(CARDS, "fn my_count"), (MEANS, "my_median"), ("minitorch/src/extra.rs", "my extra")]
-    {
+    for (file, words) in [
+        (CARDS, "fn my_count"),
+        (MEANS, "my_median"),
+        ("minitorch/src/extra.rs", "my extra"),
+    ] {
         Said(workspace.read(&format!("{file}.yours1"))).has(words);
     }
 }
@@ -121,8 +174,15 @@ fn a_broken_marker_or_a_newer_workspace_stops_it_before_anything_changes() {
     let before = snapshot(&workspace);
     workspace.run("update", 2).has("never closed");
     assert_eq!(snapshot(&workspace), before);
-    workspace.edit(".minitorch/edition.json", env!("CARGO_PKG_VERSION"), "99.0.0");
-    workspace.run("update", 2).has("newer runner (99.0.0").has("cargo test");
+    workspace.edit(
+        ".minitorch/edition.json",
+        env!("CARGO_PKG_VERSION"),
+        "99.0.0",
+    );
+    workspace
+        .run("update", 2)
+        .has("newer runner (99.0.0")
+        .has("cargo test");
 }
 
 #[test]
@@ -132,8 +192,10 @@ fn a_signature_that_changed_under_an_answer_is_reported() {
     course.edit(SUMS, "a: i64, b: i64", "a: i64, b: i32");
     course.edit(SUMS, "values: &[i64]", "values: &[i32]");
     let said = workspace.run("update", 0);
-    said.has("signature of sums/add has changed").has("minitorch/src/sums.rs:6");
-    said.has("pub fn add(a: i64, b: i64) -> i64").has("pub fn add(a: i64, b: i32) -> i64");
+    said.has("signature of sums/add has changed")
+        .has("minitorch/src/sums.rs:6");
+    said.has("pub fn add(a: i64, b: i64) -> i64")
+        .has("pub fn add(a: i64, b: i32) -> i64");
     said.lacks("sums/add-all");
 }
 
@@ -142,16 +204,30 @@ fn a_signature_is_followed_through_blocks_and_files_and_its_layout_is_no_change(
     let (course, workspace) = course_and_workspace("");
     workspace.edit(SUMS, ADD_STUB, "b + a");
     workspace.edit(CARDS, r#"crate::unsolved("cards/count", ())"#, "1 - 1");
-    workspace.edit(MEANS, r#"crate::unsolved("means/median", values)"#, "values[1]");
-    course.edit(SUMS, "(a: i64, b: i64)", "(\n    a: i64, // the first\n    b: i64,\n)");
+    workspace.edit(
+        MEANS,
+        r#"crate::unsolved("means/median", values)"#,
+        "values[1]",
+    );
+    course.edit(
+        SUMS,
+        "(a: i64, b: i64)",
+        "(\n    a: i64, // the first\n    b: i64,\n)",
+    );
     let nested = "pub fn count() -> u8 {\n    unsafe {\n        // exercise: cards/count\n        0\n        \
                   // end exercise\n    }\n}\n";
     course.write("minitorch/src/deck.rs", nested);
     course.write(CARDS, "");
     course.edit("chapters/04-cards/chapter.toml", "cards.rs", "deck.rs");
-    course.edit("chapters/02-means/chapter.toml", r#"["values"]"#, r#"["sorted"]"#);
+    course.edit(
+        "chapters/02-means/chapter.toml",
+        r#"["values"]"#,
+        r#"["sorted"]"#,
+    );
     let said = workspace.run("update", 0);
-    said.has("pub fn count() -> u8").has("starter of means/median has changed").lacks("sums/add");
+    said.has("pub fn count() -> u8")
+        .has("starter of means/median has changed")
+        .lacks("sums/add");
 }
 
 /// Each command that changes a learner's code.
@@ -168,7 +244,11 @@ fn a_marker_deleted_or_doubled_stops_every_change() {
             let before = snapshot(&workspace);
             for command in CHANGES {
                 workspace.run(command, 2).has(SUMS).has("exercise");
-                assert_eq!(snapshot(&workspace), before, "{command}, with {copies} of {marker}");
+                assert_eq!(
+                    snapshot(&workspace),
+                    before,
+                    "{command}, with {copies} of {marker}"
+                );
             }
         }
     }
@@ -179,16 +259,26 @@ fn a_reformatted_file_is_changed_and_restored_like_any_other() {
     let (course, workspace) = course_and_workspace("");
     workspace.edit(SUMS, ADD_STUB, "b + a");
     for file in [SUMS, MEANS] {
-        let text = workspace.read(file).replace("    ", "\t").replace(") -> i64 {", ") -> i64\n{");
+        let text = workspace
+            .read(file)
+            .replace("    ", "\t")
+            .replace(") -> i64 {", ") -> i64\n{");
         workspace.write(file, text.trim_end());
     }
     course.edit(SUMS, "/// Adds any", "/// Sums any");
     course.edit(SUMS, "pub fn add(", "pub const fn add(");
-    course.edit("chapters/02-means/starters/empty.rs", "\n", " // a new flaw\n");
+    course.edit(
+        "chapters/02-means/starters/empty.rs",
+        "\n",
+        " // a new flaw\n",
+    );
     let before = snapshot(&workspace);
 
     workspace.run("update", 0).lacks("Conflict");
-    Said(workspace.read(SUMS)).has("b + a\n").has("Sums any").has("const fn add(");
+    Said(workspace.read(SUMS))
+        .has("b + a\n")
+        .has("Sums any")
+        .has("const fn add(");
     Said(workspace.read(MEANS)).has("a new flaw");
     workspace.run("check", 1).has("✓ sums/add ");
     for command in &CHANGES[1..] {
@@ -241,7 +331,12 @@ fn killed_at_any_point_each_change_and_its_undoing_can_be_undone() {
     let start = |command| {
         let mut command = workspace.command(command);
         // Without cargo, no child outlives the kill.
-        command.env("PATH", "").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+        command
+            .env("PATH", "")
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap()
     };
     let kill = |command, after: Duration| {
         let mut runner = start(command);
@@ -255,7 +350,11 @@ fn killed_at_any_point_each_change_and_its_undoing_can_be_undone() {
         for moment in (0..12).map(|step| whole * step / 11) {
             kill("undo", moment);
             while start("undo").wait().unwrap().success() {}
-            assert_eq!(snapshot(&workspace), before, "{command}, killed near {moment:?}");
+            assert_eq!(
+                snapshot(&workspace),
+                before,
+                "{command}, killed near {moment:?}"
+            );
             kill(command, moment);
         }
         while start("undo").wait().unwrap().success() {}
@@ -278,10 +377,17 @@ fn a_disk_that_fills_halfway_loses_nothing() {
     for command in CHANGES {
         fill(".minitorch/local/undo");
         workspace.run(command, 2).has("No space left");
-        assert_eq!(snapshot(&workspace), before, "{command}, with no room for its record");
+        assert_eq!(
+            snapshot(&workspace),
+            before,
+            "{command}, with no room for its record"
+        );
 
         fill("minitorch/src");
-        workspace.run(command, 2).has("No space left").has("minitorch undo");
+        workspace
+            .run(command, 2)
+            .has("No space left")
+            .has("minitorch undo");
         workspace.run("reset sums", 2).has("stopped halfway");
         workspace.run("undo", 0);
 
@@ -305,10 +411,18 @@ fn the_real_course_comes_through_an_update_byte_for_byte() {
         edition["sources"] = 0.into();
         workspace.write(EDITION, &edition.to_string());
 
-        workspace.run("update", 0).lacks("already").lacks("Conflict");
+        workspace
+            .run("update", 0)
+            .lacks("already")
+            .lacks("Conflict");
         let after = snapshot(&workspace);
         let files = before.keys().chain(after.keys());
-        let changed: Vec<_> = files.filter(|&it| before.get(it) != after.get(it)).collect();
-        assert!(changed.is_empty(), "with `new {options}`, it changed {changed:?}");
+        let changed: Vec<_> = files
+            .filter(|&it| before.get(it) != after.get(it))
+            .collect();
+        assert!(
+            changed.is_empty(),
+            "with `new {options}`, it changed {changed:?}"
+        );
     }
 }

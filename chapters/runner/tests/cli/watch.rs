@@ -24,12 +24,19 @@ struct Terminal {
 impl Terminal {
     fn open(workspace: &Sandbox) -> Self {
         let keyboard = File::from(pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap());
-        pty::grantpt(&keyboard).and_then(|()| pty::unlockpt(&keyboard)).unwrap();
+        pty::grantpt(&keyboard)
+            .and_then(|()| pty::unlockpt(&keyboard))
+            .unwrap();
         let name = pty::ptsname(&keyboard, []).unwrap().into_string().unwrap();
         let device = File::options().read(true).write(true).open(name).unwrap();
         let end = || device.try_clone().unwrap();
         let mut command = workspace.command("");
-        let runner = command.env("NO_COLOR", "1").stdin(end()).stdout(end()).spawn().unwrap();
+        let runner = command
+            .env("NO_COLOR", "1")
+            .stdin(end())
+            .stdout(end())
+            .spawn()
+            .unwrap();
 
         let (mut screen, (sender, output)) = (keyboard.try_clone().unwrap(), mpsc::channel());
         thread::spawn(move || {
@@ -39,7 +46,12 @@ impl Terminal {
                 .is_ok_and(|n| n > 0 && sender.send(chunk[..n].to_vec()).is_ok())
             {}
         });
-        Self { runner, keyboard, device, output }
+        Self {
+            runner,
+            keyboard,
+            device,
+            output,
+        }
     }
 
     #[track_caller]
@@ -63,7 +75,12 @@ impl Terminal {
     fn ends_restored(&mut self, status: i32) {
         self.shows("\x1b[?1049l");
         assert_eq!(self.runner.wait().unwrap().code(), Some(status));
-        assert!(tcgetattr(&self.device).unwrap().local_modes.contains(LocalModes::ECHO));
+        assert!(
+            tcgetattr(&self.device)
+                .unwrap()
+                .local_modes
+                .contains(LocalModes::ECHO)
+        );
     }
 }
 
@@ -100,7 +117,10 @@ fn a_signal_restores_the_terminal_and_stops_a_running_test() {
     let pid = (0..PATIENCE.as_millis()).find_map(|_| {
         thread::sleep(Duration::from_millis(1));
         Pid::from_raw(
-            std::fs::read_to_string(workspace.root.join("exercises/pid")).ok()?.parse().ok()?,
+            std::fs::read_to_string(workspace.root.join("exercises/pid"))
+                .ok()?
+                .parse()
+                .ok()?,
         )
     });
     kill_process(Pid::from_child(&terminal.runner), Signal::TERM).unwrap();

@@ -87,9 +87,14 @@ impl Author {
         let mut pieces = draft.split('$');
         let mut code = pieces.next().unwrap().to_owned();
         for piece in pieces {
-            let length = piece.find(|it: char| !it.is_ascii_lowercase()).unwrap_or(piece.len());
+            let length = piece
+                .find(|it: char| !it.is_ascii_lowercase())
+                .unwrap_or(piece.len());
             let (role, rest) = piece.split_at(length);
-            let names = NAMES.iter().find(|it| it.split(' ').next() == Some(role)).expect(role);
+            let names = NAMES
+                .iter()
+                .find(|it| it.split(' ').next() == Some(role))
+                .expect(role);
             code += names.split(' ').nth(self.choose(role, 3)).unwrap();
             code += rest;
         }
@@ -98,10 +103,18 @@ impl Author {
 }
 
 fn forms(exercise: &Exercise) -> Vec<&'static str> {
-    let (_, answers) = ANSWERS.iter().find(|it| exercise.id.starts_with(it.0)).unwrap();
+    let (_, answers) = ANSWERS
+        .iter()
+        .find(|it| exercise.id.starts_with(it.0))
+        .unwrap();
     let heading = format!("{}\n", exercise.name());
-    let forms = answers.split("==== ").find_map(|it| it.strip_prefix(&heading));
-    forms.expect("each required exercise has answers").split("----\n").collect()
+    let forms = answers
+        .split("==== ")
+        .find_map(|it| it.strip_prefix(&heading));
+    forms
+        .expect("each required exercise has answers")
+        .split("----\n")
+        .collect()
 }
 
 /// Turns the statement `x += y;` into `x = x + y;`.

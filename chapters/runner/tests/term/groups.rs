@@ -37,19 +37,39 @@ struct Deed {
 const NO_SUBMISSION: &str = "No submission - Assignment is overdue by: 6 days 2 hours";
 
 fn deed(team: usize) -> Deed {
-    let right = Deed { status: "Submitted for grading", mistake: None, extension: 0, mark: 100.0 };
+    let right = Deed {
+        status: "Submitted for grading",
+        mistake: None,
+        extension: 0,
+        mark: 100.0,
+    };
     match team % 10 {
-        1 => Deed { status: "Submitted for grading - 1 day 3 hours late", mark: 60.0, ..right },
+        1 => Deed {
+            status: "Submitted for grading - 1 day 3 hours late",
+            mark: 60.0,
+            ..right
+        },
         // `dense` stands on this exercise, and is right.
-        2 => Deed { mistake: Some(("contiguous", "self.numel() == 0\n")), mark: 80.0, ..right },
-        3 => Deed { status: NO_SUBMISSION, mark: 0.0, ..right },
+        2 => Deed {
+            mistake: Some(("contiguous", "self.numel() == 0\n")),
+            mark: 80.0,
+            ..right
+        },
+        3 => Deed {
+            status: NO_SUBMISSION,
+            mark: 0.0,
+            ..right
+        },
         4 => Deed {
             status: "Submitted for grading - 2 days 5 hours late",
             mistake: Some(("channels-last", "row_major_strides(&sizes)\n")),
             extension: 2,
             mark: 85.0 * 0.8,
         },
-        5 => Deed { status: "Submitted for grading - 9 mins 30 secs late", ..right },
+        5 => Deed {
+            status: "Submitted for grading - 9 mins 30 secs late",
+            ..right
+        },
         _ => right,
     }
 }
@@ -61,7 +81,12 @@ pub fn run(office: &Office) {
     let mut marks = Vec::new();
     let mut submissions = 0;
     for (team, members) in office.students.chunks(TEAM).enumerate() {
-        let Deed { status, mistake, extension, mark } = deed(team);
+        let Deed {
+            status,
+            mistake,
+            extension,
+            mark,
+        } = deed(team);
         let group = format!("Team {}", team + 1);
         for member in members {
             let (id, name, email) = (member.id, member.name(), &member.email);
@@ -80,7 +105,11 @@ pub fn run(office: &Office) {
             Some((name, code)) if name == exercise.name() => (exercise, code.to_owned()),
             _ => (exercise, author.answer(exercise)),
         };
-        let answers: Vec<_> = required("strides").into_iter().zip(authors).map(answer).collect();
+        let answers: Vec<_> = required("strides")
+            .into_iter()
+            .zip(authors)
+            .map(answer)
+            .collect();
         // A group's number may equal that of a participant who is in another group.
         let number = office.students[office.students.len() - 1 - team].id;
         let file = format!("hw2-download/{group}_{number}_assignsubmission_file/submission.zip");
@@ -95,7 +124,13 @@ pub fn run(office: &Office) {
 
     let grades = office.table("hw2-results/grades.csv");
     for members in office.students.chunks_exact(TEAM) {
-        let row = grades.iter().find(|it| it["student"] == members[0].name()).unwrap();
-        assert!(!row["flags"].contains(&members[1].name()), "teammates are a pair: {row:?}");
+        let row = grades
+            .iter()
+            .find(|it| it["student"] == members[0].name())
+            .unwrap();
+        assert!(
+            !row["flags"].contains(&members[1].name()),
+            "teammates are a pair: {row:?}"
+        );
     }
 }

@@ -66,15 +66,25 @@ enum Deed {
 fn deed(student: &Student) -> Deed {
     let number = student.author.number;
     // The first twelve do one thing each. Of the others, three in four are simply right.
-    let turn = if number < 12 { number } else { student.author.choose("deed", 36) };
+    let turn = if number < 12 {
+        number
+    } else {
+        student.author.choose("deed", 36)
+    };
     match turn {
         1 => Deed::Slow,
         2 => Deed::Wrong,
         3 => Deed::Broken,
         4 => Deed::Held,
         5 => Deed::WrongTile,
-        6 => Deed::Late { days: 2 + number as u32 % 6, extension: 0 },
-        7 => Deed::Late { days: 3, extension: 2 + number as u32 / 12 % 2 },
+        6 => Deed::Late {
+            days: 2 + number as u32 % 6,
+            extension: 0,
+        },
+        7 => Deed::Late {
+            days: 3,
+            extension: 2 + number as u32 / 12 % 2,
+        },
         8 => Deed::Overridden,
         9 => Deed::Missing,
         10 if number == 10 => Deed::Straggler,
@@ -89,7 +99,13 @@ fn explanation(student: &Student) -> f64 {
 
 fn mark(student: &Student) -> Option<f64> {
     let all = KERNELS + explanation(student);
-    let late_by = |days| if days > 5 { 0.0 } else { all * f64::from(10 - days) / 10.0 };
+    let late_by = |days| {
+        if days > 5 {
+            0.0
+        } else {
+            all * f64::from(10 - days) / 10.0
+        }
+    };
     Some(match deed(student) {
         Deed::Right | Deed::Copied => all,
         Deed::Slow => all - SPEED,
@@ -127,9 +143,14 @@ fn hand_in(office: &Office, starter: &Tree, student: &Student, folder: &str) {
     let who = who.replace(|it: char| !it.is_ascii_lowercase(), "");
     let is_late = matches!(deed(student), Deed::Late { .. } | Deed::Straggler);
     let late = if is_late { "_LATE" } else { "" };
-    let file =
-        format!("{folder}/{who}{late}_{}_{}_submission.zip", student.id, 90_000 + student.id);
-    let answers = required("cpu-gemm").into_iter().map(|it| (it, answer(office, student, it)));
+    let file = format!(
+        "{folder}/{who}{late}_{}_{}_submission.zip",
+        student.id,
+        90_000 + student.id
+    );
+    let answers = required("cpu-gemm")
+        .into_iter()
+        .map(|it| (it, answer(office, student, it)));
     office.hand_in(&file, starter, &answers.collect::<Vec<_>>());
 }
 
@@ -173,20 +194,36 @@ pub fn run(office: &Office) {
     office.grade(&format!("hw1-download {OPTIONS}"), submissions);
     office.check_exports("hw1-results", "Homework 1", &marks);
 
-    let straggler = office.students.iter().find(|it| deed(it) == Deed::Straggler).unwrap();
+    let straggler = office
+        .students
+        .iter()
+        .find(|it| deed(it) == Deed::Straggler)
+        .unwrap();
     hand_in(office, &starter, straggler, "hw1-straggler");
-    office.write("hw1-results/adjustments.csv", rows + &adjustments(straggler));
+    office.write(
+        "hw1-results/adjustments.csv",
+        rows + &adjustments(straggler),
+    );
     office.run(&format!("grade hw1-straggler {OPTIONS}"));
     let marks: Vec<_> = office.students.iter().map(mark).collect();
     office.check_exports("hw1-results", "Homework 1", &marks);
 
     let grades = office.table("hw1-results/grades.csv");
-    let row = |student: &Student| grades.iter().find(|it| it["student"] == student.name()).unwrap();
+    let row = |student: &Student| {
+        grades
+            .iter()
+            .find(|it| it["student"] == student.name())
+            .unwrap()
+    };
     for student in office.students.iter().filter(|it| deed(it) == Deed::Held) {
         assert_eq!(row(student)["status"], "held");
     }
     let [source, copier] = PAIR.map(|number| &office.students[number]);
-    assert!(row(copier)["flags"].contains(&source.name()), "{:?}", row(copier));
+    assert!(
+        row(copier)["flags"].contains(&source.name()),
+        "{:?}",
+        row(copier)
+    );
     check_rank(office, [source, copier]);
 }
 
@@ -195,11 +232,21 @@ fn check_rank(office: &Office, copiers: [&Student; 2]) {
     let cards = folder.cards(&register, &Default::default()).unwrap();
     let pairs = likeness::pairs(&register, &cards);
     let is_copier = |side: &Vec<usize>| {
-        copiers.iter().any(|it| it.email == cards[side[0]].member.student.email)
+        copiers
+            .iter()
+            .any(|it| it.email == cards[side[0]].member.student.email)
     };
-    let above = pairs.iter().position(|pair| pair.sides.iter().all(is_copier));
+    let above = pairs
+        .iter()
+        .position(|pair| pair.sides.iter().all(is_copier));
     let above = above.expect("the copying pair is listed");
     let flagged = pairs.iter().filter(|pair| pair.is_flagged).count();
-    println!("The copying pair ranks {}. Flagged pairs: {flagged}.", above + 1);
-    assert!(above <= 2, "{above} independent pairs rank above the copying pair");
+    println!(
+        "The copying pair ranks {}. Flagged pairs: {flagged}.",
+        above + 1
+    );
+    assert!(
+        above <= 2,
+        "{above} independent pairs rank above the copying pair"
+    );
 }

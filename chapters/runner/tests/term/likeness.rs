@@ -22,32 +22,52 @@ fn pairs(chapter: &str, answer: impl Fn(usize, &Exercise) -> String) -> Vec<Pair
         let mut files = BTreeMap::new();
         for exercise in &exercises {
             let solved = course().sources.text(&exercise.file).unwrap();
-            let text = files.entry(exercise.file.clone()).or_insert_with(|| solved.to_owned());
+            let text = files
+                .entry(exercise.file.clone())
+                .or_insert_with(|| solved.to_owned());
             *text = exercise.region(text).unwrap().replace(&code(exercise));
         }
         files
     };
     let mut register = Register::default();
     let references = files(&|it| it.solution.clone());
-    for ((path, starter), reference) in
-        files(&|it| it.starter.clone()).into_iter().zip(references.into_values())
+    for ((path, starter), reference) in files(&|it| it.starter.clone())
+        .into_iter()
+        .zip(references.into_values())
     {
         register.given.insert(path, Given { starter, reference });
     }
-    let part = |it: &&Exercise| Part { id: it.id.clone(), points: 1.0, kind: Kind::Exercise };
+    let part = |it: &&Exercise| Part {
+        id: it.id.clone(),
+        points: 1.0,
+        kind: Kind::Exercise,
+    };
     register.rubric.parts = exercises.iter().map(part).collect();
 
-    let member = Member { submitted: true, ..Member::default() };
+    let member = Member {
+        submitted: true,
+        ..Member::default()
+    };
     let card = |number| {
-        let examined = Examined { code: files(&|it| answer(number, it)), ..Examined::default() };
+        let examined = Examined {
+            code: files(&|it| answer(number, it)),
+            ..Examined::default()
+        };
         let evidence = Evidence::Examined(examined);
-        let record = Record { plan: String::new(), source: String::new(), evidence };
+        let record = Record {
+            plan: String::new(),
+            source: String::new(),
+            evidence,
+        };
         Card::new(&register.rubric, &member, Some(record))
     };
     let cards: Vec<_> = (0..STUDENTS).map(card).collect();
     let began = Instant::now();
     let pairs = likeness::pairs(&register, &cards);
-    print!("{chapter}: compared in {:.2} s; ", began.elapsed().as_secs_f64());
+    print!(
+        "{chapter}: compared in {:.2} s; ",
+        began.elapsed().as_secs_f64()
+    );
     pairs
 }
 
@@ -62,11 +82,20 @@ fn check(chapter: &str, both_disguise: bool) {
                 author(number).answer(exercise)
             }
         });
-        let above = pairs.iter().position(|pair| pair.sides == COPIERS.map(|it| vec![it]));
+        let above = pairs
+            .iter()
+            .position(|pair| pair.sides == COPIERS.map(|it| vec![it]));
         let above = above.expect("the pair is listed");
         let flagged = pairs.iter().filter(|pair| pair.is_flagged).count();
-        println!("the pair ranks {}, and {flagged} pairs are flagged", above + 1);
-        assert!(pairs[above].is_flagged && above <= 2, "seed {seed}: {:#?}", &pairs[..=above]);
+        println!(
+            "the pair ranks {}, and {flagged} pairs are flagged",
+            above + 1
+        );
+        assert!(
+            pairs[above].is_flagged && above <= 2,
+            "seed {seed}: {:#?}",
+            &pairs[..=above]
+        );
         assert!(flagged <= STUDENTS / 10, "seed {seed}");
     }
 }

@@ -15,8 +15,9 @@ use tempfile::TempDir;
 
 use crate::author::Author;
 
-const GIVEN_NAMES: [&str; 11] =
-    ["Ada", "Bao", "Céline", "Dmitri", "Esi", "Femi", "Gül", "Hiro", "Inés", "Jonas", "Kavya"];
+const GIVEN_NAMES: [&str; 11] = [
+    "Ada", "Bao", "Céline", "Dmitri", "Esi", "Femi", "Gül", "Hiro", "Inés", "Jonas", "Kavya",
+];
 const FAMILY_NAMES: [&str; 13] = [
     "Abara", "Brandt", "Costa", "Dubois", "Eze", "Fujii", "García", "Horvat", "Ito", "Jensen",
     "Khan", "Li", "Müller",
@@ -31,7 +32,13 @@ pub fn course() -> &'static Course {
 }
 
 pub fn required(chapter: &str) -> Vec<&'static Exercise> {
-    course().chapter(chapter).unwrap().exercises.iter().filter(|it| !it.optional).collect()
+    course()
+        .chapter(chapter)
+        .unwrap()
+        .exercises
+        .iter()
+        .filter(|it| !it.optional)
+        .collect()
 }
 
 pub struct Student {
@@ -57,9 +64,15 @@ pub struct Office {
 impl Office {
     pub fn new() -> Self {
         let setting = |name, default| env::var(name).map_or(default, |it| it.parse().expect(name));
-        let (count, seed) = (setting("TERM_STUDENTS", 120), setting("TERM_SEED", 2027) as u64);
+        let (count, seed) = (
+            setting("TERM_STUDENTS", 120),
+            setting("TERM_SEED", 2027) as u64,
+        );
         let most = GIVEN_NAMES.len() * FAMILY_NAMES.len();
-        assert!((12..=most).contains(&count), "set TERM_STUDENTS to a number from 12 to {most}");
+        assert!(
+            (12..=most).contains(&count),
+            "set TERM_STUDENTS to a number from 12 to {most}"
+        );
         let student = |number: usize| Student {
             author: Author { seed, number },
             given: GIVEN_NAMES[number % GIVEN_NAMES.len()],
@@ -69,7 +82,11 @@ impl Office {
         };
         let temporary = tempfile::tempdir().unwrap();
         let root = env::var_os("TERM_FOLDER").map_or(temporary.path().to_owned(), PathBuf::from);
-        Self { root, students: (0..count).map(student).collect(), _temporary: temporary }
+        Self {
+            root,
+            students: (0..count).map(student).collect(),
+            _temporary: temporary,
+        }
     }
 
     pub fn write(&self, file: &str, contents: impl AsRef<[u8]>) {
@@ -91,7 +108,10 @@ impl Office {
         for (exercise, code) in answers {
             handout::put(&mut tree, exercise, code).unwrap();
         }
-        let files: Files = tree.files().map(|(path, it)| (path.to_owned(), it.to_vec())).collect();
+        let files: Files = tree
+            .files()
+            .map(|(path, it)| (path.to_owned(), it.to_vec()))
+            .collect();
         self.write(file, stamp::pack(&files).unwrap());
     }
 
@@ -100,14 +120,20 @@ impl Office {
     pub fn run(&self, arguments: &str) -> Vec<(String, f64)> {
         println!("$ minitorch {arguments}");
         let mut command = Command::new(env!("CARGO_BIN_EXE_minitorch"));
-        command.args(arguments.split(' ')).current_dir(&self.root).stdout(Stdio::piped());
+        command
+            .args(arguments.split(' '))
+            .current_dir(&self.root)
+            .stdout(Stdio::piped());
         if env::var_os("MINITORCH_CACHE").is_none() {
             command.env("MINITORCH_CACHE", self.root.join("cache"));
         }
         let mut child = command.spawn().unwrap();
         let mut lines = Vec::new();
         let began = Instant::now();
-        for line in BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap) {
+        for line in BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .map(Result::unwrap)
+        {
             println!("{line}");
             lines.push((line, began.elapsed().as_secs_f64()));
         }
@@ -118,12 +144,17 @@ impl Office {
     /// Grades `submissions` pieces of work, and prints how long they took.
     pub fn grade(&self, arguments: &str, submissions: usize) {
         let lines = self.run(&format!("grade {arguments}"));
-        let progress = lines.iter().filter(|(line, _)| line.trim_start().starts_with('['));
+        let progress = lines
+            .iter()
+            .filter(|(line, _)| line.trim_start().starts_with('['));
         let ends: Vec<_> = progress.map(|it| it.1).collect();
         let worst = ends.windows(2).map(|it| it[1] - it[0]).fold(0.0, f64::max);
         let others = submissions - 1;
         let mean = (ends[ends.len() - 1] - ends[0]) / others as f64;
-        println!("The reference and the first submission took {:.1} s.", ends[0]);
+        println!(
+            "The reference and the first submission took {:.1} s.",
+            ends[0]
+        );
         println!("The other {others} took {mean:.1} s each, and at worst {worst:.1} s.");
     }
 
@@ -138,7 +169,9 @@ impl Office {
         type Key = fn(&Student) -> String;
         let imports: [(&str, &str, Key); 2] = [
             ("canvas.csv", "Student", Student::name),
-            ("moodle.csv", "Email address", |student| student.email.clone()),
+            ("moodle.csv", "Email address", |student| {
+                student.email.clone()
+            }),
         ];
         for (file, column, key) in imports {
             let mut rows = self.table(&format!("{out}/{file}"));
@@ -149,7 +182,11 @@ impl Office {
                 let earned = Vec::from_iter(mark.map(|it| (it * 100.0).round() / 100.0));
                 assert_eq!(exported, earned, "{} in {out}/{file}", student.name());
             }
-            assert_eq!(rows.len(), marks.iter().flatten().count(), "rows of {out}/{file}");
+            assert_eq!(
+                rows.len(),
+                marks.iter().flatten().count(),
+                "rows of {out}/{file}"
+            );
         }
     }
 }

@@ -9,9 +9,14 @@ use super::{input, output};
 
 /// Returns the position of every element, the first dimension moving fastest.
 fn positions(sizes: &[usize], strides: &[usize]) -> Vec<usize> {
-    sizes.iter().zip(strides).fold(vec![0], |inner, (&size, &stride)| {
-        (0..size).flat_map(|i| inner.iter().map(move |at| at + i * stride)).collect()
-    })
+    sizes
+        .iter()
+        .zip(strides)
+        .fold(vec![0], |inner, (&size, &stride)| {
+            (0..size)
+                .flat_map(|i| inner.iter().map(move |at| at + i * stride))
+                .collect()
+        })
 }
 
 /// Computes `a - b` in `f32`, and then copies `a`. `b` is an `f64` if `mixed`.
@@ -19,9 +24,16 @@ fn check(cpu: Cpu, sizes: &[usize], strides: [&[usize]; 3], mixed: bool) {
     let [in_a, in_b, in_out] = strides.map(|strides| positions(sizes, strides));
     let room = |positions: &[usize]| positions.last().map_or(0, |last| last + 1);
     let (a, b) = (random_f32(1, room(&in_a)), random_f32(2, room(&in_b)));
-    let wide_b = if mixed { random_f64(2, b.len()) } else { Vec::new() };
-    let second =
-        if mixed { input::<f64>(&wide_b, strides[1]) } else { input::<f32>(&b, strides[1]) };
+    let wide_b = if mixed {
+        random_f64(2, b.len())
+    } else {
+        Vec::new()
+    };
+    let second = if mixed {
+        input::<f64>(&wide_b, strides[1])
+    } else {
+        input::<f32>(&b, strides[1])
+    };
     let inputs = [input::<f32>(&a, strides[0]), second];
     for (op, weight) in [(MapOp::Add((-1).into()), 1.0), (MapOp::Copy, 0.0)] {
         let (mut got, mut expected) = (vec![9.0; room(&in_out)], vec![9.0; room(&in_out)]);
@@ -30,7 +42,13 @@ fn check(cpu: Cpu, sizes: &[usize], strides: [&[usize]; 3], mixed: bool) {
         }
         let case = case!("{op:?} on sizes {sizes:?} with strides {strides:?}");
         let (inputs, out) = (&inputs[..op.arity()], output::<f32>(&mut got, strides[2]));
-        case.ok(cpu.map(Map { op, compute: DType::F32, sizes, inputs, out }));
+        case.ok(cpu.map(Map {
+            op,
+            compute: DType::F32,
+            sizes,
+            inputs,
+            out,
+        }));
         case.close(&expected, &got, 0.0);
     }
 }
@@ -45,14 +63,24 @@ fn strided_broadcast_and_transposed_operands() {
         check(cpu, &[3, 700], [&[1, 3], &[1, 0], &[1, 3]], false);
         check(cpu, &[70, 5], [&[1, 75], &[1, 0], &[1, 70]], false);
         check(cpu, &[70, 41], [&[41, 1], &[0, 1], &[1, 70]], false);
-        check(cpu, &[35, 3, 37], [&[111, 37, 1], &[1, 0, 35], &[1, 35, 105]], true);
+        check(
+            cpu,
+            &[35, 3, 37],
+            [&[111, 37, 1], &[1, 0, 35], &[1, 35, 105]],
+            true,
+        );
     }
 }
 
 #[test]
 fn threads_share_a_large_output() {
     let rows = 3 * GRAIN / 500 + 1;
-    check(Cpu::new(Level::current(), 3), &[500, rows], [&[rows, 1], &[1, 0], &[1, 501]], false);
+    check(
+        Cpu::new(Level::current(), 3),
+        &[500, rows],
+        [&[rows, 1], &[1, 0], &[1, 501]],
+        false,
+    );
 }
 
 #[test]
@@ -60,7 +88,10 @@ fn an_output_can_be_an_input_beside_a_scalar() {
     let mut data = random_f32(3, 5001);
     let tripled = |(i, &x): (usize, &f32)| f64::from(if i % 2 == 0 { x * 3.0 } else { x });
     let expected: Vec<_> = data.iter().enumerate().map(tripled).collect();
-    let (inputs, out) = (&[Input::Output, Input::Scalar(3.into())], output::<f32>(&mut data, &[2]));
+    let (inputs, out) = (
+        &[Input::Output, Input::Scalar(3.into())],
+        output::<f32>(&mut data, &[2]),
+    );
     let case = case!("x[::2] *= 3");
     case.ok(Cpu::current().map(Map {
         op: MapOp::Mul,

@@ -9,12 +9,22 @@ use minitorch_kernels::element::Element;
 use minitorch_kernels::work::{Input, Strided};
 
 fn input<'a, T: Element>(data: &'a [T::Stored], strides: &'a [usize]) -> Input<'a, &'a [u8]> {
-    Input::Strided(Strided { memory: cast_slice(data), dtype: T::DTYPE, offset: 0, strides })
+    Input::Strided(Strided {
+        memory: cast_slice(data),
+        dtype: T::DTYPE,
+        offset: 0,
+        strides,
+    })
 }
 
 fn output<'a, T: Element>(
     data: &'a mut [T::Stored],
     strides: &'a [usize],
 ) -> Strided<'a, &'a mut [u8]> {
-    Strided { memory: cast_slice_mut(data), dtype: T::DTYPE, offset: 0, strides }
+    Strided {
+        memory: cast_slice_mut(data),
+        dtype: T::DTYPE,
+        offset: 0,
+        strides,
+    }
 }

@@ -8,8 +8,16 @@ fn draw<T: Element<Stored = T> + bytemuck::Pod + Into<f64>>(
     len: usize,
 ) -> Vec<f64> {
     let mut data = vec![T::zeroed(); len];
-    let out = Dense { memory: bytemuck::cast_slice_mut(&mut data), dtype: T::DTYPE, offset: 0 };
-    case!("{from:?}").ok(random(Random { distribution: from, len, out }));
+    let out = Dense {
+        memory: bytemuck::cast_slice_mut(&mut data),
+        dtype: T::DTYPE,
+        offset: 0,
+    };
+    case!("{from:?}").ok(random(Random {
+        distribution: from,
+        len,
+        out,
+    }));
     data.into_iter().map(T::into).collect()
 }
 
@@ -20,8 +28,11 @@ fn a_seed_gives_pytorchs_numbers() {
         let seed = run.at("seed").number() as u64;
         manual_seed(seed);
         for step in run.at("draws").items() {
-            let (kind, dtype, expected) =
-                (step.at("kind"), step.at("dtype"), step.at("values").numbers());
+            let (kind, dtype, expected) = (
+                step.at("kind"),
+                step.at("dtype"),
+                step.at("values").numbers(),
+            );
             let (kind, dtype, len) = (kind.text(), dtype.text(), expected.len());
             let case = case!("seed {seed}, {len} from {kind} in {dtype}");
             if kind == "randperm" {
@@ -31,9 +42,21 @@ fn a_seed_gives_pytorchs_numbers() {
                 continue;
             }
             let (from, tolerance) = if kind == "uniform" {
-                (Distribution::Uniform { low: -1.0, high: 3.0 }, 0.0)
+                (
+                    Distribution::Uniform {
+                        low: -1.0,
+                        high: 3.0,
+                    },
+                    0.0,
+                )
             } else {
-                (Distribution::Normal { mean: 0.5, std: 2.0 }, 1e-5)
+                (
+                    Distribution::Normal {
+                        mean: 0.5,
+                        std: 2.0,
+                    },
+                    1e-5,
+                )
             };
             if dtype == "float64" {
                 case.close(&expected, &draw::<f64>(from, len), 1e-13);

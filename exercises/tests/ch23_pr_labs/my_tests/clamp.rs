@@ -15,7 +15,10 @@ pub fn test_clamp(clamp: Clamp) -> Result<()> {
         let x = Tensor::zeros_with([3], DType::F16, device)?;
         for (min, max) in [(None, Some(65507.0)), (Some(-65507.0), None)] {
             let error = clamp(&x, min, max).expect_err("float16 cannot hold the bound");
-            assert!(error.to_string().contains("overflow"), "on {device}: {error}");
+            assert!(
+                error.to_string().contains("overflow"),
+                "on {device}: {error}"
+            );
         }
         clamp(&x, Some(-65504.0), Some(65504.0))?;
         clamp(&x, Some(f64::NEG_INFINITY), Some(f64::INFINITY))?;

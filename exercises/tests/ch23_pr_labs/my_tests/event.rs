@@ -18,7 +18,10 @@ pub fn test_elapsed(elapsed: Elapsed) -> Result<()> {
         let start = Stream::default_of(own)?.record_event()?;
         let end = Stream::default_of(other)?.record_event()?;
         set_device(own)?;
-        assert!(elapsed(&start, &end).is_err(), "the events are on two devices");
+        assert!(
+            elapsed(&start, &end).is_err(),
+            "the events are on two devices"
+        );
         assert_eq!(current_device(), own);
     }
     Ok(())

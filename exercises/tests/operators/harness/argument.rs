@@ -42,7 +42,11 @@ pub struct Input {
 
 impl Argument {
     pub fn parse((text, ty): (&str, &str)) -> Self {
-        let items = || text.trim_matches(['(', ')']).split(';').filter(|item| !item.is_empty());
+        let items = || {
+            text.trim_matches(['(', ')'])
+                .split(';')
+                .filter(|item| !item.is_empty())
+        };
         let ty = ty.trim_end_matches('?');
         Self::Plain(match ty {
             _ if text == "None" => Value::None,
@@ -89,21 +93,36 @@ impl Input {
             None => Layout::contiguous(&sizes).unwrap().strides().to_vec(),
         };
         let layout = Layout::new(&sizes, &strides, offset.parse().unwrap()).unwrap();
-        let values = list::<String>(values).iter().map(|value| scalar(value)).collect();
-        Self { dtype: dtype_named(dtype), layout, pool: pool.to_owned(), values }
+        let values = list::<String>(values)
+            .iter()
+            .map(|value| scalar(value))
+            .collect();
+        Self {
+            dtype: dtype_named(dtype),
+            layout,
+            pool: pool.to_owned(),
+            values,
+        }
     }
 
     /// Describes a contiguous tensor like this one, of plain elements.
     pub fn like(tensor: &Tensor) -> Self {
         let layout = Layout::contiguous(tensor.sizes()).unwrap();
-        Self { dtype: tensor.dtype(), layout, pool: "plain".to_owned(), values: Vec::new() }
+        Self {
+            dtype: tensor.dtype(),
+            layout,
+            pool: "plain".to_owned(),
+            values: Vec::new(),
+        }
     }
 
     /// Makes tensor number `ordinal` of a call.
     pub fn build(&self, ordinal: usize, device: Device) -> Result<Tensor> {
         let Self { dtype, layout, .. } = self;
         let steps = layout.sizes().iter().zip(layout.strides());
-        let reach: usize = steps.map(|(size, stride)| size.saturating_sub(1) * stride).sum();
+        let reach: usize = steps
+            .map(|(size, stride)| size.saturating_sub(1) * stride)
+            .sum();
         let len = layout.offset() + if layout.numel() == 0 { 0 } else { reach } + 1;
         if !would_have_data(device) {
             let flat = Tensor::allocate(Layout::contiguous(&[len])?, *dtype, device)?;
@@ -118,23 +137,45 @@ impl Input {
             storage[position?] = source[n % source.len()];
         }
         let flat = Tensor::from_buffer(encode(&storage, *dtype)?, *dtype, &[len])?;
-        if device == Device::Cpu { flat } else { flat.to_device(device)? }
-            .with_layout(layout.clone())
+        if device == Device::Cpu {
+            flat
+        } else {
+            flat.to_device(device)?
+        }
+        .with_layout(layout.clone())
     }
 }
 
 impl fmt::Debug for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { dtype, layout, pool, values } = self;
-        write!(f, "{}{:?}:{:?}", short_name(*dtype), layout.sizes(), layout.strides())?;
-        if values.is_empty() { write!(f, "~{pool}") } else { write!(f, "={values:?}") }
+        let Self {
+            dtype,
+            layout,
+            pool,
+            values,
+        } = self;
+        write!(
+            f,
+            "{}{:?}:{:?}",
+            short_name(*dtype),
+            layout.sizes(),
+            layout.strides()
+        )?;
+        if values.is_empty() {
+            write!(f, "~{pool}")
+        } else {
+            write!(f, "={values:?}")
+        }
     }
 }
 
 /// Makes the tensors of a call, in order.
 pub fn build_all(arguments: &[Argument], device: Device) -> Result<Vec<Tensor>> {
     let inputs = arguments.iter().flat_map(Argument::inputs);
-    inputs.enumerate().map(|(ordinal, input)| input.build(ordinal, device)).collect()
+    inputs
+        .enumerate()
+        .map(|(ordinal, input)| input.build(ordinal, device))
+        .collect()
 }
 
 /// Calls `operator` with boxed arguments, taking its tensors from `tensors` in order.
@@ -168,7 +209,10 @@ pub fn call(
 static POOLS: LazyLock<HashMap<(String, DType), Vec<Scalar>>> = LazyLock::new(|| {
     let pool = |line: &str| {
         let [name, dtype, numbers] = line.split(' ').collect::<Vec<_>>().try_into().unwrap();
-        ((name.to_owned(), dtype_named(dtype)), scalars(numbers, dtype_named(dtype)))
+        (
+            (name.to_owned(), dtype_named(dtype)),
+            scalars(numbers, dtype_named(dtype)),
+        )
     };
     recording::read("inputs").lines().map(pool).collect()
 });
@@ -186,14 +230,19 @@ pub fn scalars(numbers: &str, dtype: DType) -> Vec<Scalar> {
 }
 
 pub fn list<T: FromStr<Err: fmt::Debug>>(text: &str) -> Vec<T> {
-    text.split(',').filter(|item| !item.is_empty()).map(|item| item.parse().unwrap()).collect()
+    text.split(',')
+        .filter(|item| !item.is_empty())
+        .map(|item| item.parse().unwrap())
+        .collect()
 }
 
 fn scalar(text: &str) -> Scalar {
     match text {
         "True" | "False" => Scalar::Bool(text == "True"),
         _ if text.contains(',') => scalars(text, DType::C128)[0],
-        _ => text.parse().map_or_else(|_| Scalar::Float(text.parse().unwrap()), Scalar::Int),
+        _ => text
+            .parse()
+            .map_or_else(|_| Scalar::Float(text.parse().unwrap()), Scalar::Int),
     }
 }
 
@@ -203,7 +252,11 @@ pub fn short_name(dtype: DType) -> String {
 }
 
 fn dtype_named(name: &str) -> DType {
-    static NAMED: LazyLock<HashMap<String, DType>> =
-        LazyLock::new(|| DType::ALL.iter().map(|&dtype| (short_name(dtype), dtype)).collect());
+    static NAMED: LazyLock<HashMap<String, DType>> = LazyLock::new(|| {
+        DType::ALL
+            .iter()
+            .map(|&dtype| (short_name(dtype), dtype))
+            .collect()
+    });
     NAMED[name]
 }

@@ -34,13 +34,21 @@ pub struct Mismatch {
 
 impl fmt::Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}: {}", self.aspect, self.details.lines().next().unwrap_or_default())
+        write!(
+            f,
+            "{:?}: {}",
+            self.aspect,
+            self.details.lines().next().unwrap_or_default()
+        )
     }
 }
 
 impl From<Error> for Mismatch {
     fn from(error: Error) -> Self {
-        Self { aspect: Aspect::Refused(error.kind()), details: error.to_string() }
+        Self {
+            aspect: Aspect::Refused(error.kind()),
+            details: error.to_string(),
+        }
     }
 }
 
@@ -50,7 +58,10 @@ pub fn equal<T: PartialEq + Debug>(aspect: Aspect, expected: T, got: T) -> Verdi
     if expected == got {
         return Ok(());
     }
-    Err(Mismatch { aspect, details: format!("expected {expected:?}, got {got:?}") })
+    Err(Mismatch {
+        aspect,
+        details: format!("expected {expected:?}, got {got:?}"),
+    })
 }
 
 /// Returns the relative error to which results of `dtype` are held.
@@ -78,9 +89,11 @@ impl Tolerance {
         }
         let (expected, got): (Complex64, Complex64) = (expected.to(), got.to());
         let slack = self.absolute + self.relative * expected.norm();
-        [(expected.re, got.re), (expected.im, got.im)].into_iter().all(|(a, b)| {
-            a == b || (a.is_nan() && b.is_nan()) || (a.is_finite() && (a - b).abs() <= slack)
-        })
+        [(expected.re, got.re), (expected.im, got.im)]
+            .into_iter()
+            .all(|(a, b)| {
+                a == b || (a.is_nan() && b.is_nan()) || (a.is_finite() && (a - b).abs() <= slack)
+            })
     }
 }
 
@@ -100,7 +113,10 @@ pub fn output(expected: &Output, got: &Tensor, inputs: &[Tensor], within: Tolera
     }
     // No element's position depends on the stride of a dimension of size 1.
     let strides = layout.strides().iter().zip(got.strides());
-    if strides.zip(got.sizes()).any(|((a, b), &size)| size > 1 && a != b) {
+    if strides
+        .zip(got.sizes())
+        .any(|((a, b), &size)| size > 1 && a != b)
+    {
         equal(Aspect::Strides, layout.strides(), got.strides())?;
     }
     let is_view = inputs.iter().any(|input| input.storage().is(got.storage()));
@@ -109,7 +125,11 @@ pub fn output(expected: &Output, got: &Tensor, inputs: &[Tensor], within: Tolera
         false => "a new tensor".to_owned(),
     };
     let offset = got.layout().offset();
-    equal(Aspect::Aliasing, place(expected.is_view, layout.offset()), place(is_view, offset))
+    equal(
+        Aspect::Aliasing,
+        place(expected.is_view, layout.offset()),
+        place(is_view, offset),
+    )
 }
 
 pub fn elements(aspect: Aspect, numbers: &str, got: &Tensor, within: Tolerance) -> Verdict {
@@ -126,14 +146,26 @@ pub fn elements(aspect: Aspect, numbers: &str, got: &Tensor, within: Tolerance) 
 /// five standard deviations of a gap.
 fn distribution(pairs: &[f64], got: &Tensor) -> Verdict {
     const LIMIT: f64 = 0.06;
-    let parts_each = if category(got.dtype()) == Category::Complex { 2 } else { 1 };
-    let numbers = got.to_scalars()?.into_iter().map(|number| number.to::<Complex64>());
-    let parts: Vec<_> = numbers.flat_map(|z| [z.re, z.im].into_iter().take(parts_each)).collect();
+    let parts_each = if category(got.dtype()) == Category::Complex {
+        2
+    } else {
+        1
+    };
+    let numbers = got
+        .to_scalars()?
+        .into_iter()
+        .map(|number| number.to::<Complex64>());
+    let parts: Vec<_> = numbers
+        .flat_map(|z| [z.re, z.im].into_iter().take(parts_each))
+        .collect();
     for &[mark, expected] in pairs.as_chunks().0 {
         let share = parts.iter().filter(|&&part| part <= mark).count() as f64 / parts.len() as f64;
         if (share - expected).abs() > LIMIT {
             let details = format!("expected {expected} of them at or below {mark}, got {share:.3}");
-            return Err(Mismatch { aspect: Aspect::Elements, details });
+            return Err(Mismatch {
+                aspect: Aspect::Elements,
+                details,
+            });
         }
     }
     Ok(())

@@ -63,11 +63,20 @@ impl Recording {
 
     /// Returns the name without its namespace, its overload or the mark of a write in place.
     pub fn stem(&self) -> &str {
-        self.name().split_once("::").unwrap().1.split('.').next().unwrap().trim_end_matches('_')
+        self.name()
+            .split_once("::")
+            .unwrap()
+            .1
+            .split('.')
+            .next()
+            .unwrap()
+            .trim_end_matches('_')
     }
 
     pub fn operator(&self) -> Arc<Operator> {
-        dispatcher().find(self.name()).expect("the operator is declared")
+        dispatcher()
+            .find(self.name())
+            .expect("the operator is declared")
     }
 
     /// Returns whether the operator is declared as it was when it was recorded.
@@ -79,7 +88,14 @@ impl Recording {
 
     /// Returns each argument's type, as in `Tensor(a!)` or `int[1]?`.
     pub fn types(&self) -> impl Iterator<Item = &str> {
-        let list = self.schema.split_once('(').unwrap().1.split_once(") -> ").unwrap().0;
+        let list = self
+            .schema
+            .split_once('(')
+            .unwrap()
+            .1
+            .split_once(") -> ")
+            .unwrap()
+            .0;
         let declarations = list.split(", ").map(|text| text.split('=').next().unwrap());
         declarations.filter_map(|text| Some(text.rsplit_once(' ')?.0))
     }
@@ -87,21 +103,28 @@ impl Recording {
 
 pub fn all() -> &'static [Recording] {
     static ALL: LazyLock<Vec<Recording>> = LazyLock::new(|| {
-        let paths = fs::read_dir(FOLDER).unwrap().map(|entry| entry.unwrap().path());
+        let paths = fs::read_dir(FOLDER)
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
         let mut families: Vec<_> = paths
             .filter(|path| path.extension().is_some_and(|extension| extension == "txt"))
             .map(|path| path.file_stem().unwrap().to_str().unwrap().to_owned())
             .filter(|name| name != "inputs")
             .collect();
         families.sort();
-        families.iter().flat_map(|family| read_family(family)).collect()
+        families
+            .iter()
+            .flat_map(|family| read_family(family))
+            .collect()
     });
     &ALL
 }
 
 /// Returns the names, of operators or families, to which the environment narrows the run.
 pub fn filter() -> Option<String> {
-    env::var("MINITORCH_OPERATORS").ok().filter(|names| !names.is_empty())
+    env::var("MINITORCH_OPERATORS")
+        .ok()
+        .filter(|names| !names.is_empty())
 }
 
 pub fn is_chosen(full_name: &str) -> bool {
@@ -113,12 +136,19 @@ pub fn is_chosen(full_name: &str) -> bool {
 pub fn chosen() -> Vec<&'static Recording> {
     let is_wanted = |saved: &&Recording| matches_filter(saved) && saved.is_current();
     let chosen: Vec<_> = all().iter().filter(is_wanted).collect();
-    assert!(!chosen.is_empty(), "MINITORCH_OPERATORS names no recorded operator or family");
+    assert!(
+        !chosen.is_empty(),
+        "MINITORCH_OPERATORS names no recorded operator or family"
+    );
     chosen
 }
 
 fn matches_filter(saved: &Recording) -> bool {
-    let names = [saved.stem(), saved.name().trim_start_matches("aten::"), &saved.family];
+    let names = [
+        saved.stem(),
+        saved.name().trim_start_matches("aten::"),
+        &saved.family,
+    ];
     filter().is_none_or(|wanted| wanted.split(',').any(|name| names.contains(&name.trim())))
 }
 
@@ -126,7 +156,11 @@ fn matches_filter(saved: &Recording) -> bool {
 pub fn read(name: &str) -> String {
     let text = fs::read_to_string(Path::new(FOLDER).join(format!("{name}.txt"))).unwrap();
     let (format, rest) = text.split_once('\n').unwrap_or_default();
-    assert_eq!(format.trim_end(), "format 1", "{name}.txt has another format; record it again");
+    assert_eq!(
+        format.trim_end(),
+        "format 1",
+        "{name}.txt has another format; record it again"
+    );
     rest.to_owned()
 }
 
@@ -136,14 +170,26 @@ pub fn read_family(family: &str) -> Vec<Recording> {
     for line in read(family).lines().filter(|line| !line.is_empty()) {
         if line.contains("::") {
             let (family, schema) = (family.to_owned(), line.to_owned());
-            recordings.push(Recording { family, schema, samples: Vec::new() });
+            recordings.push(Recording {
+                family,
+                schema,
+                samples: Vec::new(),
+            });
             continue;
         }
         let recording = recordings.last_mut().expect("a schema comes first");
         let (call, outcome) = line.split_once(" -> ").expect("a sample has an arrow");
-        let arguments = call.split(' ').zip(recording.types()).map(Argument::parse).collect();
+        let arguments = call
+            .split(' ')
+            .zip(recording.types())
+            .map(Argument::parse)
+            .collect();
         let expected = parse_outcome(outcome, &mut above);
-        recording.samples.push(Sample { call: call.to_owned(), arguments, expected });
+        recording.samples.push(Sample {
+            call: call.to_owned(),
+            arguments,
+            expected,
+        });
     }
     recordings
 }
@@ -158,7 +204,10 @@ fn parse_outcome(text: &str, above: &mut HashMap<usize, Numbers>) -> Result<Succ
             "NotImplemented" => ErrorKind::NotImplemented,
             _ => ErrorKind::Runtime,
         };
-        return Err(Refusal { kind, is_from_elements: note == " from-elements" });
+        return Err(Refusal {
+            kind,
+            is_from_elements: note == " from-elements",
+        });
     }
     let mut success = Success::default();
     let mut places = 0..;
@@ -174,7 +223,9 @@ fn parse_outcome(text: &str, above: &mut HashMap<usize, Numbers>) -> Result<Succ
             }
         };
         if let Some(place) = head.strip_prefix('d') {
-            success.gradients.push((place.parse().unwrap(), numbers.unwrap()));
+            success
+                .gradients
+                .push((place.parse().unwrap(), numbers.unwrap()));
             continue;
         }
         let elements = match numbers {
@@ -183,7 +234,11 @@ fn parse_outcome(text: &str, above: &mut HashMap<usize, Numbers>) -> Result<Succ
             Some(numbers) => Elements::Exactly(numbers),
         };
         let like = Input::parse(head.trim_start_matches('&'));
-        success.outputs.push(Output { like, is_view: head.starts_with('&'), elements });
+        success.outputs.push(Output {
+            like,
+            is_view: head.starts_with('&'),
+            elements,
+        });
     }
     Ok(success)
 }

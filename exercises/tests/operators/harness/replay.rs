@@ -16,7 +16,10 @@ const GRADIENT_ORDINAL: usize = 3;
 pub fn replay(recording: &Recording, sample: &Sample, device: Device) -> Verdict {
     let operator = recording.operator();
     let inputs = build_all(&sample.arguments, device)?;
-    let versions: Vec<_> = inputs.iter().map(|input| input.storage().version()).collect();
+    let versions: Vec<_> = inputs
+        .iter()
+        .map(|input| input.storage().version())
+        .collect();
     if sample.expected.as_ref().is_ok_and(is_random) {
         manual_seed(0);
     }
@@ -29,11 +32,17 @@ pub fn replay(recording: &Recording, sample: &Sample, device: Device) -> Verdict
         }
         (Err(refusal), Ok(_)) => {
             let details = format!("expected an error of kind {:?}", refusal.kind);
-            return Err(Mismatch { aspect: Aspect::Accepted, details });
+            return Err(Mismatch {
+                aspect: Aspect::Accepted,
+                details,
+            });
         }
         (Err(refusal), Err(error)) => {
             return equal(Aspect::ErrorKind, refusal.kind, error.kind()).map_err(|mismatch| {
-                Mismatch { details: format!("{}: {error}", mismatch.details), ..mismatch }
+                Mismatch {
+                    details: format!("{}: {error}", mismatch.details),
+                    ..mismatch
+                }
             });
         }
     };
@@ -43,40 +52,67 @@ pub fn replay(recording: &Recording, sample: &Sample, device: Device) -> Verdict
         let is_target = operator.schema().is_mutating() && input.storage().is(outputs[0].storage());
         if !is_target && input.storage().version() != version {
             let details = "an input was written to".to_owned();
-            return Err(Mismatch { aspect: Aspect::Aliasing, details });
+            return Err(Mismatch {
+                aspect: Aspect::Aliasing,
+                details,
+            });
         }
     }
     let mut verdicts = Vec::new();
     for (output, got) in expected.outputs.iter().zip(&outputs) {
-        verdicts.push(compare::output(output, got, &inputs, tolerance(sample, expected)));
+        verdicts.push(compare::output(
+            output,
+            got,
+            &inputs,
+            tolerance(sample, expected),
+        ));
         verdicts.push(equal(Aspect::Device, device, got.device()));
     }
     // First, so that a difference that is allowed does not stand in for a wrong gradient.
     if !expected.gradients.is_empty() && verdicts.iter().all(has_right_elements) {
-        gradients(&operator, sample, expected, device)
-            .map_err(|mismatch| Mismatch { aspect: Aspect::Gradient, details: mismatch.details })?;
+        gradients(&operator, sample, expected, device).map_err(|mismatch| Mismatch {
+            aspect: Aspect::Gradient,
+            details: mismatch.details,
+        })?;
     }
     verdicts.into_iter().collect()
 }
 
 fn has_right_elements(verdict: &Verdict) -> bool {
-    verdict.as_ref().err().is_none_or(|m| matches!(m.aspect, Aspect::Strides | Aspect::Aliasing))
+    verdict
+        .as_ref()
+        .err()
+        .is_none_or(|m| matches!(m.aspect, Aspect::Strides | Aspect::Aliasing))
 }
 
 fn is_random(expected: &Success) -> bool {
-    expected.outputs.iter().any(|output| matches!(output.elements, Elements::Distributed(_)))
+    expected
+        .outputs
+        .iter()
+        .any(|output| matches!(output.elements, Elements::Distributed(_)))
 }
 
 /// The least precise dtype of the call decides, since the result may have passed through it.
 fn tolerance(sample: &Sample, expected: &Success) -> Tolerance {
     let inputs = || sample.arguments.iter().flat_map(Argument::inputs);
-    let scale = if inputs().any(|input| input.pool == "tiny") { 1e-7 } else { 1.0 };
+    let scale = if inputs().any(|input| input.pool == "tiny") {
+        1e-7
+    } else {
+        1.0
+    };
     let tensors = inputs().chain(expected.outputs.iter().map(|output| &output.like));
     // Integer operands become `float32`, even on their way to an `out` of `float64`.
-    let is_promoted = inputs().next().is_some_and(|first| category(first.dtype) < Category::Float);
-    let dtypes = tensors.map(|tensor| tensor.dtype).chain(is_promoted.then_some(DType::F32));
+    let is_promoted = inputs()
+        .next()
+        .is_some_and(|first| category(first.dtype) < Category::Float);
+    let dtypes = tensors
+        .map(|tensor| tensor.dtype)
+        .chain(is_promoted.then_some(DType::F32));
     let relative = dtypes.map(compare::precision).fold(0.0, f64::max);
-    Tolerance { relative, absolute: relative * scale }
+    Tolerance {
+        relative,
+        absolute: relative * scale,
+    }
 }
 
 fn gradients(operator: &Operator, sample: &Sample, expected: &Success, device: Device) -> Verdict {
@@ -85,7 +121,11 @@ fn gradients(operator: &Operator, sample: &Sample, expected: &Success, device: D
         leaves[place].requires_grad_(true)?;
     }
     let outputs = call_recorded(operator, sample, &leaves, device)?;
-    for (n, output) in outputs.iter().enumerate().filter(|(_, output)| output.requires_grad()) {
+    for (n, output) in outputs
+        .iter()
+        .enumerate()
+        .filter(|(_, output)| output.requires_grad())
+    {
         pass_back(output, n)?;
     }
     for (place, numbers) in &expected.gradients {
@@ -95,9 +135,15 @@ fn gradients(operator: &Operator, sample: &Sample, expected: &Success, device: D
         equal(Aspect::Gradient, properties(leaf), properties(&got))?;
         if got.has_data() {
             let relative = tolerance(sample, expected).relative;
-            let within = Tolerance { relative, absolute: relative };
+            let within = Tolerance {
+                relative,
+                absolute: relative,
+            };
             compare::elements(Aspect::Gradient, numbers, &got, within).map_err(|mismatch| {
-                Mismatch { details: format!("tensor {place}: {}", mismatch.details), ..mismatch }
+                Mismatch {
+                    details: format!("tensor {place}: {}", mismatch.details),
+                    ..mismatch
+                }
             })?;
         }
     }

@@ -13,8 +13,10 @@ const MARK: u64 = 0x5a << 48;
 /// Rewrites the file of LLVM IR at `path`.
 pub(super) fn mark_copies(path: &Path) -> io::Result<()> {
     let code = fs::read_to_string(path)?;
-    let lines: Vec<_> =
-        code.lines().map(|line| marked(line).unwrap_or_else(|| line.to_owned())).collect();
+    let lines: Vec<_> = code
+        .lines()
+        .map(|line| marked(line).unwrap_or_else(|| line.to_owned()))
+        .collect();
     fs::write(path, lines.join("\n"))
 }
 

@@ -33,7 +33,11 @@ pub(super) fn entry(key: &str, build: impl FnOnce(&Path) -> Result<()>) -> Resul
         let _ = existing.set_modified(std::time::SystemTime::now());
         return Ok(folder);
     }
-    let draft = format!("draft-{}-{}", process::id(), DRAFTS.fetch_add(1, Ordering::Relaxed));
+    let draft = format!(
+        "draft-{}-{}",
+        process::id(),
+        DRAFTS.fetch_add(1, Ordering::Relaxed)
+    );
     let draft = folder.with_extension(draft);
     fs::create_dir_all(&draft).map_err(|error| cannot_write(&draft, &error))?;
     let result = build(&draft).and_then(|()| match fs::rename(&draft, &folder) {
@@ -51,7 +55,11 @@ pub(super) fn write(folder: &Path, name: &str, text: &str) -> Result<()> {
 fn root() -> Result<&'static Path> {
     static ROOT: OnceLock<Option<PathBuf>> = OnceLock::new();
     let root = ROOT.get_or_init(|| {
-        let set = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let set = |name| {
+            env::var_os(name)
+                .filter(|value| !value.is_empty())
+                .map(PathBuf::from)
+        };
         let ours = set("MINITORCH_CACHE")
             .or_else(|| Some(set("XDG_CACHE_HOME")?.join("minitorch")))
             .or_else(|| Some(env::home_dir()?.join(".cache/minitorch")))?;
@@ -60,7 +68,9 @@ fn root() -> Result<&'static Path> {
         Some(root)
     });
     root.as_deref().ok_or_else(|| {
-        Error::Unavailable(format!("the simulator found no folder for its cache.\n{ADVICE}"))
+        Error::Unavailable(format!(
+            "the simulator found no folder for its cache.\n{ADVICE}"
+        ))
     })
 }
 
@@ -69,8 +79,11 @@ fn remove_stale_entries(root: &Path) {
         let name = entry.file_name();
         let key = name.as_encoded_bytes().get(..32);
         let is_ours = key.is_some_and(|key| key.iter().all(u8::is_ascii_hexdigit));
-        let age =
-            entry.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.elapsed().ok());
+        let age = entry
+            .metadata()
+            .and_then(|it| it.modified())
+            .ok()
+            .and_then(|it| it.elapsed().ok());
         if is_ours && age.is_some_and(|age| age > KEPT_FOR) {
             let _ = fs::remove_dir_all(entry.path());
         }
@@ -81,5 +94,7 @@ const ADVICE: &str = "Set MINITORCH_CACHE to a folder of your own that has room.
 
 fn cannot_write(folder: &Path, error: &io::Error) -> Error {
     let folder = folder.display();
-    Error::Unavailable(format!("the simulator cannot write to {folder}: {error}.\n{ADVICE}"))
+    Error::Unavailable(format!(
+        "the simulator cannot write to {folder}: {error}.\n{ADVICE}"
+    ))
 }

@@ -34,8 +34,11 @@ const KERNEL_FLAGS: &str = "-O0 -gdwarf-4 -g1 -fstack-protector-strong \
     -Werror=return-type -Werror=vla -Werror=alloca -fdiagnostics-color=never";
 
 /// Lets the runtime know the value that follows a function's local arrays. On macOS it always can.
-const GUARD_FLAG: &str =
-    if cfg!(target_os = "linux") { "-mstack-protector-guard=global" } else { "" };
+const GUARD_FLAG: &str = if cfg!(target_os = "linux") {
+    "-mstack-protector-guard=global"
+} else {
+    ""
+};
 
 const GCC_FLAGS: &str = "-fsanitize=alignment --param=tsan-instrument-func-entry-exit=0 -fno-gnu-unique \
     -Werror=frame-larger-than=65536 -fmax-errors=3 -fno-diagnostics-show-caret \
@@ -78,7 +81,9 @@ impl Compiler {
         static HOST: OnceLock<Result<Compiler>> = OnceLock::new();
         let host = HOST.get_or_init(|| match std::env::var("CXX") {
             Ok(command) if !command.trim().is_empty() => Self::new(&command),
-            _ => Self::new("c++").or_else(|_| Self::new("clang++")).or_else(|_| Self::new("g++")),
+            _ => Self::new("c++")
+                .or_else(|_| Self::new("clang++"))
+                .or_else(|_| Self::new("g++")),
         });
         host.as_ref().map_err(Error::clone)
     }
@@ -113,7 +118,12 @@ impl Compiler {
             SYSTEM_FLAGS,
         ];
         let key = cache::key((command, &version, std::env::consts::ARCH, flags, RUNTIME));
-        Ok(Self { command: command.to_owned(), version, key, runtime: Arc::default() })
+        Ok(Self {
+            command: command.to_owned(),
+            version,
+            key,
+            runtime: Arc::default(),
+        })
     }
 
     /// The first line of its `--version`.
@@ -133,10 +143,16 @@ impl Compiler {
         for (name, text) in files {
             cache::write(folder, name, text)?;
         }
-        let main =
-            format!("#include <prelude.h>\n#include \"{}\"\nSIM_ENTRY({kernel})\n", stand_in(0));
+        let main = format!(
+            "#include <prelude.h>\n#include \"{}\"\nSIM_ENTRY({kernel})\n",
+            stand_in(0)
+        );
         cache::write(folder, "sim_main.cpp", &main)?;
-        let build = Build { compiler: self, folder, runtime: &runtime };
+        let build = Build {
+            compiler: self,
+            folder,
+            runtime: &runtime,
+        };
         // A recursive function cannot be inlined, and inlining can make a frame too large.
         let built = match build.library("") {
             Err(message) if message.contains("always_inline") || message.contains("frame size") => {
@@ -147,7 +163,11 @@ impl Compiler {
         built.map_err(|message| {
             // An unclosed brace would be blamed on the line that we add, so ask about the file alone.
             let alone = build.compile(&[], &[SYNTAX_FLAGS, &stand_in(0)]).err();
-            Error::Compile(diagnostics::explain(source, kernel, &alone.unwrap_or(message)))
+            Error::Compile(diagnostics::explain(
+                source,
+                kernel,
+                &alone.unwrap_or(message),
+            ))
         })
     }
 
@@ -157,7 +177,9 @@ impl Compiler {
             return Ok(folder.clone());
         }
         let folder = cache::entry(&self.key, |folder| {
-            RUNTIME.iter().try_for_each(|(name, text)| cache::write(folder, name, text))?;
+            RUNTIME
+                .iter()
+                .try_for_each(|(name, text)| cache::write(folder, name, text))?;
             run(limited(&self.command), folder, &[RUNTIME_FLAGS]).map_err(|message| {
                 Error::Unavailable(format!(
                     "`{}` cannot build the simulator's runtime:\n{message}\nSet CXX to g++ 11 or \
@@ -185,8 +207,16 @@ impl Build<'_> {
     fn compile(&self, objects: &[PathBuf], flags: &[&str]) -> Result<(), String> {
         let mut command = limited(&self.compiler.command);
         command.arg("-I").arg(self.runtime).args(objects);
-        let own_flags = if self.is_clang() { CLANG_FLAGS } else { GCC_FLAGS };
-        run(command, self.folder, &[&[KERNEL_FLAGS, GUARD_FLAG, own_flags], flags].concat())
+        let own_flags = if self.is_clang() {
+            CLANG_FLAGS
+        } else {
+            GCC_FLAGS
+        };
+        run(
+            command,
+            self.folder,
+            &[&[KERNEL_FLAGS, GUARD_FLAG, own_flags], flags].concat(),
+        )
     }
 
     fn library(&self, define: &str) -> Result<(), String> {
@@ -197,20 +227,32 @@ impl Build<'_> {
             alignment::mark_copies(&self.folder.join(input)).map_err(|error| error.to_string())?;
         }
         // The runtime comes first, so that its variables mark where the constants end.
-        self.compile(&[self.runtime.join("runtime.o")], &[define, input, LINK_FLAGS, SYSTEM_FLAGS])
+        self.compile(
+            &[self.runtime.join("runtime.o")],
+            &[define, input, LINK_FLAGS, SYSTEM_FLAGS],
+        )
     }
 }
 
 /// A command that a runaway template or macro cannot keep busy, or make eat all memory.
 fn limited(command: &str) -> Command {
     let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", "ulimit -t 60; ulimit -v 4000000 2>/dev/null; exec \"$@\"", "sh"]);
+    shell.args([
+        "-c",
+        "ulimit -t 60; ulimit -v 4000000 2>/dev/null; exec \"$@\"",
+        "sh",
+    ]);
     shell.args(command.split_whitespace()).env("LC_ALL", "C");
     shell
 }
 
 fn run(mut command: Command, folder: &Path, flags: &[&str]) -> Result<(), String> {
-    command.args([COMMON_FLAGS].iter().chain(flags).flat_map(|flags| flags.split_whitespace()));
+    command.args(
+        [COMMON_FLAGS]
+            .iter()
+            .chain(flags)
+            .flat_map(|flags| flags.split_whitespace()),
+    );
     match command.current_dir(folder).output() {
         Ok(output) if output.status.success() => Ok(()),
         Ok(output) => Err(String::from_utf8_lossy(&output.stderr).into_owned()),

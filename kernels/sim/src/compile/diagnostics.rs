@@ -19,7 +19,11 @@ pub(super) fn explain(source: &Source, kernel: &str, output: &str) -> String {
             continue;
         }
         lines.push(source.restore_names(line));
-        lines.extend(quoted.filter(|_| is_error).map(|line| format!("    {}", line.text)));
+        lines.extend(
+            quoted
+                .filter(|_| is_error)
+                .map(|line| format!("    {}", line.text)),
+        );
         // What follows an unsupported construct is only its echo.
         if line.contains("the simulator does not support") {
             break;
@@ -35,8 +39,10 @@ pub(super) fn explain(source: &Source, kernel: &str, output: &str) -> String {
 
 pub(super) fn no_such_kernel(source: &Source, kernel: &str) -> String {
     let kernels = source.kernels();
-    let known: String =
-        kernels.iter().map(|it| format!("\n  {}{}", it.name, it.parameter_list)).collect();
+    let known: String = kernels
+        .iter()
+        .map(|it| format!("\n  {}{}", it.name, it.parameter_list))
+        .collect();
     let advice = if kernels.is_empty() {
         "It has no __global__ function.".to_owned()
     } else {
@@ -44,5 +50,8 @@ pub(super) fn no_such_kernel(source: &Source, kernel: &str) -> String {
             "Name one of these; a template needs its arguments, as in `sum<float, 256>`:{known}"
         )
     };
-    format!("`{kernel}` names no single kernel of {}.\n{advice}", source.name())
+    format!(
+        "`{kernel}` names no single kernel of {}.\n{advice}",
+        source.name()
+    )
 }

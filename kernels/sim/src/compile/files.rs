@@ -19,7 +19,9 @@ impl Source {
         while let Some(folder) = paths.get(next).map(|path| path.with_file_name("")) {
             for name in quoted_includes(source.text(next)) {
                 // The compiler reports a missing one, unless an `#if` leaves it out.
-                let Ok(header) = folder.join(&name).canonicalize() else { continue };
+                let Ok(header) = folder.join(&name).canonicalize() else {
+                    continue;
+                };
                 let is_same = |path: &PathBuf| path.canonicalize().is_ok_and(|path| path == header);
                 let index = paths.iter().position(is_same).unwrap_or(paths.len());
                 if index == MOST_FILES {
@@ -46,7 +48,9 @@ impl Source {
 
 fn quoted_includes(text: &str) -> Vec<String> {
     let tokens = tokenize(text);
-    let includes = tokens.windows(3).filter(|it| it[0].text == "#" && it[1].text == "include");
+    let includes = tokens
+        .windows(3)
+        .filter(|it| it[0].text == "#" && it[1].text == "include");
     includes
         .filter_map(|it| it[2].text.strip_prefix('"')?.strip_suffix('"'))
         .map(str::to_owned)
@@ -55,13 +59,18 @@ fn quoted_includes(text: &str) -> Vec<String> {
 
 fn read_text(path: &Path) -> Result<String> {
     let refuse = |why: String| {
-        Error::Usage(format!("cannot read {}: {why}.\nName a file of CUDA C++.", path.display()))
+        Error::Usage(format!(
+            "cannot read {}: {why}.\nName a file of CUDA C++.",
+            path.display()
+        ))
     };
     let about = fs::metadata(path).map_err(|error| refuse(error.to_string()))?;
     if !about.is_file() {
         return Err(refuse("it is not a file".to_owned()));
     } else if about.len() > MOST_FILE_BYTES {
-        return Err(refuse(format!("it is larger than the limit of {MOST_FILE_BYTES} bytes")));
+        return Err(refuse(format!(
+            "it is larger than the limit of {MOST_FILE_BYTES} bytes"
+        )));
     }
     let bytes = fs::read(path).map_err(|error| refuse(error.to_string()))?;
     if bytes.contains(&0) {

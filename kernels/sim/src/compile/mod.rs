@@ -73,12 +73,22 @@ impl Kernel {
         };
         // A damaged entry is removed by the first try, and rebuilt by the second.
         let (path, library) = load()?.or_else(|_| load()?)?;
-        let plain_name = name.split('<').next().and_then(|name| name.trim().rsplit("::").next());
+        let plain_name = name
+            .split('<')
+            .next()
+            .and_then(|name| name.trim().rsplit("::").next());
         let mut declarations = source.kernels();
         declarations.retain(|it| Some(it.name.as_str()) == plain_name);
         let declaration = declarations.pop().filter(|_| declarations.is_empty());
         let (name, source) = (name.to_owned(), source.clone());
-        let loaded = Loaded { name, source, declaration, path, library, origins: Mutex::default() };
+        let loaded = Loaded {
+            name,
+            source,
+            declaration,
+            path,
+            library,
+            origins: Mutex::default(),
+        };
         Ok(slot.insert(Self(Arc::new(loaded))).clone())
     }
 
@@ -98,18 +108,27 @@ impl Kernel {
             Some(name) => format!("{} {name}", parameter.type_name),
             None => parameter.type_name.clone(),
         });
-        format!("{}({})", self.name(), parameters.collect::<Vec<_>>().join(", "))
+        format!(
+            "{}({})",
+            self.name(),
+            parameters.collect::<Vec<_>>().join(", ")
+        )
     }
 
     /// What messages call the parameter at this index.
     pub(crate) fn parameter_name(&self, at: usize) -> String {
-        self.written_name(at)
-            .map_or_else(|| format!("argument {}", at + 1), |name| format!("`{name}`"))
+        self.written_name(at).map_or_else(
+            || format!("argument {}", at + 1),
+            |name| format!("`{name}`"),
+        )
     }
 
     pub(crate) fn written_name(&self, at: usize) -> Option<&str> {
         let names = &self.0.declaration.as_ref()?.parameter_names;
-        names.get(at).filter(|_| names.len() == self.parameters().len()).map(String::as_str)
+        names
+            .get(at)
+            .filter(|_| names.len() == self.parameters().len())
+            .map(String::as_str)
     }
 
     pub(crate) fn check_argument_count(&self, given: usize) -> Result<()> {
@@ -138,8 +157,16 @@ impl Kernel {
     /// Where the instructions at these offsets in the library came from.
     pub(crate) fn origins(&self, offsets: &[u32]) -> Vec<Origin> {
         let mut known = lock(&self.0.origins);
-        let new: Vec<u32> = offsets.iter().copied().filter(|it| !known.contains_key(it)).collect();
-        known.extend(new.iter().copied().zip(lines::look_up(&self.0.path, &self.0.source, &new)));
+        let new: Vec<u32> = offsets
+            .iter()
+            .copied()
+            .filter(|it| !known.contains_key(it))
+            .collect();
+        known.extend(
+            new.iter()
+                .copied()
+                .zip(lines::look_up(&self.0.path, &self.0.source, &new)),
+        );
         offsets.iter().map(|offset| known[offset].clone()).collect()
     }
 }

@@ -8,7 +8,11 @@ use super::tokens::{Token, closing, outermost, tokenize};
 /// Rewrites one file. `include` maps an included name to the text that replaces the directive.
 pub(super) fn rewrite(source: &str, include: &dyn Fn(&str) -> String) -> String {
     let tokens = tokenize(source);
-    let mut rewriter = Rewriter { source, tokens: &tokens, edits: Vec::new() };
+    let mut rewriter = Rewriter {
+        source,
+        tokens: &tokens,
+        edits: Vec::new(),
+    };
     // For each open brace, whether it is a namespace's, so that file scope goes on inside it.
     let mut scopes = Vec::new();
     let (mut at, mut statement) = (0, 0);
@@ -20,7 +24,9 @@ pub(super) fn rewrite(source: &str, include: &dyn Fn(&str) -> String) -> String 
                 let head = &tokens[statement..at];
                 let is_namespace = head.iter().any(|token| token.text == "namespace")
                     || head.last().is_some_and(|token| token.text == "\"C\"");
-                let host_end = file_scope.then(|| rewriter.drop_host_code(statement, at)).flatten();
+                let host_end = file_scope
+                    .then(|| rewriter.drop_host_code(statement, at))
+                    .flatten();
                 match host_end {
                     Some(end) => at = end,
                     None => scopes.push(is_namespace),
@@ -59,7 +65,10 @@ impl Rewriter<'_> {
     }
 
     pub fn replace(&mut self, at: usize, text: &str) {
-        self.edits.push((self.tokens[at].start..self.tokens[at].end(), text.to_owned()));
+        self.edits.push((
+            self.tokens[at].start..self.tokens[at].end(),
+            text.to_owned(),
+        ));
     }
 
     pub fn text(&self, at: usize) -> &str {
@@ -67,7 +76,8 @@ impl Rewriter<'_> {
     }
 
     fn finish(mut self) -> String {
-        self.edits.sort_by_key(|(range, _)| (range.start, range.end));
+        self.edits
+            .sort_by_key(|(range, _)| (range.start, range.end));
         let (mut result, mut copied) = (String::new(), 0);
         for (range, text) in &self.edits {
             if range.start >= copied {
@@ -80,13 +90,18 @@ impl Rewriter<'_> {
     }
 
     fn include(&mut self, at: usize, include: &dyn Fn(&str) -> String) {
-        let Some(first) = self.tokens.get(at + 1) else { return };
+        let Some(first) = self.tokens.get(at + 1) else {
+            return;
+        };
         let rest = &self.source[first.start..];
-        let name = rest.strip_prefix(['<', '"']).and_then(|rest| rest.split_once(['>', '"', '\n']));
+        let name = rest
+            .strip_prefix(['<', '"'])
+            .and_then(|rest| rest.split_once(['>', '"', '\n']));
         if let Some((name, _)) = name.filter(|(_, after)| after.len() < rest.len() - 2) {
             let end = first.start + name.len() + 1;
             let end = end + usize::from(!self.source[end..].starts_with('\n'));
-            self.edits.push((self.tokens[at - 1].start..end, include(name)));
+            self.edits
+                .push((self.tokens[at - 1].start..end, include(name)));
         }
     }
 
@@ -99,7 +114,10 @@ impl Rewriter<'_> {
             return None;
         }
         let is_host_only = |token: &Token| {
-            let api = token.text.strip_prefix("cuda").or(token.text.strip_prefix("cublas"));
+            let api = token
+                .text
+                .strip_prefix("cuda")
+                .or(token.text.strip_prefix("cublas"));
             api.is_some_and(|rest| rest.starts_with(char::is_uppercase))
                 || self.source[token.start..].starts_with("<<<")
                 || HOST_WORDS.split(' ').any(|word| word == token.text)
@@ -115,12 +133,17 @@ impl Rewriter<'_> {
     }
 
     fn launch_bounds(&mut self, at: usize) {
-        let Some(close) = closing(self.tokens, at + 1) else { return };
+        let Some(close) = closing(self.tokens, at + 1) else {
+            return;
+        };
         let body = outermost(self.tokens, at).find(|&at| matches!(self.text(at), "{" | ";"));
         if let Some(body) = body.filter(|&at| self.text(at) == "{") {
             let bounds = &self.source[self.tokens[at].end()..self.tokens[close].end()];
             let bounds = bounds.replace(['\\', '\n'], " ");
-            self.insert(self.tokens[body].end(), format!("minitorch_sim::launch_bounds{bounds};"));
+            self.insert(
+                self.tokens[body].end(),
+                format!("minitorch_sim::launch_bounds{bounds};"),
+            );
         }
     }
 

@@ -26,7 +26,11 @@ pub struct Source {
 impl Source {
     /// Starts from a `.cu` file. Findings call it `name`.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { files: Vec::new(), links: BTreeMap::new() }.header(name, text)
+        Self {
+            files: Vec::new(),
+            links: BTreeMap::new(),
+        }
+        .header(name, text)
     }
 
     /// Adds the file that `#include "name"` stands for.
@@ -72,7 +76,10 @@ impl Source {
     /// The files to compile, under names of our own, since theirs may be any path at all.
     pub(super) fn rewritten(&self) -> impl Iterator<Item = (String, String)> {
         (0..self.files.len()).map(|index| {
-            (stand_in(index), rewrite(self.text(index), &|name| self.include(index, name)) + "\n")
+            (
+                stand_in(index),
+                rewrite(self.text(index), &|name| self.include(index, name)) + "\n",
+            )
         })
     }
 
@@ -85,7 +92,10 @@ impl Source {
         match name {
             "cuda_fp16.h" => "#include <fp16.h>".to_owned(),
             "cuda_bf16.h" => "#include <bf16.h>".to_owned(),
-            _ if STANDARD_HEADERS.split_whitespace().any(|header| header == name) => {
+            _ if STANDARD_HEADERS
+                .split_whitespace()
+                .any(|header| header == name) =>
+            {
                 "#include <standard.h>".to_owned()
             }
             _ => format!(
@@ -97,18 +107,31 @@ impl Source {
     /// Finds the line that a tool means by text such as `/some/folder/sim_source_0.cu:12:7: ...`.
     pub(super) fn line_named_in(&self, text: &str) -> Option<Line> {
         let (index, rest) = text.split_once("sim_source_")?.1.split_once(".cu:")?;
-        let index: usize = index.parse().ok().filter(|&index| index < self.files.len())?;
+        let index: usize = index
+            .parse()
+            .ok()
+            .filter(|&index| index < self.files.len())?;
         let text = &self.files[index].1;
-        let number: usize = rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
+        let number: usize = rest
+            .split(|c: char| !c.is_ascii_digit())
+            .next()?
+            .parse()
+            .ok()?;
         let text = text.lines().nth(number.checked_sub(1)?)?.trim();
-        Some(Line { file: self.path(index), number, text: text.chars().take(160).collect() })
+        Some(Line {
+            file: self.path(index),
+            number,
+            text: text.chars().take(160).collect(),
+        })
     }
 
     /// Puts the files' own names back into a tool's message.
     pub(super) fn restore_names(&self, message: &str) -> String {
         (0..self.files.len()).fold(message.to_owned(), |message, index| {
             let (stand_in, path) = (stand_in(index), self.path(index));
-            message.replace(&format!("./{stand_in}"), &path).replace(&stand_in, &path)
+            message
+                .replace(&format!("./{stand_in}"), &path)
+                .replace(&stand_in, &path)
         })
     }
 
@@ -121,7 +144,11 @@ impl Source {
         let mut parts: Vec<&str> = self.name().split('/').collect();
         parts.pop();
         for part in name.split('/').filter(|&part| part != ".") {
-            if part != ".." || parts.pop_if(|last| !matches!(*last, "" | "." | "..")).is_none() {
+            if part != ".."
+                || parts
+                    .pop_if(|last| !matches!(*last, "" | "." | ".."))
+                    .is_none()
+            {
                 parts.push(part);
             }
         }
@@ -157,8 +184,14 @@ impl Declaration {
             }
         }
         parameter_names.extend(name);
-        let (name, parameter_list) =
-            (tokens[open - 1].text.to_owned(), words.collect::<Vec<_>>().join(" "));
-        Some(Self { name, parameter_list, parameter_names })
+        let (name, parameter_list) = (
+            tokens[open - 1].text.to_owned(),
+            words.collect::<Vec<_>>().join(" "),
+        );
+        Some(Self {
+            name,
+            parameter_list,
+            parameter_names,
+        })
     }
 }

@@ -16,7 +16,8 @@ impl Token<'_> {
     }
 
     pub fn is_name(&self) -> bool {
-        self.text.starts_with(|c: char| c == '_' || c.is_alphabetic())
+        self.text
+            .starts_with(|c: char| c == '_' || c.is_alphabetic())
     }
 }
 
@@ -34,7 +35,11 @@ pub(super) fn tokenize(source: &str) -> Vec<Token<'_>> {
             directive.get_or_insert(start);
         }
         let text = &rest[..token_length(rest, first)];
-        tokens.push(Token { text, start, directive });
+        tokens.push(Token {
+            text,
+            start,
+            directive,
+        });
         start += text.len();
     }
     tokens

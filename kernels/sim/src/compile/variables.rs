@@ -44,7 +44,9 @@ impl Rewriter<'_> {
 
     /// Rewrites the declaration whose `__shared__` is at `at`.
     pub fn shared(&mut self, at: usize, file_scope: bool) {
-        let Some(variables) = self.variables(at + 1) else { return };
+        let Some(variables) = self.variables(at + 1) else {
+            return;
+        };
         let tokens = self.first_specifier(at)..variables.end;
         let is_dynamic = tokens.clone().any(|at| self.text(at) == "extern");
         for at in tokens.clone() {
@@ -54,7 +56,10 @@ impl Rewriter<'_> {
                 _ => {}
             }
         }
-        let (start, end) = (self.tokens[tokens.start].start, self.tokens[tokens.end].end());
+        let (start, end) = (
+            self.tokens[tokens.start].start,
+            self.tokens[tokens.end].end(),
+        );
         if self.text(variables.end) != ";" {
             self.insert(end, ";");
         }
@@ -96,7 +101,10 @@ impl Rewriter<'_> {
     fn first_specifier(&self, mut at: usize) -> usize {
         while at > 0 {
             let open = (at.saturating_sub(16)..at).rfind(|&at| is_attribute(self.text(at)));
-            if matches!(self.text(at - 1), "extern" | "static" | "volatile" | "__device__") {
+            if matches!(
+                self.text(at - 1),
+                "extern" | "static" | "volatile" | "__device__"
+            ) {
                 at -= 1;
             } else if let Some(open) =
                 open.filter(|open| closing(self.tokens, open + 1) == Some(at - 1))
@@ -111,7 +119,9 @@ impl Rewriter<'_> {
 
     /// Rewrites the statement whose `__device__` or `__constant__` is at `at`, if it is a variable's.
     pub fn device_variable(&mut self, statement: usize, at: usize) {
-        let Some(variables) = self.variables(at + 1) else { return };
+        let Some(variables) = self.variables(at + 1) else {
+            return;
+        };
         let is_other = |at| matches!(self.text(at), "template" | "extern" | "__shared__");
         if !(statement..variables.end).any(is_other) {
             self.replace(at, "");
@@ -129,7 +139,10 @@ impl Rewriter<'_> {
         for &at in &variables.names {
             let name = self.tokens[at].text;
             let arguments = format!("&{name}, sizeof {name}, SIM_TEXT({name}), {shared}");
-            self.insert(self.tokens[variables.end].end(), format!(" {call}({arguments});"));
+            self.insert(
+                self.tokens[variables.end].end(),
+                format!(" {call}({arguments});"),
+            );
         }
     }
 }

@@ -23,13 +23,20 @@ impl Launch {
 
     /// A launch with no dynamic shared memory.
     pub fn new(grid: [u32; 3], block: [u32; 3]) -> Self {
-        Self { grid, block, shared_bytes: 0 }
+        Self {
+            grid,
+            block,
+            shared_bytes: 0,
+        }
     }
 
     /// Gives each block `bytes` of dynamic shared memory.
     #[must_use]
     pub fn shared(self, bytes: usize) -> Self {
-        Self { shared_bytes: bytes, ..self }
+        Self {
+            shared_bytes: bytes,
+            ..self
+        }
     }
 
     pub(crate) fn threads_per_block(&self) -> usize {
@@ -47,7 +54,14 @@ impl Launch {
             let advice =
                 "A GPU refuses this launch. Change the grid, the block or the shared memory.";
             let (fault, kernel) = (Fault::InvalidLaunch, kernel.to_owned());
-            return Err(Finding { fault, kernel, message, witnesses: Vec::new(), advice }.into());
+            return Err(Finding {
+                fault,
+                kernel,
+                message,
+                witnesses: Vec::new(),
+                advice,
+            }
+            .into());
         }
         let threads = volume(self.grid) * volume(self.block);
         if threads > MOST_THREADS {
@@ -73,7 +87,10 @@ impl Launch {
             }
         }
         if volume(self.block) > 1024 {
-            return Some(format!("a block has {} threads; the limit is 1024", volume(self.block)));
+            return Some(format!(
+                "a block has {} threads; the limit is 1024",
+                volume(self.block)
+            ));
         }
         Self::shared_refusal(self.shared_bytes)
     }

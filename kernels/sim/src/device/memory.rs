@@ -73,7 +73,10 @@ impl Allocation {
     pub fn around(address: u64) -> Option<Arc<Self>> {
         let table = lock(&TABLE);
         let (_, allocation) = table.allocations.range(..=address).next_back()?;
-        allocation.surroundings.contains(&address).then(|| Arc::clone(allocation))
+        allocation
+            .surroundings
+            .contains(&address)
+            .then(|| Arc::clone(allocation))
     }
 
     /// The allocation that holds all of `bytes` bytes from `address` on, and their offset in it.
@@ -83,7 +86,9 @@ impl Allocation {
             (offset.checked_add(bytes)? <= allocation.bytes).then_some((allocation, offset))
         });
         found.ok_or_else(|| {
-            Error::Usage(format!("no device buffer holds {bytes} bytes at {address:#x}."))
+            Error::Usage(format!(
+                "no device buffer holds {bytes} bytes at {address:#x}."
+            ))
         })
     }
 }
@@ -102,8 +107,9 @@ pub(super) fn allocate(device: usize, bytes: usize) -> Result<u64> {
     }
     let margin = bytes.clamp(16 << 10, 16 << 20);
     let (mut storage, mut written) = (Vec::<MaybeUninit<u8>>::new(), Vec::new());
-    let reserved =
-        storage.try_reserve_exact(bytes + 2 * margin).and(written.try_reserve_exact(bytes));
+    let reserved = storage
+        .try_reserve_exact(bytes + 2 * margin)
+        .and(written.try_reserve_exact(bytes));
     reserved.map_err(|_| no_room("this machine", used))?;
     // SAFETY: the room was just reserved, and `MaybeUninit` needs no value.
     unsafe { storage.set_len(bytes + 2 * margin) };
@@ -114,9 +120,20 @@ pub(super) fn allocate(device: usize, bytes: usize) -> Result<u64> {
     let buffer = (start - first) as usize..(start - first) as usize + bytes;
     storage[buffer.clone()].fill(MaybeUninit::new(POISON));
     let surroundings = first..first + storage.len() as u64;
-    let contents = Mutex::new(Contents { storage, buffer, written, freed: false });
-    let allocation =
-        Allocation { device, start, bytes, surroundings, contents, users: Users::default() };
+    let contents = Mutex::new(Contents {
+        storage,
+        buffer,
+        written,
+        freed: false,
+    });
+    let allocation = Allocation {
+        device,
+        start,
+        bytes,
+        surroundings,
+        contents,
+        users: Users::default(),
+    };
     table.allocations.insert(first, Arc::new(allocation));
     table.used[device] += bytes;
     Ok(start)

@@ -50,11 +50,20 @@ impl Point {
     pub fn end_of(stream: Stream) -> Self {
         let new = |owner| {
             let (pending, submitted, done) = Default::default();
-            Arc::new(Queue { pending, submitted, done, owner })
+            Arc::new(Queue {
+                pending,
+                submitted,
+                done,
+                owner,
+            })
         };
         let queue = THIS.try_with(|this| {
             let mut queues = this.queues.borrow_mut();
-            Arc::clone(queues.entry(stream).or_insert_with(|| new(Arc::downgrade(&this.mailbox))))
+            Arc::clone(
+                queues
+                    .entry(stream)
+                    .or_insert_with(|| new(Arc::downgrade(&this.mailbox))),
+            )
         });
         // A thread that is ending may still free its buffers.
         let queue = queue.unwrap_or_else(|_| new(Weak::new()));
@@ -91,8 +100,10 @@ impl Point {
 impl Queue {
     /// Tells the thread that queued the work or, if it has ended, the one that waits for it.
     fn report(&self, fault: Error) {
-        let mailbox =
-            self.owner.upgrade().or_else(|| THIS.try_with(|this| Arc::clone(&this.mailbox)).ok());
+        let mailbox = self
+            .owner
+            .upgrade()
+            .or_else(|| THIS.try_with(|this| Arc::clone(&this.mailbox)).ok());
         if let Some(mailbox) = mailbox {
             lock(&mailbox).get_or_insert(fault);
         }
@@ -106,7 +117,11 @@ pub(super) struct Users(Mutex<Vec<Point>>);
 impl Allocation {
     /// Whether work on it waits in more than one queue.
     pub(crate) fn is_wanted_by_two_streams(&self) -> bool {
-        lock(&self.users.0).iter().filter(|point| !point.is_reached()).count() > 1
+        lock(&self.users.0)
+            .iter()
+            .filter(|point| !point.is_reached())
+            .count()
+            > 1
     }
 
     /// Whether any work on it is still to run.
@@ -123,7 +138,10 @@ pub(super) fn submit(stream: Stream, buffers: &[Arc<Allocation>], work: Work) ->
     let after = Point(Arc::clone(&queue), end + 1);
     for buffer in buffers {
         let users = lock(&buffer.users.0).clone();
-        users.iter().filter(|point| !point.0.owner.ptr_eq(&queue.owner)).for_each(Point::reach);
+        users
+            .iter()
+            .filter(|point| !point.0.owner.ptr_eq(&queue.owner))
+            .for_each(Point::reach);
     }
     lock(&queue.pending).push_back(work);
     queue.submitted.store(end + 1, Ordering::Release);
@@ -138,12 +156,18 @@ pub(super) fn submit(stream: Stream, buffers: &[Arc<Allocation>], work: Work) ->
 
 /// Returns, once, the first fault in the work that this thread queued.
 pub(super) fn take_fault() -> Result<()> {
-    THIS.try_with(|this| lock(&this.mailbox).take()).ok().flatten().map_or(Ok(()), Err)
+    THIS.try_with(|this| lock(&this.mailbox).take())
+        .ok()
+        .flatten()
+        .map_or(Ok(()), Err)
 }
 
 /// Returns what [`take_fault`] would, and leaves it to be taken.
 pub(super) fn peek_fault() -> Result<()> {
-    THIS.try_with(|this| lock(&this.mailbox).clone()).ok().flatten().map_or(Ok(()), Err)
+    THIS.try_with(|this| lock(&this.mailbox).clone())
+        .ok()
+        .flatten()
+        .map_or(Ok(()), Err)
 }
 
 /// Runs all that this thread has queued on the devices that `on` accepts.
@@ -152,6 +176,9 @@ pub(crate) fn finish_own_work(on: impl Fn(usize) -> bool) -> Result<()> {
     let mut streams: Vec<Stream> = streams.unwrap_or_default();
     // Streams that nothing orders run newest first, against the order that most code hopes for.
     streams.sort_unstable_by(|a, b| b.cmp(a));
-    streams.into_iter().filter(|it| on(it.device())).for_each(|it| Point::end_of(it).reach());
+    streams
+        .into_iter()
+        .filter(|it| on(it.device()))
+        .for_each(|it| Point::end_of(it).reach());
     take_fault()
 }

@@ -30,7 +30,10 @@ impl Stream {
                 "the simulator has devices 0 to {last}, not {device}."
             )));
         }
-        Ok(Self { number: CREATED.fetch_add(1, Ordering::Relaxed), device })
+        Ok(Self {
+            number: CREATED.fetch_add(1, Ordering::Relaxed),
+            device,
+        })
     }
 
     /// The device that runs its work.
@@ -87,8 +90,9 @@ impl Stream {
         check_arguments(kernel, arguments)?;
         // An argument may be a struct, so any aligned word of it may be a pointer.
         let words = arguments.iter().flat_map(|bytes| bytes.as_chunks().0);
-        let buffers =
-            words.filter_map(|&word| Allocation::around(u64::from_ne_bytes(word))).collect();
+        let buffers = words
+            .filter_map(|&word| Allocation::around(u64::from_ne_bytes(word)))
+            .collect();
         let job = execute::Job {
             kernel: kernel.clone(),
             launch,
@@ -173,6 +177,8 @@ impl Event {
 
 impl fmt::Debug for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Event").field("time", &self.time()).finish_non_exhaustive()
+        f.debug_struct("Event")
+            .field("time", &self.time())
+            .finish_non_exhaustive()
     }
 }

@@ -45,18 +45,39 @@ impl<'m> Block<'m> {
     /// Runs the block of this index to its end, and returns how many steps it took.
     pub fn run(machine: &'m Machine<'m>, index: usize) -> Result<u64, Box<Stop>> {
         machine.begin_block(index);
-        let new = |_| Thread { status: Status::Ready(0), context: None, fuel: 0, steps: 0, pc: 0 };
-        let threads = (0..machine.job.launch.threads_per_block()).map(new).collect();
-        let mut block = Self { machine, threads, index, steps: 0 };
+        let new = |_| Thread {
+            status: Status::Ready(0),
+            context: None,
+            fuel: 0,
+            steps: 0,
+            pc: 0,
+        };
+        let threads = (0..machine.job.launch.threads_per_block())
+            .map(new)
+            .collect();
+        let mut block = Self {
+            machine,
+            threads,
+            index,
+            steps: 0,
+        };
         let count = block.threads.len();
         loop {
             for first in (0..count).step_by(LANES) {
                 block.run_warp(first..count.min(first + LANES))?;
             }
-            if block.threads.iter().all(|thread| matches!(thread.status, Status::Done)) {
+            if block
+                .threads
+                .iter()
+                .all(|thread| matches!(thread.status, Status::Done))
+            {
                 return Ok(block.steps);
             }
-            if !block.threads.iter().any(|thread| matches!(thread.status, Status::Ready(_))) {
+            if !block
+                .threads
+                .iter()
+                .any(|thread| matches!(thread.status, Status::Ready(_)))
+            {
                 block.pass_barrier()?;
             }
         }
@@ -74,7 +95,9 @@ impl<'m> Block<'m> {
     }
 
     fn run_warp(&mut self, warp: Range<usize>) -> Result<(), Box<Stop>> {
-        self.threads[warp.clone()].iter_mut().for_each(|thread| thread.fuel = SLICE);
+        self.threads[warp.clone()]
+            .iter_mut()
+            .for_each(|thread| thread.fuel = SLICE);
         loop {
             for thread in warp.clone() {
                 if let (Status::Ready(reply), 0..) =
@@ -116,8 +139,10 @@ impl<'m> Block<'m> {
             Op::Step => Status::Ready(0),
             _ => Status::Waiting(request),
         };
-        let limits =
-            [("thread", thread.steps, MOST_THREAD_STEPS), ("block", self.steps, MOST_BLOCK_STEPS)];
+        let limits = [
+            ("thread", thread.steps, MOST_THREAD_STEPS),
+            ("block", self.steps, MOST_BLOCK_STEPS),
+        ];
         if let Some((who, _, most)) = limits.into_iter().find(|&(_, steps, most)| steps > most) {
             let message = format!("a {who} is still running after {most} steps");
             let advice = "Check that the loop's variable changes and that its condition can fail. A \
@@ -134,13 +159,17 @@ impl<'m> Block<'m> {
     /// No thread can run: either all are at one barrier, or they never will be.
     fn pass_barrier(&mut self) -> Result<(), Box<Stop>> {
         let all = 0..self.threads.len();
-        if let Some(stuck) =
-            all.clone().find(|&it| self.waiting(it).is_some_and(|it| it.op != Op::Barrier))
+        if let Some(stuck) = all
+            .clone()
+            .find(|&it| self.waiting(it).is_some_and(|it| it.op != Op::Barrier))
         {
             return Err(self.deadlock(stuck));
         }
         let path = |thread| self.waiting(thread).map(|request| request.values[0]);
-        let first = all.clone().find(|&thread| path(thread).is_some()).unwrap_or(0);
+        let first = all
+            .clone()
+            .find(|&thread| path(thread).is_some())
+            .unwrap_or(0);
         if let Some(other) = all.clone().find(|&thread| path(thread) != path(first)) {
             let arrived = all.filter(|&thread| path(thread) == path(first)).count();
             let message = format!(
@@ -150,12 +179,24 @@ impl<'m> Block<'m> {
             let advice = "Every thread of a block must reach the same barrier. Keep it out of branches \
                           and loops that depend on the thread, and do not return before it.";
             let stop = Stop::new(Fault::DivergentBarrier, message, advice);
-            return Err(self
-                .add_absent(stop.by(self.id(first), "waits here", self.threads[first].pc), other));
+            return Err(self.add_absent(
+                stop.by(self.id(first), "waits here", self.threads[first].pc),
+                other,
+            ));
         }
-        let count = all.filter_map(|thread| self.waiting(thread)).map(|it| it.values[1]).sum();
-        self.threads.iter_mut().for_each(|thread| thread.status = Status::Ready(count));
-        self.machine.shared.borrow_mut().checker.order.pass_barrier();
+        let count = all
+            .filter_map(|thread| self.waiting(thread))
+            .map(|it| it.values[1])
+            .sum();
+        self.threads
+            .iter_mut()
+            .for_each(|thread| thread.status = Status::Ready(count));
+        self.machine
+            .shared
+            .borrow_mut()
+            .checker
+            .order
+            .pass_barrier();
         Ok(())
     }
 

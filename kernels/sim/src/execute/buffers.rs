@@ -15,14 +15,19 @@ pub(super) fn reachable(job: &Job, given: &[Arc<Allocation>]) -> Vec<Arc<Allocat
     let mut buffers = given.to_vec();
     for (parameter, bytes) in job.kernel.parameters().iter().zip(&job.arguments) {
         let is_table = parameter.type_name.matches('*').count() > 1;
-        let address =
-            bytes.first_chunk().filter(|_| is_table).map(|&word| u64::from_ne_bytes(word));
-        if let Some(table) =
-            given.iter().find(|it| address.is_some_and(|at| it.surroundings.contains(&at)))
+        let address = bytes
+            .first_chunk()
+            .filter(|_| is_table)
+            .map(|&word| u64::from_ne_bytes(word));
+        if let Some(table) = given
+            .iter()
+            .find(|it| address.is_some_and(|at| it.surroundings.contains(&at)))
         {
             let words = lock(&table.contents).bytes().as_chunks().0.to_vec();
             buffers.extend(
-                words.into_iter().filter_map(|word| Allocation::around(u64::from_ne_bytes(word))),
+                words
+                    .into_iter()
+                    .filter_map(|word| Allocation::around(u64::from_ne_bytes(word))),
             );
         }
     }
@@ -43,11 +48,20 @@ impl<'a> Held<'a> {
             let name = name(job, buffer);
             let mut forbid = |fault, message, advice| {
                 let surroundings = buffer.surroundings.clone();
-                checker.forbidden.push(Forbidden { surroundings, fault, message, advice });
+                checker.forbidden.push(Forbidden {
+                    surroundings,
+                    fault,
+                    message,
+                    advice,
+                });
             };
             if contents.freed {
                 let advice = "Keep the buffer until every stream is done with it.";
-                forbid(Fault::UseAfterFree, format!("{name} has been freed"), advice);
+                forbid(
+                    Fault::UseAfterFree,
+                    format!("{name} has been freed"),
+                    advice,
+                );
             } else if buffer.device != job.device {
                 let (there, here) = (buffer.device, job.device);
                 let message =
@@ -71,7 +85,11 @@ impl<'a> Held<'a> {
     /// Hands back what the launch learned of which bytes are written.
     pub fn release(self, checker: &mut Checker) {
         for (start, mut contents) in self.0 {
-            if let Some(region) = checker.regions.iter_mut().find(|region| region.start == start) {
+            if let Some(region) = checker
+                .regions
+                .iter_mut()
+                .find(|region| region.start == start)
+            {
                 contents.written = mem::take(&mut region.written);
             }
         }
@@ -80,8 +98,10 @@ impl<'a> Held<'a> {
 
 fn name(job: &Job, buffer: &Allocation) -> String {
     let points_here = |word: &[u8; 8]| buffer.surroundings.contains(&u64::from_ne_bytes(*word));
-    let argument =
-        job.arguments.iter().position(|bytes| bytes.as_chunks().0.iter().any(points_here));
+    let argument = job
+        .arguments
+        .iter()
+        .position(|bytes| bytes.as_chunks().0.iter().any(points_here));
     match argument {
         Some(at) if job.arguments[at].len() == 8 => job.kernel.parameter_name(at),
         Some(at) => format!("a buffer in {}", job.kernel.parameter_name(at)),

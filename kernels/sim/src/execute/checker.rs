@@ -42,20 +42,35 @@ impl Checker {
     /// Checks and records an access. Returns the region that it is in, unless it reads a constant.
     #[inline]
     pub fn access(&mut self, access: Access) -> Result<Option<usize>, Box<Stop>> {
-        let Access { address, bytes, operation, pc } = access;
-        let Some(index) = self.regions.iter().position(|region| region.holds(address, bytes))
+        let Access {
+            address,
+            bytes,
+            operation,
+            pc,
+        } = access;
+        let Some(index) = self
+            .regions
+            .iter()
+            .position(|region| region.holds(address, bytes))
         else {
             let within =
                 |range: &Range<u64>| range.contains(&address) && bytes <= range.end - address;
             let is_constant = operation == Operation::Load && self.read_only.iter().any(within);
-            return if is_constant { Ok(None) } else { Err(self.stray(access)) };
+            return if is_constant {
+                Ok(None)
+            } else {
+                Err(self.stray(access))
+            };
         };
         let region = &mut self.regions[index];
         let (offset, bytes) = ((address - region.start) as usize, bytes as usize);
         if operation == Operation::Atomic {
             self.order.note_atomic();
         }
-        if let Err(earlier) = region.history.touch(offset, bytes, operation, pc, &self.order) {
+        if let Err(earlier) = region
+            .history
+            .touch(offset, bytes, operation, pc, &self.order)
+        {
             return Err(self.race(index, access, earlier));
         }
         if operation == Operation::Store {
@@ -86,9 +101,23 @@ impl Checker {
         if self.regions.iter().any(|region| region.start == start) {
             return Ok(());
         }
-        let name = format!("{} `{}`", if shared { "shared" } else { "the variable" }, name());
-        self.regions.push(Region::new(start, bytes, name, shared.then_some(Space::Shared)));
-        let shared_bytes = self.regions.iter().filter(|it| it.is_shared()).map(|it| it.bytes).sum();
+        let name = format!(
+            "{} `{}`",
+            if shared { "shared" } else { "the variable" },
+            name()
+        );
+        self.regions.push(Region::new(
+            start,
+            bytes,
+            name,
+            shared.then_some(Space::Shared),
+        ));
+        let shared_bytes = self
+            .regions
+            .iter()
+            .filter(|it| it.is_shared())
+            .map(|it| it.bytes)
+            .sum();
         Launch::shared_refusal(shared_bytes).map_or(Ok(()), |message| {
             Err(Stop::new(
                 Fault::InvalidLaunch,
@@ -99,13 +128,19 @@ impl Checker {
     }
 
     pub fn is_shared(&self, address: u64) -> bool {
-        self.regions.iter().any(|region| region.is_shared() && region.holds(address, 1))
+        self.regions
+            .iter()
+            .any(|region| region.is_shared() && region.holds(address, 1))
     }
 
     pub fn misaligned(&self, address: u64, alignment: u64) -> Box<Stop> {
         let place = match self.nearest(address) {
             Some(region) => {
-                format!("byte {} of {}", address.wrapping_sub(region.start) as i64, region.name)
+                format!(
+                    "byte {} of {}",
+                    address.wrapping_sub(region.start) as i64,
+                    region.name
+                )
             }
             None => format!("address {address:#x}"),
         };
@@ -118,7 +153,10 @@ impl Checker {
 
     /// The region that a stray pointer was probably made from.
     fn nearest(&self, address: u64) -> Option<&Region> {
-        let region = self.regions.iter().min_by_key(|region| region.distance(address))?;
+        let region = self
+            .regions
+            .iter()
+            .min_by_key(|region| region.distance(address))?;
         (region.distance(address) < 1 << 36).then_some(region)
     }
 
@@ -129,7 +167,11 @@ impl Checker {
     #[cold]
     fn stray(&self, access: Access) -> Box<Stop> {
         let Access { address, bytes, .. } = access;
-        if let Some(it) = self.forbidden.iter().find(|it| it.surroundings.contains(&address)) {
+        if let Some(it) = self
+            .forbidden
+            .iter()
+            .find(|it| it.surroundings.contains(&address))
+        {
             return self.blame(Stop::new(it.fault, &it.message, it.advice), access);
         }
         let (message, advice) = match self.nearest(address).filter(|_| address >= 1 << 20) {
@@ -169,7 +211,8 @@ impl Checker {
             self.order.advice(earlier.turn),
         );
         let other = self.order.thread_of(earlier.turn);
-        self.blame(stop, access).by(other, earlier.operation().verb(), earlier.pc())
+        self.blame(stop, access)
+            .by(other, earlier.operation().verb(), earlier.pc())
     }
 
     #[cold]
@@ -183,8 +226,10 @@ impl Checker {
         } else {
             "Fresh device memory holds garbage. Write or zero it first, or check the index."
         };
-        let message =
-            format!("nothing has written {}", region.describe(access.address, access.bytes));
+        let message = format!(
+            "nothing has written {}",
+            region.describe(access.address, access.bytes)
+        );
         self.blame(Stop::new(Fault::UnwrittenRead, message, advice), access)
     }
 }

@@ -25,12 +25,19 @@ impl Copies {
         let thread = self.0.entry(thread).or_default();
         // Only a loop that never waits could queue more than shared memory holds.
         thread.pending.retain(|earlier| earlier.to != to);
-        thread.pending.push(PendingCopy { to, bytes, pc, group: thread.committed_groups });
+        thread.pending.push(PendingCopy {
+            to,
+            bytes,
+            pc,
+            group: thread.committed_groups,
+        });
     }
 
     /// Whether one of the thread's copies has not yet landed.
     pub fn any(&self, thread: usize) -> bool {
-        self.0.get(&thread).is_some_and(|thread| !thread.pending.is_empty())
+        self.0
+            .get(&thread)
+            .is_some_and(|thread| !thread.pending.is_empty())
     }
 
     pub fn commit(&mut self, thread: usize) {
@@ -41,6 +48,9 @@ impl Copies {
     pub fn finish(&mut self, thread: usize, unfinished_groups: u64) -> Vec<PendingCopy> {
         let thread = self.0.entry(thread).or_default();
         let first_unfinished = thread.committed_groups.saturating_sub(unfinished_groups);
-        thread.pending.extract_if(.., |copy| copy.group < first_unfinished).collect()
+        thread
+            .pending
+            .extract_if(.., |copy| copy.group < first_unfinished)
+            .collect()
     }
 }

@@ -12,7 +12,10 @@ pub(super) struct Stamp {
 
 impl Stamp {
     fn new(turn: u32, pc: u32, operation: Operation) -> Self {
-        Self { turn, pc_and_operation: pc << 2 | operation as u32 }
+        Self {
+            turn,
+            pc_and_operation: pc << 2 | operation as u32,
+        }
     }
 
     pub fn pc(self) -> u32 {
@@ -51,7 +54,10 @@ impl Cell {
             }
         }
         if operation == Operation::Store {
-            *self = Self { store: new, others: Default::default() };
+            *self = Self {
+                store: new,
+                others: Default::default(),
+            };
         } else {
             self.others[usize::from(!order.precedes(self.others[0].turn))] = new;
         }

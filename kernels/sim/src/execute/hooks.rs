@@ -26,7 +26,12 @@ pub(super) unsafe extern "C" fn on_access(
 ) {
     // SAFETY: by the contract above.
     let machine = unsafe { &*context.cast::<Machine>() };
-    let access = Access { address, bytes, operation, pc: machine.offset(pc) };
+    let access = Access {
+        address,
+        bytes,
+        operation,
+        pc: machine.offset(pc),
+    };
     let result = machine.access(&mut machine.shared.borrow_mut(), access, frame);
     if let Err(stop) = result {
         machine.request.set(Some(Err(stop)));
@@ -46,7 +51,9 @@ pub(super) unsafe extern "C" fn on_call(context: *const c_void, call: &Call) -> 
             machine.trace(&mut machine.shared.borrow_mut(), call);
             return 0;
         }
-        let Some(request) = machine.serve(call).transpose() else { return 0 };
+        let Some(request) = machine.serve(call).transpose() else {
+            return 0;
+        };
         machine.request.set(Some(request));
         system::suspend();
         machine.reply.get()
@@ -80,7 +87,9 @@ impl Machine<'_> {
 
     #[inline]
     fn trace(&self, shared: &mut Shared, call: &Call) {
-        let Some(tracer) = &mut shared.tracer else { return };
+        let Some(tracer) = &mut shared.tracer else {
+            return;
+        };
         let at = (self.depth(call.frame), self.offset(call.pc));
         match call.op {
             Op::Step => tracer.step(shared.thread, at),
@@ -122,7 +131,11 @@ impl Machine<'_> {
             | Op::Mma
             | Op::LoadSquares => {
                 self.trace(shared, call);
-                return Ok(Some(Request { op, pc, values: call.values }));
+                return Ok(Some(Request {
+                    op,
+                    pc,
+                    values: call.values,
+                }));
             }
             Op::Fence => {
                 shared.checker.order.fence(a != 0);
@@ -141,7 +154,10 @@ impl Machine<'_> {
                 return Ok(None);
             }
             Op::Declare => {
-                match shared.checker.declare(a, b as usize, d != 0, || text(c).into_owned()) {
+                match shared
+                    .checker
+                    .declare(a, b as usize, d != 0, || text(c).into_owned())
+                {
                     Ok(()) => return Ok(None),
                     Err(stop) => stop,
                 }
@@ -173,7 +189,11 @@ impl Machine<'_> {
             ),
             Op::BadIndex => Stop::new(
                 Fault::OutOfBounds,
-                format!("there is no element {} in an array of type {}", a as i64, text(b)),
+                format!(
+                    "there is no element {} in an array of type {}",
+                    a as i64,
+                    text(b)
+                ),
                 "Check the index against the array's size, in each dimension.",
             ),
             Op::DivideByZero => Stop::new(
@@ -189,9 +209,23 @@ impl Machine<'_> {
     fn start_copy(&self, shared: &mut Shared, call: &Call) -> Result<(), Box<Stop>> {
         let (pc, [to, from, bytes, read_bytes]) = (self.offset(call.pc), call.values);
         let mut data = Vec::new();
-        let store = Access { address: to, bytes, operation: Operation::Store, pc };
-        let load = Access { address: from, bytes: read_bytes, operation: Operation::Load, pc };
-        let source = if read_bytes > 0 { self.access(shared, load, call.frame)? } else { None };
+        let store = Access {
+            address: to,
+            bytes,
+            operation: Operation::Store,
+            pc,
+        };
+        let load = Access {
+            address: from,
+            bytes: read_bytes,
+            operation: Operation::Load,
+            pc,
+        };
+        let source = if read_bytes > 0 {
+            self.access(shared, load, call.frame)?
+        } else {
+            None
+        };
         let destination = self.access(shared, store, call.frame)?;
         let is_shared =
             |region: Option<usize>| region.is_some_and(|it| shared.checker.regions[it].is_shared());
@@ -200,7 +234,11 @@ impl Machine<'_> {
         else {
             let message =
                 "an asynchronous copy goes from global to shared memory, and this one does not";
-            let stop = Stop::new(Fault::OutOfBounds, message, "Check the order of its arguments.");
+            let stop = Stop::new(
+                Fault::OutOfBounds,
+                message,
+                "Check the order of its arguments.",
+            );
             return Err(stop.by(shared.checker.order.running(), "copies", pc));
         };
         if read_bytes > 0 {

@@ -65,6 +65,8 @@ impl Library {
 
 /// Takes `float*` out of `const char* describe() [with T = float *]`.
 fn type_in(function_name: &str) -> String {
-    let name = function_name.split_once("T = ").map_or(function_name, |(_, name)| name);
+    let name = function_name
+        .split_once("T = ")
+        .map_or(function_name, |(_, name)| name);
     name.strip_suffix(']').unwrap_or(name).replace(" *", "*")
 }

@@ -65,7 +65,10 @@ impl<'a> Machine<'a> {
                 u128::from_ne_bytes(std::array::from_fn(|i| chunk.get(i).copied().unwrap_or(0)))
             }));
         }
-        let arguments = starts.iter().map(|&at| argument_bytes[at..].as_ptr().cast()).collect();
+        let arguments = starts
+            .iter()
+            .map(|&at| argument_bytes[at..].as_ptr().cast())
+            .collect();
         let turn = job.kernel.library().take_turn();
         let state = ptr::with_exposed_provenance_mut(*turn);
         let (request, reply) = Default::default();
@@ -85,8 +88,17 @@ impl<'a> Machine<'a> {
     pub fn read_only(&self) -> [Range<u64>; 2] {
         // SAFETY: we have the library's turn, and none of its code is running.
         let state = unsafe { &*self.state };
-        let variables = [state.thread_idx, state.block_idx, state.block_dim, state.grid_dim];
-        let end = variables.iter().map(|at| at.addr() + size_of::<[u32; 3]>()).max().unwrap_or(0);
+        let variables = [
+            state.thread_idx,
+            state.block_idx,
+            state.block_dim,
+            state.grid_dim,
+        ];
+        let end = variables
+            .iter()
+            .map(|at| at.addr() + size_of::<[u32; 3]>())
+            .max()
+            .unwrap_or(0);
         let arguments = self.argument_bytes.as_ptr_range();
         [
             self.job.kernel.library().base..end as u64,
@@ -123,13 +135,21 @@ impl<'a> Machine<'a> {
     }
 
     pub fn start(&self, thread: usize) -> Context<'_> {
-        let (state, call, arguments) =
-            (self.state, self.job.kernel.library().call, self.arguments.as_ptr());
+        let (state, call, arguments) = (
+            self.state,
+            self.job.kernel.library().call,
+            self.arguments.as_ptr(),
+        );
         // SAFETY: the context cannot outlive `self`. The runtime checks the stack pointer, the hooks
         // hold nothing when they suspend, and the launch checked the size of each argument.
         let fiber = unsafe { Fiber::new(move || ((*state).run_thread)(call, arguments)) };
         let coordinates = coordinates(thread, self.job.launch.block);
-        Context { fiber, stack_top: 0, coordinates, _machine: std::marker::PhantomData }
+        Context {
+            fiber,
+            stack_top: 0,
+            coordinates,
+            _machine: std::marker::PhantomData,
+        }
     }
 
     /// Runs a thread until it waits, ends, faults or has used `fuel`. After a fault or

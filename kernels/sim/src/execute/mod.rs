@@ -56,7 +56,13 @@ pub(crate) fn run(job: &Job, buffers: &[Arc<Allocation>]) -> Result<()> {
     let tracer = job.recorder.as_ref().map(|_| Tracer::default());
     let machine = Machine::new(
         job,
-        Shared { checker, tracer, copies: Default::default(), thread: 0, printed: String::new() },
+        Shared {
+            checker,
+            tracer,
+            copies: Default::default(),
+            thread: 0,
+            printed: String::new(),
+        },
     );
     let result = run_blocks(&machine);
     if let Ok(mut shared) = machine.shared.try_borrow_mut() {
@@ -78,8 +84,12 @@ fn run_blocks<'m>(machine: &'m Machine<'m>) -> Result<()> {
     let mut shared = machine.shared.borrow_mut();
     shared.checker.read_only = machine.read_only();
     let name = "the extern shared array".to_owned();
-    let dynamic =
-        Region::new(machine.dynamic_shared(), job.launch.shared_bytes, name, Some(Space::Shared));
+    let dynamic = Region::new(
+        machine.dynamic_shared(),
+        job.launch.shared_bytes,
+        name,
+        Some(Space::Shared),
+    );
     shared.checker.regions.push(dynamic);
     drop(shared);
 
@@ -94,10 +104,17 @@ fn run_blocks<'m>(machine: &'m Machine<'m>) -> Result<()> {
         }
     }
     // Whatever follows a read of garbage may be its effect, but these two may be its cause.
-    let unwritten_read =
-        machine.shared.try_borrow_mut().ok().and_then(|mut it| it.checker.unwritten_read.take());
+    let unwritten_read = machine
+        .shared
+        .try_borrow_mut()
+        .ok()
+        .and_then(|mut it| it.checker.unwritten_read.take());
     let is_cause = |stop: &stop::Stop| matches!(stop.fault, Fault::Race | Fault::DivergentBarrier);
-    match stop.take_if(|stop| is_cause(stop)).or(unwritten_read).or(stop) {
+    match stop
+        .take_if(|stop| is_cause(stop))
+        .or(unwritten_read)
+        .or(stop)
+    {
         Some(stop) => Err(stop.explain(job).into()),
         None if steps > MOST_STEPS => Err(Error::Usage(format!(
             "`{}` is too long to simulate: the limit is {MOST_STEPS} steps a launch.\nUse a smaller input.",

@@ -104,7 +104,11 @@ impl Order {
         }
         let (_, thread) = self.running().split(self.per_block);
         let same_warp = other / LANES == thread / LANES;
-        same_warp && self.synced.get(thread).is_some_and(|known| known[other % LANES] > turn)
+        same_warp
+            && self
+                .synced
+                .get(thread)
+                .is_some_and(|known| known[other % LANES] > turn)
             || self.block_fence >= turn && self.atomic > turn
     }
 

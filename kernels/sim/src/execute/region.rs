@@ -17,8 +17,19 @@ pub(super) struct Region {
 
 impl Region {
     pub fn new(start: u64, bytes: usize, name: String, space: Option<Space>) -> Self {
-        let written = if space == Some(Space::Shared) { vec![false; bytes] } else { Vec::new() };
-        Self { start, bytes, name, space, written, history: History::default() }
+        let written = if space == Some(Space::Shared) {
+            vec![false; bytes]
+        } else {
+            Vec::new()
+        };
+        Self {
+            start,
+            bytes,
+            name,
+            space,
+            written,
+            history: History::default(),
+        }
     }
 
     pub fn is_shared(&self) -> bool {
@@ -50,7 +61,10 @@ impl Region {
                 self.name
             )
         } else {
-            format!("the {bytes} bytes at offset {offset} of {} ({} bytes)", self.name, self.bytes)
+            format!(
+                "the {bytes} bytes at offset {offset} of {} ({} bytes)",
+                self.name, self.bytes
+            )
         }
     }
 

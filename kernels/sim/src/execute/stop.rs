@@ -29,7 +29,12 @@ pub(super) struct Stop {
 impl Stop {
     #[cold]
     pub fn new(fault: Fault, message: impl Into<String>, advice: &'static str) -> Box<Self> {
-        Box::new(Self { fault, message: message.into(), advice, witnesses: Vec::new() })
+        Box::new(Self {
+            fault,
+            message: message.into(),
+            advice,
+            witnesses: Vec::new(),
+        })
     }
 
     /// Adds that `thread` does `action` at the offset `pc` in the library.
@@ -41,15 +46,33 @@ impl Stop {
     pub fn explain(self, job: &Job) -> Finding {
         let offsets: Vec<u32> = self.witnesses.iter().map(|&(_, _, pc)| pc).collect();
         let origins = job.kernel.origins(&offsets);
-        let witnesses = self.witnesses.iter().zip(origins).map(|(&(id, action, _), origin)| {
-            let (block, thread) = id.split(job.launch.threads_per_block());
-            let (block, thread) =
-                (coordinates(block, job.launch.grid), coordinates(thread, job.launch.block));
-            let mut lines = origin.lines.into_iter();
-            Witness { block, thread, action, line: lines.next(), callers: lines.collect() }
-        });
+        let witnesses = self
+            .witnesses
+            .iter()
+            .zip(origins)
+            .map(|(&(id, action, _), origin)| {
+                let (block, thread) = id.split(job.launch.threads_per_block());
+                let (block, thread) = (
+                    coordinates(block, job.launch.grid),
+                    coordinates(thread, job.launch.block),
+                );
+                let mut lines = origin.lines.into_iter();
+                Witness {
+                    block,
+                    thread,
+                    action,
+                    line: lines.next(),
+                    callers: lines.collect(),
+                }
+            });
         let (witnesses, kernel) = (witnesses.collect(), job.kernel.name().to_owned());
-        Finding { fault: self.fault, kernel, message: self.message, witnesses, advice: self.advice }
+        Finding {
+            fault: self.fault,
+            kernel,
+            message: self.message,
+            witnesses,
+            advice: self.advice,
+        }
     }
 }
 

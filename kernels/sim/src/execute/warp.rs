@@ -35,7 +35,9 @@ impl Block<'_> {
     pub(super) fn serve_warp_functions(&mut self, warp: Range<usize>) -> Result<bool, Box<Stop>> {
         let (first, mut served) = (warp.start, false);
         for thread in warp.clone() {
-            let Some(&request) = self.waiting(thread) else { continue };
+            let Some(&request) = self.waiting(thread) else {
+                continue;
+            };
             let group = if let Some(mask) = request.mask() {
                 if mask >> (thread - first) & 1 == 0 {
                     let message = format!(
@@ -49,8 +51,10 @@ impl Block<'_> {
                 }
                 mask_of(lanes(mask).filter(|lane| self.waiting(first + lane).is_some()))
             } else if request.op == Op::ActiveMask {
-                let is_here =
-                    |lane: &usize| self.waiting(first + lane).is_some_and(|it| it.pc == request.pc);
+                let is_here = |lane: &usize| {
+                    self.waiting(first + lane)
+                        .is_some_and(|it| it.pc == request.pc)
+                };
                 mask_of((0..warp.len()).filter(is_here))
             } else {
                 continue;
@@ -64,13 +68,17 @@ impl Block<'_> {
     /// A thread that `request` waits for in vain so far. Nobody waits for one that has returned.
     fn absent(&self, thread: usize, request: &Request) -> Option<usize> {
         let first = thread - thread % LANES;
-        lanes(request.mask()?).map(|lane| first + lane).find(|&other| {
-            match self.threads.get(other).map(|other| &other.status) {
-                None | Some(Status::Done) => false,
-                Some(Status::Ready(_)) => true,
-                Some(Status::Waiting(its)) => its.op != request.op || its.mask() != request.mask(),
-            }
-        })
+        lanes(request.mask()?)
+            .map(|lane| first + lane)
+            .find(
+                |&other| match self.threads.get(other).map(|other| &other.status) {
+                    None | Some(Status::Done) => false,
+                    Some(Status::Ready(_)) => true,
+                    Some(Status::Waiting(its)) => {
+                        its.op != request.op || its.mask() != request.mask()
+                    }
+                },
+            )
     }
 
     fn complete(&mut self, first: usize, group: u32, request: Request) -> Result<(), Box<Stop>> {
@@ -81,7 +89,12 @@ impl Block<'_> {
         let value = |lane: usize| requests[lane].values[1];
         if request.op == Op::SyncWarp {
             let threads = lanes(group).map(|lane| first + lane);
-            self.machine.shared.borrow_mut().checker.order.sync_warp(threads);
+            self.machine
+                .shared
+                .borrow_mut()
+                .checker
+                .order
+                .sync_warp(threads);
         }
         for lane in lanes(group) {
             let reply = match request.op {
@@ -145,7 +158,9 @@ impl Block<'_> {
         let advice = "Every lane in the mask must make the same call with the same mask. Move the \
                       call out of the branch, or name only the lanes that take the branch.";
         let stop = Stop::new(Fault::Deadlock, message, advice);
-        let Some(request) = self.waiting(thread) else { return stop };
+        let Some(request) = self.waiting(thread) else {
+            return stop;
+        };
         let stop = stop.by(self.id(thread), "waits here", request.pc);
         match self.absent(thread, request) {
             Some(other) => self.add_absent(stop, other),

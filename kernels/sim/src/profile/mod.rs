@@ -69,7 +69,10 @@ thread_local! {
 
 impl Recorder {
     pub fn current() -> Option<Self> {
-        RECORDER.try_with(|recorder| recorder.borrow().clone()).ok().flatten()
+        RECORDER
+            .try_with(|recorder| recorder.borrow().clone())
+            .ok()
+            .flatten()
     }
 
     pub fn add(&self, profile: Profile) {

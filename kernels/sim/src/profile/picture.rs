@@ -33,14 +33,21 @@ impl WarpAccess {
         }
         let lanes = self.worst_phase();
         let passes = counted(passes(&self.offsets[lanes.clone()]), "pass", "passes");
-        format!("{what}: lanes {} to {} take {passes}", lanes.start, lanes.end - 1)
+        format!(
+            "{what}: lanes {} to {} take {passes}",
+            lanes.start,
+            lanes.end - 1
+        )
     }
 
     /// The lanes that shared memory serves together and that conflict most.
     fn worst_phase(&self) -> Range<usize> {
         let count = self.lanes_per_phase();
         let phases = (0..LANES).step_by(count).map(|first| first..first + count);
-        phases.rev().max_by_key(|lanes| passes(&self.offsets[lanes.clone()])).unwrap_or(0..LANES)
+        phases
+            .rev()
+            .max_by_key(|lanes| passes(&self.offsets[lanes.clone()]))
+            .unwrap_or(0..LANES)
     }
 
     /// How many different words those lanes want from each bank.
@@ -68,7 +75,11 @@ impl WarpAccess {
             let x = MARGIN + CELL * lane as f64;
             svg.rect(
                 [x + 1.0, LANES_TOP, CELL - 2.0, CELL],
-                if target.is_some() { "box blue" } else { "line muted" },
+                if target.is_some() {
+                    "box blue"
+                } else {
+                    "line muted"
+                },
             );
             if let Some(target) = target {
                 let (x, y) = (x + CELL / 2.0, LANES_TOP + CELL);
@@ -96,12 +107,20 @@ impl WarpAccess {
             MARGIN + 1.5 + pitch * index as f64 + byte * (offset % SECTOR_BYTES) as f64
         };
         for sector in &sectors {
-            svg.rect([x(sector * SECTOR_BYTES), MEMORY_TOP, pitch - 3.0, 20.0], "box orange");
+            svg.rect(
+                [x(sector * SECTOR_BYTES), MEMORY_TOP, pitch - 3.0, 20.0],
+                "box orange",
+            );
         }
         let width = byte * self.bytes as f64;
         for element in distinct(&self.offsets, self.bytes) {
             svg.rect(
-                [x(element * self.bytes) + width * 0.05, MEMORY_TOP + 3.0, width * 0.9, 14.0],
+                [
+                    x(element * self.bytes) + width * 0.05,
+                    MEMORY_TOP + 3.0,
+                    width * 0.9,
+                    14.0,
+                ],
                 "solid blue",
             );
         }
@@ -111,7 +130,10 @@ impl WarpAccess {
             "small muted",
             "32-byte sectors fetched; solid bytes are used",
         );
-        (self.offsets.map(|offset| Some(x(offset?) + width / 2.0)), MEMORY_TOP + 24.0)
+        (
+            self.offsets.map(|offset| Some(x(offset?) + width / 2.0)),
+            MEMORY_TOP + 24.0,
+        )
     }
 
     fn draw_banks(&self, svg: &mut Svg) -> ([Option<f64>; LANES], f64) {
@@ -150,14 +172,22 @@ impl Svg {
     const FILLED: &str = " fill=\"currentColor\" stroke=\"none\"";
 
     fn rect(&mut self, [x, y, width, height]: [f64; 4], class: &str) {
-        let paint = if class.starts_with("solid") { Self::FILLED } else { "" };
+        let paint = if class.starts_with("solid") {
+            Self::FILLED
+        } else {
+            ""
+        };
         self.0 += &format!(
             "  <rect class=\"{class}\" x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\"{paint}/>\n"
         );
     }
 
     fn text(&mut self, x: f64, y: f64, class: &str, text: &str) {
-        let anchor = if class.ends_with("end") { " text-anchor=\"end\"" } else { "" };
+        let anchor = if class.ends_with("end") {
+            " text-anchor=\"end\""
+        } else {
+            ""
+        };
         self.0 += &format!(
             "  <text class=\"{class}\" x=\"{x}\" y=\"{y}\"{anchor}{}>{text}</text>\n",
             Self::FILLED
@@ -172,11 +202,18 @@ impl fmt::Display for WarpAccess {
         write!(f, "  {}", self.summary())?;
         if self.space == Space::Shared {
             for (half, words) in self.words_in_banks().chunks(BANKS / 2).enumerate() {
-                let banks: String =
-                    (0..words.len()).map(|at| format!("{:3}", half * words.len() + at)).collect();
+                let banks: String = (0..words.len())
+                    .map(|at| format!("{:3}", half * words.len() + at))
+                    .collect();
                 let words: String = words
                     .iter()
-                    .map(|&it| if it == 0 { "  .".to_owned() } else { format!("{it:3}") })
+                    .map(|&it| {
+                        if it == 0 {
+                            "  .".to_owned()
+                        } else {
+                            format!("{it:3}")
+                        }
+                    })
                     .collect();
                 write!(f, "\n    bank {banks}\n    words{words}")?;
             }

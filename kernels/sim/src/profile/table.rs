@@ -36,13 +36,22 @@ impl fmt::Display for Rows {
                 traffic.bytes
             )?;
             match space {
-                Space::Global => {
-                    writeln!(f, "{:>10}{:>13.1}", traffic.sectors, traffic.sectors_per_request())?
-                }
+                Space::Global => writeln!(
+                    f,
+                    "{:>10}{:>13.1}",
+                    traffic.sectors,
+                    traffic.sectors_per_request()
+                )?,
                 Space::Shared => writeln!(f, "{:>39}", traffic.bank_conflicts)?,
             }
         }
-        let Counts { divergent_branches, barriers, shuffles, matrix_products, .. } = self.0;
+        let Counts {
+            divergent_branches,
+            barriers,
+            shuffles,
+            matrix_products,
+            ..
+        } = self.0;
         let others = [
             ("divergent branches", divergent_branches),
             ("barriers", barriers),

@@ -24,8 +24,16 @@ enum Kind {
     Step,
     Barrier,
     Shuffle,
-    MatrixProduct { is_copying: bool },
-    Access { space: Space, operation: Operation, bytes: u8, region: u8, offset: u32 },
+    MatrixProduct {
+        is_copying: bool,
+    },
+    Access {
+        space: Space,
+        operation: Operation,
+        bytes: u8,
+        region: u8,
+        offset: u32,
+    },
 }
 
 /// The counts of one instruction.
@@ -45,8 +53,10 @@ pub(crate) struct Tracer {
 impl Tracer {
     #[inline]
     fn push(&mut self, thread: usize, (depth, pc): Position, kind: Kind) {
-        self.lanes[thread % LANES]
-            .push(Event { rank: u64::from(!depth) << 32 | u64::from(pc), kind });
+        self.lanes[thread % LANES].push(Event {
+            rank: u64::from(!depth) << 32 | u64::from(pc),
+            kind,
+        });
     }
 
     #[inline]
@@ -78,7 +88,17 @@ impl Tracer {
         let piece = 1 << (bytes | offset | 16).trailing_zeros();
         for offset in (offset..offset + bytes).step_by(piece) {
             let (bytes, region, offset) = (piece as u8, region as u8, offset as u32);
-            self.push(thread, at, Kind::Access { space, operation, bytes, region, offset });
+            self.push(
+                thread,
+                at,
+                Kind::Access {
+                    space,
+                    operation,
+                    bytes,
+                    region,
+                    offset,
+                },
+            );
         }
     }
 
@@ -86,16 +106,31 @@ impl Tracer {
     pub fn replay_warp(&mut self) {
         let mut traces: Vec<_> = self.lanes.iter().map(Vec::as_slice).enumerate().collect();
         traces.retain(|(_, trace)| !trace.is_empty());
-        while let Some(first) = traces.iter().map(|(_, trace)| &trace[0]).min_by_key(|it| it.rank) {
+        while let Some(first) = traces
+            .iter()
+            .map(|(_, trace)| &trace[0])
+            .min_by_key(|it| it.rank)
+        {
             let together = traces.iter().map(|(lane, trace)| (*lane, trace[0]));
-            count(&mut self.sites, *first, together.filter(|(_, event)| event.rank == first.rank));
+            count(
+                &mut self.sites,
+                *first,
+                together.filter(|(_, event)| event.rank == first.rank),
+            );
 
             let (mut earliest, mut latest, mut fall_through) = (u64::MAX, 0, u64::MAX);
             let mut some_ended = false;
-            for (_, trace) in traces.iter_mut().filter(|(_, trace)| trace[0].rank == first.rank) {
+            for (_, trace) in traces
+                .iter_mut()
+                .filter(|(_, trace)| trace[0].rank == first.rank)
+            {
                 *trace = &trace[1..];
                 some_ended |= trace.is_empty();
-                if let Some(&Event { rank: next, kind: Kind::Step }) = trace.first() {
+                if let Some(&Event {
+                    rank: next,
+                    kind: Kind::Step,
+                }) = trace.first()
+                {
                     (earliest, latest) = (earliest.min(next), latest.max(next));
                     fall_through =
                         fall_through.min(if next > first.rank { next } else { u64::MAX });
@@ -104,7 +139,11 @@ impl Tracer {
             if earliest < latest {
                 // The branch is the instruction before the call that opens the next basic block.
                 let branch = (fall_through.min(latest) as u32).saturating_sub(CALL_BYTES);
-                self.sites.entry(branch).or_default().counts.divergent_branches += 1;
+                self.sites
+                    .entry(branch)
+                    .or_default()
+                    .counts
+                    .divergent_branches += 1;
             }
             if some_ended {
                 traces.retain(|(_, trace)| !trace.is_empty());
@@ -134,12 +173,19 @@ impl Tracer {
                 accesses.extend(site.costliest.into_iter().map(|(_, access)| access));
             }
         }
-        let lines = lines.into_iter().map(|(line, (counts, accesses))| LineProfile {
-            line,
-            counts,
-            accesses,
-        });
-        Profile { kernel: kernel.name().to_owned(), launch, total, lines: lines.collect() }
+        let lines = lines
+            .into_iter()
+            .map(|(line, (counts, accesses))| LineProfile {
+                line,
+                counts,
+                accesses,
+            });
+        Profile {
+            kernel: kernel.name().to_owned(),
+            launch,
+            total,
+            lines: lines.collect(),
+        }
     }
 }
 
@@ -165,7 +211,13 @@ fn count(
             counts.matrix_products += 1;
             counts.overlapped_products += u64::from(together.any(is_copying));
         }
-        Kind::Access { space, operation, bytes, region: first_region, .. } => {
+        Kind::Access {
+            space,
+            operation,
+            bytes,
+            region: first_region,
+            ..
+        } => {
             let mut offsets = [None; LANES];
             for (lane, event) in together {
                 if let Kind::Access { region, offset, .. } = event.kind {

@@ -47,7 +47,11 @@ impl Operation {
 
 impl fmt::Display for Space {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Global { "global" } else { "shared" })
+        f.write_str(if *self == Self::Global {
+            "global"
+        } else {
+            "shared"
+        })
     }
 }
 
@@ -76,7 +80,11 @@ impl WarpAccess {
     /// Its cost, as one request.
     pub fn traffic(&self) -> Traffic {
         let bytes = self.offsets.iter().flatten().count() as u64 * self.bytes;
-        let mut traffic = Traffic { requests: 1, bytes, ..Traffic::default() };
+        let mut traffic = Traffic {
+            requests: 1,
+            bytes,
+            ..Traffic::default()
+        };
         match self.space {
             Space::Global => traffic.sectors = distinct(&self.offsets, SECTOR_BYTES).count() as u64,
             Space::Shared => {
@@ -92,10 +100,12 @@ impl WarpAccess {
     /// many at a time if neighbouring lanes pair up on the same address.
     pub(super) fn lanes_per_phase(&self) -> usize {
         let pair_up = |distance: usize| {
-            (0..LANES).all(|lane| match (self.offsets[lane], self.offsets[lane ^ distance]) {
-                (Some(own), Some(other)) => own == other,
-                _ => true,
-            })
+            (0..LANES).all(
+                |lane| match (self.offsets[lane], self.offsets[lane ^ distance]) {
+                    (Some(own), Some(other)) => own == other,
+                    _ => true,
+                },
+            )
         };
         let lanes = 4 * BANKS / self.bytes.max(4) as usize;
         let paired =
@@ -112,7 +122,9 @@ pub(super) fn distinct(offsets: &[Option<u64>], unit: u64) -> impl Iterator<Item
         count += 1;
     }
     units[..count].sort_unstable();
-    (0..count).filter(move |&at| at == 0 || units[at] != units[at - 1]).map(move |at| units[at])
+    (0..count)
+        .filter(move |&at| at == 0 || units[at] != units[at - 1])
+        .map(move |at| units[at])
 }
 
 /// The most different words that these lanes want from one bank. Wide accesses are aligned, so

@@ -35,8 +35,14 @@ impl FromStr for Argument {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let fields = match text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
-            Some(inside) => inside.split(',').map(|field| Field::parse(field.trim())).collect(),
+        let fields = match text
+            .strip_prefix('{')
+            .and_then(|rest| rest.strip_suffix('}'))
+        {
+            Some(inside) => inside
+                .split(',')
+                .map(|field| Field::parse(field.trim()))
+                .collect(),
             None => Field::parse(text).map(|field| vec![field]),
         };
         let fields = fields.map_err(|problem| {
@@ -45,7 +51,10 @@ impl FromStr for Argument {
                  for an unwritten buffer, or `i32=1024` for a scalar."
             ))
         })?;
-        Ok(Self { text: text.to_owned(), fields })
+        Ok(Self {
+            text: text.to_owned(),
+            fields,
+        })
     }
 }
 
@@ -63,7 +72,9 @@ impl Field {
         };
         if let Some((name, value)) = text.split_once('=') {
             let number = number(name)?;
-            let bytes = number.parse(value).ok_or_else(|| format!("`{value}` is no {name}"))?;
+            let bytes = number
+                .parse(value)
+                .ok_or_else(|| format!("`{value}` is no {name}"))?;
             return Ok(Self::Scalar(number, bytes));
         }
         let (fill, buffer) = match text.split_once(':') {
@@ -71,16 +82,18 @@ impl Field {
             Some(("out", buffer)) => (Fill::Nothing, buffer),
             _ => (Fill::Random, text),
         };
-        let parts = buffer.strip_suffix(']').and_then(|rest| rest.split_once('['));
+        let parts = buffer
+            .strip_suffix(']')
+            .and_then(|rest| rest.split_once('['));
         let (name, count) =
             parts.ok_or_else(|| format!("`{text}` is neither a buffer nor a scalar"))?;
         let number = number(name)?;
         let most = MOST_BYTES / number.bytes;
         match count.parse() {
             Ok(count) if count <= most => Ok(Self::Buffer(number, count, fill)),
-            _ => {
-                Err(format!("`{count}` is not a length from 0 to the simulator's limit of {most}"))
-            }
+            _ => Err(format!(
+                "`{count}` is not a length from 0 to the simulator's limit of {most}"
+            )),
         }
     }
 
@@ -116,7 +129,11 @@ impl Argument {
             .trim_end_matches("__restrict")
             .trim();
         let pointee = name.strip_suffix('*');
-        match (pointee, Number::of_cxx(pointee.unwrap_or(name)), &self.fields[..]) {
+        match (
+            pointee,
+            Number::of_cxx(pointee.unwrap_or(name)),
+            &self.fields[..],
+        ) {
             (Some(_), None, [Field::Buffer(..)]) => None,
             (Some(_), Some(wanted), [Field::Buffer(given, ..)])
             | (None, Some(wanted), [Field::Scalar(given, _)])
@@ -124,9 +141,10 @@ impl Argument {
             {
                 None
             }
-            (Some(_), wanted, _) => {
-                Some(format!("a buffer such as `{}[1024]`", wanted.map_or("f32", |it| it.name)))
-            }
+            (Some(_), wanted, _) => Some(format!(
+                "a buffer such as `{}[1024]`",
+                wanted.map_or("f32", |it| it.name)
+            )),
             (None, Some(wanted), _) => Some(format!("a scalar such as `{}=1`", wanted.name)),
             (None, None, _) if self.pack(|| 0).len() == parameter.bytes => None,
             (None, None, _) => Some(format!(

@@ -46,7 +46,9 @@ struct Addresses(Stream, Vec<u64>);
 
 impl Drop for Addresses {
     fn drop(&mut self) {
-        self.1.iter().for_each(|&address| drop(self.0.free(address)));
+        self.1
+            .iter()
+            .for_each(|&address| drop(self.0.free(address)));
     }
 }
 
@@ -64,8 +66,9 @@ impl Trial {
             match buffer.fill {
                 Fill::Random => {
                     let count = bytes / buffer.number.bytes;
-                    buffer.before =
-                        buffer.number.random(count, &mut fastrand::Rng::with_seed(seed));
+                    buffer.before = buffer
+                        .number
+                        .random(count, &mut fastrand::Rng::with_seed(seed));
                 }
                 Fill::Zeros => {}
                 Fill::Nothing => stream.download(address, &mut buffer.before)?,
@@ -77,8 +80,10 @@ impl Trial {
         }
 
         let mut next = addresses.1.iter().copied();
-        let packed: Vec<_> =
-            arguments.iter().map(|it| it.pack(|| next.next().unwrap_or(0))).collect();
+        let packed: Vec<_> = arguments
+            .iter()
+            .map(|it| it.pack(|| next.next().unwrap_or(0)))
+            .collect();
         let packed: Vec<_> = packed.iter().map(Vec::as_slice).collect();
         let (launched, mut profiles) = profile(|| stream.launch(kernel, launch, &packed))?;
         launched?;
@@ -88,24 +93,45 @@ impl Trial {
             let written = Allocation::around(address).map(|it| lock(&it.contents).written.clone());
             buffer.written = written.unwrap_or_default();
         }
-        let profile =
-            profiles.pop().ok_or_else(|| Error::Usage("the kernel did not run.".to_owned()))?;
+        let profile = profiles
+            .pop()
+            .ok_or_else(|| Error::Usage("the kernel did not run.".to_owned()))?;
         Ok(Self { profile, buffers })
     }
 }
 
 fn unfilled_buffers(kernel: &Kernel, arguments: &[Argument]) -> impl Iterator<Item = Buffer> {
-    arguments.iter().enumerate().flat_map(move |(at, argument)| {
-        let name =
-            kernel.written_name(at).map_or_else(|| format!("argument{}", at + 1), str::to_owned);
-        argument.fields.iter().enumerate().filter_map(move |(index, field)| {
-            let &Field::Buffer(number, count, fill) = field else { return None };
-            let name =
-                if argument.fields.len() > 1 { format!("{name}.{index}") } else { name.clone() };
-            let before = vec![0; count * number.bytes];
-            Some(Buffer { name, before, after: Vec::new(), number, fill, written: Vec::new() })
+    arguments
+        .iter()
+        .enumerate()
+        .flat_map(move |(at, argument)| {
+            let name = kernel
+                .written_name(at)
+                .map_or_else(|| format!("argument{}", at + 1), str::to_owned);
+            argument
+                .fields
+                .iter()
+                .enumerate()
+                .filter_map(move |(index, field)| {
+                    let &Field::Buffer(number, count, fill) = field else {
+                        return None;
+                    };
+                    let name = if argument.fields.len() > 1 {
+                        format!("{name}.{index}")
+                    } else {
+                        name.clone()
+                    };
+                    let before = vec![0; count * number.bytes];
+                    Some(Buffer {
+                        name,
+                        before,
+                        after: Vec::new(),
+                        number,
+                        fill,
+                        written: Vec::new(),
+                    })
+                })
         })
-    })
 }
 
 impl Buffer {
@@ -125,7 +151,13 @@ impl fmt::Display for Buffer {
         };
         let mut values: Vec<_> = (0..count.min(SHOWN)).map(show).collect();
         values.extend((count > SHOWN).then(|| "...".to_owned()));
-        write!(f, "{}: {}[{count}] = [{}]", self.name, self.number.name, values.join(", "))?;
+        write!(
+            f,
+            "{}: {}[{count}] = [{}]",
+            self.name,
+            self.number.name,
+            values.join(", ")
+        )?;
         match (0..count).filter(unwritten).count() {
             0 => Ok(()),
             missed => write!(f, " ({missed} never written)"),

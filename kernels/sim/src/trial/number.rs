@@ -46,11 +46,15 @@ impl Number {
 
     /// The type that C++ calls `name`, if it is a plain number.
     pub fn of_cxx(name: &str) -> Option<Self> {
-        let words =
-            name.split(' ').filter(|word| !matches!(*word, "const" | "volatile" | "signed"));
+        let words = name
+            .split(' ')
+            .filter(|word| !matches!(*word, "const" | "volatile" | "signed"));
         let mut words: Vec<_> = words.collect();
-        let sign =
-            if words.extract_if(.., |word| *word == "unsigned").count() > 0 { "u" } else { "i" };
+        let sign = if words.extract_if(.., |word| *word == "unsigned").count() > 0 {
+            "u"
+        } else {
+            "i"
+        };
         Self::named(&match words[..] {
             ["float"] => "f32".to_owned(),
             ["double"] => "f64".to_owned(),
@@ -96,7 +100,9 @@ impl Number {
             Class::Bool => random.u64(..2),
             Class::Signed | Class::Unsigned => random.u64(..count.min(100) as u64),
         };
-        (0..count).flat_map(|_| next().to_le_bytes().into_iter().take(self.bytes)).collect()
+        (0..count)
+            .flat_map(|_| next().to_le_bytes().into_iter().take(self.bytes))
+            .collect()
     }
 
     fn float_bits(self, value: f64) -> u64 {
@@ -110,7 +116,10 @@ impl Number {
 
     /// Spells the value that has these bytes.
     pub fn show(self, bytes: &[u8]) -> String {
-        let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        let bits = bytes
+            .iter()
+            .rev()
+            .fold(0, |bits, &byte| bits << 8 | u64::from(byte));
         let unused = 64 - 8 * self.bytes;
         match (self.class, self.bytes) {
             (Class::Signed, _) => ((bits << unused) as i64 >> unused).to_string(),

@@ -10,7 +10,10 @@ use minitorch_sim::{Argument, Compiler, Error, Finding, Kernel, Launch, Result, 
 pub fn compilers() -> &'static [Compiler] {
     static FOUND: LazyLock<Vec<Compiler>> = LazyLock::new(|| {
         let skip = |name| {
-            writeln!(std::io::stderr(), "skipped: simulator with {name}: it is not installed")
+            writeln!(
+                std::io::stderr(),
+                "skipped: simulator with {name}: it is not installed"
+            )
         };
         let find = |name| Compiler::new(name).map_err(|_| skip(name)).ok();
         ["g++", "clang++"].into_iter().filter_map(find).collect()
@@ -42,15 +45,25 @@ pub struct Case {
 }
 
 pub fn cases(file: &str) -> Vec<Case> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(file);
-    let (text, source) = (std::fs::read_to_string(&path).unwrap(), Source::read(&path).unwrap());
+    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests")
+        .join(file);
+    let (text, source) = (
+        std::fs::read_to_string(&path).unwrap(),
+        Source::read(&path).unwrap(),
+    );
     let (mut cases, mut heads, mut marked_lines) = (Vec::new(), Vec::new(), Vec::new());
     let mut kernel = None;
     for (line, number) in text.lines().zip(1..) {
-        heads.extend(line.strip_prefix("// ").and_then(|it| it.split_once(": --grid ")));
+        heads.extend(
+            line.strip_prefix("// ")
+                .and_then(|it| it.split_once(": --grid ")),
+        );
         marked_lines.extend(line.ends_with("// here").then_some(number));
         if line.starts_with("__global__") {
-            kernel = line.split(' ').find(|it| it.contains('(') && !it.starts_with("__"));
+            kernel = line
+                .split(' ')
+                .find(|it| it.contains('(') && !it.starts_with("__"));
         }
         if line == "}" && kernel.is_some() || line.starts_with("__global__") && line.ends_with('}')
         {
@@ -79,7 +92,10 @@ pub fn cases(file: &str) -> Vec<Case> {
 }
 
 pub fn case(file: &str, kernel: &str) -> Case {
-    cases(file).into_iter().find(|case| case.kernel == kernel).unwrap()
+    cases(file)
+        .into_iter()
+        .find(|case| case.kernel == kernel)
+        .unwrap()
 }
 
 fn parse(options: &str) -> (Launch, Vec<String>) {
@@ -99,7 +115,11 @@ fn parse(options: &str) -> (Launch, Vec<String>) {
 impl Case {
     /// Runs it with `more` after its own arguments.
     pub fn run(&self, compiler: &Compiler, more: &[&str]) -> Result<Trial> {
-        let specs = self.arguments.iter().map(String::as_str).chain(more.iter().copied());
+        let specs = self
+            .arguments
+            .iter()
+            .map(String::as_str)
+            .chain(more.iter().copied());
         let arguments: Vec<Argument> = specs.map(|spec| spec.parse().unwrap()).collect();
         Trial::run(
             &Kernel::compile_with(compiler, &self.source, &self.kernel)?,
@@ -110,7 +130,8 @@ impl Case {
 
     #[track_caller]
     pub fn pass(&self, compiler: &Compiler, more: &[&str]) -> Trial {
-        self.run(compiler, more).unwrap_or_else(|error| panic!("{}:\n{error}", compiler.version()))
+        self.run(compiler, more)
+            .unwrap_or_else(|error| panic!("{}:\n{error}", compiler.version()))
     }
 }
 
@@ -124,5 +145,10 @@ pub fn finding<T>(result: Result<T>) -> Finding {
 }
 
 pub fn floats(bytes: &[u8]) -> Vec<f64> {
-    bytes.as_chunks().0.iter().map(|&word| f32::from_ne_bytes(word).into()).collect()
+    bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&word| f32::from_ne_bytes(word).into())
+        .collect()
 }

@@ -19,8 +19,9 @@ fn lines(finding: &Finding) -> Vec<usize> {
 
 fn all_are_caught(file: &str) {
     let mut failures = Vec::new();
-    for (case, compiler) in
-        cases(file).iter().flat_map(|case| compilers().iter().map(move |it| (case, it)))
+    for (case, compiler) in cases(file)
+        .iter()
+        .flat_map(|case| compilers().iter().map(move |it| (case, it)))
     {
         let name = format!("{} with {}", case.kernel, compiler.version());
         match case.run(compiler, &["bool=true"]) {
@@ -34,7 +35,9 @@ fn all_are_caught(file: &str) {
             Ok(_) => failures.push(format!("{name}: not caught")),
         }
         failures.extend(
-            case.run(compiler, &["bool=false"]).err().map(|it| format!("{name}, corrected: {it}")),
+            case.run(compiler, &["bool=false"])
+                .err()
+                .map(|it| format!("{name}, corrected: {it}")),
         );
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
@@ -81,14 +84,27 @@ fn a_finding_names_the_element_block_and_thread() {
         // Row 7 is the first to start at 84, and is row 1 of the third block.
         let found =
             finding(case("faults/memory.cu", "wrong_row_length").run(compiler, &["bool=true"]));
-        assert_eq!(found.message, "there is no element 84 of `out` (84 elements of 4 bytes)");
-        assert_eq!((found.witnesses[0].block, found.witnesses[0].thread), ([0, 0, 1], [0, 1, 0]));
+        assert_eq!(
+            found.message,
+            "there is no element 84 of `out` (84 elements of 4 bytes)"
+        );
+        assert_eq!(
+            (found.witnesses[0].block, found.witnesses[0].thread),
+            ([0, 0, 1], [0, 1, 0])
+        );
 
         let found = finding(
             case("faults/races.cu", "reverse_without_barrier").run(compiler, &["bool=true"]),
         );
-        let both: Vec<_> = found.witnesses.iter().map(|it| (it.thread[0], it.action)).collect();
+        let both: Vec<_> = found
+            .witnesses
+            .iter()
+            .map(|it| (it.thread[0], it.action))
+            .collect();
         assert_eq!(both, [(32, "writes"), (31, "reads")]);
-        assert!(found.message.contains("element 32 of shared `tile`"), "{found}");
+        assert!(
+            found.message.contains("element 32 of shared `tile`"),
+            "{found}"
+        );
     }
 }

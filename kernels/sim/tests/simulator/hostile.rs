@@ -31,7 +31,10 @@ fn each_is_stopped_and_the_next_kernel_runs() {
         (Fault::Crash, "__builtin_trap();"),
         (Fault::OutOfBounds, "memset(x, 0, -1);"),
         (Fault::OutOfBounds, "int a[2]; memset(a, 0, 4096 + x[0]);"),
-        (Fault::OutOfBounds, "int a[2]; int* p = a; for (;;) *p++ = 0;"),
+        (
+            Fault::OutOfBounds,
+            "int a[2]; int* p = a; for (;;) *p++ = 0;",
+        ),
         (Fault::OutOfBounds, "*(char*)\"constant\" = 0;"),
         (Fault::OutOfBounds, "x[0] = *(int*)0x7f0012345678;"),
         (
@@ -64,7 +67,10 @@ fn what_cannot_be_checked_does_not_compile() {
     for compiler in compilers() {
         for (words, body) in bodies {
             let error = run_body(compiler, body).unwrap_err();
-            assert!(matches!(&error, Error::Compile(it) if it.contains(words)), "{body}: {error}");
+            assert!(
+                matches!(&error, Error::Compile(it) if it.contains(words)),
+                "{body}: {error}"
+            );
         }
     }
 }
@@ -77,14 +83,28 @@ fn launches_that_a_gpu_refuses() {
     let text = "__global__ void __launch_bounds__(64) k(int* x) { __shared__ char tile[40000]; }";
     let launches = [
         ("grid's x size is 0", Launch::new([0, 1, 1], ONE_THREAD)),
-        ("grid's y size is 65536", Launch::new([1, 65536, 1], ONE_THREAD)),
+        (
+            "grid's y size is 65536",
+            Launch::new([1, 65536, 1], ONE_THREAD),
+        ),
         ("block's z size is 65", Launch::new(ONE_THREAD, [1, 1, 65])),
         ("1056 threads", Launch::new(ONE_THREAD, [32, 33, 1])),
-        ("__launch_bounds__ allows 64", Launch::new(ONE_THREAD, [65, 1, 1])),
-        ("49153 bytes", Launch::new(ONE_THREAD, ONE_THREAD).shared(9153)),
+        (
+            "__launch_bounds__ allows 64",
+            Launch::new(ONE_THREAD, [65, 1, 1]),
+        ),
+        (
+            "49153 bytes",
+            Launch::new(ONE_THREAD, ONE_THREAD).shared(9153),
+        ),
     ];
     for compiler in compilers() {
-        run(compiler, text, Launch::new(ONE_THREAD, [64, 1, 1]).shared(9152)).unwrap();
+        run(
+            compiler,
+            text,
+            Launch::new(ONE_THREAD, [64, 1, 1]).shared(9152),
+        )
+        .unwrap();
         for (words, launch) in launches {
             let found = finding(run(compiler, text, launch));
             assert!(
@@ -103,8 +123,12 @@ fn broken_source_is_an_error_at_any_cut() {
     let text = "#include \"é\n#include <\nextern __shared__ float s[]; /* ü */ __device__ int a, b[2] = {1};\n\
                 __global__ void __launch_bounds__(1) k(int* x) { for (;;) while (x) goto y; '\\'' \"\\";
     for (cut, _) in text.char_indices().step_by(7) {
-        let error =
-            run(&compilers()[0], &text[..cut], Launch::new(ONE_THREAD, ONE_THREAD)).unwrap_err();
+        let error = run(
+            &compilers()[0],
+            &text[..cut],
+            Launch::new(ONE_THREAD, ONE_THREAD),
+        )
+        .unwrap_err();
         assert!(matches!(error, Error::Compile(_)), "{error}");
     }
 }

@@ -12,8 +12,12 @@ fn kernels_that_check_themselves() {
         return;
     }
     for compiler in compilers() {
-        cases(LANGUAGE).iter().for_each(|case| drop(case.pass(compiler, &[])));
-        let count = &case(LANGUAGE, "lock_made_of_atomics").pass(compiler, &[]).buffers[1];
+        cases(LANGUAGE)
+            .iter()
+            .for_each(|case| drop(case.pass(compiler, &[])));
+        let count = &case(LANGUAGE, "lock_made_of_atomics")
+            .pass(compiler, &[])
+            .buffers[1];
         assert_eq!(count.to_string(), "count: i32[1] = [120]");
     }
 }
@@ -32,7 +36,10 @@ fn math_functions() {
     };
     for compiler in compilers() {
         let buffers = case(LANGUAGE, "math_functions").pass(compiler, &[]).buffers;
-        for (got, x) in floats(&buffers[0].after).chunks(12).zip(floats(&buffers[1].before)) {
+        for (got, x) in floats(&buffers[0].after)
+            .chunks(12)
+            .zip(floats(&buffers[1].before))
+        {
             let y = x + 1.5;
             let expected = [
                 x.exp(),
@@ -62,14 +69,26 @@ fn asynchronous_copies_feed_the_matrix_instruction() {
         return;
     }
     let halves = |bytes: &[u8]| -> Vec<f64> {
-        bytes.as_chunks().0.iter().map(|&it| half::f16::from_ne_bytes(it).to_f64()).collect()
+        bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&it| half::f16::from_ne_bytes(it).to_f64())
+            .collect()
     };
     for compiler in compilers() {
-        let buffers = case(LANGUAGE, "pipelined_matrix_product").pass(compiler, &[]).buffers;
+        let buffers = case(LANGUAGE, "pipelined_matrix_product")
+            .pass(compiler, &[])
+            .buffers;
         let (a, b) = (halves(&buffers[1].before), halves(&buffers[2].before));
         for (at, got) in floats(&buffers[0].after).into_iter().enumerate() {
-            let expected: f64 = (0..32).map(|k| a[at / 8 * 32 + k] * b[at % 8 * 32 + k]).sum();
-            assert!((got - expected).abs() < 1e-5, "element {at} is {got}, not {expected}");
+            let expected: f64 = (0..32)
+                .map(|k| a[at / 8 * 32 + k] * b[at % 8 * 32 + k])
+                .sum();
+            assert!(
+                (got - expected).abs() < 1e-5,
+                "element {at} is {got}, not {expected}"
+            );
         }
     }
 }
@@ -83,6 +102,9 @@ fn an_asynchronous_copy_of_nothing_writes_zeros() {
         let buffers = case("faults/pipeline.cu", "copy_over_the_tail")
             .pass(compiler, &["bool=false"])
             .buffers;
-        assert_eq!(buffers[0].after, [&buffers[1].before[..], &[0; 16]].concat());
+        assert_eq!(
+            buffers[0].after,
+            [&buffers[1].before[..], &[0; 16]].concat()
+        );
     }
 }

@@ -17,7 +17,11 @@ fn next(stream: Stream, to: u64, from: u64) {
     let kernel =
         Kernel::compile_with(&compilers()[0], &Source::new("next.cu", TEXT), "next").unwrap();
     stream
-        .launch(&kernel, Launch::new([1; 3], [1; 3]), &[&to.to_ne_bytes(), &from.to_ne_bytes()])
+        .launch(
+            &kernel,
+            Launch::new([1; 3], [1; 3]),
+            &[&to.to_ne_bytes(), &from.to_ne_bytes()],
+        )
         .unwrap();
 }
 
@@ -30,7 +34,9 @@ fn holding(stream: Stream, value: i32) -> u64 {
 
 fn read(stream: Stream, address: u64) -> Result<i32> {
     let mut bytes = [0; 4];
-    stream.download(address, &mut bytes).map(|()| i32::from_ne_bytes(bytes))
+    stream
+        .download(address, &mut bytes)
+        .map(|()| i32::from_ne_bytes(bytes))
 }
 
 fn two_streams() -> [Stream; 2] {
@@ -50,7 +56,11 @@ fn a_missing_wait_reads_the_old_value() {
     assert!(event.time().is_none());
     next(writer, x, x);
     reader.wait(&event);
-    assert_eq!(read(reader, x).unwrap(), 11, "the event covers the first launch alone");
+    assert_eq!(
+        read(reader, x).unwrap(),
+        11,
+        "the event covers the first launch alone"
+    );
     synchronize(0).unwrap();
     assert_eq!(read(reader, x).unwrap(), 12);
 }
@@ -87,7 +97,10 @@ fn a_free_follows_its_own_stream_alone() {
         (found.fault, found.message.as_str()),
         (Fault::UseAfterFree, "`from` has been freed")
     );
-    assert_eq!(found.witnesses[0].line.as_ref().unwrap().to_string(), "next.cu:2");
+    assert_eq!(
+        found.witnesses[0].line.as_ref().unwrap().to_string(),
+        "next.cu:2"
+    );
     assert!(matches!(owner.free(x), Err(Error::Usage(_))));
 }
 
@@ -103,10 +116,16 @@ fn another_devices_pointer_is_a_finding() {
     next(first, here, there);
     let found = finding(first.synchronize());
     assert_eq!(
-        (found.fault, found.witnesses[0].line.as_ref().unwrap().number),
+        (
+            found.fault,
+            found.witnesses[0].line.as_ref().unwrap().number
+        ),
         (Fault::WrongDevice, 2)
     );
-    assert_eq!(found.message, "`from` is on device 1, but the kernel runs on device 0");
+    assert_eq!(
+        found.message,
+        "`from` is on device 1, but the kernel runs on device 0"
+    );
 }
 
 #[test]
@@ -127,7 +146,10 @@ fn threads_on_one_stream_keep_their_own_faults_and_counts() {
                 let x = holding(stream, 0);
                 let ((), profiles) =
                     profile(|| (0..launches).for_each(|_| next(stream, x, x))).unwrap();
-                assert_eq!((read(stream, x).unwrap(), profiles.len() as i32), (launches, launches));
+                assert_eq!(
+                    (read(stream, x).unwrap(), profiles.len() as i32),
+                    (launches, launches)
+                );
             });
         }
     });
@@ -149,6 +171,12 @@ fn a_buffer_handed_to_another_thread_stays_in_order() {
 fn impossible_requests_are_errors() {
     let stream = Stream::new(1).unwrap();
     assert!(matches!(Stream::new(2), Err(Error::Usage(_))));
-    assert!(matches!(stream.allocate(DEVICE_BYTES + 1), Err(Error::OutOfMemory(_))));
-    assert!(matches!(stream.upload(&[0; 5], holding(stream, 0)), Err(Error::Usage(_))));
+    assert!(matches!(
+        stream.allocate(DEVICE_BYTES + 1),
+        Err(Error::OutOfMemory(_))
+    ));
+    assert!(matches!(
+        stream.upload(&[0; 5], holding(stream, 0)),
+        Err(Error::Usage(_))
+    ));
 }

@@ -48,7 +48,10 @@ pub(super) fn gated_slope<T: Float, S: Simd>(
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn gelu_tanh<T: Float, S: Simd>(x: Vector<T, S>) -> Vector<T, S> {
-    gated(x, x * (x * x).mul_add(constant(x, CUBIC), constant(x, LINEAR)))
+    gated(
+        x,
+        x * (x * x).mul_add(constant(x, CUBIC), constant(x, LINEAR)),
+    )
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -60,21 +63,38 @@ pub(super) fn gelu_tanh_slope<T: Float, S: Simd>(x: Vector<T, S>) -> Vector<T, S
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn tanh<S: Simd>(x: Vector<f32, S>) -> Vector<f32, S> {
     /// The series of `tanh(x) / x`, in powers of `x^2`.
-    const SERIES: [f32; 6] =
-        [-1382.0 / 155_925.0, 62.0 / 2835.0, -17.0 / 315.0, 2.0 / 15.0, -1.0 / 3.0, 1.0];
+    const SERIES: [f32; 6] = [
+        -1382.0 / 155_925.0,
+        62.0 / 2835.0,
+        -17.0 / 315.0,
+        2.0 / 15.0,
+        -1.0 / 3.0,
+        1.0,
+    ];
     let (one, square) = (constant(x, 1.0), x * x);
     let far = one - gated(one + one, -(x + x));
     // Near 0 that subtraction would cancel most of the digits.
-    square.less(constant(x, 0.16)).select(x * polynomial(square, &SERIES), far)
+    square
+        .less(constant(x, 0.16))
+        .select(x * polynomial(square, &SERIES), far)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn erf<S: Simd>(x: Vector<f32, S>) -> Vector<f32, S> {
     /// The series of `erf(x) / x`, in powers of `x^2` and less a factor of `2 / sqrt(pi)`.
-    const SERIES: [f32; 6] = [-1.0 / 1320.0, 1.0 / 216.0, -1.0 / 42.0, 0.1, -1.0 / 3.0, 1.0];
+    const SERIES: [f32; 6] = [
+        -1.0 / 1320.0,
+        1.0 / 216.0,
+        -1.0 / 42.0,
+        0.1,
+        -1.0 / 3.0,
+        1.0,
+    ];
     let (chance, _) = normal(x * constant(x, SQRT_2));
     let near = x * constant(x, FRAC_2_SQRT_PI) * polynomial(x * x, &SERIES);
-    (x * x).less(constant(x, 0.25)).select(near, chance + chance - constant(x, 1.0))
+    (x * x)
+        .less(constant(x, 0.25))
+        .select(near, chance + chance - constant(x, 1.0))
 }
 
 /// Returns the chance that a standard normal number is below `x`, and the density at `x`.
@@ -82,10 +102,19 @@ pub(super) fn erf<S: Simd>(x: Vector<f32, S>) -> Vector<f32, S> {
 /// This is formula 26.2.17 of Abramowitz and Stegun's handbook, whose error is below 7.5e-8.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn normal<S: Simd>(x: Vector<f32, S>) -> (Vector<f32, S>, Vector<f32, S>) {
-    const FIT: [f32; 5] = [1.330_274_5, -1.821_255_9, 1.781_477_9, -0.356_563_78, 0.319_381_53];
+    const FIT: [f32; 5] = [
+        1.330_274_5,
+        -1.821_255_9,
+        1.781_477_9,
+        -0.356_563_78,
+        0.319_381_53,
+    ];
     let (one, is_negative) = (constant(x, 1.0), x.less(-x));
     let density = (x * x * constant(x, -0.5)).exp() * constant(x, NORMAL_PEAK);
-    let t = one / is_negative.select(-x, x).mul_add(constant(x, 0.231_641_9), one);
+    let t = one
+        / is_negative
+            .select(-x, x)
+            .mul_add(constant(x, 0.231_641_9), one);
     let tail = density * t * polynomial(t, &FIT);
     (is_negative.select(tail, one - tail), density)
 }

@@ -21,5 +21,9 @@ pub(super) fn power(mut base: i64, exponent: i64) -> i64 {
 
 /// A real number stays real even if it overflows, where `inf * sin(0)` would be NaN.
 pub(super) fn complex_exp<T: Float>(a: Complex<T>) -> Complex<T> {
-    if a.im.is_zero() { Complex::new(a.re.exp(), a.im) } else { a.exp() }
+    if a.im.is_zero() {
+        Complex::new(a.re.exp(), a.im)
+    } else {
+        a.exp()
+    }
 }

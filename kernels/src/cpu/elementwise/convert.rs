@@ -73,11 +73,21 @@ pub(super) fn copy_tile(level: Level, from: Patch<&[u8]>, to: Patch<&mut [u8]>, 
     let convert: fn(&[u8], usize, &mut [u8], usize, usize) = with_element_type!(from.dtype, A => {
         with_element_type!(to.dtype, B => convert_bytes::<A, B>)
     });
-    let (along, across) = if width < SHORT && width < height { (1, 0) } else { (0, 1) };
+    let (along, across) = if width < SHORT && width < height {
+        (1, 0)
+    } else {
+        (0, 1)
+    };
     for line in 0..sizes[across] {
         let source = &from.bytes[line * from.strides[across] * from.dtype.size()..];
         let target = &mut to.bytes[line * to.strides[across] * to.dtype.size()..];
-        convert(source, from.strides[along], target, to.strides[along], sizes[along]);
+        convert(
+            source,
+            from.strides[along],
+            target,
+            to.strides[along],
+            sizes[along],
+        );
     }
 }
 
@@ -86,7 +96,16 @@ pub(super) fn fill_tile(level: Level, value: Scalar, to: Patch<&mut [u8]>, sizes
     let (dtype, mut room) = (to.dtype, 0_u128);
     let bytes = &mut bytemuck::bytes_of_mut(&mut room)[..dtype.size()];
     with_element_type!(dtype, T => cast_mut(bytes)[0] = value.to::<T>().store());
-    copy_tile(level, Patch { bytes, dtype, strides: [0, 0] }, to, sizes);
+    copy_tile(
+        level,
+        Patch {
+            bytes,
+            dtype,
+            strides: [0, 0],
+        },
+        to,
+        sizes,
+    );
 }
 
 fn convert_bytes<A: Element, B: Element>(

@@ -12,7 +12,11 @@ pub(super) fn integer_divmod(a: i64, b: i64) -> (i64, i64) {
     // exercise: casting/integer-division
     let (quotient, rest) = (a.wrapping_div(b), a.wrapping_rem(b));
     let was_rounded_up = rest != 0 && (rest < 0) != (b < 0);
-    if was_rounded_up { (quotient - 1, rest + b) } else { (quotient, rest) }
+    if was_rounded_up {
+        (quotient - 1, rest + b)
+    } else {
+        (quotient, rest)
+    }
     // end exercise
 }
 
@@ -36,7 +40,11 @@ pub(super) fn float_divmod<T: Float>(a: T, b: T) -> (T, T) {
         (quotient, rest) = (quotient - T::one(), rest + b);
     }
     let (below, above) = (quotient.floor(), quotient.ceil());
-    let nearest = if above - quotient < quotient - below { above } else { below };
+    let nearest = if above - quotient < quotient - below {
+        above
+    } else {
+        below
+    };
     (nearest.copysign(a / b), rest)
     // end exercise
 }

@@ -15,7 +15,9 @@ pub(super) fn log<S: Simd>(x: Vector<f32, S>) -> Vector<f32, S> {
     let simd = x.simd();
     let (zero, one) = (Vector::splat(simd, 0.0), Vector::splat(simd, 1.0));
     let is_subnormal = x.less(Vector::splat(simd, f32::MIN_POSITIVE));
-    let (near_one, n) = is_subnormal.select(x * Vector::splat(simd, 16_777_216.0), x).split();
+    let (near_one, n) = is_subnormal
+        .select(x * Vector::splat(simd, 16_777_216.0), x)
+        .split();
     let n = is_subnormal.select(n - Vector::splat(simd, 24.0), n);
 
     let f = near_one - one;
@@ -23,11 +25,17 @@ pub(super) fn log<S: Simd>(x: Vector<f32, S>) -> Vector<f32, S> {
     // `2s` is `f - s * f`, and `f` is exact, so only a small correction is rounded.
     let small = f - s * (f - s * s * polynomial(s * s, &SERIES));
     let [high, low] = LN_2_PARTS;
-    let log = n.mul_add(Vector::splat(simd, high), n.mul_add(Vector::splat(simd, low), small));
+    let log = n.mul_add(
+        Vector::splat(simd, high),
+        n.mul_add(Vector::splat(simd, low), small),
+    );
 
     let infinity = Vector::splat(simd, f32::INFINITY);
-    let undefined = x.equal(zero).select(-infinity, Vector::splat(simd, f32::NAN));
-    zero.less(x).select(x.equal(infinity).select(x, log), undefined)
+    let undefined = x
+        .equal(zero)
+        .select(-infinity, Vector::splat(simd, f32::NAN));
+    zero.less(x)
+        .select(x.equal(infinity).select(x, log), undefined)
 }
 
 /// Returns the sine or, with `COSINE`, the cosine.
@@ -39,7 +47,14 @@ pub(super) fn sine<S: Simd, const COSINE: bool>(x: Vector<f32, S>) -> Vector<f32
     const LARGEST: f32 = 1e5;
     /// The series of `sin(r) / r` and of `cos(r)`, in powers of `r^2`.
     const SIN: [f32; 5] = [1.0 / 362_880.0, -1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0, 1.0];
-    const COS: [f32; 6] = [-1.0 / 3_628_800.0, 1.0 / 40_320.0, -1.0 / 720.0, 1.0 / 24.0, -0.5, 1.0];
+    const COS: [f32; 6] = [
+        -1.0 / 3_628_800.0,
+        1.0 / 40_320.0,
+        -1.0 / 720.0,
+        1.0 / 24.0,
+        -0.5,
+        1.0,
+    ];
 
     let scalar = if COSINE { f32::cos } else { f32::sin };
     // Taking away the turns is exact only with a fused multiply-add, which single lanes may lack.
@@ -55,12 +70,24 @@ pub(super) fn sine<S: Simd, const COSINE: bool>(x: Vector<f32, S>) -> Vector<f32
     }
     // The quarter turns that are left after whole ones, from -2 to 2. A cosine is one further on.
     let n = if COSINE { n + one } else { n };
-    let left = (n * Vector::splat(simd, 0.25)).round().mul_add(Vector::splat(simd, -4.0), n);
-    let y = (left * left).equal(one).select(polynomial(r * r, &COS), r * polynomial(r * r, &SIN));
+    let left = (n * Vector::splat(simd, 0.25))
+        .round()
+        .mul_add(Vector::splat(simd, -4.0), n);
+    let y = (left * left)
+        .equal(one)
+        .select(polynomial(r * r, &COS), r * polynomial(r * r, &SIN));
     let y = (left.less(zero) | one.less(left)).select(-y, y);
     // The sine of -0 is -0.
-    let y = if COSINE { y } else { x.equal(zero).select(x, y) };
+    let y = if COSINE {
+        y
+    } else {
+        x.equal(zero).select(x, y)
+    };
 
     let is_large = Vector::splat(simd, LARGEST * LARGEST).less(x * x);
-    if is_large.first().is_some() { is_large.select(x.map(scalar), y) } else { y }
+    if is_large.first().is_some() {
+        is_large.select(x.map(scalar), y)
+    } else {
+        y
+    }
 }

@@ -14,8 +14,16 @@ const HIGHEST: f32 = 89.0;
 pub(super) const LN_2_PARTS: [f32; 2] = [355.0 / 512.0, -2.121_944_4e-4];
 
 /// The series of `e^r`, from the coefficient of `r^7` down to the constant.
-const SERIES: [f32; 8] =
-    [1.0 / 5040.0, 1.0 / 720.0, 1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 1.0 / 2.0, 1.0, 1.0];
+const SERIES: [f32; 8] = [
+    1.0 / 5040.0,
+    1.0 / 720.0,
+    1.0 / 120.0,
+    1.0 / 24.0,
+    1.0 / 6.0,
+    1.0 / 2.0,
+    1.0,
+    1.0,
+];
 
 /// Returns `e^x` in each lane, with a relative error below 3e-7, using vector operations alone.
 ///

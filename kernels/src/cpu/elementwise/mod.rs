@@ -51,9 +51,22 @@ impl Cpu {
     /// Does what [`map`] does, with this much of the processor.
     pub fn map(self, work: Map<&[u8], &mut [u8]>) -> Result<()> {
         let count = work.check()?;
-        let Map { op, compute, sizes, inputs, out } = work;
-        let function = Function { level: self.level, op, compute };
-        let layout = Layout { dtype: out.dtype, strides: out.strides };
+        let Map {
+            op,
+            compute,
+            sizes,
+            inputs,
+            out,
+        } = work;
+        let function = Function {
+            level: self.level,
+            op,
+            compute,
+        };
+        let layout = Layout {
+            dtype: out.dtype,
+            strides: out.strides,
+        };
         let mut sources = [Source::Output; MAX_INPUTS];
         for (source, input) in sources.iter_mut().zip(inputs) {
             *source = match input {
@@ -61,7 +74,10 @@ impl Cpu {
                 Input::Scalar(value) => Source::Scalar(value),
                 Input::Strided(input) => Source::Memory(
                     &input.memory[element_bytes(input.memory, input.dtype, input.offset)?],
-                    Layout { dtype: input.dtype, strides: input.strides },
+                    Layout {
+                        dtype: input.dtype,
+                        strides: input.strides,
+                    },
                 ),
             };
         }
@@ -83,7 +99,11 @@ impl Cpu {
             }
         }
 
-        let function = if matches!(op, MapOp::Copy) { None } else { Some(function.checked()?) };
+        let function = if matches!(op, MapOp::Copy) {
+            None
+        } else {
+            Some(function.checked()?)
+        };
         if count == 0 {
             return Ok(());
         }
@@ -101,18 +121,30 @@ impl Cpu {
             is_large,
             is_streamed,
         };
-        let outermost = if count < 2 * GRAIN { None } else { outermost(sizes, layout.strides) };
+        let outermost = if count < 2 * GRAIN {
+            None
+        } else {
+            outermost(sizes, layout.strides)
+        };
         let Some(dim) = outermost else {
             job.run(sizes, out);
             return Ok(());
         };
         let step = layout.strides[dim] * layout.dtype.size();
-        let items = Items { len: sizes[dim], step, cost: count / sizes[dim] };
+        let items = Items {
+            len: sizes[dim],
+            step,
+            cost: count / sizes[dim],
+        };
         self.for_each_share(items, out, &|share, out| {
             let mut sizes = SmallVec::<[usize; 8]>::from_slice(sizes);
             sizes[dim] = share.len();
             let sources = sources.map(|source| source.skip(dim, share.start));
-            Job { sources: &sources[..inputs.len()], ..job }.run(&sizes, out);
+            Job {
+                sources: &sources[..inputs.len()],
+                ..job
+            }
+            .run(&sizes, out);
         });
         Ok(())
     }

@@ -29,9 +29,10 @@ impl Source<'_> {
     /// Leaves out the first `count` indices of a dimension.
     pub fn skip(self, dim: usize, count: usize) -> Self {
         match self {
-            Self::Memory(bytes, layout) => {
-                Self::Memory(&bytes[count * layout.stride(dim) * layout.dtype.size()..], layout)
-            }
+            Self::Memory(bytes, layout) => Self::Memory(
+                &bytes[count * layout.stride(dim) * layout.dtype.size()..],
+                layout,
+            ),
             Self::Output | Self::Scalar(_) => self,
         }
     }

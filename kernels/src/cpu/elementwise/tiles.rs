@@ -64,7 +64,11 @@ impl Tile<'_> {
     /// Returns the position of the tile's first byte in an operand.
     #[inline]
     fn start(&self, layout: Layout) -> usize {
-        let steps = self.corner.iter().zip(layout.strides).map(|(index, stride)| index * stride);
+        let steps = self
+            .corner
+            .iter()
+            .zip(layout.strides)
+            .map(|(index, stride)| index * stride);
         steps.sum::<usize>() * layout.dtype.size()
     }
 
@@ -79,7 +83,11 @@ impl Tile<'_> {
 
     #[inline]
     fn dense_patch<Bytes>(&self, bytes: Bytes, dtype: DType) -> Patch<Bytes> {
-        Patch { bytes, dtype, strides: [1, self.sizes[0]] }
+        Patch {
+            bytes,
+            dtype,
+            strides: [1, self.sizes[0]],
+        }
     }
 
     /// Says whether an operand holds the tile as a plain slice of `dtype`.
@@ -104,8 +112,15 @@ impl Job<'_> {
         let mut corner = smallvec::SmallVec::<[usize; 8]>::from_elem(0, sizes.len().max(2));
         let mut held = Held::default();
         loop {
-            let sizes = [width.min(size(0) - corner[0]), height.min(size(across) - corner[across])];
-            let tile = Tile { across, corner: &corner, sizes };
+            let sizes = [
+                width.min(size(0) - corner[0]),
+                height.min(size(across) - corner[across]),
+            ];
+            let tile = Tile {
+                across,
+                corner: &corner,
+                sizes,
+            };
             let out = &mut out[tile.start(self.layout)..];
             match &self.function {
                 Some(function) => BUFFERS.with_borrow_mut(|buffers| {
@@ -141,9 +156,16 @@ impl Job<'_> {
                 continue;
             };
             let closer = |&dim: &usize| (1..layout.stride(0)).contains(&layout.stride(dim));
-            if let Some(dim) = (1..sizes.len()).filter(closer).min_by_key(|&d| layout.stride(d)) {
+            if let Some(dim) = (1..sizes.len())
+                .filter(closer)
+                .min_by_key(|&d| layout.stride(d))
+            {
                 // Transposed: in a square, both this input and the output use whole cache lines.
-                let side = if self.function.is_some() { SIDE } else { COPY_SIDE };
+                let side = if self.function.is_some() {
+                    SIDE
+                } else {
+                    COPY_SIDE
+                };
                 let width = sizes[0].min(side.max(side * side / sizes[dim]));
                 return (dim, [width, side * side / width]);
             }
@@ -230,7 +252,12 @@ impl Job<'_> {
             function.apply(inputs, &mut out[..nbytes]);
         } else {
             function.apply(inputs, &mut result[..nbytes]);
-            copy_tile(level, tile.dense_patch(result, dtype), tile.patch(out, self.layout), sizes);
+            copy_tile(
+                level,
+                tile.dense_patch(result, dtype),
+                tile.patch(out, self.layout),
+                sizes,
+            );
         }
     }
 }

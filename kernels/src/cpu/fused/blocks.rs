@@ -26,10 +26,18 @@ pub(super) fn run(
     cpu: Cpu,
     program: &Program,
     slots: &[Option<usize>],
-    Share { sizes, feeds, outputs }: Share,
+    Share {
+        sizes,
+        feeds,
+        outputs,
+    }: Share,
 ) -> Result<()> {
     let most = block_sizes(program, &sizes);
-    let widest = program.steps.iter().map(|step| step.dtype.size()).fold(1, usize::max);
+    let widest = program
+        .steps
+        .iter()
+        .map(|step| step.dtype.size())
+        .fold(1, usize::max);
     let slot_bytes = (most.iter().product::<usize>() * widest).next_multiple_of(CACHE_LINE);
     let slot_count = slots.iter().flatten().max().map_or(0, |last| last + 1);
     let mut scratch = vec![0; slot_count * slot_bytes + CACHE_LINE];
@@ -40,7 +48,10 @@ pub(super) fn run(
     buffers.extend(scratch[padding..].chunks_exact_mut(slot_bytes));
     let homes = homes(program, slots)?;
 
-    let mut block = Block { corner: Dims::from_elem(0, sizes.len()), sizes: most.clone() };
+    let mut block = Block {
+        corner: Dims::from_elem(0, sizes.len()),
+        sizes: most.clone(),
+    };
     loop {
         for dim in 0..sizes.len() {
             block.sizes[dim] = most[dim].min(sizes[dim] - block.corner[dim]);
@@ -48,7 +59,11 @@ pub(super) fn run(
         take_steps(cpu, program, &block, &feeds, &homes, &mut buffers)?;
         // Count on as an odometer does.
         let moved = block.corner.iter_mut().enumerate().any(|(dim, index)| {
-            *index = if *index + most[dim] < sizes[dim] { *index + most[dim] } else { 0 };
+            *index = if *index + most[dim] < sizes[dim] {
+                *index + most[dim]
+            } else {
+                0
+            };
             *index != 0
         });
         if !moved {
@@ -116,8 +131,11 @@ fn take_steps(
                 Term::Step(step) => store_of(step).is_none(),
                 Term::Number(_) => true,
             });
-        let (sizes, dense) =
-            if is_flat { (&count[..], &dense[..1]) } else { (&block.sizes[..], &dense[..]) };
+        let (sizes, dense) = if is_flat {
+            (&count[..], &dense[..1])
+        } else {
+            (&block.sizes[..], &dense[..])
+        };
         let place = |step: usize| match store_of(step) {
             Some(store) => (start(&store.strides), &store.strides[..]),
             None => (0, dense),
@@ -140,14 +158,30 @@ fn take_steps(
                 (Feed::Memory(memory, first), load) => {
                     let strides = load.strides.as_deref().unwrap_or_default();
                     let (dtype, offset) = (load.dtype, first + start(strides));
-                    Input::Strided(Strided { memory, dtype, offset, strides })
+                    Input::Strided(Strided {
+                        memory,
+                        dtype,
+                        offset,
+                        strides,
+                    })
                 }
             },
         };
         let inputs: SmallVec<[_; 3]> = step.terms.iter().map(input).collect();
         let (offset, strides) = place(index);
-        let out = Strided { memory: &mut *memory, dtype: step.dtype, offset, strides };
-        cpu.map(Map { op: step.op, compute: step.compute, sizes, inputs: &inputs, out })?;
+        let out = Strided {
+            memory: &mut *memory,
+            dtype: step.dtype,
+            offset,
+            strides,
+        };
+        cpu.map(Map {
+            op: step.op,
+            compute: step.compute,
+            sizes,
+            inputs: &inputs,
+            out,
+        })?;
         drop(inputs);
         buffers[homes[index]] = memory;
     }

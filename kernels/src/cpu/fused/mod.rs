@@ -38,7 +38,11 @@ impl Cpu {
         if count == 0 {
             return Ok(());
         }
-        let mut rest = Share { sizes: program.sizes.clone(), feeds: feeds.to_vec(), outputs };
+        let mut rest = Share {
+            sizes: program.sizes.clone(),
+            feeds: feeds.to_vec(),
+            outputs,
+        };
         let mut shares = Vec::new();
         if let Some(dim) = outermost(program) {
             let cost = (count / program.sizes[dim]).saturating_mul(program.steps.len());
@@ -76,7 +80,11 @@ impl Share<'_> {
     /// Takes the first `len` indices of the outermost dimension away, and returns them.
     fn split_off(&mut self, program: &Program, dim: usize, len: usize) -> Self {
         let (sizes, feeds) = (self.sizes.clone(), self.feeds.clone());
-        let mut first = Self { sizes, feeds, outputs: Vec::new() };
+        let mut first = Self {
+            sizes,
+            feeds,
+            outputs: Vec::new(),
+        };
         first.sizes[dim] = len;
         self.sizes[dim] -= len;
         for (feed, load) in self.feeds.iter_mut().zip(&program.loads) {

@@ -16,7 +16,9 @@ pub fn assign_slots(program: &Program) -> Vec<Option<usize>> {
         if program.stores.iter().any(|store| store.step == index) {
             return None;
         }
-        let last_use = steps.iter().rposition(|step| step.terms.contains(&Term::Step(index)));
+        let last_use = steps
+            .iter()
+            .rposition(|step| step.terms.contains(&Term::Step(index)));
         let free = needed_until.iter().position(|&until| until < index);
         let slot = free.unwrap_or(needed_until.len());
         needed_until.resize(needed_until.len().max(slot + 1), 0);

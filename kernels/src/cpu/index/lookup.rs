@@ -30,7 +30,9 @@ macro_rules! with_type_of_size {
 pub fn gather(work: Gather<&[u8], &mut [u8]>) -> Result<()> {
     work.check()?;
     let Gather { lookup, out } = work;
-    let Some(walk) = Walk::new(&lookup)? else { return Ok(()) };
+    let Some(walk) = Walk::new(&lookup)? else {
+        return Ok(());
+    };
     let table = &lookup.table;
     let table = &table.memory[element_bytes(table.memory, table.dtype, table.offset)?];
     with_type_of_size!(out.dtype.size(), T => {
@@ -42,8 +44,14 @@ pub fn gather(work: Gather<&[u8], &mut [u8]>) -> Result<()> {
 /// Carries out a scatter. It takes one thread, since any two indices may name the same element.
 pub fn scatter(work: Scatter<&[u8], &mut [u8]>) -> Result<()> {
     work.check()?;
-    let Scatter { lookup, source, accumulate } = work;
-    let Some(walk) = Walk::new(&lookup)? else { return Ok(()) };
+    let Scatter {
+        lookup,
+        source,
+        accumulate,
+    } = work;
+    let Some(walk) = Walk::new(&lookup)? else {
+        return Ok(());
+    };
     let range = element_bytes(lookup.table.memory, source.dtype, lookup.table.offset)?;
     let table = &mut lookup.table.memory[range];
     match (accumulate, source.dtype) {
@@ -58,7 +66,11 @@ pub fn scatter(work: Scatter<&[u8], &mut [u8]>) -> Result<()> {
 }
 
 fn read<T: Copy + Send + Sync>(walk: &Walk, table: &[T], out: &mut [T]) {
-    let items = Items { len: walk.count, step: 1, cost: 1 };
+    let items = Items {
+        len: walk.count,
+        step: 1,
+        cost: 1,
+    };
     Cpu::current().for_each_share(items, out, &|share, out| {
         walk.for_each_line(share.clone(), &mut |line| {
             let out = &mut out[line.items.start - share.start..][..line.items.len()];
@@ -78,7 +90,10 @@ fn write<T: Copy>(walk: &Walk, table: &mut [T], source: &[T], combine: impl Fn(T
     walk.for_each_line(0..walk.count, &mut |line| {
         let source = &source[line.items.clone()];
         if let Some(row) = walk.whole_row(&line) {
-            return table[row].iter_mut().zip(source).for_each(|(a, &b)| *a = combine(*a, b));
+            return table[row]
+                .iter_mut()
+                .zip(source)
+                .for_each(|(a, &b)| *a = combine(*a, b));
         }
         for (i, &new) in source.iter().enumerate() {
             if let Some(position) = walk.position(&line, i) {
@@ -108,26 +123,49 @@ struct Line {
 impl<'a> Walk<'a> {
     /// Returns `None` if there is nothing to visit.
     fn new(lookup: &Lookup<impl Memory, &'a [u8]>) -> Result<Option<Self>> {
-        let &Lookup { sizes, dim, len, ref table, index } = lookup;
+        let &Lookup {
+            sizes,
+            dim,
+            len,
+            ref table,
+            index,
+        } = lookup;
         if sizes.contains(&0) {
             return Ok(None);
         }
         let indices = cast(&index.memory[element_bytes(index.memory, index.dtype, index.offset)?]);
         let (count, step) = (sizes.iter().product(), table.strides[dim]);
-        Ok(Some(Self { count, loops: lookup.loops(), indices, len, step }))
+        Ok(Some(Self {
+            count,
+            loops: lookup.loops(),
+            indices,
+            len,
+            step,
+        }))
     }
 
     fn for_each_line(&self, items: Range<usize>, visit: &mut dyn FnMut(Line)) {
         let mut start = items.start;
         while start < items.end {
             let (mut rest, mut table, mut index) = (start, 0, 0);
-            for Loop { size, table_stride, index_stride } in &self.loops {
+            for Loop {
+                size,
+                table_stride,
+                index_stride,
+            } in &self.loops
+            {
                 table += rest % size * table_stride;
                 index += rest % size * index_stride;
                 rest /= size;
             }
-            let end = (start + 1).next_multiple_of(self.loops[0].size).min(items.end);
-            visit(Line { items: start..end, table, index });
+            let end = (start + 1)
+                .next_multiple_of(self.loops[0].size)
+                .min(items.end);
+            visit(Line {
+                items: start..end,
+                table,
+                index,
+            });
             start = end;
         }
     }
@@ -135,14 +173,26 @@ impl<'a> Walk<'a> {
     /// Returns where item `i` of a line lies in the table, unless its index is out of range.
     #[inline]
     fn position(&self, line: &Line, i: usize) -> Option<usize> {
-        let Loop { table_stride, index_stride, .. } = self.loops[0];
+        let Loop {
+            table_stride,
+            index_stride,
+            ..
+        } = self.loops[0];
         let place = usize::try_from(self.indices[line.index + i * index_stride]).ok()?;
         (place < self.len).then(|| line.table + i * table_stride + place * self.step)
     }
 
     /// Returns where a line lies if one index picks all of it, with no gaps, as in an embedding.
     fn whole_row(&self, line: &Line) -> Option<Range<usize>> {
-        let Loop { table_stride: 1, index_stride: 0, .. } = self.loops[0] else { return None };
-        self.position(line, 0).map(|start| start..start + line.items.len())
+        let Loop {
+            table_stride: 1,
+            index_stride: 0,
+            ..
+        } = self.loops[0]
+        else {
+            return None;
+        };
+        self.position(line, 0)
+            .map(|start| start..start + line.items.len())
     }
 }

@@ -16,7 +16,11 @@ const COLUMNS: usize = 64;
 pub fn scan(work: Scan<&[u8], &mut [u8]>) -> Result<()> {
     work.check()?;
     match work.input.dtype {
-        DType::F32 => scan_as(work, |total: f64, x: f32| total + f64::from(x), |sum| sum as f32),
+        DType::F32 => scan_as(
+            work,
+            |total: f64, x: f32| total + f64::from(x),
+            |sum| sum as f32,
+        ),
         DType::F64 => scan_as(work, |total: f64, x: f64| total + x, |sum| sum),
         _ => scan_as(work, i64::wrapping_add, |sum| sum),
     }
@@ -33,7 +37,11 @@ fn scan_as<T: Pod + Send + Sync, Total: Copy + Default>(
     let [outer, len, inner] = sizes;
     let slab_len = len * inner;
     let (input, out) = (elements::<T>(input)?, output::<T>(out, outer * slab_len)?);
-    let items = Items { len: outer, step: slab_len, cost: slab_len };
+    let items = Items {
+        len: outer,
+        step: slab_len,
+        cost: slab_len,
+    };
     Cpu::current().for_each_share(items, out, &|share, out| {
         let slabs = input[share.start * slab_len..].chunks(slab_len);
         for (slab, out) in slabs.zip(out.chunks_mut(slab_len)) {

@@ -13,7 +13,13 @@ const COST: usize = 32;
 /// Finds the positions that sort each row.
 pub fn argsort(work: ArgSort<&[u8], &mut [u8]>) -> Result<()> {
     work.check()?;
-    let ArgSort { descending, rows, len, input, out } = work;
+    let ArgSort {
+        descending,
+        rows,
+        len,
+        input,
+        out,
+    } = work;
     let out = output::<i64>(out, rows * len)?;
     if out.is_empty() {
         return Ok(());
@@ -32,9 +38,17 @@ pub fn argsort(work: ArgSort<&[u8], &mut [u8]>) -> Result<()> {
     );
     // The position breaks ties, which makes any sort stable.
     for keys in out.chunks(len) {
-        pairs.extend(keys.iter().map(|&key| if descending { !key } else { key }).zip(0..));
+        pairs.extend(
+            keys.iter()
+                .map(|&key| if descending { !key } else { key })
+                .zip(0..),
+        );
     }
-    let items = Items { len: rows, step: len, cost: len * COST };
+    let items = Items {
+        len: rows,
+        step: len,
+        cost: len * COST,
+    };
     Cpu::current().for_each_share(items, &mut pairs, &|_, pairs| {
         pairs.chunks_mut(len).for_each(<[_]>::sort_unstable);
     });
@@ -43,7 +57,9 @@ pub fn argsort(work: ArgSort<&[u8], &mut [u8]>) -> Result<()> {
 }
 
 fn fill<T: Copy>(out: &mut [i64], values: &[T], convert: impl Fn(T) -> i64) {
-    out.iter_mut().zip(values).for_each(|(out, &value)| *out = convert(value));
+    out.iter_mut()
+        .zip(values)
+        .for_each(|(out, &value)| *out = convert(value));
 }
 
 /// A float's bits rise with its magnitude. Both zeros get one key, and so does every NaN.

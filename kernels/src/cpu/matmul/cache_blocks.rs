@@ -19,7 +19,12 @@ pub const BLOCK_COLUMNS: usize = 256;
 /// each strip of [`TILE_ROWS`] rows of the matching columns of `a`.
 pub fn cache_blocks<T: Number>(level: Level, product: Product<T>, buffer: &mut [T]) {
     // exercise: cpu-gemm/cache-blocks
-    let Product { a, b, mut c, accumulate } = product;
+    let Product {
+        a,
+        b,
+        mut c,
+        accumulate,
+    } = product;
     for j in (0..b.columns).step_by(BLOCK_COLUMNS) {
         for p in (0..b.rows).step_by(BLOCK_DEPTH) {
             let block = b.block(p..p + BLOCK_DEPTH, j..j + BLOCK_COLUMNS);
@@ -28,7 +33,14 @@ pub fn cache_blocks<T: Number>(level: Level, product: Product<T>, buffer: &mut [
                 let i = strip * TILE_ROWS;
                 let a = a.block(i..i + TILE_ROWS, p..p + BLOCK_DEPTH);
                 // Every block but the first adds to what those above it left.
-                multiply_strip(level, a, buffer, c, j..j + block.columns, accumulate || p > 0);
+                multiply_strip(
+                    level,
+                    a,
+                    buffer,
+                    c,
+                    j..j + block.columns,
+                    accumulate || p > 0,
+                );
             }
         }
     }

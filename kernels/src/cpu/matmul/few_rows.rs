@@ -33,13 +33,23 @@ pub(super) fn few_rows<T: Number>(
     depth: usize,
     buffer: &mut [T],
 ) {
-    let Product { a, b, mut c, accumulate } = product;
+    let Product {
+        a,
+        b,
+        mut c,
+        accumulate,
+    } = product;
     let width = panel_width::<T>(level);
     let rows_each = depth.div_ceil(c.len().div_ceil(TILE_ROWS));
     for p in (0..b.rows).step_by(depth) {
         for j in (0..b.columns).step_by(width) {
             let panel = b.block(p..p + depth, j..j + width);
-            let View { data, row_stride, columns, .. } = panel;
+            let View {
+                data,
+                row_stride,
+                columns,
+                ..
+            } = panel;
             // A tile reads whole vectors, which the last few columns may not fill.
             let from = if columns < width {
                 pack(level, panel, width, buffer);

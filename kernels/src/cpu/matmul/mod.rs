@@ -64,12 +64,23 @@ impl Cpu {
             DType::F32 => self.gemm_as::<f32>(work, batch),
             DType::F64 => self.gemm_as::<f64>(work, batch),
             DType::I64 => self.gemm_as::<i64>(work, batch),
-            other => bail!(NotImplemented, "matrix products have no CPU kernel for {other}."),
+            other => bail!(
+                NotImplemented,
+                "matrix products have no CPU kernel for {other}."
+            ),
         }
     }
 
     fn gemm_as<T: Number>(self, work: Gemm<&[u8], &mut [u8]>, batch: Batch) -> Result<()> {
-        let Gemm { m, n, k, a, b, c, accumulate } = work;
+        let Gemm {
+            m,
+            n,
+            k,
+            a,
+            b,
+            c,
+            accumulate,
+        } = work;
         let len = batch.count.saturating_mul(m).saturating_mul(n);
         let (a, b, c) = (view::<T>(a, m, k)?, view::<T>(b, k, n)?, output(c, len)?);
         if c.is_empty() || k == 0 {
@@ -80,26 +91,59 @@ impl Cpu {
         }
         // Threads take whole products if there are enough, and otherwise share each.
         let alone = Cpu::new(self.level, 1);
-        let (between, within) =
-            if batch.count < self.threads { (alone, self) } else { (self, alone) };
+        let (between, within) = if batch.count < self.threads {
+            (alone, self)
+        } else {
+            (self, alone)
+        };
         let cost = (m * n).saturating_mul(k).div_ceil(MIN_WORK / GRAIN);
         let failure = OnceLock::new();
-        between.for_each_share(Items { len: batch.count, step: m * n, cost }, c, &|share, c| {
-            for (index, c) in share.zip(c.chunks_mut(m * n)) {
-                let a = View { data: &a.data[index * batch.a_stride..], ..a };
-                let b = View { data: &b.data[index * batch.b_stride..], ..b };
-                let product = Product { a, b, c: c.chunks_mut(n).collect(), accumulate };
-                if let Err(error) = threaded(within, product) {
-                    failure.get_or_init(|| error);
+        between.for_each_share(
+            Items {
+                len: batch.count,
+                step: m * n,
+                cost,
+            },
+            c,
+            &|share, c| {
+                for (index, c) in share.zip(c.chunks_mut(m * n)) {
+                    let a = View {
+                        data: &a.data[index * batch.a_stride..],
+                        ..a
+                    };
+                    let b = View {
+                        data: &b.data[index * batch.b_stride..],
+                        ..b
+                    };
+                    let product = Product {
+                        a,
+                        b,
+                        c: c.chunks_mut(n).collect(),
+                        accumulate,
+                    };
+                    if let Err(error) = threaded(within, product) {
+                        failure.get_or_init(|| error);
+                    }
                 }
-            }
-        });
+            },
+        );
         failure.into_inner().map_or(Ok(()), Err)
     }
 }
 
 fn view<T: Number>(matrix: Matrix<&[u8]>, rows: usize, columns: usize) -> Result<View<'_, T>> {
-    let Matrix { memory, offset, row_stride, col_stride } = matrix;
+    let Matrix {
+        memory,
+        offset,
+        row_stride,
+        col_stride,
+    } = matrix;
     let data = cast(&memory[element_bytes(memory, T::DTYPE, offset)?]);
-    Ok(View { data, rows, columns, row_stride, column_stride: col_stride })
+    Ok(View {
+        data,
+        rows,
+        columns,
+        row_stride,
+        column_stride: col_stride,
+    })
 }

@@ -29,7 +29,12 @@ pub(super) fn is_one_row<T>(product: &Product<T>) -> bool {
 /// Carries out a product that [`is_one_row`], and whose `a` is contiguous.
 pub(super) fn one_row<T: Number>(cpu: Cpu, product: Product<T>) {
     let [_, n, k] = product.sizes();
-    let Product { a, b, mut c, accumulate } = product;
+    let Product {
+        a,
+        b,
+        mut c,
+        accumulate,
+    } = product;
     let (a, c) = (&a.data[..k], &mut *c[0]);
     if !accumulate {
         c.fill(T::ZERO);
@@ -37,7 +42,11 @@ pub(super) fn one_row<T: Number>(cpu: Cpu, product: Product<T>) {
     // Threads that took half of each row would break the runs. So they take bands of whole rows,
     // each with a sum of its own. The sizes alone fix the bands, and with them the rounding.
     let has_bands = b.column_stride == 1 && k > BAND_ROWS && n.saturating_mul(k) >= 2 * GRAIN;
-    let depth = if has_bands { BAND_ROWS.max(k.div_ceil(MAX_BANDS)) } else { k };
+    let depth = if has_bands {
+        BAND_ROWS.max(k.div_ceil(MAX_BANDS))
+    } else {
+        k
+    };
     let bands = k.div_ceil(depth);
     let mut others = vec![T::ZERO; (bands - 1) * n];
 
@@ -45,9 +54,16 @@ pub(super) fn one_row<T: Number>(cpu: Cpu, product: Product<T>) {
     let share = share_len(n, GRAIN.div_ceil(depth), cpu.threads.div_ceil(bands));
     let share = share.next_multiple_of(panel_width::<T>(cpu.level));
     let mut tasks = SmallVec::<[_; MAX_BANDS]>::new();
-    for (p, sums) in (0..k).step_by(depth).zip([&mut *c].into_iter().chain(others.chunks_mut(n))) {
+    for (p, sums) in (0..k)
+        .step_by(depth)
+        .zip([&mut *c].into_iter().chain(others.chunks_mut(n)))
+    {
         for (j, sums) in (0..n).step_by(share).zip(sums.chunks_mut(share)) {
-            tasks.push((&a[p..k.min(p + depth)], b.block(p..p + depth, j..j + share), sums));
+            tasks.push((
+                &a[p..k.min(p + depth)],
+                b.block(p..p + depth, j..j + share),
+                sums,
+            ));
         }
     }
     cpu.for_each(tasks.into_iter(), &|(a, b, sums)| {
@@ -84,7 +100,10 @@ fn add_rows<T: Number, S: Simd, const ROWS: usize>(
     let mut rows = [(Vector::splat(simd, T::ZERO), a); ROWS];
     for (stream, row) in rows.iter_mut().enumerate() {
         let p = first + stream * apart;
-        *row = (Vector::splat(simd, a[p]), &b.data[p * b.row_stride..][..c.len()]);
+        *row = (
+            Vector::splat(simd, a[p]),
+            &b.data[p * b.row_stride..][..c.len()],
+        );
     }
     let mut start = 0;
     while start + lanes <= c.len() {

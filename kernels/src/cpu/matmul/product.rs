@@ -28,7 +28,13 @@ pub struct View<'a, T> {
 impl<'a, T: Number> View<'a, T> {
     /// Views a row-major matrix.
     pub fn row_major(data: &'a [T], rows: usize, columns: usize) -> Self {
-        Self { data, rows, columns, row_stride: columns, column_stride: 1 }
+        Self {
+            data,
+            rows,
+            columns,
+            row_stride: columns,
+            column_stride: 1,
+        }
     }
 
     /// Returns some of the rows and columns. A range starts inside the matrix, and is cut short
@@ -51,7 +57,13 @@ impl<'a, T: Number> View<'a, T> {
 
     /// Returns the transpose.
     pub(super) fn t(self) -> Self {
-        let Self { data, rows, columns, row_stride, column_stride } = self;
+        let Self {
+            data,
+            rows,
+            columns,
+            row_stride,
+            column_stride,
+        } = self;
         Self {
             data,
             rows: columns,
@@ -63,7 +75,13 @@ impl<'a, T: Number> View<'a, T> {
 
     /// Copies element `(i, j)` to `to[i * stride + j]`, in the quickest way for these strides.
     pub fn copy_to(self, level: Level, to: &mut [T], stride: usize) {
-        let Self { data, rows, columns, row_stride, column_stride } = self;
+        let Self {
+            data,
+            rows,
+            columns,
+            row_stride,
+            column_stride,
+        } = self;
         if column_stride == 1 {
             with_simd!(level, simd => for i in 0..rows {
                 let row = &data[i * row_stride..][..columns];
@@ -108,7 +126,11 @@ impl<T: Number> Product<'_, T> {
     pub fn split_rows(mut self, rows: usize) -> [Self; 2] {
         let [m, _, k] = self.sizes();
         let (top, bottom) = (self.a.block(0..rows, 0..k), self.a.block(rows..m, 0..k));
-        let rest = Self { a: bottom, c: self.c.split_off(rows), ..self };
+        let rest = Self {
+            a: bottom,
+            c: self.c.split_off(rows),
+            ..self
+        };
         [Self { a: top, ..self }, rest]
     }
 
@@ -117,8 +139,26 @@ impl<T: Number> Product<'_, T> {
     #[track_caller]
     pub fn split_columns(self, columns: usize) -> [Self; 2] {
         let [_, n, k] = self.sizes();
-        let (left, right) = (self.b.block(0..k, 0..columns), self.b.block(0..k, columns..n));
-        let (first, rest) = self.c.into_iter().map(|row| row.split_at_mut(columns)).unzip();
-        [Self { b: left, c: first, ..self }, Self { b: right, c: rest, ..self }]
+        let (left, right) = (
+            self.b.block(0..k, 0..columns),
+            self.b.block(0..k, columns..n),
+        );
+        let (first, rest) = self
+            .c
+            .into_iter()
+            .map(|row| row.split_at_mut(columns))
+            .unzip();
+        [
+            Self {
+                b: left,
+                c: first,
+                ..self
+            },
+            Self {
+                b: right,
+                c: rest,
+                ..self
+            },
+        ]
     }
 }

@@ -27,7 +27,9 @@ pub fn tile<T: Number, S: Simd, const VECTORS: usize>(
     let lanes = Vector::<T, S>::LANES;
     let zeros = [Vector::splat(simd, T::ZERO); VECTORS];
     let mut sums = [zeros; TILE_ROWS];
-    let Some(last) = a[0].len().checked_sub(1) else { return sums };
+    let Some(last) = a[0].len().checked_sub(1) else {
+        return sums;
+    };
     let mut step = std::convert::identity(
         #[inline(always)]
         |p: usize, b_row: &[T]| {
@@ -72,7 +74,11 @@ pub fn register_tiles(level: Level, [m, n, k]: [usize; 3], a: &[f32], b: &[f32],
     for (strip, c) in rows.chunks_mut(TILE_ROWS).enumerate() {
         let a = a.block(strip * TILE_ROWS..(strip + 1) * TILE_ROWS, 0..k);
         for j in (0..n).step_by(width) {
-            let panel = if j < whole { (&b.data[j..], n) } else { (&edge[..], width) };
+            let panel = if j < whole {
+                (&b.data[j..], n)
+            } else {
+                (&edge[..], width)
+            };
             multiply_panel(level, a, panel, c, j..n.min(j + width), false);
         }
     }

@@ -37,7 +37,14 @@ pub fn multiply_strip<T: Number>(
     let width = panel_width::<T>(level);
     for (index, start) in columns.clone().step_by(width).enumerate() {
         let panel = (&packed[index * a.columns * width..], width);
-        multiply_panel(level, a, panel, c, start..columns.end.min(start + width), accumulate);
+        multiply_panel(
+            level,
+            a,
+            panel,
+            c,
+            start..columns.end.min(start + width),
+            accumulate,
+        );
     }
 }
 
@@ -50,7 +57,11 @@ pub(super) fn multiply_panel<T: Number>(
     columns: Range<usize>,
     accumulate: bool,
 ) {
-    let target = Target { c, columns, accumulate };
+    let target = Target {
+        c,
+        columns,
+        accumulate,
+    };
     with_simd!(level, simd => narrowest(simd, a, panel, target));
 }
 
@@ -88,13 +99,20 @@ impl<T: Number> Target<'_, '_, T> {
         let lanes = Vector::<T, S>::LANES;
         if self.c.len() == TILE_ROWS && self.columns.len() == VECTORS * lanes {
             // A whole tile goes straight from its registers.
-            #[expect(clippy::needless_range_loop, reason = "constant bounds get it unrolled")]
+            #[expect(
+                clippy::needless_range_loop,
+                reason = "constant bounds get it unrolled"
+            )]
             for i in 0..TILE_ROWS {
                 let row = &mut self.c[i][self.columns.start..][..VECTORS * lanes];
                 for v in 0..VECTORS {
                     let (sum, to) = (sums[i][v], &mut row[v * lanes..]);
-                    if self.accumulate { sum + Vector::load(sum.simd(), to) } else { sum }
-                        .store(to);
+                    if self.accumulate {
+                        sum + Vector::load(sum.simd(), to)
+                    } else {
+                        sum
+                    }
+                    .store(to);
                 }
             }
             return;

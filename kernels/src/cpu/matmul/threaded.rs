@@ -83,7 +83,11 @@ pub(super) fn threaded<T: Number>(cpu: Cpu, product: Product<T>) -> Result<()> {
     }
     let is_unpacked = is_short && b.column_stride == 1 && b.row_stride >= n;
     // Parts as wide as a block cost no more packing, and a thread that is held up takes fewer.
-    let most = if cpu.threads == 1 || is_unpacked { 1 } else { PARTS_EACH };
+    let most = if cpu.threads == 1 || is_unpacked {
+        1
+    } else {
+        PARTS_EACH
+    };
     let each = (n / BLOCK_COLUMNS / cpu.threads).clamp(1, most);
     let parts = split(product, cpu.threads * each, panel_width::<T>(level));
     cpu.for_each(parts.into_iter(), &|part| {
@@ -105,16 +109,35 @@ pub(super) fn threaded<T: Number>(cpu: Cpu, product: Product<T>) -> Result<()> {
 /// large factor is then on the left with contiguous rows, and only the small one is packed.
 fn turned_over<T: Number>(cpu: Cpu, product: Product<T>) -> Result<()> {
     let [m, n, _] = product.sizes();
-    let Product { a, b, mut c, accumulate } = product;
+    let Product {
+        a,
+        b,
+        mut c,
+        accumulate,
+    } = product;
     let mut turned = scratch(n, m)?;
     if accumulate {
         for (i, row) in c.iter().enumerate() {
-            turned[i..].iter_mut().step_by(m).zip(&**row).for_each(|(to, &from)| *to = from);
+            turned[i..]
+                .iter_mut()
+                .step_by(m)
+                .zip(&**row)
+                .for_each(|(to, &from)| *to = from);
         }
     }
-    threaded(cpu, Product { a: b.t(), b: a.t(), c: turned.chunks_mut(m).collect(), accumulate })?;
+    threaded(
+        cpu,
+        Product {
+            a: b.t(),
+            b: a.t(),
+            c: turned.chunks_mut(m).collect(),
+            accumulate,
+        },
+    )?;
     for (i, row) in c.iter_mut().enumerate() {
-        row.iter_mut().zip(turned[i..].iter().step_by(m)).for_each(|(to, &from)| *to = from);
+        row.iter_mut()
+            .zip(turned[i..].iter().step_by(m))
+            .for_each(|(to, &from)| *to = from);
     }
     Ok(())
 }

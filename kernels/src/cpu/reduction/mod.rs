@@ -48,7 +48,11 @@ impl Cpu {
             DType::F32 => self.reduce_as::<f32>(work),
             DType::F64 => self.reduce_as::<f64>(work),
             DType::I64 => self.reduce_as::<i64>(work),
-            other => bail!(NotImplemented, "{:?} has no CPU kernel for {other}.", work.op),
+            other => bail!(
+                NotImplemented,
+                "{:?} has no CPU kernel for {other}.",
+                work.op
+            ),
         }
     }
 
@@ -58,12 +62,22 @@ impl Cpu {
         match work.input.dtype {
             DType::F32 => self.softmax_as::<f32>(work),
             DType::F64 => self.softmax_as::<f64>(work),
-            other => bail!(NotImplemented, "softmax takes float32 or float64, not {other}."),
+            other => bail!(
+                NotImplemented,
+                "softmax takes float32 or float64, not {other}."
+            ),
         }
     }
 
     fn reduce_as<T: Number>(self, work: Reduce<&[u8], &mut [u8]>) -> Result<()> {
-        let Reduce { op, outer, len, inner, input, out } = work;
+        let Reduce {
+            op,
+            outer,
+            len,
+            inner,
+            input,
+            out,
+        } = work;
         let input = elements::<T>(input)?;
         let tree = Tree { cpu: self, op };
         match op {
@@ -71,24 +85,47 @@ impl Cpu {
             ReduceOp::Sum if len == 0 => output(out, outer * inner)?.fill(T::ZERO),
             ReduceOp::Prod if len == 0 => output(out, outer * inner)?.fill(T::ONE),
             ReduceOp::Sum | ReduceOp::Prod | ReduceOp::Max | ReduceOp::Min => {
-                tree.each_slab(input, [len, inner], output(out, outer * inner)?, &Tree::reduce);
+                tree.each_slab(
+                    input,
+                    [len, inner],
+                    output(out, outer * inner)?,
+                    &Tree::reduce,
+                );
             }
             ReduceOp::ArgMax | ReduceOp::ArgMin => {
-                tree.each_slab(input, [len, inner], output(out, outer * inner)?, &Tree::locate);
+                tree.each_slab(
+                    input,
+                    [len, inner],
+                    output(out, outer * inner)?,
+                    &Tree::locate,
+                );
             }
         }
         Ok(())
     }
 
     fn softmax_as<T: Float>(self, work: Softmax<&[u8], &mut [u8]>) -> Result<()> {
-        let Softmax { log, rows, len, input, out } = work;
+        let Softmax {
+            log,
+            rows,
+            len,
+            input,
+            out,
+        } = work;
         let (input, out) = (elements::<T>(input)?, output::<T>(out, rows * len)?);
         if out.is_empty() {
             return Ok(());
         }
-        let items = Items { len: rows, step: len, cost: len * SOFTMAX_COST };
+        let items = Items {
+            len: rows,
+            step: len,
+            cost: len * SOFTMAX_COST,
+        };
         self.for_each_share(items, out, &|share, out| {
-            for (row, out) in input[share.start * len..].chunks(len).zip(out.chunks_mut(len)) {
+            for (row, out) in input[share.start * len..]
+                .chunks(len)
+                .zip(out.chunks_mut(len))
+            {
                 with_simd!(self.level, simd => softmax_row(simd, row, out, log));
             }
         });

@@ -30,9 +30,16 @@ impl Tree {
         out: &mut [R],
         on_slab: OnSlab<T, R>,
     ) {
-        let items = Items { len: out.len() / inner, step: inner, cost: len * inner };
-        let (between, within) =
-            if items.len < self.cpu.threads { (self.alone(), self) } else { (self, self.alone()) };
+        let items = Items {
+            len: out.len() / inner,
+            step: inner,
+            cost: len * inner,
+        };
+        let (between, within) = if items.len < self.cpu.threads {
+            (self.alone(), self)
+        } else {
+            (self, self.alone())
+        };
         between.cpu.for_each_share(items, out, &|share, out| {
             let slabs = input[share.start * len * inner..].chunks(len * inner);
             for (slab, out) in slabs.zip(out.chunks_mut(inner)) {
@@ -46,17 +53,26 @@ impl Tree {
         let (width, rows) = (out.len(), slab.len() / out.len());
         let most_rows = if width == 1 { GRAIN } else { FAN_IN };
         if rows <= most_rows {
-            return if width == 1 { out[0] = self.row(slab) } else { self.columns(slab, out) };
+            return if width == 1 {
+                out[0] = self.row(slab)
+            } else {
+                self.columns(slab, out)
+            };
         }
         let band = rows.div_ceil(FAN_IN).next_multiple_of(most_rows) * width;
         let mut partial = vec![T::ZERO; slab.len().div_ceil(band) * width];
-        let items = Items { len: partial.len() / width, step: width, cost: band };
-        self.cpu.for_each_share(items, &mut partial, &|share, partial| {
-            let bands = slab[share.start * band..].chunks(band);
-            for (band, out) in bands.zip(partial.chunks_mut(width)) {
-                self.alone().reduce(band, out);
-            }
-        });
+        let items = Items {
+            len: partial.len() / width,
+            step: width,
+            cost: band,
+        };
+        self.cpu
+            .for_each_share(items, &mut partial, &|share, partial| {
+                let bands = slab[share.start * band..].chunks(band);
+                for (band, out) in bands.zip(partial.chunks_mut(width)) {
+                    self.alone().reduce(band, out);
+                }
+            });
         self.reduce(&partial, out);
     }
 
@@ -92,22 +108,33 @@ impl Tree {
 
     fn columns<T: Number>(self, slab: &[T], out: &mut [T]) {
         let (width, rows) = (out.len(), slab.len() / out.len());
-        self.cpu.for_each_share(Items { len: width, step: 1, cost: rows }, out, &|share, out| {
-            let matrix = &slab[share.start..];
-            with_simd!(self.cpu.level, simd => match self.op {
-                ReduceOp::Sum => fold_columns(simd, matrix, rows, width, out, Vector::add),
-                ReduceOp::Prod => fold_columns(simd, matrix, rows, width, out, Vector::mul),
-                ReduceOp::Max | ReduceOp::ArgMax => {
-                    fold_columns(simd, matrix, rows, width, out, maximum)
-                }
-                ReduceOp::Min | ReduceOp::ArgMin => {
-                    fold_columns(simd, matrix, rows, width, out, minimum)
-                }
-            });
-        });
+        self.cpu.for_each_share(
+            Items {
+                len: width,
+                step: 1,
+                cost: rows,
+            },
+            out,
+            &|share, out| {
+                let matrix = &slab[share.start..];
+                with_simd!(self.cpu.level, simd => match self.op {
+                    ReduceOp::Sum => fold_columns(simd, matrix, rows, width, out, Vector::add),
+                    ReduceOp::Prod => fold_columns(simd, matrix, rows, width, out, Vector::mul),
+                    ReduceOp::Max | ReduceOp::ArgMax => {
+                        fold_columns(simd, matrix, rows, width, out, maximum)
+                    }
+                    ReduceOp::Min | ReduceOp::ArgMin => {
+                        fold_columns(simd, matrix, rows, width, out, minimum)
+                    }
+                });
+            },
+        );
     }
 
     fn alone(self) -> Self {
-        Self { cpu: Cpu::new(self.cpu.level, 1), ..self }
+        Self {
+            cpu: Cpu::new(self.cpu.level, 1),
+            ..self
+        }
     }
 }

@@ -32,14 +32,20 @@ impl<T: Number, S: Simd> Vector<T, S> {
     /// Puts `value` in every lane.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn splat(simd: S, value: T) -> Self {
-        Self { simd, lanes: T::splat(simd, value) }
+        Self {
+            simd,
+            lanes: T::splat(simd, value),
+        }
     }
 
     /// Loads the first `LANES` elements of `from`. Panics if there are fewer.
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     pub fn load(simd: S, from: &[T]) -> Self {
-        let mut vector = Self { simd, lanes: bytemuck::Zeroable::zeroed() };
+        let mut vector = Self {
+            simd,
+            lanes: bytemuck::Zeroable::zeroed(),
+        };
         vector.as_mut_slice().copy_from_slice(&from[..Self::LANES]);
         vector
     }
@@ -49,7 +55,10 @@ impl<T: Number, S: Simd> Vector<T, S> {
     pub fn load_partial(simd: S, from: &[T], fill: T) -> Self {
         let from = &from[..from.len().min(Self::LANES)];
         let choices = (T::load_first(simd, from), T::splat(simd, fill));
-        Self { simd, lanes: T::select(simd, T::first_lanes(simd, from.len()), choices) }
+        Self {
+            simd,
+            lanes: T::select(simd, T::first_lanes(simd, from.len()), choices),
+        }
     }
 
     /// Stores into the first `LANES` elements of `to`. Panics if there are fewer.
@@ -95,25 +104,37 @@ impl<T: Number, S: Simd> Vector<T, S> {
     /// Returns `self * factor + addend`, rounded once where the processor can.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn mul_add(self, factor: Self, addend: Self) -> Self {
-        Self { lanes: T::mul_add(self.simd, (self.lanes, factor.lanes), addend.lanes), ..self }
+        Self {
+            lanes: T::mul_add(self.simd, (self.lanes, factor.lanes), addend.lanes),
+            ..self
+        }
     }
 
     /// Says where `self == other`. A NaN equals nothing, not even itself.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn equal(self, other: Self) -> Mask<T, S> {
-        Mask { simd: self.simd, lanes: T::equal(self.simd, (self.lanes, other.lanes)) }
+        Mask {
+            simd: self.simd,
+            lanes: T::equal(self.simd, (self.lanes, other.lanes)),
+        }
     }
 
     /// Says where `self < other`: never where either is NaN.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn less(self, other: Self) -> Mask<T, S> {
-        Mask { simd: self.simd, lanes: T::less(self.simd, (self.lanes, other.lanes)) }
+        Mask {
+            simd: self.simd,
+            lanes: T::less(self.simd, (self.lanes, other.lanes)),
+        }
     }
 
     /// Says where `self <= other`: never where either is NaN.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn less_or_equal(self, other: Self) -> Mask<T, S> {
-        Mask { simd: self.simd, lanes: T::less_or_equal(self.simd, (self.lanes, other.lanes)) }
+        Mask {
+            simd: self.simd,
+            lanes: T::less_or_equal(self.simd, (self.lanes, other.lanes)),
+        }
     }
 
     /// Says where a lane is NaN: nowhere, for integers.
@@ -125,7 +146,10 @@ impl<T: Number, S: Simd> Vector<T, S> {
     /// Moves each lane `by` places up. Those that fall off the end come back in at lane 0.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn rotate(self, by: usize) -> Self {
-        Self { lanes: T::rotate(self.simd, self.lanes, by), ..self }
+        Self {
+            lanes: T::rotate(self.simd, self.lanes, by),
+            ..self
+        }
     }
 
     /// Combines the lanes into one number, half of them with the other half at each step.
@@ -142,7 +166,10 @@ impl<T: Float, S: Simd> Vector<T, S> {
     /// Returns the square roots.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn sqrt(self) -> Self {
-        Self { lanes: T::sqrt(self.simd, self.lanes), ..self }
+        Self {
+            lanes: T::sqrt(self.simd, self.lanes),
+            ..self
+        }
     }
 
     /// Returns `e` to the power of each lane. For `f32` this is
@@ -171,7 +198,10 @@ impl<S: Simd> Vector<f32, S> {
         #[cfg(target_arch = "x86_64")]
         if let Some(simd) = (&self.simd as &dyn Any).downcast_ref::<pulp::x86::V4>() {
             let [x, n] = [bytemuck::cast(self.lanes), bytemuck::cast(n.lanes)];
-            return Self { lanes: bytemuck::cast(simd.avx512f._mm512_scalef_ps(x, n)), ..self };
+            return Self {
+                lanes: bytemuck::cast(simd.avx512f._mm512_scalef_ps(x, n)),
+                ..self
+            };
         }
         // A single `f32` cannot hold so wide a range of powers, but two factors can.
         let half = (n * Self::splat(self.simd, 0.5)).round();
@@ -190,8 +220,17 @@ impl<S: Simd> Vector<f32, S> {
         let m = simd.add_u32s(fraction, simd.splat_u32s(LOWEST));
         let exponent = simd.wrapping_dyn_shr_u32s(moved, simd.splat_u32s(23));
         let biased = simd.add_u32s(exponent, simd.splat_u32s(Self::ROUNDER.to_bits()));
-        let biased = Self { simd, lanes: bytemuck::cast(biased) };
-        (Self { simd, lanes: bytemuck::cast(m) }, biased - Self::splat(simd, Self::ROUNDER + 127.0))
+        let biased = Self {
+            simd,
+            lanes: bytemuck::cast(biased),
+        };
+        (
+            Self {
+                simd,
+                lanes: bytemuck::cast(m),
+            },
+            biased - Self::splat(simd, Self::ROUNDER + 127.0),
+        )
     }
 
     /// Builds 2^self by writing `self + 127` into a float's exponent field.
@@ -200,7 +239,10 @@ impl<S: Simd> Vector<f32, S> {
         let simd = self.simd;
         let biased = self + Self::splat(simd, Self::ROUNDER + 127.0);
         let bits = simd.wrapping_dyn_shl_u32s(bytemuck::cast(biased.lanes), simd.splat_u32s(23));
-        Self { simd, lanes: bytemuck::cast(bits) }
+        Self {
+            simd,
+            lanes: bytemuck::cast(bits),
+        }
     }
 }
 
@@ -208,13 +250,19 @@ impl<T: Number, S: Simd> Mask<T, S> {
     /// Takes each lane from `yes` or from `no`: the `if` of vector code.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn select(self, yes: Vector<T, S>, no: Vector<T, S>) -> Vector<T, S> {
-        Vector { lanes: T::select(self.simd, self.lanes, (yes.lanes, no.lanes)), ..yes }
+        Vector {
+            lanes: T::select(self.simd, self.lanes, (yes.lanes, no.lanes)),
+            ..yes
+        }
     }
 
     /// Returns 1 in the lanes that say yes, and 0 in the others.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn to_vector(self) -> Vector<T, S> {
-        self.select(Vector::splat(self.simd, T::ONE), Vector::splat(self.simd, T::ZERO))
+        self.select(
+            Vector::splat(self.simd, T::ONE),
+            Vector::splat(self.simd, T::ZERO),
+        )
     }
 
     /// Returns the first lane that says yes.
@@ -222,7 +270,11 @@ impl<T: Number, S: Simd> Mask<T, S> {
     pub fn first(self) -> Option<usize> {
         let ones = self.to_vector();
         let any = ones.reduce(Vector::add) != T::ZERO;
-        if any { ones.as_slice().iter().position(|&lane| lane == T::ONE) } else { None }
+        if any {
+            ones.as_slice().iter().position(|&lane| lane == T::ONE)
+        } else {
+            None
+        }
     }
 }
 
@@ -252,7 +304,10 @@ impl<T: Number, S: Simd> Neg for Vector<T, S> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn neg(self) -> Self {
-        Self { lanes: T::neg(self.simd, self.lanes), ..self }
+        Self {
+            lanes: T::neg(self.simd, self.lanes),
+            ..self
+        }
     }
 }
 
@@ -261,7 +316,10 @@ impl<T: Number, S: Simd> Not for Mask<T, S> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn not(self) -> Self {
-        Self { lanes: T::not(self.simd, self.lanes), ..self }
+        Self {
+            lanes: T::not(self.simd, self.lanes),
+            ..self
+        }
     }
 }
 
@@ -270,6 +328,9 @@ impl<T: Number, S: Simd> BitOr for Mask<T, S> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn bitor(self, other: Self) -> Self {
-        Self { lanes: T::or(self.simd, self.lanes, other.lanes), ..self }
+        Self {
+            lanes: T::or(self.simd, self.lanes, other.lanes),
+            ..self
+        }
     }
 }

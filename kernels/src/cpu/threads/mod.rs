@@ -20,7 +20,9 @@ pub const GRAIN: usize = 1 << 16;
 const MAX_THREADS: usize = 1024;
 
 pub(super) static COUNT: LazyLock<usize> = LazyLock::new(|| {
-    let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|text| text.parse().ok());
+    let asked = std::env::var("RAYON_NUM_THREADS")
+        .ok()
+        .and_then(|text| text.parse().ok());
     let count = asked.or_else(|| std::thread::available_parallelism().ok());
     count.map_or(1, NonZero::get).min(MAX_THREADS)
 });
@@ -32,7 +34,10 @@ pub(super) static COUNT: LazyLock<usize> = LazyLock::new(|| {
 static POOL: LazyLock<Option<(ThreadPool, u32)>> = LazyLock::new(|| {
     let helpers = NonZero::new(*COUNT - 1)?;
     let builder = ThreadPoolBuilder::new().num_threads(helpers.get());
-    let pool = builder.thread_name(|index| format!("minitorch-{index}")).build().ok()?;
+    let pool = builder
+        .thread_name(|index| format!("minitorch-{index}"))
+        .build()
+        .ok()?;
     Some((pool, std::process::id()))
 });
 
@@ -95,7 +100,10 @@ impl Cpu {
             return work(0..len, out);
         }
         let share = share_len(len, GRAIN.div_ceil(cost), self.threads);
-        let parts = out.chunks_mut(share * step).take(len.div_ceil(share)).enumerate();
+        let parts = out
+            .chunks_mut(share * step)
+            .take(len.div_ceil(share))
+            .enumerate();
         self.for_each(parts, &|(index, out)| {
             work(index * share..len.min((index + 1) * share), out);
         });

@@ -22,18 +22,31 @@ pub fn max_pool(work: MaxPool<&[u8], &mut [u8]>) -> Result<()> {
 }
 
 fn max_pool_as<T: Number>(work: MaxPool<&[u8], &mut [u8]>) -> Result<()> {
-    let MaxPool { windows, input, indices, out } = work;
+    let MaxPool {
+        windows,
+        input,
+        indices,
+        out,
+    } = work;
     let (planes, [down, across]) = (windows.planes, windows.slides);
     let (image_len, pooled_len) = (down.size * across.size, down.count * across.count);
     let input = elements::<T>(input)?;
-    let (out, indices) = (output(out, planes * pooled_len)?, output(indices, planes * pooled_len)?);
+    let (out, indices) = (
+        output(out, planes * pooled_len)?,
+        output(indices, planes * pooled_len)?,
+    );
     let reaches = |slide: Slide| Vec::from_iter((0..slide.count).map(|it| slide.reach(it)));
     let (rows, columns) = (reaches(down), reaches(across));
 
     let cpu = Cpu::current();
     let share = share_len(planes, GRAIN.div_ceil(image_len), cpu.threads);
-    let outputs = out.chunks_mut(share * pooled_len).zip(indices.chunks_mut(share * pooled_len));
-    cpu.for_each(input.chunks(share * image_len).zip(outputs), &|(images, (out, indices))| {
+    let outputs = out
+        .chunks_mut(share * pooled_len)
+        .zip(indices.chunks_mut(share * pooled_len));
+    cpu.for_each(input.chunks(share * image_len).zip(outputs), &|(
+        images,
+        (out, indices),
+    )| {
         let mut results = out.iter_mut().zip(indices);
         for image in images.chunks(image_len) {
             for rows in &rows {
@@ -56,7 +69,10 @@ fn largest<T: Number>(
     let (mut best, mut index) = (T::LOWEST, rows.start * across.size + columns.start);
     let mut row = rows.start;
     while row < rows.end {
-        let (mut at, end) = (row * across.size + columns.start, row * across.size + columns.end);
+        let (mut at, end) = (
+            row * across.size + columns.start,
+            row * across.size + columns.end,
+        );
         while at < end {
             let x = image[at];
             let wins = (x > best) | x.partial_cmp(&x).is_none();
@@ -82,13 +98,22 @@ pub fn unpool(work: Unpool<&[u8], &mut [u8]>) -> Result<()> {
 }
 
 fn unpool_as<T: Number>(
-    Unpool { windows, input, indices, out }: Unpool<&[u8], &mut [u8]>,
+    Unpool {
+        windows,
+        input,
+        indices,
+        out,
+    }: Unpool<&[u8], &mut [u8]>,
     add: impl Fn(T, T) -> T + Sync,
 ) -> Result<()> {
     let (planes, [down, across]) = (windows.planes, windows.slides);
     let (image_len, pooled_len) = (down.size * across.size, down.count * across.count);
     let (input, indices) = (elements::<T>(input)?, elements::<i64>(indices)?);
-    let items = Items { len: planes, step: image_len, cost: image_len };
+    let items = Items {
+        len: planes,
+        step: image_len,
+        cost: image_len,
+    };
     Cpu::current().for_each_share(items, output(out, planes * image_len)?, &|share, out| {
         for (plane, image) in share.zip(out.chunks_mut(image_len)) {
             image.fill(T::ZERO);

@@ -21,13 +21,29 @@ pub fn unfold(work: Unfold<&[u8], &mut [u8]>) -> Result<()> {
 }
 
 fn unfold_as<T: Number>(work: Unfold<&[u8], &mut [u8]>, add: fn(T, T) -> T) -> Result<()> {
-    let Unfold { windows, fold, input, out } = work;
+    let Unfold {
+        windows,
+        fold,
+        input,
+        out,
+    } = work;
     let [image_len, columns_len]: [usize; 2] =
         [&windows.images()[1..], &windows.columns()[1..]].map(|sizes| sizes.iter().product());
-    let (from, to) = if fold { (columns_len, image_len) } else { (image_len, columns_len) };
-    let (input, out) = (elements::<T>(input)?, output::<T>(out, windows.planes * to)?);
+    let (from, to) = if fold {
+        (columns_len, image_len)
+    } else {
+        (image_len, columns_len)
+    };
+    let (input, out) = (
+        elements::<T>(input)?,
+        output::<T>(out, windows.planes * to)?,
+    );
     let (level, taps) = (Level::current(), taps(windows.slides));
-    let items = Items { len: windows.planes, step: to, cost: columns_len };
+    let items = Items {
+        len: windows.planes,
+        step: to,
+        cost: columns_len,
+    };
     Cpu::current().for_each_share(items, out, &|share, out| {
         for (plane, out) in input[share.start * from..].chunks(from).zip(out.chunks_mut(to)) {
             out.fill(T::ZERO);
@@ -69,7 +85,13 @@ fn move_plane<T: Number, S: Simd>(
     input: &[T],
     out: &mut [T],
 ) {
-    for &Tap { rows, len, element, column } in taps {
+    for &Tap {
+        rows,
+        len,
+        element,
+        column,
+    } in taps
+    {
         for row in 0..rows {
             let element = element + row * down.stride * across.size;
             let column = column + row * across.count;
@@ -83,7 +105,8 @@ fn move_plane<T: Number, S: Simd>(
                 (false, step) => (0..len).for_each(|i| out[column + i] = input[element + i * step]),
                 (true, step) => {
                     let sums = out[element..].iter_mut().step_by(step);
-                    sums.zip(&input[column..][..len]).for_each(|(sum, &x)| *sum = add(*sum, x));
+                    sums.zip(&input[column..][..len])
+                        .for_each(|(sum, &x)| *sum = add(*sum, x));
                 }
             }
         }
@@ -96,6 +119,11 @@ fn move_run<T: Number, S: Simd, const ADD: bool>(simd: S, from: &[T], to: &mut [
     let lanes = Vector::<T, S>::LANES;
     for (from, to) in from[..to.len()].chunks(lanes).zip(to.chunks_mut(lanes)) {
         let x = Vector::load_partial(simd, from, T::ZERO);
-        (if ADD { x + Vector::load_partial(simd, to, T::ZERO) } else { x }).store_partial(to);
+        (if ADD {
+            x + Vector::load_partial(simd, to, T::ZERO)
+        } else {
+            x
+        })
+        .store_partial(to);
     }
 }

@@ -62,8 +62,17 @@ impl Allocation {
     }
 
     fn adopt(home: Stream, pointer: DevicePointer, origin: Origin) -> Result<Self> {
-        let ready = home.has_siblings().then(|| home.record_event()).transpose()?;
-        let shared = Shared { pointer, origin, home, ready, visitors: Mutex::new(0) };
+        let ready = home
+            .has_siblings()
+            .then(|| home.record_event())
+            .transpose()?;
+        let shared = Shared {
+            pointer,
+            origin,
+            home,
+            ready,
+            visitors: Mutex::new(0),
+        };
         Ok(Self(ManuallyDrop::new(Arc::new(shared))))
     }
 
@@ -79,12 +88,21 @@ impl Allocation {
 
     /// Returns the first byte's address, for work that is about to be queued on `stream`.
     pub fn pointer_for(&self, stream: &Stream) -> Result<DevicePointer> {
-        let Shared { pointer, home, ready, visitors, .. } = &**self.0;
+        let Shared {
+            pointer,
+            home,
+            ready,
+            visitors,
+            ..
+        } = &**self.0;
         if stream.is_captured {
             capture::keep(self);
         } else if stream != home {
             let mut visitors = lock(visitors);
-            if let Some(ready) = ready.as_ref().filter(|_| *visitors >> stream.index & 1 == 0) {
+            if let Some(ready) = ready
+                .as_ref()
+                .filter(|_| *visitors >> stream.index & 1 == 0)
+            {
                 stream.wait_event(ready)?;
             }
             *visitors |= 1 << stream.index;
@@ -96,7 +114,9 @@ impl Allocation {
     /// the memory is another library's. A fault that it meets then is also left for the next wait.
     pub fn free(self) -> Result<()> {
         capture::recycle(&self);
-        let Some(shared) = Arc::into_inner(ManuallyDrop::into_inner(self.0)) else { return Ok(()) };
+        let Some(shared) = Arc::into_inner(ManuallyDrop::into_inner(self.0)) else {
+            return Ok(());
+        };
         let (home, visitors) = (shared.home, *lock(&shared.visitors));
         for index in (0..STREAMS).filter(|index| visitors >> index & 1 == 1) {
             let last_use = Stream::from_pool(home.device(), index)?.record_event()?;

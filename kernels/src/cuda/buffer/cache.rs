@@ -25,7 +25,10 @@ struct Memory {
 
 impl Memory {
     fn new(stream: StreamId, nbytes: usize) -> Result<Self> {
-        Ok(Self { pointer: driver()?.allocate(stream, nbytes)?, stream })
+        Ok(Self {
+            pointer: driver()?.allocate(stream, nbytes)?,
+            stream,
+        })
     }
 }
 
@@ -52,10 +55,21 @@ impl Cached {
     /// Returns at least `nbytes` for work queued on `home` from now on, and their address.
     pub fn new(home: Stream, nbytes: usize) -> Result<(Self, DevicePointer)> {
         let is_checked = driver()?.checks_memory();
-        let exact = is_checked.then(|| Memory::new(home.id, nbytes)).transpose()?;
-        let system = |size| (!is_checked).then(|| Memory::new(home.id, size)).transpose();
+        let exact = is_checked
+            .then(|| Memory::new(home.id, nbytes))
+            .transpose()?;
+        let system = |size| {
+            (!is_checked)
+                .then(|| Memory::new(home.id, size))
+                .transpose()
+        };
         let mut loan = cache(home.device())?.allocate(nbytes, home.index, system)?;
-        let pointer = loan.memory().as_ref().or(exact.as_ref()).expect("one is there").pointer;
+        let pointer = loan
+            .memory()
+            .as_ref()
+            .or(exact.as_ref())
+            .expect("one is there")
+            .pointer;
         Ok((Self { loan, exact }, pointer))
     }
 
@@ -69,7 +83,10 @@ impl Cached {
 /// Returns how many bytes a device's live buffers and graphs hold, as
 /// `torch.cuda.memory_allocated` does. It needs no GPU.
 pub fn memory_allocated(device: usize) -> usize {
-    CACHES.get(device).and_then(OnceLock::get).map_or(0, |cache| cache.stats().allocated)
+    CACHES
+        .get(device)
+        .and_then(OnceLock::get)
+        .map_or(0, |cache| cache.stats().allocated)
 }
 
 /// Returns the statistics of a device's allocator.

@@ -36,8 +36,14 @@ impl DeviceBuffer {
             "out of memory: asked for {nbytes} bytes, but cuda:{device} has only {memory} in all.\n\
              Use smaller tensors or a smaller batch."
         );
-        let allocation = (nbytes > 0).then(|| Allocation::new(device, nbytes)).transpose()?;
-        Ok(Self { device, nbytes, allocation })
+        let allocation = (nbytes > 0)
+            .then(|| Allocation::new(device, nbytes))
+            .transpose()?;
+        Ok(Self {
+            device,
+            nbytes,
+            allocation,
+        })
     }
 
     /// Stands for another library's memory. `owner` is dropped when our work on it is done.
@@ -54,7 +60,11 @@ impl DeviceBuffer {
     ) -> Result<Self> {
         properties(device)?;
         let allocation = (nbytes > 0).then(|| Allocation::foreign(device, pointer, owner));
-        Ok(Self { device, nbytes, allocation: allocation.transpose()? })
+        Ok(Self {
+            device,
+            nbytes,
+            allocation: allocation.transpose()?,
+        })
     }
 
     /// Returns the device that holds the bytes.
@@ -71,7 +81,9 @@ impl DeviceBuffer {
     ///
     /// In a [`Graph`](super::Graph), every replay writes the bytes as they are now.
     pub fn write(&mut self, byte_offset: usize, bytes: &[u8]) -> Result<()> {
-        let Some((stream, to)) = self.locate(byte_offset, bytes.len())? else { return Ok(()) };
+        let Some((stream, to)) = self.locate(byte_offset, bytes.len())? else {
+            return Ok(());
+        };
         // SAFETY: `locate` found all the bytes inside this buffer.
         unsafe {
             if stream.is_captured {
@@ -84,7 +96,9 @@ impl DeviceBuffer {
 
     /// Waits for the device's current stream, then fills `bytes` from `byte_offset` on.
     pub fn read(&self, byte_offset: usize, bytes: &mut [u8]) -> Result<()> {
-        let Some((stream, from)) = self.locate(byte_offset, bytes.len())? else { return Ok(()) };
+        let Some((stream, from)) = self.locate(byte_offset, bytes.len())? else {
+            return Ok(());
+        };
         stream.refuse_capture("reading a GPU's memory")?;
         // SAFETY: `locate` found all the bytes inside this buffer.
         unsafe { driver()?.copy_to_host(stream.id, from, bytes)? };
@@ -101,7 +115,9 @@ impl DeviceBuffer {
         // exercise: cuda-kernels/transfer
         let nbytes = self.nbytes;
         ensure!(
-            byte_offset.checked_add(len).is_some_and(|end| end <= nbytes),
+            byte_offset
+                .checked_add(len)
+                .is_some_and(|end| end <= nbytes),
             Index,
             "cannot copy {len} bytes at offset {byte_offset} of a buffer of {nbytes} bytes.\n\
              The offset and the length both count bytes, not elements."
@@ -110,7 +126,10 @@ impl DeviceBuffer {
             return Ok(None);
         };
         let stream = current_stream(self.device)?;
-        Ok(Some((stream, allocation.pointer_for(&stream)? + byte_offset as u64)))
+        Ok(Some((
+            stream,
+            allocation.pointer_for(&stream)? + byte_offset as u64,
+        )))
         // end exercise
     }
 
@@ -124,7 +143,9 @@ impl DeviceBuffer {
             "a kernel on cuda:{current} cannot use memory on cuda:{device}.\n\
              Move all its operands to one device."
         );
-        let Some(allocation) = &self.allocation else { return Ok(0) };
+        let Some(allocation) = &self.allocation else {
+            return Ok(0);
+        };
         let start = allocation.pointer_for(&current_stream(device)?)?;
         Ok(start.wrapping_add(offset.wrapping_mul(dtype.size()) as u64))
     }

@@ -23,7 +23,10 @@ pub fn open() -> Result<Box<dyn Driver>> {
         multiprocessors: 2,
         memory: sim::DEVICE_BYTES,
     };
-    Ok(Box::new(Simulator { devices: vec![device; sim::DEVICES], ..Simulator::default() }))
+    Ok(Box::new(Simulator {
+        devices: vec![device; sim::DEVICES],
+        ..Simulator::default()
+    }))
 }
 
 /// Runs `work`, and returns the simulator's counts for each kernel that it launches on this thread.
@@ -36,7 +39,11 @@ pub fn count_launches(work: impl FnOnce() -> Result<()>) -> Result<Vec<Profile>>
 
 fn convert(error: sim::Error) -> Error {
     let out_of_memory = matches!(error, sim::Error::OutOfMemory(_));
-    let kind = if out_of_memory { ErrorKind::OutOfMemory } else { ErrorKind::Runtime };
+    let kind = if out_of_memory {
+        ErrorKind::OutOfMemory
+    } else {
+        ErrorKind::Runtime
+    };
     Error::new(kind, error.to_string())
 }
 
@@ -86,7 +93,10 @@ impl Driver for Simulator {
     }
 
     fn allocate(&self, stream: StreamId, nbytes: usize) -> Result<DevicePointer> {
-        self.streams.get(stream.raw).allocate(nbytes).map_err(convert)
+        self.streams
+            .get(stream.raw)
+            .allocate(nbytes)
+            .map_err(convert)
     }
 
     unsafe fn free(&self, stream: StreamId, pointer: DevicePointer) -> Result<()> {
@@ -99,7 +109,10 @@ impl Driver for Simulator {
         from: &[u8],
         to: DevicePointer,
     ) -> Result<()> {
-        self.streams.get(stream.raw).upload(from, to).map_err(convert)
+        self.streams
+            .get(stream.raw)
+            .upload(from, to)
+            .map_err(convert)
     }
 
     unsafe fn copy_to_host(
@@ -108,12 +121,18 @@ impl Driver for Simulator {
         from: DevicePointer,
         to: &mut [u8],
     ) -> Result<()> {
-        self.streams.get(stream.raw).download(from, to).map_err(convert)
+        self.streams
+            .get(stream.raw)
+            .download(from, to)
+            .map_err(convert)
     }
 
     fn create_stream(&self, device: usize) -> Result<StreamId> {
         let stream = sim::Stream::new(device).map_err(convert)?;
-        Ok(StreamId { device, raw: self.streams.add(stream) })
+        Ok(StreamId {
+            device,
+            raw: self.streams.add(stream),
+        })
     }
 
     fn synchronize_stream(&self, stream: StreamId) -> Result<()> {
@@ -126,11 +145,16 @@ impl Driver for Simulator {
 
     fn record_event(&self, stream: StreamId) -> Result<EventId> {
         let event = self.streams.get(stream.raw).record();
-        Ok(EventId { device: stream.device, raw: self.events.add(event) })
+        Ok(EventId {
+            device: stream.device,
+            raw: self.events.add(event),
+        })
     }
 
     fn wait_event(&self, stream: StreamId, event: EventId) -> Result<()> {
-        self.streams.get(stream.raw).wait(&self.events.get(event.raw));
+        self.streams
+            .get(stream.raw)
+            .wait(&self.events.get(event.raw));
         Ok(())
     }
 
@@ -139,14 +163,20 @@ impl Driver for Simulator {
     }
 
     fn synchronize_event_keeping_fault(&self, event: EventId) -> Result<()> {
-        self.events.get(event.raw).synchronize_keeping_fault().map_err(convert)
+        self.events
+            .get(event.raw)
+            .synchronize_keeping_fault()
+            .map_err(convert)
     }
 
     fn elapsed(&self, start: EventId, end: EventId) -> Result<Duration> {
         match [start, end].map(|event| self.events.get(event.raw).time()) {
             [Some(start), Some(end)] => Ok(end.saturating_duration_since(start)),
             _ => {
-                crate::bail!(Runtime, "an event has not happened yet.\nSynchronize on both first.")
+                crate::bail!(
+                    Runtime,
+                    "an event has not happened yet.\nSynchronize on both first."
+                )
             }
         }
     }
@@ -157,7 +187,10 @@ impl Driver for Simulator {
 
     fn compile(&self, _device: usize, source: &Source, entry: &str) -> Result<FunctionId> {
         let file = sim::Source::new(source.path, source.text);
-        let files = source.headers.iter().fold(file, |files, it| files.header(it.name, it.text));
+        let files = source
+            .headers
+            .iter()
+            .fold(file, |files, it| files.header(it.name, it.text));
         let kernel = sim::Kernel::compile(&files, entry).map_err(convert)?;
         Ok(FunctionId(self.kernels.add(kernel)))
     }
@@ -170,12 +203,19 @@ impl Driver for Simulator {
         arguments: &[&[u8]],
     ) -> Result<()> {
         if let Some(captured) = lock(&self.captures).get_mut(&stream) {
-            captured.push((function, grid, arguments.iter().map(|bytes| bytes.to_vec()).collect()));
+            captured.push((
+                function,
+                grid,
+                arguments.iter().map(|bytes| bytes.to_vec()).collect(),
+            ));
             return Ok(());
         }
         let launch = sim::Launch::new(grid.blocks, grid.threads).shared(grid.shared_bytes as usize);
         let kernel = self.kernels.get(function.0);
-        self.streams.get(stream.raw).launch(&kernel, launch, arguments).map_err(convert)
+        self.streams
+            .get(stream.raw)
+            .launch(&kernel, launch, arguments)
+            .map_err(convert)
     }
 
     fn checks_memory(&self) -> bool {
@@ -189,15 +229,21 @@ impl Driver for Simulator {
 
     fn end_capture(&self, stream: StreamId) -> Result<GraphId> {
         let captured = lock(&self.captures).remove(&stream).unwrap_or_default();
-        Ok(GraphId { device: stream.device, raw: self.graphs.add(captured.into()) })
+        Ok(GraphId {
+            device: stream.device,
+            raw: self.graphs.add(captured.into()),
+        })
     }
 
     unsafe fn launch_graph(&self, stream: StreamId, graph: GraphId) -> Result<()> {
-        self.graphs.get(graph.raw).iter().try_for_each(|(function, grid, arguments)| {
-            let arguments: Vec<_> = arguments.iter().map(Vec::as_slice).collect();
-            // SAFETY: the launch was sound when it was captured, and its memory is still live.
-            unsafe { self.launch(stream, *function, *grid, &arguments) }
-        })
+        self.graphs
+            .get(graph.raw)
+            .iter()
+            .try_for_each(|(function, grid, arguments)| {
+                let arguments: Vec<_> = arguments.iter().map(Vec::as_slice).collect();
+                // SAFETY: the launch was sound when it was captured, and its memory is still live.
+                unsafe { self.launch(stream, *function, *grid, &arguments) }
+            })
     }
 
     fn destroy_graph(&self, graph: GraphId) {

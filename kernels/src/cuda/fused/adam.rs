@@ -49,14 +49,23 @@ impl AdamStep {
         grad_mean_square: [Dense<&DeviceBuffer>; 3],
         parameter_mean_square: [Dense<&mut DeviceBuffer>; 3],
     ) -> Result<()> {
-        let written = parameter_mean_square.map(|Dense { memory, dtype, offset }| Dense {
-            memory: &*memory,
-            dtype,
-            offset,
-        });
+        let written = parameter_mean_square.map(
+            |Dense {
+                 memory,
+                 dtype,
+                 offset,
+             }| Dense {
+                memory: &*memory,
+                dtype,
+                offset,
+            },
+        );
         on_device(written[0].memory.device(), || {
             let mut pointers = [0; 6];
-            for (pointer, x) in pointers.iter_mut().zip(written.iter().chain(&grad_mean_square)) {
+            for (pointer, x) in pointers
+                .iter_mut()
+                .zip(written.iter().chain(&grad_mean_square))
+            {
                 x.check(F32, &[len])?;
                 *pointer = x.memory.pointer(F32, x.offset)?;
             }

@@ -41,7 +41,12 @@ impl FusedKernel {
     pub fn new(program: Program) -> Result<Self> {
         let count = program.check()?;
         let most_lanes = source::most_lanes(&program);
-        Ok(Self { program, count, most_lanes, kernels: Default::default() })
+        Ok(Self {
+            program,
+            count,
+            most_lanes,
+            kernels: Default::default(),
+        })
     }
 
     /// Returns the program.
@@ -94,7 +99,11 @@ impl FusedKernel {
         feeds: &[Feed<&DeviceBuffer>],
         outputs: &[&mut DeviceBuffer],
     ) -> Result<(SmallVec<[Parameter; 8]>, usize)> {
-        let Self { program, most_lanes, .. } = self;
+        let Self {
+            program,
+            most_lanes,
+            ..
+        } = self;
         let mut is_aligned = true;
         let mut pointer = |buffer: &DeviceBuffer, dtype: DType, offset, strides: &[usize]| {
             let pointer = buffer.pointer(dtype, offset)?;
@@ -104,7 +113,12 @@ impl FusedKernel {
         };
         let mut parameters = SmallVec::new();
         for (store, buffer) in program.stores.iter().zip(outputs) {
-            parameters.push(pointer(buffer, program.steps[store.step].dtype, 0, &store.strides)?);
+            parameters.push(pointer(
+                buffer,
+                program.steps[store.step].dtype,
+                0,
+                &store.strides,
+            )?);
         }
         for (load, &feed) in program.loads.iter().zip(feeds) {
             let strides = load.strides.as_deref().unwrap_or_default();
@@ -126,7 +140,10 @@ impl FusedKernel {
 fn kernel_for(text: String) -> &'static Kernel {
     static KERNELS: Mutex<BTreeMap<&str, &Kernel>> = Mutex::new(BTreeMap::new());
     static HEADERS: LazyLock<Vec<Header>> = LazyLock::new(|| {
-        let lanes = Header { name: "lanes.cuh", text: include_str!("lanes.cuh") };
+        let lanes = Header {
+            name: "lanes.cuh",
+            text: include_str!("lanes.cuh"),
+        };
         [OPERATOR_HEADERS, &[lanes]].concat()
     });
     let mut kernels = lock(&KERNELS);
@@ -135,8 +152,14 @@ fn kernel_for(text: String) -> &'static Kernel {
     }
     // Placed beside the operators' headers, so that a message names those by their real paths.
     let (path, text) = ("kernels/src/cuda/map/generated.cu", &*text.leak());
-    let kernel =
-        Box::leak(Box::new(Kernel::new(Source { path, text, headers: &HEADERS }, "fused")));
+    let kernel = Box::leak(Box::new(Kernel::new(
+        Source {
+            path,
+            text,
+            headers: &HEADERS,
+        },
+        "fused",
+    )));
     kernels.insert(text, kernel);
     kernel
 }

@@ -11,22 +11,42 @@ use crate::work::Program;
 
 /// Returns each operand in memory, the stores first.
 fn in_memory(program: &Program) -> impl Iterator<Item = (DType, &[usize])> {
-    let stores = program.stores.iter().map(|to| (program.steps[to.step].dtype, &to.strides[..]));
-    stores.chain(program.loads.iter().filter_map(|x| Some((x.dtype, x.strides.as_deref()?))))
+    let stores = program
+        .stores
+        .iter()
+        .map(|to| (program.steps[to.step].dtype, &to.strides[..]));
+    stores.chain(
+        program
+            .loads
+            .iter()
+            .filter_map(|x| Some((x.dtype, x.strides.as_deref()?))),
+    )
 }
 
 /// Returns how many elements a thread can serve, if the operands start at aligned addresses: 16
 /// bytes of the widest, or else one.
 pub(super) fn most_lanes(program: &Program) -> usize {
     let contiguous = in_memory(program).filter(|(_, strides)| strides[0] == 1);
-    let lanes = 16 / contiguous.map(|(dtype, _)| dtype.size()).max().unwrap_or(16);
+    let lanes = 16
+        / contiguous
+            .map(|(dtype, _)| dtype.size())
+            .max()
+            .unwrap_or(16);
     let rows_are_whole = program.sizes.len() == 1 || program.sizes[0].is_multiple_of(lanes);
-    if rows_are_whole && moves_together(&program.stores[0].strides, lanes) { lanes } else { 1 }
+    if rows_are_whole && moves_together(&program.stores[0].strides, lanes) {
+        lanes
+    } else {
+        1
+    }
 }
 
 /// Says whether every thread's elements of an operand are side by side, and aligned if the first is.
 pub(super) fn moves_together(strides: &[usize], lanes: usize) -> bool {
-    lanes > 1 && strides[0] == 1 && strides[1..].iter().all(|stride| stride.is_multiple_of(lanes))
+    lanes > 1
+        && strides[0] == 1
+        && strides[1..]
+            .iter()
+            .all(|stride| stride.is_multiple_of(lanes))
 }
 
 /// Returns the kernel `fused`, in which a thread serves `lanes` indices along dimension 0.
@@ -46,7 +66,9 @@ pub(super) fn source(program: &Program, lanes: usize) -> String {
         if let Some(strides) = &load.strides {
             parameters.push(format!("const {stored}* __restrict__ in{n}"));
             let (how, place) = access(&format!("in{n}"), strides, lanes);
-            body.push(format!("auto lanes{n} = load_{how}<{lanes}>({place}, count);"));
+            body.push(format!(
+                "auto lanes{n} = load_{how}<{lanes}>({place}, count);"
+            ));
             in_loop.push(format!("{stored} x{n} = lanes{n}.items[lane];"));
         } else {
             parameters.push(format!("Number<{stored}> in{n}"));
@@ -76,10 +98,15 @@ pub(super) fn source(program: &Program, lanes: usize) -> String {
 fn find_index(program: &Program, lanes: usize) -> Vec<String> {
     let (sizes, last) = (&program.sizes, program.sizes.len() - 1);
     let reach = |(_, strides): (DType, &[usize])| {
-        let steps = sizes.iter().zip(strides).map(|(size, stride)| size.saturating_mul(*stride));
+        let steps = sizes
+            .iter()
+            .zip(strides)
+            .map(|(size, stride)| size.saturating_mul(*stride));
         steps.fold(0, usize::saturating_add)
     };
-    let largest = in_memory(program).map(reach).fold(sizes.iter().product(), usize::max);
+    let largest = in_memory(program)
+        .map(reach)
+        .fold(sizes.iter().product(), usize::max);
     // 32-bit arithmetic is much the faster on a GPU.
     let index = if largest < 1 << 31 { "u32" } else { "u64" };
 
@@ -87,8 +114,16 @@ fn find_index(program: &Program, lanes: usize) -> Vec<String> {
     let mut lines = vec![format!("{index} index = ({thread}) * {lanes};")];
     let mut inside = 1;
     for (dim, size) in sizes.iter().enumerate() {
-        let divide = if dim == 0 { String::new() } else { format!(" / {inside}") };
-        let wrap = if dim == last { String::new() } else { format!(" % {size}") };
+        let divide = if dim == 0 {
+            String::new()
+        } else {
+            format!(" / {inside}")
+        };
+        let wrap = if dim == last {
+            String::new()
+        } else {
+            format!(" % {size}")
+        };
         lines.push(format!("{index} d{dim} = index{divide}{wrap};"));
         inside *= size;
     }
@@ -103,9 +138,16 @@ fn find_index(program: &Program, lanes: usize) -> Vec<String> {
 /// Returns which function of `lanes.cuh` moves an operand, and its arguments before `count`.
 fn access(pointer: &str, strides: &[usize], lanes: usize) -> (&'static str, String) {
     let mut address = pointer.to_owned();
-    for (dim, &stride) in strides.iter().enumerate().filter(|&(_, &stride)| stride > 0) {
-        address +=
-            &if stride == 1 { format!(" + d{dim}") } else { format!(" + d{dim} * {stride}") };
+    for (dim, &stride) in strides
+        .iter()
+        .enumerate()
+        .filter(|&(_, &stride)| stride > 0)
+    {
+        address += &if stride == 1 {
+            format!(" + d{dim}")
+        } else {
+            format!(" + d{dim} * {stride}")
+        };
     }
     if moves_together(strides, lanes) {
         ("together", address)

@@ -22,7 +22,11 @@ pub(super) fn statement(program: &Program, index: usize) -> String {
     let (name, rest) = signature(step.op, step.compute);
     let arguments: Vec<String> = step.terms.iter().map(argument).chain(rest).collect();
     let value = format!("rounded({name}::apply({}))", arguments.join(", "));
-    format!("{} t{index} = {};", cpp_type(step.dtype), converted(&value, step.compute, step.dtype))
+    format!(
+        "{} t{index} = {};",
+        cpp_type(step.dtype),
+        converted(&value, step.compute, step.dtype)
+    )
     // end exercise
 }
 
@@ -41,7 +45,11 @@ fn signature(op: MapOp, compute: DType) -> (&'static str, Vec<String>) {
 
 /// Returns an expression of dtype `to` for one of dtype `from`.
 fn converted(expression: &str, from: DType, to: DType) -> String {
-    if from == to { expression.into() } else { format!("convert<{}>({expression})", cpp_type(to)) }
+    if from == to {
+        expression.into()
+    } else {
+        format!("convert<{}>({expression})", cpp_type(to))
+    }
 }
 
 /// Returns an expression for exactly `value` in a compute type.

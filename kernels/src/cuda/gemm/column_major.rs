@@ -43,13 +43,23 @@ impl BlasCall {
             let lines = |transposed, len, step, count, gap| {
                 let leading = if count == 1 { len } else { gap };
                 let fits = (len == 1 || step == 1) && leading >= len;
-                fits.then_some(BlasOperand { factor, transposed, leading })
+                fits.then_some(BlasOperand {
+                    factor,
+                    transposed,
+                    leading,
+                })
             };
             lines(false, cols, across, rows, down).or(lines(true, rows, down, cols, across))
         };
         // A row-major `c` is a column-major `c.t()`, which is `b.t() @ a.t()`.
-        let operands = [transpose_of(Factor::B, [k, n], b)?, transpose_of(Factor::A, [m, k], a)?];
-        Some(Self { sizes: [n, m, k], operands })
+        let operands = [
+            transpose_of(Factor::B, [k, n], b)?,
+            transpose_of(Factor::A, [m, k], a)?,
+        ];
+        Some(Self {
+            sizes: [n, m, k],
+            operands,
+        })
         // end exercise
     }
 }

@@ -51,8 +51,14 @@ pub enum GemmRung {
 
 impl GemmRung {
     /// Every rung, lowest first.
-    pub const ALL: &[Self] =
-        &[Self::Naive, Self::Coalesced, Self::Shared, Self::Registers, Self::Vectors, Self::Warps];
+    pub const ALL: &[Self] = &[
+        Self::Naive,
+        Self::Coalesced,
+        Self::Shared,
+        Self::Registers,
+        Self::Vectors,
+        Self::Warps,
+    ];
 
     /// Returns whether this rung's kernel has been written.
     pub fn is_solved(self) -> bool {
@@ -63,15 +69,33 @@ impl GemmRung {
     pub(super) fn best_for(work: &Work, batch: Batch) -> Self {
         let fills_tile = |rung: Self| !rung.loads_vectors() || work.m.min(work.n) > 64;
         let suits = |&rung: &Self| rung.is_solved() && rung.takes(work, batch) && fills_tile(rung);
-        Self::ALL.iter().copied().rfind(suits).unwrap_or(Self::Naive)
+        Self::ALL
+            .iter()
+            .copied()
+            .rfind(suits)
+            .unwrap_or(Self::Naive)
     }
 
     fn loads_vectors(self) -> bool {
         matches!(self, Self::Vectors | Self::Warps)
     }
 
-    fn takes(self, &Gemm { n, k, a, b, ref c, .. }: &Work, batch: Batch) -> bool {
-        let counts = [n, k, a.offset, b.offset, c.offset, a.row_stride, b.row_stride];
+    fn takes(
+        self,
+        &Gemm {
+            n, k, a, b, ref c, ..
+        }: &Work,
+        batch: Batch,
+    ) -> bool {
+        let counts = [
+            n,
+            k,
+            a.offset,
+            b.offset,
+            c.offset,
+            a.row_stride,
+            b.row_stride,
+        ];
         !self.loads_vectors()
             || (c.dtype, a.col_stride, b.col_stride) == (DType::F32, 1, 1)
                 && counts
@@ -104,10 +128,21 @@ impl GemmRung {
         );
         let dtype = work.c.dtype;
         if !matches!(dtype, DType::I64 | DType::F32 | DType::F64) {
-            bail!(NotImplemented, "no CUDA kernel multiplies matrices of {dtype}.");
+            bail!(
+                NotImplemented,
+                "no CUDA kernel multiplies matrices of {dtype}."
+            );
         }
-        let template: &[_] = if self.loads_vectors() { &[] } else { &[cpp_type(dtype)] };
-        let kernels = if batch.count > 1 { &BATCHED_KERNELS } else { &KERNELS };
+        let template: &[_] = if self.loads_vectors() {
+            &[]
+        } else {
+            &[cpp_type(dtype)]
+        };
+        let kernels = if batch.count > 1 {
+            &BATCHED_KERNELS
+        } else {
+            &KERNELS
+        };
         on_device(work.c.memory.device(), || {
             Product::for_each_slab(&work, batch, |product, count| {
                 let mut grid = self.grid(product.m as usize, product.n as usize)?;

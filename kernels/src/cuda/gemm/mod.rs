@@ -20,8 +20,11 @@ use crate::work::{Batch, Gemm};
 
 pub(super) type Work<'a> = Gemm<&'a DeviceBuffer, &'a mut DeviceBuffer>;
 
-static CUBLAS_ALLOWED: LazyLock<AtomicBool> =
-    LazyLock::new(|| std::env::var_os("MINITORCH_CUBLAS").is_none_or(|value| value != "0").into());
+static CUBLAS_ALLOWED: LazyLock<AtomicBool> = LazyLock::new(|| {
+    std::env::var_os("MINITORCH_CUBLAS")
+        .is_none_or(|value| value != "0")
+        .into()
+});
 
 /// Says whether products may use cuBLAS. At first it may, unless `MINITORCH_CUBLAS` is `0`.
 pub fn allow_cublas(allowed: bool) {
@@ -54,7 +57,15 @@ pub(super) fn offer_to_cublas(work: &Work, batch: Batch) -> Result<bool> {
 
 /// Queues `work` and returns true, unless cuBLAS cannot take its sizes or strides.
 fn try_cublas(cublas: &Cublas, work: &Work, batch: Batch) -> Result<bool> {
-    let &Gemm { m, n, k, a, b, ref c, accumulate } = work;
+    let &Gemm {
+        m,
+        n,
+        k,
+        a,
+        b,
+        ref c,
+        accumulate,
+    } = work;
     if [batch.count, m, n, k].contains(&0) {
         return Ok(false);
     }
@@ -77,14 +88,28 @@ fn try_cublas(cublas: &Cublas, work: &Work, batch: Batch) -> Result<bool> {
         let matrix = if operand.factor == Factor::A { a } else { b };
         matrix.memory.pointer(c.dtype, matrix.offset)
     });
-    let batch_stride = |factor| if factor == Factor::A { batch.a_stride } else { batch.b_stride };
-    let batch_strides = [batch_stride(first.factor), batch_stride(second.factor), m * n];
+    let batch_stride = |factor| {
+        if factor == Factor::A {
+            batch.a_stride
+        } else {
+            batch.b_stride
+        }
+    };
+    let batch_strides = [
+        batch_stride(first.factor),
+        batch_stride(second.factor),
+        m * n,
+    ];
     let arguments = CublasGemm {
         dtype: c.dtype,
         accumulate,
         sizes: call.sizes.map(|size| size as i32),
         transposed: [first.transposed, second.transposed],
-        pointers: [first_start?, second_start?, c.memory.pointer(c.dtype, c.offset)?],
+        pointers: [
+            first_start?,
+            second_start?,
+            c.memory.pointer(c.dtype, c.offset)?,
+        ],
         leading: leading.map(|step| step as i32),
         count: batch.count as i32,
         batch_strides: batch_strides.map(|step| step as i64),

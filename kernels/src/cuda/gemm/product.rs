@@ -43,19 +43,42 @@ impl Product {
         batch: Batch,
         launch: impl Fn(Self, u32) -> Result<()>,
     ) -> Result<()> {
-        let &Gemm { m, n, k, a, b, ref c, accumulate } = work;
+        let &Gemm {
+            m,
+            n,
+            k,
+            a,
+            b,
+            ref c,
+            accumulate,
+        } = work;
         if [batch.count, m, n].contains(&0) {
             return Ok(());
         }
         let from = |x: Matrix<&DeviceBuffer>, batch_stride, corner: [usize; 3]| -> Result<_> {
             let strides = [batch_stride, x.row_stride, x.col_stride];
             // With a `k` of 0 nothing is read, and the factors' strides have not been checked.
-            let skipped = corner.iter().zip(strides).map(|(at, stride)| at.wrapping_mul(stride));
-            let data = x.memory.pointer(c.dtype, skipped.fold(x.offset, usize::wrapping_add))?;
+            let skipped = corner
+                .iter()
+                .zip(strides)
+                .map(|(at, stride)| at.wrapping_mul(stride));
+            let data = x
+                .memory
+                .pointer(c.dtype, skipped.fold(x.offset, usize::wrapping_add))?;
             let [batch_stride, row_stride, col_stride] = strides.map(|stride| stride as u64);
-            Ok(DeviceMatrix { data, batch_stride, row_stride, col_stride })
+            Ok(DeviceMatrix {
+                data,
+                batch_stride,
+                row_stride,
+                col_stride,
+            })
         };
-        let c = Matrix { memory: &*c.memory, offset: c.offset, row_stride: n, col_stride: 1 };
+        let c = Matrix {
+            memory: &*c.memory,
+            offset: c.offset,
+            row_stride: n,
+            col_stride: 1,
+        };
         for first in (0..batch.count).step_by(MAX_BATCH) {
             for top in (0..m).step_by(SLAB) {
                 for left in (0..n).step_by(SLAB) {

@@ -53,7 +53,9 @@ pub fn refusal(being_done: &str) -> Error {
 
 /// Returns the stream that takes the work meant for `stream`.
 pub fn stand_in(stream: Stream) -> Result<Stream> {
-    let Some(id) = STREAM.get() else { return Ok(stream) };
+    let Some(id) = STREAM.get() else {
+        return Ok(stream);
+    };
     ensure!(
         id.device == stream.device(),
         Runtime,
@@ -61,13 +63,20 @@ pub fn stand_in(stream: Stream) -> Result<Stream> {
         id.device,
         stream.device()
     );
-    Ok(Stream { id, is_captured: true, ..stream })
+    Ok(Stream {
+        id,
+        is_captured: true,
+        ..stream
+    })
 }
 
 /// Gives the graph a share in memory that one of its kernels is about to be told of.
 pub fn keep(allocation: &Allocation) {
     GATHERED.with_borrow_mut(|gathered| {
-        gathered.memory.entry(allocation.id()).or_insert_with(|| allocation.share());
+        gathered
+            .memory
+            .entry(allocation.id())
+            .or_insert_with(|| allocation.share());
     });
 }
 
@@ -80,9 +89,16 @@ pub fn allocate(
     if STREAM.get().is_none_or(|stream| stream.device != device) {
         return fresh();
     }
-    let size = if driver()?.checks_memory() { nbytes } else { size_class(nbytes).max(nbytes) };
+    let size = if driver()?.checks_memory() {
+        nbytes
+    } else {
+        size_class(nbytes).max(nbytes)
+    };
     let spare = GATHERED.with_borrow_mut(|gathered| {
-        let spare = gathered.spares.take(size, 0).filter(|spare| spare.size == size)?;
+        let spare = gathered
+            .spares
+            .take(size, 0)
+            .filter(|spare| spare.size == size)?;
         Some(gathered.memory[&spare.memory].share())
     });
     if let Some(spare) = spare {
@@ -99,7 +115,11 @@ pub fn recycle(allocation: &Allocation) {
     if is_capturing() {
         GATHERED.with_borrow_mut(|gathered| {
             if let Some(&size) = gathered.sizes.get(&allocation.id()) {
-                gathered.spares.push(Block { memory: allocation.id(), size, stream: 0 });
+                gathered.spares.push(Block {
+                    memory: allocation.id(),
+                    size,
+                    stream: 0,
+                });
             }
         });
     }

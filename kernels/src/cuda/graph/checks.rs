@@ -64,8 +64,13 @@ fn add(device: usize, check: RangeCheck) -> Result<DevicePointer> {
         None => upload(device, &vec![0; MOST_CHECKS * size_of::<Verdict>()])?,
     };
     GATHERED.with_borrow_mut(|gathered| {
-        let checks =
-            &mut gathered.checks.get_or_insert(Checks { verdicts, checks: Vec::new() }).checks;
+        let checks = &mut gathered
+            .checks
+            .get_or_insert(Checks {
+                verdicts,
+                checks: Vec::new(),
+            })
+            .checks;
         ensure!(
             checks.len() < MOST_CHECKS,
             Runtime,
@@ -80,7 +85,10 @@ fn add(device: usize, check: RangeCheck) -> Result<DevicePointer> {
 /// Notes that a graph with checks has been queued on `stream`.
 pub(super) fn expect(stream: Stream, graph: &Arc<Recording>) {
     UNREPORTED.with_borrow_mut(|unreported| {
-        if !unreported.iter().any(|(on, other)| *on == stream && Arc::ptr_eq(other, graph)) {
+        if !unreported
+            .iter()
+            .any(|(on, other)| *on == stream && Arc::ptr_eq(other, graph))
+        {
             unreported.push((stream, Arc::clone(graph)));
         }
     });
@@ -89,12 +97,21 @@ pub(super) fn expect(stream: Stream, graph: &Arc<Recording>) {
 /// Returns the first failure in this thread's replays on the streams that it `has_waited_for`.
 pub fn report(has_waited_for: impl Fn(Stream) -> bool) -> Result<()> {
     let done = UNREPORTED.try_with(|unreported| {
-        unreported.borrow_mut().extract_if(.., |(on, _)| has_waited_for(*on)).collect::<Vec<_>>()
+        unreported
+            .borrow_mut()
+            .extract_if(.., |(on, _)| has_waited_for(*on))
+            .collect::<Vec<_>>()
     });
     let collect = |(stream, graph): (Stream, Arc<Recording>)| {
-        graph.checks.as_ref().map_or(Ok(()), |checks| checks.collect(stream))
+        graph
+            .checks
+            .as_ref()
+            .map_or(Ok(()), |checks| checks.collect(stream))
     };
-    done.unwrap_or_default().into_iter().map(collect).fold(Ok(()), Result::and)
+    done.unwrap_or_default()
+        .into_iter()
+        .map(collect)
+        .fold(Ok(()), Result::and)
 }
 
 impl Checks {
@@ -104,7 +121,9 @@ impl Checks {
         let bytes = bytemuck::cast_slice_mut(&mut verdicts);
         // SAFETY: the memory holds `MOST_CHECKS` verdicts, and lives as long as the graph.
         unsafe { driver()?.copy_to_host(stream.id, self.verdicts, bytes)? };
-        let Some(at) = verdicts.iter().position(|&[failed, _]| failed != 0) else { return Ok(()) };
+        let Some(at) = verdicts.iter().position(|&[failed, _]| failed != 0) else {
+            return Ok(());
+        };
         let zeros = vec![0; size_of_val(&verdicts[..])];
         // SAFETY: as above.
         unsafe { driver()?.copy_to_device(stream.id, &zeros, self.verdicts)? };

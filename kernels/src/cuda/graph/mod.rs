@@ -56,7 +56,12 @@ impl Graph {
     /// A wrong index, class or integer divisor is reported by this thread's next call that waits
     /// for that stream.
     pub fn replay(&self) -> Result<()> {
-        let Recording { device, id, memory, checks } = &*self.0;
+        let Recording {
+            device,
+            id,
+            memory,
+            checks,
+        } = &*self.0;
         let stream = current_stream(*device)?;
         stream.refuse_capture("replaying another graph")?;
         for allocation in memory {
@@ -72,7 +77,9 @@ impl Graph {
 
 impl std::fmt::Debug for Graph {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Graph").field("device", &self.0.device).finish_non_exhaustive()
+        f.debug_struct("Graph")
+            .field("device", &self.0.device)
+            .finish_non_exhaustive()
     }
 }
 
@@ -101,14 +108,23 @@ impl Session {
         static STREAMS: [Mutex<Option<StreamId>>; MAX_DEVICES] =
             [const { Mutex::new(None) }; MAX_DEVICES];
         let (driver, running) = (driver()?, running_stream(device)?);
-        let mut session =
-            Self { stream: lock(&STREAMS[device]), running: running.id, has_begun: false };
-        let stream = session.stream.map_or_else(|| driver.create_stream(device), Ok)?;
+        let mut session = Self {
+            stream: lock(&STREAMS[device]),
+            running: running.id,
+            has_begun: false,
+        };
+        let stream = session
+            .stream
+            .map_or_else(|| driver.create_stream(device), Ok)?;
         *session.stream = Some(stream);
         if let Some(cublas) = driver.cublas() {
             // Left to itself, cuBLAS would allocate scratch memory in every replay. These are the
             // sizes that it takes by default, so it chooses the same kernels as outside a graph.
-            let nbytes = if properties(device)?.capability.0 >= 9 { 32 << 20 } else { 4 << 20 };
+            let nbytes = if properties(device)?.capability.0 >= 9 {
+                32 << 20
+            } else {
+                4 << 20
+            };
             let scratch = Allocation::on(running, nbytes)?;
             capture::keep(&scratch);
             let pointer = scratch.pointer_for(&running)?;
@@ -126,7 +142,12 @@ impl Session {
         capture::divert(None);
         let gathered = GATHERED.take();
         let (device, memory) = (self.running.device, gathered.memory.into_values().collect());
-        let mut recording = Recording { device, id: None, memory, checks: gathered.checks };
+        let mut recording = Recording {
+            device,
+            id: None,
+            memory,
+            checks: gathered.checks,
+        };
         if let Some(stream) = self.stream.filter(|_| std::mem::take(&mut self.has_begun)) {
             recording.id = Some(driver()?.end_capture(stream)?);
         }

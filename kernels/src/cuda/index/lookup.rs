@@ -37,7 +37,9 @@ pub fn gather(work: Gather<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
     work.check()?;
     let Gather { lookup, out } = work;
     on_device(out.memory.device(), || {
-        let Some((arguments, grid)) = prepare(&lookup, lookup.table.memory)? else { return Ok(()) };
+        let Some((arguments, grid)) = prepare(&lookup, lookup.table.memory)? else {
+            return Ok(());
+        };
         let to = out.memory.pointer(out.dtype, out.offset)?;
         // SAFETY: these are the kernel's parameters. The operands' bounds were checked, and the
         // kernel checks each index.
@@ -51,21 +53,35 @@ pub fn gather(work: Gather<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
 /// are not, some of what they bring may be lost.
 pub fn scatter(work: Scatter<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
     work.check()?;
-    let Scatter { lookup, source, accumulate } = work;
+    let Scatter {
+        lookup,
+        source,
+        accumulate,
+    } = work;
     let (device, dtype) = (lookup.table.memory.device(), source.dtype);
     on_device(device, || {
-        let Some((arguments, grid)) = prepare(&lookup, lookup.table.memory)? else { return Ok(()) };
+        let Some((arguments, grid)) = prepare(&lookup, lookup.table.memory)? else {
+            return Ok(());
+        };
         let mut from = source.memory.pointer(dtype, source.offset)?;
         if !accumulate {
             // SAFETY: as in `gather`.
             return unsafe { SCATTER.launch(&[type_of_size(dtype)], grid, &[&arguments, &from]) };
         }
-        let partial_sums = if arguments.index_len > FAN_IN { arguments.count as usize } else { 0 };
+        let partial_sums = if arguments.index_len > FAN_IN {
+            arguments.count as usize
+        } else {
+            0
+        };
         let scratch = DeviceBuffer::new(device, partial_sums * dtype.size())?;
         let mut gap = 1;
         loop {
             let is_last = gap * FAN_IN >= arguments.index_len;
-            let sums = if is_last { 0 } else { scratch.pointer(dtype, 0)? };
+            let sums = if is_last {
+                0
+            } else {
+                scratch.pointer(dtype, 0)?
+            };
             // SAFETY: as in `gather`; and `sums` is null, or has room for a number for each index.
             unsafe {
                 SCATTER_ADD.launch(&[cpp_type(dtype)], grid, &[&arguments, &from, &sums, &gap])?;
@@ -83,7 +99,13 @@ fn prepare(
     lookup: &Lookup<impl Memory, &DeviceBuffer>,
     memory: &DeviceBuffer,
 ) -> Result<Option<(Arguments, Grid)>> {
-    let &Lookup { sizes, dim, len, ref table, index } = lookup;
+    let &Lookup {
+        sizes,
+        dim,
+        len,
+        ref table,
+        index,
+    } = lookup;
     if sizes.contains(&0) {
         return Ok(None);
     }

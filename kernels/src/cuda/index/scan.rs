@@ -57,7 +57,13 @@ unsafe fn scan_level(
     let scratch = DeviceBuffer::new(current_device(), scratch_bytes)?;
     let totals = scratch.pointer(dtype, 0)?;
     let sizes = sizes.map(|size| size as u64);
-    let arguments = Arguments { input, out, totals, sizes, chunks: chunks as u64 };
+    let arguments = Arguments {
+        input,
+        out,
+        totals,
+        sizes,
+        chunks: chunks as u64,
+    };
     let (template, grid) = ([cpp_type(dtype)], Grid::covering(count, THREADS)?);
     // SAFETY: both kernels take one `Scan`. The caller vouches for its operands, and `totals` holds
     // a number for each chunk unless a line has only one, when it is not used.

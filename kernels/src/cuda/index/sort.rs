@@ -25,7 +25,13 @@ struct Merge {
 /// Queues a sort of each row on the current stream of the output's device.
 pub fn argsort(work: ArgSort<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
     work.check()?;
-    let ArgSort { descending, rows, len, input, out } = work;
+    let ArgSort {
+        descending,
+        rows,
+        len,
+        input,
+        out,
+    } = work;
     let (device, dtype, count) = (out.memory.device(), input.dtype, rows * len);
     if count == 0 {
         return Ok(());
@@ -35,8 +41,14 @@ pub fn argsort(work: ArgSort<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
     on_device(device, || {
         // Passes write to these by turns, in such an order that the last writes to the output.
         let targets = [
-            [keys.pointer(dtype, 0)?, out.memory.pointer(out.dtype, out.offset)?],
-            [keys.pointer(dtype, count)?, positions.pointer(out.dtype, 0)?],
+            [
+                keys.pointer(dtype, 0)?,
+                out.memory.pointer(out.dtype, out.offset)?,
+            ],
+            [
+                keys.pointer(dtype, count)?,
+                positions.pointer(out.dtype, 0)?,
+            ],
         ];
         let mut from = [input.memory.pointer(dtype, input.offset)?, 0];
         let grid = Grid::covering(count, THREADS)?;
@@ -44,7 +56,14 @@ pub fn argsort(work: ArgSort<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
         for pass in 0..passes {
             let to = targets[(passes - 1 - pass) % 2];
             let (count, len, descending) = (count as u64, len as u64, descending.into());
-            let merge = Merge { from, to, count, len, run: 1 << pass, descending };
+            let merge = Merge {
+                from,
+                to,
+                count,
+                len,
+                run: 1 << pass,
+                descending,
+            };
             // SAFETY: the kernel takes one `Merge`, and each array in it holds `count` elements.
             unsafe { MERGE.launch(&[cpp_type(dtype)], grid, &[&merge])? };
             from = to;

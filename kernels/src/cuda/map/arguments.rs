@@ -26,7 +26,11 @@ impl Divisor {
     pub fn new(value: usize) -> Self {
         let (value, power) = (value as u64, value.next_power_of_two() as u64);
         let multiplier = ((power - value) << 32) / value + 1;
-        Self { value: value as u32, multiplier: multiplier as u32, shift: power.ilog2() }
+        Self {
+            value: value as u32,
+            multiplier: multiplier as u32,
+            shift: power.ilog2(),
+        }
     }
 }
 

@@ -52,7 +52,13 @@ pub fn add(out: &mut DeviceBuffer, a: &DeviceBuffer, b: &DeviceBuffer, n: usize)
     on_device(out.device(), || {
         let [out, a, b] = [&*out, a, b].map(|buffer| buffer.pointer(DType::F32, 0));
         // SAFETY: these are the kernel's parameters, and each buffer holds `n` floats.
-        unsafe { ADD.launch(&[], Grid::covering(n, THREADS)?, &[&out?, &a?, &b?, &(n as u64)]) }
+        unsafe {
+            ADD.launch(
+                &[],
+                Grid::covering(n, THREADS)?,
+                &[&out?, &a?, &b?, &(n as u64)],
+            )
+        }
     })
 }
 
@@ -88,12 +94,18 @@ fn shared_dtype(plan: &Plan) -> Option<DType> {
         Operand::Memory { dtype, .. } => Some(dtype),
         Operand::Constant(_) => None,
     });
-    dtypes.next().filter(|&first| dtypes.all(|dtype| dtype == first))
+    dtypes
+        .next()
+        .filter(|&first| dtypes.all(|dtype| dtype == first))
 }
 
 fn has_contiguous_rows(plan: &Plan) -> bool {
     let is_contiguous = |strides: &[usize]| strides[0] == 1 && strides.iter().all(|&s| s <= 1);
-    plan.dims.len() <= 2 && plan.dims.first().is_none_or(|dim| is_contiguous(&dim.strides))
+    plan.dims.len() <= 2
+        && plan
+            .dims
+            .first()
+            .is_none_or(|dim| is_contiguous(&dim.strides))
 }
 
 fn run_vectors(plan: &Plan, stored: DType) -> Result<()> {
@@ -103,7 +115,13 @@ fn run_vectors(plan: &Plan, stored: DType) -> Result<()> {
     let template = [plan.op, cpp_type(plan.compute), cpp_type(stored)];
     let (work, grid) = (plan.to_work(), Grid::covering(threads, THREADS)?);
     // SAFETY: these are the kernel's parameters, and `map` has checked the operands' bounds.
-    unsafe { VECTORS.launch(&template, grid, &[&work, &Divisor::new(per_row), &(threads as u32)]) }
+    unsafe {
+        VECTORS.launch(
+            &template,
+            grid,
+            &[&work, &Divisor::new(per_row), &(threads as u32)],
+        )
+    }
 }
 
 /// For a copy that suits `transpose.cu`, returns the dimension along which its input is contiguous.

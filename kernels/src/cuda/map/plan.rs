@@ -45,19 +45,27 @@ impl Plan {
         let out = &work.out;
         let (compute, raw) = match (work.op, work.inputs[0]) {
             // Within one dtype a copy moves bits, so the size of an element is all that matters.
-            (MapOp::Copy, Input::Strided(input)) if input.dtype == out.dtype => {
-                (raw_type(out.dtype).compute_type(), Some(raw_type(out.dtype)))
-            }
+            (MapOp::Copy, Input::Strided(input)) if input.dtype == out.dtype => (
+                raw_type(out.dtype).compute_type(),
+                Some(raw_type(out.dtype)),
+            ),
             (MapOp::Copy, Input::Strided(input)) => (input.dtype.compute_type(), None),
             (MapOp::Copy, _) => (out.dtype.compute_type(), None),
             _ if work.op.takes(work.compute) && work.compute == work.compute.compute_type() => {
                 (work.compute, None)
             }
-            _ => bail!(NotImplemented, "no CUDA kernel computes {op} in {}.", work.compute),
+            _ => bail!(
+                NotImplemented,
+                "no CUDA kernel computes {op} in {}.",
+                work.compute
+            ),
         };
         let memory = |buffer: &DeviceBuffer, dtype, offset| -> Result<Operand> {
             let start = buffer.pointer(dtype, offset)?;
-            Ok(Operand::Memory { start, dtype: raw.unwrap_or(dtype) })
+            Ok(Operand::Memory {
+                start,
+                dtype: raw.unwrap_or(dtype),
+            })
         };
 
         let mut operands = SmallVec::new();
@@ -80,8 +88,12 @@ impl Plan {
         if let MapOp::Clamp(min, max) = work.op {
             operands.extend([min, max].map(|bound| Operand::Constant(Number::new(bound, compute))));
         }
-        let dims =
-            work.sizes.iter().enumerate().filter(|&(_, &size)| size > 1).map(|(d, &size)| Dim {
+        let dims = work
+            .sizes
+            .iter()
+            .enumerate()
+            .filter(|&(_, &size)| size > 1)
+            .map(|(d, &size)| Dim {
                 size,
                 strides: strides.map(|strides| strides.get(d).copied().unwrap_or(0)),
             });
@@ -93,7 +105,13 @@ impl Plan {
             out.strides
         );
         let parameter = parameter.map_or(Number::default(), |value| Number::new(value, compute));
-        Ok(Self { op, parameter, compute, operands, dims })
+        Ok(Self {
+            op,
+            parameter,
+            compute,
+            operands,
+            dims,
+        })
     }
 
     pub fn count(&self) -> usize {

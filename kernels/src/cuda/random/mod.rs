@@ -28,11 +28,18 @@ pub fn manual_seed(seed: u64) {
 /// Queues the drawing of random numbers on the current stream of the output's device.
 pub fn random(work: Random<&mut DeviceBuffer>) -> Result<()> {
     work.check()?;
-    let Random { distribution, len, out } = work;
+    let Random {
+        distribution,
+        len,
+        out,
+    } = work;
     let template = match out.dtype {
         DType::F32 => [cpp_type(out.dtype), "u32"],
         DType::F64 => [cpp_type(out.dtype), "u64"],
-        other => bail!(NotImplemented, "no CUDA kernel draws random numbers in {other}."),
+        other => bail!(
+            NotImplemented,
+            "no CUDA kernel draws random numbers in {other}."
+        ),
     };
     let (kernel, first, second) = match distribution {
         Distribution::Uniform { low, high } => (&UNIFORM, low, high),
@@ -43,11 +50,20 @@ pub fn random(work: Random<&mut DeviceBuffer>) -> Result<()> {
     }
     on_device(out.memory.device(), || {
         let words = random_words(out.memory.device(), (len * out.dtype.size()).div_ceil(16))?;
-        let (to, bits) = (out.memory.pointer(out.dtype, out.offset)?, words.pointer(out.dtype, 0)?);
+        let (to, bits) = (
+            out.memory.pointer(out.dtype, out.offset)?,
+            words.pointer(out.dtype, 0)?,
+        );
         let grid = Grid::covering(len, 256)?;
         // SAFETY: both kernels have these parameters. The output holds `len` elements, and `words`
         // as many, rounded up to an even number.
-        unsafe { kernel.launch(&template, grid, &[&to, &bits, &(len as u64), &first, &second]) }
+        unsafe {
+            kernel.launch(
+                &template,
+                grid,
+                &[&to, &bits, &(len as u64), &first, &second],
+            )
+        }
     })
 }
 

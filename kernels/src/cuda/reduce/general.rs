@@ -8,10 +8,20 @@ use crate::element::DType;
 use crate::work::{Reduce, ReduceOp};
 use crate::{Result, bail};
 
-const GENERAL: Source =
-    source!("reduce" / "general.cu", "../map/halves.cuh", "block.cuh", "ops.cuh", "pass.cuh");
+const GENERAL: Source = source!(
+    "reduce" / "general.cu",
+    "../map/halves.cuh",
+    "block.cuh",
+    "ops.cuh",
+    "pass.cuh"
+);
 static COLUMNS: Kernel = Kernel::new(
-    source!("reduce" / "columns.cu", "../map/halves.cuh", "ops.cuh", "pass.cuh"),
+    source!(
+        "reduce" / "columns.cu",
+        "../map/halves.cuh",
+        "ops.cuh",
+        "pass.cuh"
+    ),
     "reduce_columns",
 );
 static ROWS: Kernel = Kernel::new(GENERAL, "reduce_rows");
@@ -44,7 +54,14 @@ struct Pass {
 
 /// Queues `work`, which has been checked, on the current device.
 pub fn run(work: &Reduce<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
-    let &Reduce { op, outer, mut len, inner, input, ref out } = work;
+    let &Reduce {
+        op,
+        outer,
+        mut len,
+        inner,
+        input,
+        ref out,
+    } = work;
     let op = match op {
         ReduceOp::Sum => "Sum",
         ReduceOp::Max => "Max",
@@ -54,8 +71,15 @@ pub fn run(work: &Reduce<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
         ReduceOp::ArgMin => "ArgMin",
     };
     let compute = input.dtype.compute_type();
-    if !matches!(input.dtype, DType::I64 | DType::F16 | DType::BF16 | DType::F32 | DType::F64) {
-        bail!(NotImplemented, "no CUDA kernel computes {op} in {}.", input.dtype);
+    if !matches!(
+        input.dtype,
+        DType::I64 | DType::F16 | DType::BF16 | DType::F32 | DType::F64
+    ) {
+        bail!(
+            NotImplemented,
+            "no CUDA kernel computes {op} in {}.",
+            input.dtype
+        );
     }
     let results = outer * inner;
     if results == 0 {
@@ -66,12 +90,20 @@ pub fn run(work: &Reduce<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
     let result = out.memory.pointer(out.dtype, out.offset)?;
     let mut previous: Option<DeviceBuffer> = None;
     loop {
-        let stored = if previous.is_none() { input.dtype } else { compute };
+        let stored = if previous.is_none() {
+            input.dtype
+        } else {
+            compute
+        };
         let vector = 16 / stored.size();
         let in_vectors =
             previous.is_none() && from.is_multiple_of(16) && inner.is_multiple_of(vector);
-        let Shape { kernel, threads, sharers, each } =
-            Shape::choose(len, inner, if in_vectors { vector } else { 1 });
+        let Shape {
+            kernel,
+            threads,
+            sharers,
+            each,
+        } = Shape::choose(len, inner, if in_vectors { vector } else { 1 });
         let chunk_len = sharers * MOST_PER_THREAD;
         let chunks = len.div_ceil(chunk_len).max(1);
         let partial = (chunks > 1)
@@ -79,7 +111,9 @@ pub fn run(work: &Reduce<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
             .transpose()?;
         let pass = Pass {
             input: from,
-            out: partial.as_ref().map_or(Ok(result), |partial| partial.pointer(DType::U8, 0))?,
+            out: partial
+                .as_ref()
+                .map_or(Ok(result), |partial| partial.pointer(DType::U8, 0))?,
             sizes: [outer, len, inner].map(|size| size as u64),
             chunk_len: chunk_len as u64,
             chunks: chunks as u64,
@@ -112,7 +146,10 @@ struct Shape {
 impl Shape {
     /// `vector` is how many columns one load can take.
     fn choose(len: usize, inner: usize, vector: usize) -> Self {
-        let wanted = len.div_ceil(FEWEST_PER_THREAD).min(MAX_THREADS).next_power_of_two();
+        let wanted = len
+            .div_ceil(FEWEST_PER_THREAD)
+            .min(MAX_THREADS)
+            .next_power_of_two();
         if vector > 1 && inner * len >= FEWEST_FOR_VECTORS {
             let sharers = wanted.min(MAX_THREADS / (inner / vector).min(32).next_power_of_two());
             Self {
@@ -124,13 +161,28 @@ impl Shape {
         } else if inner > 1 {
             // Enough threads along x for a warp's loads to be neighbours.
             let sharers = wanted.min(MAX_THREADS / inner.min(32).next_power_of_two());
-            Self { kernel: &LINES, threads: [MAX_THREADS / sharers, sharers], sharers, each: 1 }
+            Self {
+                kernel: &LINES,
+                threads: [MAX_THREADS / sharers, sharers],
+                sharers,
+                each: 1,
+            }
         } else if len < 512 {
             // With a block for each short row, starting blocks would take longer than reading.
             let sharers = wanted.min(8);
-            Self { kernel: &LINES, threads: [sharers, MAX_THREADS / sharers], sharers, each: 1 }
+            Self {
+                kernel: &LINES,
+                threads: [sharers, MAX_THREADS / sharers],
+                sharers,
+                each: 1,
+            }
         } else {
-            Self { kernel: &ROWS, threads: [wanted, 1], sharers: wanted, each: 1 }
+            Self {
+                kernel: &ROWS,
+                threads: [wanted, 1],
+                sharers: wanted,
+                each: 1,
+            }
         }
     }
 }

@@ -71,19 +71,34 @@ impl RowKernel {
         ensure!(
             (1..i32::MAX as usize).contains(&rows)
                 && len > 0
-                && !matches!(self, Self::CausalSoftmax(0) | Self::CausalSoftmaxBackward(0)),
+                && !matches!(
+                    self,
+                    Self::CausalSoftmax(0) | Self::CausalSoftmaxBackward(0)
+                ),
             Value,
             "{self:?} cannot take {rows} rows of {len}.\nExpected no size of 0, and under 2^31 rows."
         );
         let (table, row, one) = ((F32, rows.saturating_mul(len)), (F32, len), (F32, 1));
         let (classes, summaries) = ((I64, rows), (F32, 3 * (rows + 1)));
         let launch = |blocks, operands: &[(DType, usize)], last: Option<&dyn Argument>| {
-            let width = if matches!(self, Self::MeanLoss) { rows } else { len };
+            let width = if matches!(self, Self::MeanLoss) {
+                rows
+            } else {
+                len
+            };
             let threads = width.div_ceil(PER_THREAD).min(1024).next_multiple_of(32) as u32;
             let grid = Grid::tiling([blocks, 1], [1, 1], [threads, 1])?;
-            let out = Dense { memory: &*out.memory, dtype: out.dtype, offset: out.offset };
+            let out = Dense {
+                memory: &*out.memory,
+                dtype: out.dtype,
+                offset: out.offset,
+            };
             let (given, sizes) = (inputs.len(), [rows as u64, len as u64]);
-            ensure!(given + 1 == operands.len(), Value, "{self:?} cannot take {given} inputs.");
+            ensure!(
+                given + 1 == operands.len(),
+                Value,
+                "{self:?} cannot take {given} inputs."
+            );
             on_device(out.memory.device(), || {
                 let mut words = SmallVec::<[u64; 8]>::new();
                 for (operand, &(dtype, count)) in [&out].into_iter().chain(inputs).zip(operands) {
@@ -102,13 +117,17 @@ impl RowKernel {
                 launch(rows + 1, &[summaries, table, classes], Some(ignored))
             }
             Self::MeanLoss => launch(1, &[one, summaries], None),
-            Self::MeanLossBackward(ignored) => {
-                launch(rows, &[table, table, classes, summaries, one], Some(ignored))
-            }
+            Self::MeanLossBackward(ignored) => launch(
+                rows,
+                &[table, table, classes, summaries, one],
+                Some(ignored),
+            ),
             Self::LayerNorm(eps) => launch(rows, &[table, table, row, row], Some(eps)),
-            Self::LayerNormBackward(eps) => {
-                launch(rows, &[(F32, table.1.saturating_mul(2)), table, row, table], Some(eps))
-            }
+            Self::LayerNormBackward(eps) => launch(
+                rows,
+                &[(F32, table.1.saturating_mul(2)), table, row, table],
+                Some(eps),
+            ),
             Self::CausalSoftmax(queries) => launch(rows, &[table; 2], Some(queries)),
             Self::CausalSoftmaxBackward(queries) => launch(rows, &[table; 3], Some(queries)),
         }

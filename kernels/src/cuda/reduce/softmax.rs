@@ -8,7 +8,10 @@ use crate::work::Softmax;
 use crate::{Result, bail, ensure};
 
 static KERNELS: [Kernel; 2] = [
-    Kernel::new(source!("reduce" / "softmax.cu", "block.cuh", "ops.cuh"), "softmax"),
+    Kernel::new(
+        source!("reduce" / "softmax.cu", "block.cuh", "ops.cuh"),
+        "softmax",
+    ),
     Kernel::new(
         source!("reduce" / "softmax_registers.cu", "block.cuh", "ops.cuh"),
         "softmax_registers",
@@ -22,7 +25,12 @@ const MAX_THREADS: usize = 1024;
 /// Queues a softmax on the current stream of the output's device, on the best rung that takes it.
 pub fn softmax(work: Softmax<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
     let best = SoftmaxRung::Registers;
-    if best.is_solved() && best.takes(&work) { best } else { SoftmaxRung::ThreePasses }.run(work)
+    if best.is_solved() && best.takes(&work) {
+        best
+    } else {
+        SoftmaxRung::ThreePasses
+    }
+    .run(work)
 }
 
 /// A rung of the softmax's ladder.
@@ -60,15 +68,26 @@ impl SoftmaxRung {
             Value,
             "the {self:?} rung only takes aligned rows of up to 64 KiB.\n`cuda::softmax` takes any."
         );
-        let Softmax { log, rows, len, input, out } = work;
+        let Softmax {
+            log,
+            rows,
+            len,
+            input,
+            out,
+        } = work;
         let dtype = input.dtype;
         if !matches!(dtype, DType::F32 | DType::F64) {
-            bail!(NotImplemented, "no CUDA kernel computes a softmax in {dtype}.");
+            bail!(
+                NotImplemented,
+                "no CUDA kernel computes a softmax in {dtype}."
+            );
         }
         if rows == 0 || len == 0 {
             return Ok(());
         }
-        let threads = (len * dtype.size()).div_ceil(BYTES_PER_THREAD).next_multiple_of(32);
+        let threads = (len * dtype.size())
+            .div_ceil(BYTES_PER_THREAD)
+            .next_multiple_of(32);
         let threads = [threads.min(MAX_THREADS) as u32, 1];
         on_device(out.memory.device(), || {
             let most = MAX_BLOCKS[0] as usize;

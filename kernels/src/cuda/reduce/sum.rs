@@ -10,8 +10,14 @@ static KERNELS: [Kernel; 5] = [
     Kernel::new(source!("reduce" / "atomic.cu"), "sum_atomic"),
     Kernel::new(source!("reduce" / "tree.cu"), "sum_tree"),
     Kernel::new(source!("reduce" / "sequential.cu"), "sum_sequential"),
-    Kernel::new(source!("reduce" / "shuffle.cu", "block.cuh", "ops.cuh"), "sum_shuffle"),
-    Kernel::new(source!("reduce" / "vectors.cu", "block.cuh", "ops.cuh"), "sum_vectors"),
+    Kernel::new(
+        source!("reduce" / "shuffle.cu", "block.cuh", "ops.cuh"),
+        "sum_shuffle",
+    ),
+    Kernel::new(
+        source!("reduce" / "vectors.cu", "block.cuh", "ops.cuh"),
+        "sum_vectors",
+    ),
 ];
 
 const THREADS: u32 = 256;
@@ -34,8 +40,13 @@ pub enum SumRung {
 
 impl SumRung {
     /// Every rung, lowest first.
-    pub const ALL: &[Self] =
-        &[Self::Atomic, Self::Tree, Self::Sequential, Self::Shuffle, Self::Vectors];
+    pub const ALL: &[Self] = &[
+        Self::Atomic,
+        Self::Tree,
+        Self::Sequential,
+        Self::Shuffle,
+        Self::Vectors,
+    ];
 
     /// Returns whether this rung's kernel has been written.
     pub fn is_solved(self) -> bool {
@@ -57,9 +68,15 @@ impl SumRung {
             "the {self:?} rung only sums a whole float32 array, aligned if it loads vectors.\n\
              `cuda::reduce` takes any reduction."
         );
-        let Reduce { mut len, input, out, .. } = work;
+        let Reduce {
+            mut len,
+            input,
+            out,
+            ..
+        } = work;
         if self == Self::Atomic || len == 0 {
-            out.memory.write(out.offset * size_of::<f32>(), &0f32.to_ne_bytes())?;
+            out.memory
+                .write(out.offset * size_of::<f32>(), &0f32.to_ne_bytes())?;
         }
         let device = out.memory.device();
         on_device(device, || {
@@ -72,7 +89,9 @@ impl SumRung {
                 let sums = (self != Self::Atomic && blocks > 1)
                     .then(|| DeviceBuffer::new(device, blocks * size_of::<f32>()))
                     .transpose()?;
-                let to = sums.as_ref().map_or(Ok(total), |sums| sums.pointer(DType::F32, 0))?;
+                let to = sums
+                    .as_ref()
+                    .map_or(Ok(total), |sums| sums.pointer(DType::F32, 0))?;
                 // SAFETY: every rung has these parameters. `from` holds `len` numbers, and `to` as
                 // many as the rung writes.
                 unsafe { KERNELS[self as usize].launch(&[], grid, &[&to, &from, &(len as u64)])? };

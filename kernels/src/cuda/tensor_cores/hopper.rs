@@ -38,10 +38,24 @@ pub fn launch(
     count: u32,
     [a_along_k, b_along_k]: [bool; 2],
 ) -> Result<()> {
-    let (device, Product { a, b, c, k, m, n, accumulate }) = (current_device(), product);
+    let (
+        device,
+        Product {
+            a,
+            b,
+            c,
+            k,
+            m,
+            n,
+            accumulate,
+        },
+    ) = (current_device(), product);
     let map = |start, [length, lines]: [u64; 2], line_stride: u64, batch_stride: u64, box_lines| {
-        let (count, step) =
-            if batch_stride == 0 { (1, line_stride) } else { (count, batch_stride) };
+        let (count, step) = if batch_stride == 0 {
+            (1, line_stride)
+        } else {
+            (count, batch_stride)
+        };
         let sizes = [length, lines, count.into()];
         TensorMap::of_halves(device, start, sizes, [2 * line_stride, 2 * step], box_lines)
     };
@@ -53,10 +67,28 @@ pub fn launch(
     // Where the engine cannot write `c`, or its old value counts, the threads write it themselves.
     let has_c = accumulate == 0 && c.data.is_multiple_of(16) && c.row_stride.is_multiple_of(8);
     let maps = Maps {
-        a: factor(a.data, m, [a.row_stride, a.col_stride], a.batch_stride, a_along_k)?,
-        b: factor(b.data, n, [b.col_stride, b.row_stride], b.batch_stride, b_along_k)?,
+        a: factor(
+            a.data,
+            m,
+            [a.row_stride, a.col_stride],
+            a.batch_stride,
+            a_along_k,
+        )?,
+        b: factor(
+            b.data,
+            n,
+            [b.col_stride, b.row_stride],
+            b.batch_stride,
+            b_along_k,
+        )?,
         c: match has_c {
-            true => map(c.data, [n.into(), m.into()], c.row_stride, c.batch_stride, 16)?,
+            true => map(
+                c.data,
+                [n.into(), m.into()],
+                c.row_stride,
+                c.batch_stride,
+                16,
+            )?,
             false => TensorMap::zeroed(),
         },
         count,
@@ -66,7 +98,11 @@ pub fn launch(
     let tiles = count * m.div_ceil(CLUSTER * TILE_M) * n.div_ceil(TILE_N);
     let clusters = tiles.min(properties(device)?.multiprocessors as u32 / CLUSTER);
     let (blocks, threads) = ([clusters * CLUSTER, 1, 1], [THREADS, 1, 1]);
-    let grid = Grid { blocks, threads, shared_bytes: SHARED_BYTES };
+    let grid = Grid {
+        blocks,
+        threads,
+        shared_bytes: SHARED_BYTES,
+    };
     // SAFETY: these are its two parameters, and both describe matrices whose bounds were checked.
     unsafe { kernel.launch(template, grid, &[&maps, &product]) }
 }

@@ -62,8 +62,14 @@ pub enum TensorRung {
 
 impl TensorRung {
     /// Every rung, lowest first.
-    pub const ALL: &[Self] =
-        &[Self::Fragments, Self::Tiles, Self::Swizzled, Self::Pipelined, Self::Tuned, Self::Hopper];
+    pub const ALL: &[Self] = &[
+        Self::Fragments,
+        Self::Tiles,
+        Self::Swizzled,
+        Self::Pipelined,
+        Self::Tuned,
+        Self::Hopper,
+    ];
 
     /// Returns whether this rung's kernel has been written.
     pub fn is_solved(self) -> bool {
@@ -116,7 +122,15 @@ impl TensorRung {
         batch: Batch,
     ) -> Result<()> {
         super::check(self, &work, batch)?;
-        let Gemm { m, n, k, a, b, c: Dense { dtype, .. }, .. } = work;
+        let Gemm {
+            m,
+            n,
+            k,
+            a,
+            b,
+            c: Dense { dtype, .. },
+            ..
+        } = work;
         ensure!(
             self != Self::Hopper || k < hopper::DEPTH_LIMIT,
             Value,
@@ -130,9 +144,21 @@ impl TensorRung {
             }
             let a = InVectors::new(a, dtype, [batch.count, m, k], batch.a_stride)?;
             let b = InVectors::new(b.transposed(), dtype, [batch.count, n, k], batch.b_stride)?;
-            let batch = Batch { a_stride: a.batch_stride, b_stride: b.batch_stride, ..batch };
+            let batch = Batch {
+                a_stride: a.batch_stride,
+                b_stride: b.batch_stride,
+                ..batch
+            };
             let along_k = [a.along_k, b.along_k];
-            self.launch(&Gemm { a: a.matrix(), b: b.matrix().transposed(), ..work }, batch, along_k)
+            self.launch(
+                &Gemm {
+                    a: a.matrix(),
+                    b: b.matrix().transposed(),
+                    ..work
+                },
+                batch,
+                along_k,
+            )
         })
     }
 

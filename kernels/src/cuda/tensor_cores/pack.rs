@@ -46,21 +46,37 @@ impl<'a> InVectors<'a> {
     ) -> Result<Self> {
         let batch_stride = if count > 1 { batch_stride } else { 0 };
         let along_k = rows == 1 || x.col_stride <= x.row_stride;
-        let (lines, length, by_line) =
-            if along_k { (rows, k, x) } else { (k, rows, x.transposed()) };
-        let Matrix { row_stride: line_stride, col_stride: element_stride, .. } = by_line;
+        let (lines, length, by_line) = if along_k {
+            (rows, k, x)
+        } else {
+            (k, rows, x.transposed())
+        };
+        let Matrix {
+            row_stride: line_stride,
+            col_stride: element_stride,
+            ..
+        } = by_line;
         let from = x.memory.pointer(dtype, x.offset)?;
         let fits = element_stride == 1
             && lines > 1
             && line_stride >= length
             && from.is_multiple_of(16)
-            && [length, line_stride, batch_stride].iter().all(|step| step.is_multiple_of(VECTOR));
+            && [length, line_stride, batch_stride]
+                .iter()
+                .all(|step| step.is_multiple_of(VECTOR));
         if fits || [count, rows, k].contains(&0) {
-            return Ok(Self { layout: x, copy: None, batch_stride, along_k });
+            return Ok(Self {
+                layout: x,
+                copy: None,
+                batch_stride,
+                along_k,
+            });
         }
 
-        let (count, padded) =
-            (if batch_stride == 0 { 1 } else { count }, length.next_multiple_of(VECTOR));
+        let (count, padded) = (
+            if batch_stride == 0 { 1 } else { count },
+            length.next_multiple_of(VECTOR),
+        );
         let elements = count.saturating_mul(lines).saturating_mul(padded);
         let copy = DeviceBuffer::new(x.memory.device(), elements.saturating_mul(dtype.size()))?;
         let packing = Packing {
@@ -71,9 +87,18 @@ impl<'a> InVectors<'a> {
         };
         // SAFETY: it takes one `Packing`. It reads the elements of `x`, and fills `copy`.
         unsafe { PACK.launch(&[], Grid::covering(elements / VECTOR, 256)?, &[&packing])? };
-        let by_line = Matrix { offset: 0, row_stride: padded, col_stride: 1, ..x };
+        let by_line = Matrix {
+            offset: 0,
+            row_stride: padded,
+            col_stride: 1,
+            ..x
+        };
         Ok(Self {
-            layout: if along_k { by_line } else { by_line.transposed() },
+            layout: if along_k {
+                by_line
+            } else {
+                by_line.transposed()
+            },
             copy: Some(copy),
             batch_stride: if count > 1 { lines * padded } else { 0 },
             along_k,
@@ -81,6 +106,9 @@ impl<'a> InVectors<'a> {
     }
 
     pub fn matrix(&self) -> Matrix<&DeviceBuffer> {
-        Matrix { memory: self.copy.as_ref().unwrap_or(self.layout.memory), ..self.layout }
+        Matrix {
+            memory: self.copy.as_ref().unwrap_or(self.layout.memory),
+            ..self.layout
+        }
     }
 }

@@ -31,9 +31,17 @@ struct Arguments {
 /// Queues the copy of images into columns, or the sum of columns into images.
 pub fn unfold(work: Unfold<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
     work.check()?;
-    let Unfold { windows, fold, input, out } = work;
-    let (kernel, threads) =
-        if fold { (&FOLD, windows.images()) } else { (&UNFOLD, windows.pooled()) };
+    let Unfold {
+        windows,
+        fold,
+        input,
+        out,
+    } = work;
+    let (kernel, threads) = if fold {
+        (&FOLD, windows.images())
+    } else {
+        (&UNFOLD, windows.pooled())
+    };
     // SAFETY: the work was checked, and these kernels take no indices.
     unsafe { launch(kernel, threads, windows, (input, None, out), None) }
 }
@@ -41,8 +49,17 @@ pub fn unfold(work: Unfold<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
 /// Queues the search for each window's largest element.
 pub fn max_pool(work: MaxPool<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
     work.check()?;
-    let MaxPool { windows, input, indices, out } = work;
-    let indices = Dense { memory: &*indices.memory, dtype: indices.dtype, offset: indices.offset };
+    let MaxPool {
+        windows,
+        input,
+        indices,
+        out,
+    } = work;
+    let indices = Dense {
+        memory: &*indices.memory,
+        dtype: indices.dtype,
+        offset: indices.offset,
+    };
     let lowest: &dyn Argument = match input.dtype {
         DType::F32 => &f32::NEG_INFINITY,
         DType::F64 => &f64::NEG_INFINITY,
@@ -56,9 +73,22 @@ pub fn max_pool(work: MaxPool<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
 /// Queues the sums, for each element, of the windows that chose it.
 pub fn unpool(work: Unpool<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
     work.check()?;
-    let Unpool { windows, input, indices, out } = work;
+    let Unpool {
+        windows,
+        input,
+        indices,
+        out,
+    } = work;
     // SAFETY: the work was checked, and the kernel only reads and compares the indices.
-    unsafe { launch(&UNPOOL, windows.images(), windows, (input, Some(indices), out), None) }
+    unsafe {
+        launch(
+            &UNPOOL,
+            windows.images(),
+            windows,
+            (input, Some(indices), out),
+            None,
+        )
+    }
 }
 
 type Input<'a> = Dense<&'a DeviceBuffer>;
@@ -85,12 +115,22 @@ unsafe fn launch(
             indices: indices.map_or(Ok(DevicePointer::zeroed()), pointer)?,
             planes: windows.planes as u64,
             slides: windows.slides.map(
-                |Slide { size, count, kernel, stride, padding, dilation }| {
+                |Slide {
+                     size,
+                     count,
+                     kernel,
+                     stride,
+                     padding,
+                     dilation,
+                 }| {
                     [size, count, kernel, stride, padding, dilation].map(|number| number as u64)
                 },
             ),
         };
-        let all: Vec<_> = [&arguments as &dyn Argument].into_iter().chain(extra).collect();
+        let all: Vec<_> = [&arguments as &dyn Argument]
+            .into_iter()
+            .chain(extra)
+            .collect();
         let grid = Grid::covering(threads.iter().product(), THREADS)?;
         // SAFETY: the caller vouches for the operands and the arguments.
         unsafe { kernel.launch(&[cpp_type(input.dtype)], grid, &all) }

@@ -50,12 +50,18 @@ impl Argument {
                 plain(real.map(|real| Value::Float(real.to())))
             }
             Type::Bool => plain(object.extract().ok().map(Value::Bool)),
-            Type::Str => Ok(object.cast::<PyString>().ok().map(|text| Self::Str(text.to_string()))),
+            Type::Str => Ok(object
+                .cast::<PyString>()
+                .ok()
+                .map(|text| Self::Str(text.to_string()))),
             Type::DType => plain(to_dtype(object).map(Value::DType)),
             Type::Device => plain(to_device(object)?.map(Value::Device)),
-            Type::MemoryFormat => {
-                plain(object.cast::<PyMemoryFormat>().ok().map(|format| format.get().0.into()))
-            }
+            Type::MemoryFormat => plain(
+                object
+                    .cast::<PyMemoryFormat>()
+                    .ok()
+                    .map(|format| format.get().0.into()),
+            ),
             Type::List(item, _) if is_list(object) => Self::read_list(object, item),
             Type::List(_, Some(length)) => Ok(to_int(object)?.map(|int| repeated(int, *length))),
             _ => Ok(None),
@@ -68,7 +74,10 @@ impl Argument {
             let tensors: PyResult<Option<_>> = items.map(|item| Ok(as_tensor(&item?))).collect();
             tensors?.map(Self::Tensors)
         } else {
-            items.map(|item| to_int(&item?)).collect::<PyResult<Option<_>>>()?.map(Self::Ints)
+            items
+                .map(|item| to_int(&item?))
+                .collect::<PyResult<Option<_>>>()?
+                .map(Self::Ints)
         })
     }
 
@@ -99,9 +108,13 @@ fn repeated(int: i64, length: u8) -> Argument {
 
 /// As in PyTorch, a 0-d tensor will do for a number, unless its gradient would be lost.
 fn number(object: &Object) -> PyResult<Option<Scalar>> {
-    let Some(tensor) = as_tensor(object) else { return to_scalar(object) };
+    let Some(tensor) = as_tensor(object) else {
+        return to_scalar(object);
+    };
     let is_number = tensor.dim() == 0 && tensor.has_data() && !tensor.would_be_recorded();
-    is_number.then(|| only_element(object.py(), &tensor)).transpose()
+    is_number
+        .then(|| only_element(object.py(), &tensor))
+        .transpose()
 }
 
 pub fn to_python<'py>(py: Python<'py>, value: Value) -> PyResult<Object<'py>> {
@@ -120,6 +133,8 @@ pub fn to_python<'py>(py: Python<'py>, value: Value) -> PyResult<Object<'py>> {
         Value::DType(dtype) => from_dtype(py, dtype),
         Value::Device(device) => PyDevice::from(device).into_bound_py_any(py),
         Value::MemoryFormat(format) => from_format(py, format),
-        _ => Err(PyNotImplementedError::new_err(format!("Python has no form of {value:?}."))),
+        _ => Err(PyNotImplementedError::new_err(format!(
+            "Python has no form of {value:?}."
+        ))),
     }
 }

@@ -43,11 +43,19 @@ fn resolve<'a>(overloads: &'a [Py<Overload>], given: &Given) -> PyResult<(&'a Ov
 }
 
 fn no_overload_fits(overloads: &[Py<Overload>], reasons: &[String]) -> PyErr {
-    let schemas = || overloads.iter().map(|overload| &overload.get().signature.schema);
+    let schemas = || {
+        overloads
+            .iter()
+            .map(|overload| &overload.get().signature.schema)
+    };
     let name = schemas().next().map_or("", |schema| &schema.name);
-    let tried: String =
-        schemas().zip(reasons).map(|(s, why)| format!("\n  {s}\n    {why}")).collect();
-    PyTypeError::new_err(format!("{name}: the arguments fit none of its overloads:{tried}"))
+    let tried: String = schemas()
+        .zip(reasons)
+        .map(|(s, why)| format!("\n  {s}\n    {why}"))
+        .collect();
+    PyTypeError::new_err(format!(
+        "{name}: the arguments fit none of its overloads:{tried}"
+    ))
 }
 
 impl Function {
@@ -59,7 +67,10 @@ impl Function {
             "generator" | "layout" => false,
             _ => return false,
         };
-        let is_built_in = self.plain.first().is_some_and(|first| first.get().signature.is_built_in);
+        let is_built_in = self
+            .plain
+            .first()
+            .is_some_and(|first| first.get().signature.is_built_in);
         is_built_in && !is_declared && !value.is_none()
     }
 }
@@ -73,7 +84,12 @@ impl Function {
             let last = overload.get().signature.schema.arguments.last();
             last.is_some_and(|last| last.name == "out" && last.is_keyword_only)
         });
-        Self { name, plain, with_out, is_method }
+        Self {
+            name,
+            plain,
+            with_out,
+            is_method,
+        }
     }
 
     #[pyo3(signature = (*args, **kwargs))]
@@ -83,12 +99,21 @@ impl Function {
         kwargs: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Object<'py>> {
         let (function, given) = (this.get(), Given::new(args, kwargs)?);
-        if let Some((name, _)) = given.keywords.iter().find(|(name, x)| function.defers(name, x)) {
+        if let Some((name, _)) = given
+            .keywords
+            .iter()
+            .find(|(name, x)| function.defers(name, x))
+        {
             let handlers = this.py().import("minitorch._keywords")?;
             return handlers.call_method1(format!("with_{name}"), (this, args, kwargs));
         }
-        let has_out = given.keywords.iter().any(|(name, out)| name == "out" && !out.is_none());
-        let Self { plain, with_out, .. } = function;
+        let has_out = given
+            .keywords
+            .iter()
+            .any(|(name, out)| name == "out" && !out.is_none());
+        let Self {
+            plain, with_out, ..
+        } = function;
         let is_for_out = (has_out && !with_out.is_empty()) || plain.is_empty();
         let (overload, parsed) = match &(if is_for_out { with_out } else { plain })[..] {
             [only] => (only.get(), only.get().parse_alone(&given)?),
@@ -106,7 +131,9 @@ impl Function {
         if instance.is_none() || !this.get().is_method {
             return Ok(this.into_any());
         }
-        METHOD.import(this.py(), "types", "MethodType")?.call1((this, instance))
+        METHOD
+            .import(this.py(), "types", "MethodType")?
+            .call1((this, instance))
     }
 
     #[getter]
@@ -117,9 +144,20 @@ impl Function {
     /// `add.Tensor` is one overload. That with no name of its own is `default`.
     fn __getattr__(&self, py: Python, name: &str) -> PyResult<Py<Overload>> {
         let is_it = |overload: &&Py<Overload>| {
-            overload.get().signature.schema.overload.as_deref().unwrap_or("default") == name
+            overload
+                .get()
+                .signature
+                .schema
+                .overload
+                .as_deref()
+                .unwrap_or("default")
+                == name
         };
-        let found = self.overloads().into_iter().find(is_it).map(|it| it.clone_ref(py));
+        let found = self
+            .overloads()
+            .into_iter()
+            .find(is_it)
+            .map(|it| it.clone_ref(py));
         found.ok_or_else(|| {
             let names: Vec<_> = self.overloads().iter().map(|it| it.get().name()).collect();
             let (function, names) = (&self.name, names.join(", "));

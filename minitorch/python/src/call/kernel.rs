@@ -12,8 +12,9 @@ use crate::tensor::as_tensor;
 use crate::{Object, is_list, type_name};
 
 pub fn register(operator: &Overload, keys: &[String], kernel: Py<PyAny>) -> PyResult<()> {
-    let keys =
-        keys.iter().try_fold(KeySet::EMPTY, |keys, name| key(name).map(|key| keys.with(key)))?;
+    let keys = keys.iter().try_fold(KeySet::EMPTY, |keys, name| {
+        key(name).map(|key| keys.with(key))
+    })?;
     let kernel = move |call: &Call| {
         call_back(|py| {
             let args = call.args.iter().map(|&value| to_python(py, value));
@@ -25,12 +26,16 @@ pub fn register(operator: &Overload, keys: &[String], kernel: Py<PyAny>) -> PyRe
 }
 
 fn key(name: &str) -> PyResult<Key> {
-    Key::ALL.iter().copied().find(|key| format!("{key:?}") == name).ok_or_else(|| {
-        PyValueError::new_err(format!(
-            "{name:?} is no dispatch key.\nExpected one of {:?}.",
-            Key::ALL
-        ))
-    })
+    Key::ALL
+        .iter()
+        .copied()
+        .find(|key| format!("{key:?}") == name)
+        .ok_or_else(|| {
+            PyValueError::new_err(format!(
+                "{name:?} is no dispatch key.\nExpected one of {:?}.",
+                Key::ALL
+            ))
+        })
 }
 
 fn outputs(result: &Object, call: &Call) -> PyResult<Outputs> {

@@ -34,7 +34,11 @@ impl<'py> Given<'py> {
         for (name, value) in kwargs.into_iter().flatten() {
             keywords.push((name.extract()?, value));
         }
-        Ok(Self { py: args.py(), positional: args.iter().collect(), keywords })
+        Ok(Self {
+            py: args.py(),
+            positional: args.iter().collect(),
+            keywords,
+        })
     }
 }
 
@@ -89,15 +93,27 @@ fn find_overloads(name: &str) -> PyResult<Vec<Overload>> {
     let operators = minitorch::dispatcher().operators();
     let names = operators.iter().map(|operator| operator.schema().name());
     let overloads = names.filter(|full| full.split('.').next() == Some(name));
-    overloads.map(|full| guarded(|| library::Overload::find(full)).map(custom)).collect()
+    overloads
+        .map(|full| guarded(|| library::Overload::find(full)).map(custom))
+        .collect()
 }
 
 fn custom(operator: library::Overload) -> Overload {
-    Overload::new(Signature::new(operator.schema().clone()), "", Target::Dispatcher(operator))
+    Overload::new(
+        Signature::new(operator.schema().clone()),
+        "",
+        Target::Dispatcher(operator),
+    )
 }
 
 pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {
-    crate::add_functions!(module, built_in_operators, composite, define, find_overloads);
+    crate::add_functions!(
+        module,
+        built_in_operators,
+        composite,
+        define,
+        find_overloads
+    );
     module.add_class::<Function>()?;
     module.add_class::<Overload>()
 }

@@ -39,20 +39,32 @@ pub struct Overload {
 
 impl Overload {
     pub(super) fn new(signature: Signature, doc: &str, target: Target) -> Self {
-        let written = signature.schema.arguments.iter().position(|a| a.kind.is_write());
-        Self { signature, doc: doc.to_owned(), target, written, named_results: PyOnceLock::new() }
+        let written = signature
+            .schema
+            .arguments
+            .iter()
+            .position(|a| a.kind.is_write());
+        Self {
+            signature,
+            doc: doc.to_owned(),
+            target,
+            written,
+            named_results: PyOnceLock::new(),
+        }
     }
 
     /// Parses the arguments, for a call that has no other overload to try.
     pub(super) fn parse_alone(&self, given: &Given) -> PyResult<Parsed> {
         let schema = &self.signature.schema;
-        self.signature.parse(given).map_err(|refusal| match refusal {
-            Refusal::Raised(exception) => exception,
-            Refusal::Mismatch(reason) => PyTypeError::new_err(format!(
-                "{}: {reason}.\nExpected a call that fits {schema}.",
-                schema.name
-            )),
-        })
+        self.signature
+            .parse(given)
+            .map_err(|refusal| match refusal {
+                Refusal::Raised(exception) => exception,
+                Refusal::Mismatch(reason) => PyTypeError::new_err(format!(
+                    "{}: {reason}.\nExpected a call that fits {schema}.",
+                    schema.name
+                )),
+            })
     }
 
     pub(super) fn run<'py>(&self, given: &Given<'py>, parsed: &Parsed) -> PyResult<Object<'py>> {
@@ -85,10 +97,17 @@ impl Overload {
             Value::Tensor(operand) => apart_from(target, operand).map(Some),
             _ => Ok(None),
         };
-        let operands = values.iter().map(apart).collect::<Result<SmallVec<[_; 6]>>>()?;
-        let values =
-            values.iter().zip(&operands).map(|(&value, x)| x.as_ref().map_or(value, Value::from));
-        operator.operator().call(&values.collect::<SmallVec<[_; 6]>>())
+        let operands = values
+            .iter()
+            .map(apart)
+            .collect::<Result<SmallVec<[_; 6]>>>()?;
+        let values = values
+            .iter()
+            .zip(&operands)
+            .map(|(&value, x)| x.as_ref().map_or(value, Value::from));
+        operator
+            .operator()
+            .call(&values.collect::<SmallVec<[_; 6]>>())
     }
 
     /// Returns `None`, a tensor or a tuple, as the schema says.
@@ -106,7 +125,9 @@ impl Overload {
             }
             _ => {}
         }
-        let items = outputs.into_iter().map(|output| object_for(output, given, values));
+        let items = outputs
+            .into_iter()
+            .map(|output| object_for(output, given, values));
         let items = PyTuple::new(py, items.collect::<PyResult<Vec<_>>>()?)?;
         let names: Option<Vec<_>> = schema.returns.iter().map(|r| r.name.as_deref()).collect();
         let Some(names) = names.filter(|names| names.len() > 1) else {
@@ -114,7 +135,9 @@ impl Overload {
         };
         let class = self.named_results.get_or_try_init(py, || {
             let module = py.import("minitorch.return_types")?;
-            module.call_method1("_class_for", (&schema.name, names)).map(Bound::unbind)
+            module
+                .call_method1("_class_for", (&schema.name, names))
+                .map(Bound::unbind)
         })?;
         class.bind(py).call1(items)
     }
@@ -123,8 +146,14 @@ impl Overload {
 /// Returns the caller's own object for one of the call's tensors, so that `x.add_(1) is x`, and a
 /// new object for any other.
 fn object_for<'py>(tensor: Tensor, given: &Given<'py>, values: &[Value]) -> PyResult<Object<'py>> {
-    if values.iter().any(|value| matches!(value, Value::Tensor(x) if x.is(&tensor))) {
-        let mut objects = given.positional.iter().chain(given.keywords.iter().map(|(_, x)| x));
+    if values
+        .iter()
+        .any(|value| matches!(value, Value::Tensor(x) if x.is(&tensor)))
+    {
+        let mut objects = given
+            .positional
+            .iter()
+            .chain(given.keywords.iter().map(|(_, x)| x));
         if let Some(own) = objects.find(|object| as_tensor(object).is_some_and(|x| x.is(&tensor))) {
             return Ok(own.clone());
         }
@@ -147,7 +176,12 @@ impl Overload {
     /// The full name, such as `aten::add.Tensor`.
     #[getter]
     pub(super) fn name(&self) -> String {
-        self.schema().split('(').next().unwrap_or_default().split_whitespace().collect()
+        self.schema()
+            .split('(')
+            .next()
+            .unwrap_or_default()
+            .split_whitespace()
+            .collect()
     }
 
     /// The declaration.
@@ -160,7 +194,12 @@ impl Overload {
     /// The type `Operand` is a tensor or a number, and `*int[]` a list that may be spread out.
     #[getter]
     fn parameters(&self) -> Vec<(String, String, bool, bool)> {
-        let Signature { schema, takes_number, spread, .. } = &self.signature;
+        let Signature {
+            schema,
+            takes_number,
+            spread,
+            ..
+        } = &self.signature;
         let describe = |(place, a): (usize, &library::Argument)| {
             let star = if *spread == Some(place) { "*" } else { "" };
             let ty = if takes_number[place] {
@@ -172,16 +211,22 @@ impl Overload {
         };
         let requires_grad = ("requires_grad".to_owned(), "bool".to_owned(), true, true);
         let extra = self.signature.is_factory().then_some(requires_grad);
-        schema.arguments.iter().enumerate().map(describe).chain(extra).collect()
+        schema
+            .arguments
+            .iter()
+            .enumerate()
+            .map(describe)
+            .chain(extra)
+            .collect()
     }
 
     /// Makes `kernel` serve at each of the dispatch `keys`. It gets every argument by position.
     fn register(&self, keys: Vec<String>, kernel: Py<PyAny>) -> PyResult<()> {
         match &self.target {
             Target::Dispatcher(operator) => kernel::register(operator, &keys, kernel),
-            Target::Python(_) => {
-                Err(PyTypeError::new_err("this overload has no dispatcher entry."))
-            }
+            Target::Python(_) => Err(PyTypeError::new_err(
+                "this overload has no dispatcher entry.",
+            )),
         }
     }
 

@@ -58,12 +58,26 @@ impl Signature {
     pub fn new(schema: FunctionSchema) -> Self {
         let arguments = &schema.arguments;
         let defaults: Vec<_> = (arguments.iter())
-            .map(|a| a.default.as_ref().map(|default| Argument::from_literal(default, &a.kind.ty)))
+            .map(|a| {
+                a.default
+                    .as_ref()
+                    .map(|default| Argument::from_literal(default, &a.kind.ty))
+            })
             .collect();
-        let fewest = defaults.iter().rposition(Option::is_none).map_or(0, |last| last + 1);
+        let fewest = defaults
+            .iter()
+            .rposition(Option::is_none)
+            .map_or(0, |last| last + 1);
         let plain_counts = fewest..=arguments.iter().filter(|a| !a.is_keyword_only).count();
         let takes_number = vec![false; arguments.len()];
-        Self { schema, takes_number, spread: None, defaults, plain_counts, is_built_in: false }
+        Self {
+            schema,
+            takes_number,
+            spread: None,
+            defaults,
+            plain_counts,
+            is_built_in: false,
+        }
     }
 
     /// Calls `self` `input`, and lets optional arguments and a reduction's `dim` be left out. If the
@@ -83,10 +97,14 @@ impl Signature {
         let arguments = &schema.arguments;
         let is_operand =
             |name: &str| number.is_some_and(|number| [number, "input"].contains(&name));
-        let takes_number =
-            arguments.iter().map(|a| is_operand(&a.name) && !a.kind.is_write()).collect();
-        let mut positional =
-            arguments.iter().enumerate().filter(|(_, a)| !a.is_keyword_only && a.name != "input");
+        let takes_number = arguments
+            .iter()
+            .map(|a| is_operand(&a.name) && !a.kind.is_write())
+            .collect();
+        let mut positional = arguments
+            .iter()
+            .enumerate()
+            .filter(|(_, a)| !a.is_keyword_only && a.name != "input");
         let spread = match (positional.next(), positional.next()) {
             (Some((place, only)), None) => {
                 matches!(&only.kind.ty, Type::List(item, _) if **item != Type::Tensor)
@@ -94,11 +112,19 @@ impl Signature {
             }
             _ => None,
         };
-        Self { takes_number, spread, is_built_in: true, ..Self::new(schema) }
+        Self {
+            takes_number,
+            spread,
+            is_built_in: true,
+            ..Self::new(schema)
+        }
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.schema.arguments.iter().any(|argument| argument.name == name)
+        self.schema
+            .arguments
+            .iter()
+            .any(|argument| argument.name == name)
     }
 
     /// Returns whether the operator makes a tensor on a device of the caller's choice.
@@ -121,7 +147,9 @@ impl Signature {
         let places =
             guarded(|| Ok(self.schema.place(&positional, &keywords)))?.map_err(|error| {
                 let text = error.to_string();
-                let problem = text.split_once(": ").and_then(|(_, rest)| rest.split(".\n").next());
+                let problem = text
+                    .split_once(": ")
+                    .and_then(|(_, rest)| rest.split(".\n").next());
                 Refusal::Mismatch(problem.unwrap_or(&text).to_owned())
             })?;
         for (place, object) in places.into_iter().enumerate() {
@@ -132,10 +160,13 @@ impl Signature {
 
     /// Returns the positional arguments with the spread-out integers in a tuple, if there are any.
     fn gather_spread<'py>(&self, given: &Given<'py>) -> PyResult<Option<Vec<Object<'py>>>> {
-        match self.spread.and_then(|place| given.positional.split_at_checked(place)) {
-            Some((before, ints @ [first, ..])) if !is_list(first) && !first.is_none() => {
-                Ok(Some([before, &[PyTuple::new(given.py, ints)?.into_any()]].concat()))
-            }
+        match self
+            .spread
+            .and_then(|place| given.positional.split_at_checked(place))
+        {
+            Some((before, ints @ [first, ..])) if !is_list(first) && !first.is_none() => Ok(Some(
+                [before, &[PyTuple::new(given.py, ints)?.into_any()]].concat(),
+            )),
             _ => Ok(None),
         }
     }
@@ -149,7 +180,9 @@ impl Signature {
         let mut keywords = Vec::new();
         for (name, object) in &given.keywords {
             let name = name.as_str();
-            let synonym = SYNONYMS.iter().find(|(other, ours)| *other == name && self.has(ours));
+            let synonym = SYNONYMS
+                .iter()
+                .find(|(other, ours)| *other == name && self.has(ours));
             if !self.is_built_in || self.has(name) {
                 keywords.push((name, object));
             } else if name == "requires_grad" && self.is_factory() {
@@ -207,11 +240,21 @@ impl Signature {
 fn describe(object: &Object) -> String {
     let mut items: Vec<String> = Vec::new();
     if is_list(object) {
-        items
-            .extend(object.try_iter().into_iter().flatten().flatten().map(|item| type_name(&item)));
+        items.extend(
+            object
+                .try_iter()
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|item| type_name(&item)),
+        );
         items.sort();
         items.dedup();
     }
-    let of = if items.is_empty() { String::new() } else { format!(" of {}", items.join(" and ")) };
+    let of = if items.is_empty() {
+        String::new()
+    } else {
+        format!(" of {}", items.join(" and "))
+    };
     format!("a `{}`{of}", type_name(object))
 }

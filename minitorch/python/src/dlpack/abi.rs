@@ -37,7 +37,9 @@ pub struct DataType {
 }
 
 /// The kinds of number, in the order of their codes.
-const KINDS: [&str; 7] = ["int", "uint", "float", "handle", "bfloat", "complex", "bool"];
+const KINDS: [&str; 7] = [
+    "int", "uint", "float", "handle", "bfloat", "complex", "bool",
+];
 
 impl DataType {
     pub fn of(dtype: DType) -> Self {
@@ -49,7 +51,11 @@ impl DataType {
             (_, Category::Complex) => 5,
             (_, Category::Bool) => 6,
         };
-        Self { code, bits: 8 * dtype.size() as u8, lanes: 1 }
+        Self {
+            code,
+            bits: 8 * dtype.size() as u8,
+            lanes: 1,
+        }
     }
 
     /// Returns what PyTorch would call it, such as `uint16`.
@@ -57,7 +63,10 @@ impl DataType {
         match KINDS.get(usize::from(self.code)) {
             _ if self == Self::of(DType::Bool) => "bool".to_owned(),
             Some(kind) if self.lanes == 1 => format!("{kind}{}", self.bits),
-            _ => format!("of DLPack code {} with {} x {} bits", self.code, self.lanes, self.bits),
+            _ => format!(
+                "of DLPack code {} with {} x {} bits",
+                self.code, self.lanes, self.bits
+            ),
         }
     }
 }
@@ -92,7 +101,11 @@ impl Managed for Legacy {
     const USED: &CStr = c"used_dltensor";
 
     fn new(description: Description, deleter: Deleter<Self>) -> Self {
-        Self { description, context: std::ptr::null_mut(), deleter: Some(deleter) }
+        Self {
+            description,
+            context: std::ptr::null_mut(),
+            deleter: Some(deleter),
+        }
     }
 
     fn description(&self) -> Option<Description> {
@@ -124,7 +137,13 @@ impl Managed for Versioned {
 
     fn new(description: Description, deleter: Deleter<Self>) -> Self {
         let (version, context) = ([MAJOR_VERSION, 0], std::ptr::null_mut());
-        Self { version, context, deleter: Some(deleter), flags: 0, description }
+        Self {
+            version,
+            context,
+            deleter: Some(deleter),
+            flags: 0,
+            description,
+        }
     }
 
     fn description(&self) -> Option<Description> {

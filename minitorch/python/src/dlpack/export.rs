@@ -39,7 +39,11 @@ impl PyTensor {
     ) -> PyResult<Bound<'py, PyCapsule>> {
         let x = &self.handle();
         let (tensor, address) = compute(py, &[x.into()], || {
-            ensure!(x.has_data(), Runtime, "a meta or fake tensor has no memory to share.");
+            ensure!(
+                x.has_data(),
+                Runtime,
+                "a meta or fake tensor has no memory to share."
+            );
             let address = address(x)?;
             if let Device::Cuda(index) = x.device() {
                 require_real_gpu()?;
@@ -87,7 +91,11 @@ fn lend<M: Managed>(tensor: Tensor, address: usize) -> Loan<M> {
         strides: strides.as_ptr(),
         byte_offset: 0,
     };
-    let export = Export { managed: M::new(description, delete::<M>), sizes_and_strides, tensor };
+    let export = Export {
+        managed: M::new(description, delete::<M>),
+        sizes_and_strides,
+        tensor,
+    };
     // SAFETY: an export begins with its managed tensor, and only `delete` frees it.
     unsafe { Loan::new(NonNull::from(Box::leak(Box::new(export))).cast()) }
 }

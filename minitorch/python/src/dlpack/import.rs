@@ -29,13 +29,19 @@ const CUDA_ALIGNMENT: usize = 256;
 /// no elements at all, any stride will do in its place. Every other stride is kept.
 fn layout(shape: &[usize], strides: Option<&[i64]>) -> Result<Layout> {
     // exercise: python/strides
-    let Some(strides) = strides else { return Layout::contiguous(shape) };
+    let Some(strides) = strides else {
+        return Layout::contiguous(shape);
+    };
     let convert = |(dim, &stride): (usize, &i64)| match usize::try_from(stride) {
         Ok(stride) => Ok(stride),
         Err(_) if shape[dim] == 1 || shape.contains(&0) => Ok(1),
         Err(_) => Err(reversed(dim, stride)),
     };
-    let strides = strides.iter().enumerate().map(convert).collect::<Result<Vec<_>>>()?;
+    let strides = strides
+        .iter()
+        .enumerate()
+        .map(convert)
+        .collect::<Result<Vec<_>>>()?;
     Layout::new(shape, &strides, 0)
     // end exercise
 }
@@ -66,7 +72,9 @@ pub fn from_capsule(capsule: &Bound<PyCapsule>) -> PyResult<(PyTensor, Option<&'
 fn import<M: Managed>(capsule: &Bound<PyCapsule>) -> PyResult<(PyTensor, Option<&'static str>)> {
     let (py, loan) = (capsule.py(), claim::<M>(capsule)?);
     let Some(described) = loan.managed().description() else {
-        return Err(PyBufferError::new_err("the capsule is of a DLPack version other than 1."));
+        return Err(PyBufferError::new_err(
+            "the capsule is of a DLPack version other than 1.",
+        ));
     };
     let dtype = named(&described.dtype.name())?;
     let layout = guarded(|| {
@@ -98,12 +106,21 @@ fn import<M: Managed>(capsule: &Bound<PyCapsule>) -> PyResult<(PyTensor, Option<
             )));
         }
     };
-    let address = described.data.expose_provenance().wrapping_add(described.byte_offset as usize);
+    let address = described
+        .data
+        .expose_provenance()
+        .wrapping_add(described.byte_offset as usize);
     let is_read_only = loan.managed().is_read_only();
     // A deleter takes the GIL, which a thread that drops a tensor under a lock must not wait for.
     // Inside a Python object, the loan ends only when PyO3 has the GIL anyway.
     let owner = PyCapsule::new_with_value(py, loan, c"minitorch.loan")?.unbind();
-    let memory = Borrowed { address, layout, dtype, is_read_only, owner };
+    let memory = Borrowed {
+        address,
+        layout,
+        dtype,
+        is_read_only,
+        owner,
+    };
     let (tensor, why_copied) = wait(py, || match device {
         _ if memory.layout.numel() == 0 => {
             Ok((Tensor::allocate(memory.layout, dtype, device)?, None))
@@ -136,14 +153,18 @@ impl Borrowed {
     }
 
     fn on_host(self) -> Result<(Tensor, Option<&'static str>)> {
-        let (nbytes, data) = (self.nbytes()?, std::ptr::with_exposed_provenance_mut(self.address));
+        let (nbytes, data) = (
+            self.nbytes()?,
+            std::ptr::with_exposed_provenance_mut(self.address),
+        );
         let alignment = minitorch::dtype::with_element_type!(self.dtype, T => align_of::<T>());
         let misaligned = (!self.address.is_multiple_of(alignment)).then_some("misaligned");
         let why_copied = self.is_read_only.then_some("read-only").or(misaligned);
         let buffer = if why_copied.is_some() {
             let mut copy = Buffer::new(nbytes)?;
             // SAFETY: the producer promises these bytes for as long as `self.owner` lives.
-            copy.bytes_mut().copy_from_slice(unsafe { std::slice::from_raw_parts(data, nbytes) });
+            copy.bytes_mut()
+                .copy_from_slice(unsafe { std::slice::from_raw_parts(data, nbytes) });
             copy
         } else {
             HAS_IMPORTED.store(true, Relaxed);
@@ -152,14 +173,24 @@ impl Borrowed {
             // other threads off them is the user's part, as it is with any shared array.
             unsafe { Buffer::foreign(NonNull::new_unchecked(data), nbytes, Box::new(self.owner)) }
         };
-        Ok((Tensor::from_storage(buffer.into(), self.layout, self.dtype)?, why_copied))
+        Ok((
+            Tensor::from_storage(buffer.into(), self.layout, self.dtype)?,
+            why_copied,
+        ))
     }
 
     fn on_gpu(self, device: usize) -> Result<(Tensor, Option<&'static str>)> {
         require_real_gpu()?;
-        let (nbytes, size, lead) =
-            (self.nbytes()?, self.dtype.size(), self.address % CUDA_ALIGNMENT);
-        ensure!(lead.is_multiple_of(size), Value, "the array is misaligned.\nPass a copy of it.");
+        let (nbytes, size, lead) = (
+            self.nbytes()?,
+            self.dtype.size(),
+            self.address % CUDA_ALIGNMENT,
+        );
+        ensure!(
+            lead.is_multiple_of(size),
+            Value,
+            "the array is misaligned.\nPass a copy of it."
+        );
         // The producer's kernels may still be queued, on streams that we know nothing of.
         cuda::synchronize(device)?;
         let start = (self.address - lead) as u64;

@@ -30,7 +30,9 @@ pub fn apart_from(target: &Tensor, operand: &Tensor) -> Result<Tensor> {
 }
 
 fn host_addresses(tensor: &Tensor) -> Range<usize> {
-    let Data::Host(buffer) = &*tensor.storage().read() else { return 0..0 };
+    let Data::Host(buffer) = &*tensor.storage().read() else {
+        return 0..0;
+    };
     let bytes = buffer.bytes().as_ptr_range();
     bytes.start.addr()..bytes.end.addr()
 }

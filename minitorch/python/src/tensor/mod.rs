@@ -22,7 +22,15 @@ use crate::number::{from_scalar, to_scalar};
 use crate::{Object, type_name};
 
 /// An n-dimensional array, on a device, that can take part in autograd.
-#[pyclass(name = "Tensor", module = "minitorch", frozen, subclass, dict, weakref, mapping)]
+#[pyclass(
+    name = "Tensor",
+    module = "minitorch",
+    frozen,
+    subclass,
+    dict,
+    weakref,
+    mapping
+)]
 pub struct PyTensor {
     /// A tensor's layout never changes, so `x.data = y` makes the object stand for another tensor.
     tensor: Mutex<Tensor>,
@@ -32,7 +40,10 @@ pub struct PyTensor {
 
 impl From<Tensor> for PyTensor {
     fn from(tensor: Tensor) -> Self {
-        Self { tensor: Mutex::new(tensor), grad_of: None }
+        Self {
+            tensor: Mutex::new(tensor),
+            grad_of: None,
+        }
     }
 }
 
@@ -43,7 +54,10 @@ impl PyTensor {
 
     /// Returns an object for the gradient of `owner`, if it has one.
     pub fn grad_of(owner: Tensor) -> Option<Self> {
-        owner.grad().map(|grad| Self { tensor: Mutex::new(grad), grad_of: Some(owner) })
+        owner.grad().map(|grad| Self {
+            tensor: Mutex::new(grad),
+            grad_of: Some(owner),
+        })
     }
 
     /// Makes this object stand for `tensor`.
@@ -64,7 +78,10 @@ impl PyTensor {
 }
 
 pub fn as_tensor(object: &Object) -> Option<Tensor> {
-    object.cast::<PyTensor>().ok().map(|tensor| tensor.get().handle())
+    object
+        .cast::<PyTensor>()
+        .ok()
+        .map(|tensor| tensor.get().handle())
 }
 
 /// Returns the tensor that `object` is, or that stands for the number that it is.
@@ -72,7 +89,9 @@ pub fn as_operand(object: &Object) -> PyResult<Option<Tensor>> {
     if let Some(tensor) = as_tensor(object) {
         return Ok(Some(tensor));
     }
-    to_scalar(object)?.map(|number| guarded(|| Tensor::wrapped_number(number))).transpose()
+    to_scalar(object)?
+        .map(|number| guarded(|| Tensor::wrapped_number(number)))
+        .transpose()
 }
 
 /// A tensor as the argument of a `#[pyfunction]`.
@@ -83,7 +102,10 @@ impl FromPyObject<'_, '_> for Handle {
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         as_tensor(&object).map(Self).ok_or_else(|| {
-            PyTypeError::new_err(format!("got a `{}`.\nExpected a Tensor.", type_name(&object)))
+            PyTypeError::new_err(format!(
+                "got a `{}`.\nExpected a Tensor.",
+                type_name(&object)
+            ))
         })
     }
 }
@@ -110,7 +132,10 @@ impl PyTensor {
             Ok((Handle(tensor),)) => tensor,
             Err(_) => {
                 let module = args.py().import("minitorch._legacy")?;
-                module.call_method1("FloatTensor", args)?.extract::<Handle>()?.0
+                module
+                    .call_method1("FloatTensor", args)?
+                    .extract::<Handle>()?
+                    .0
             }
         };
         if guarded(|| Ok(tensor.requires_grad()))? {
@@ -141,7 +166,10 @@ impl PyTensor {
     /// Returns the size of one dimension, or of all.
     #[pyo3(signature = (dim=None))]
     fn size<'py>(&self, py: Python<'py>, dim: Option<i64>) -> PyResult<Object<'py>> {
-        dim.map_or_else(|| self.shape(py), |dim| pick(py, self.handle().sizes(), dim))
+        dim.map_or_else(
+            || self.shape(py),
+            |dim| pick(py, self.handle().sizes(), dim),
+        )
     }
 
     /// Returns the stride of one dimension, or of all.
@@ -219,8 +247,14 @@ impl PyTensor {
         let x = &self.handle();
         let bytes = compute(py, &[x.into()], || {
             let (x, size) = (x.detach()?.contiguous()?, x.dtype().size());
-            let start = if x.numel() == 0 { 0 } else { x.layout().offset() * size };
-            x.storage().read().on_host(start, x.numel() * size, |bytes| Ok(bytes.to_vec()))
+            let start = if x.numel() == 0 {
+                0
+            } else {
+                x.layout().offset() * size
+            };
+            x.storage()
+                .read()
+                .on_host(start, x.numel() * size, |bytes| Ok(bytes.to_vec()))
         })?;
         Ok(PyBytes::new(py, &bytes))
     }
@@ -238,7 +272,11 @@ impl PyTensor {
 /// Returns the entry of `numbers` for a dimension, which may count from the end.
 fn pick<'py>(py: Python<'py>, numbers: &[usize], dim: i64) -> PyResult<Object<'py>> {
     let number = guarded(|| {
-        ensure!(!numbers.is_empty(), Index, "the tensor has no dimensions, so not {dim} either.");
+        ensure!(
+            !numbers.is_empty(),
+            Index,
+            "the tensor has no dimensions, so not {dim} either."
+        );
         Ok(numbers[wrap_dim(dim, numbers.len())?])
     })?;
     Ok(number.into_pyobject(py)?.into_any())

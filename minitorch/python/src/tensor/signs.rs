@@ -16,7 +16,9 @@ impl PyTensor {
         operator: fn(&Tensor, &Tensor) -> Result<Tensor>,
     ) -> PyResult<Py<PyAny>> {
         let py = other.py();
-        let Some(other) = &as_operand(other)? else { return Ok(py.NotImplemented()) };
+        let Some(other) = &as_operand(other)? else {
+            return Ok(py.NotImplemented());
+        };
         let this = &self.handle();
         let result = compute(py, &[this.into(), other.into()], || operator(this, other))?;
         Ok(Py::new(py, Self::from(result))?.into_any())

@@ -32,11 +32,15 @@ impl PyTensor {
                 type_name(value)
             )));
         };
-        compute(key.py(), &operands(x, &subscript), || x.assign(&subscript, apart_from(x, &value)?))
+        compute(key.py(), &operands(x, &subscript), || {
+            x.assign(&subscript, apart_from(x, &value)?)
+        })
     }
 
     fn __delitem__(&self, _key: &Object) -> PyResult<()> {
-        Err(PyTypeError::new_err("a tensor's elements cannot be deleted.\nIndex those to keep."))
+        Err(PyTypeError::new_err(
+            "a tensor's elements cannot be deleted.\nIndex those to keep.",
+        ))
     }
 }
 
@@ -50,7 +54,10 @@ fn operands<'a>(x: &'a Tensor, subscript: &'a [Index]) -> Vec<Value<'a>> {
 
 fn read_subscript(key: &Object, device: Device) -> PyResult<Vec<Index>> {
     if let Ok(entries) = key.cast::<PyTuple>() {
-        return entries.iter().map(|entry| read_entry(&entry, device)).collect();
+        return entries
+            .iter()
+            .map(|entry| read_entry(&entry, device))
+            .collect();
     }
     match key.cast::<PyList>() {
         Ok(list) if stands_for_tuple(list)? => {
@@ -94,10 +101,19 @@ fn read_entry(entry: &Object, device: Device) -> PyResult<Index> {
     } else if let Some(place) = to_int(entry)? {
         Ok(Index::At(place))
     } else if is_list_of_indices(entry)? {
-        let Handle(indices) =
-            py.import("minitorch")?.call_method1("as_tensor", (entry,))?.extract()?;
+        let Handle(indices) = py
+            .import("minitorch")?
+            .call_method1("as_tensor", (entry,))?
+            .extract()?;
         let is_untyped = indices.numel() == 0 && indices.dtype() == DType::F32;
-        beside(if is_untyped { guarded(|| indices.to_dtype(DType::I64))? } else { indices }, device)
+        beside(
+            if is_untyped {
+                guarded(|| indices.to_dtype(DType::I64))?
+            } else {
+                indices
+            },
+            device,
+        )
     } else {
         Err(PyIndexError::new_err(format!(
             "cannot index a tensor by a `{}`.\nExpected integers, slices, `...`, None, lists or tensors.",
@@ -117,7 +133,11 @@ fn is_list_of_indices(entry: &Object) -> PyResult<bool> {
 fn beside(indices: Tensor, device: Device) -> PyResult<Index> {
     let is_left_behind = indices.device() == Device::Cpu && matches!(device, Device::Cuda(_));
     let must_move = is_left_behind && (indices.dim() > 0 || indices.dtype() == DType::Bool);
-    Ok(Index::Tensor(if must_move { guarded(|| indices.to_device(device))? } else { indices }))
+    Ok(Index::Tensor(if must_move {
+        guarded(|| indices.to_device(device))?
+    } else {
+        indices
+    }))
 }
 
 fn read_bound(bound: &Object) -> PyResult<Option<i64>> {

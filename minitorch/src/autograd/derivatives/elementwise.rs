@@ -15,14 +15,22 @@ pub(super) fn register(ops: &Operators) {
 }
 
 fn register_unary(ops: &Operators) {
-    derive(ops, aten::neg, |node, x| node.input(x, [], |grad, []| grad.neg()));
-    derive(ops, aten::exp, |node, x| node.input(x, [&node.result()], |grad, [y]| grad.mul(y)));
-    derive(ops, aten::log, |node, x| node.input(x, [x], |grad, [x]| grad.div(x)));
+    derive(ops, aten::neg, |node, x| {
+        node.input(x, [], |grad, []| grad.neg())
+    });
+    derive(ops, aten::exp, |node, x| {
+        node.input(x, [&node.result()], |grad, [y]| grad.mul(y))
+    });
+    derive(ops, aten::log, |node, x| {
+        node.input(x, [x], |grad, [x]| grad.div(x))
+    });
     derive(ops, aten::sqrt, |node, x| {
         node.input(x, [&node.result()], |grad, [y]| grad.div(y.mul(2)?))
     });
     derive(ops, aten::rsqrt, |node, x| {
-        node.input(x, [&node.result()], |grad, [y]| grad.mul(-0.5)?.mul(y.mul(y)?.mul(y)?));
+        node.input(x, [&node.result()], |grad, [y]| {
+            grad.mul(-0.5)?.mul(y.mul(y)?.mul(y)?)
+        });
     });
     derive(ops, aten::reciprocal, |node, x| {
         node.input(x, [&node.result()], |grad, [y]| grad.neg()?.mul(y.mul(y)?));
@@ -30,18 +38,30 @@ fn register_unary(ops: &Operators) {
     derive(ops, aten::expm1, |node, x| {
         node.input(x, [&node.result()], |grad, [y]| grad.mul(y.add(1)?));
     });
-    derive(ops, aten::log1p, |node, x| node.input(x, [x], |grad, [x]| grad.div(x.add(1)?)));
-    derive(ops, aten::sin, |node, x| node.input(x, [x], |grad, [x]| grad.mul(x.cos()?)));
-    derive(ops, aten::cos, |node, x| node.input(x, [x], |grad, [x]| grad.mul(x.sin()?.neg()?)));
+    derive(ops, aten::log1p, |node, x| {
+        node.input(x, [x], |grad, [x]| grad.div(x.add(1)?))
+    });
+    derive(ops, aten::sin, |node, x| {
+        node.input(x, [x], |grad, [x]| grad.mul(x.cos()?))
+    });
+    derive(ops, aten::cos, |node, x| {
+        node.input(x, [x], |grad, [x]| grad.mul(x.sin()?.neg()?))
+    });
     derive(ops, aten::erf, |node, x| {
-        node.input(x, [x], |grad, [x]| x.mul(x)?.neg()?.exp()?.mul(FRAC_2_SQRT_PI)?.mul(grad));
+        node.input(x, [x], |grad, [x]| {
+            x.mul(x)?.neg()?.exp()?.mul(FRAC_2_SQRT_PI)?.mul(grad)
+        });
     });
     derive(ops, aten::sign, |node, x| node.input(x, [], flat));
     derive(ops, aten::floor, |node, x| node.input(x, [], flat));
     derive(ops, aten::ceil, |node, x| node.input(x, [], flat));
     derive(ops, aten::round, |node, x| node.input(x, [], flat));
-    derive_as_is(ops, aten::abs, |node, x| node.input(x, [x], |grad, [x]| grad.mul(direction(x)?)));
-    derive_as_is(ops, aten::conj_physical, |node, x| node.input(x, [], |grad, []| grad.conj()));
+    derive_as_is(ops, aten::abs, |node, x| {
+        node.input(x, [x], |grad, [x]| grad.mul(direction(x)?))
+    });
+    derive_as_is(ops, aten::conj_physical, |node, x| {
+        node.input(x, [], |grad, []| grad.conj())
+    });
 }
 
 fn register_arithmetic(ops: &Operators) {
@@ -64,14 +84,18 @@ fn register_arithmetic(ops: &Operators) {
     });
     derive(ops, aten::remainder, |node, (x, y)| {
         node.input(x, [], unchanged);
-        node.input(y, [x, y], |grad, [x, y]| grad.neg()?.mul(x.div_rounded(y, "floor")?));
+        node.input(y, [x, y], |grad, [x, y]| {
+            grad.neg()?.mul(x.div_rounded(y, "floor")?)
+        });
     });
     derive(ops, aten::pow, |node, (x, exponent)| {
         node.input(x, [x, exponent], pow_by_base);
         node.input(exponent, [x, exponent, &node.result()], pow_by_exponent);
     });
     derive(ops, aten::lerp_tensor, |node, (x, end, weight)| {
-        node.input(x, [weight], |grad, [weight]| grad.mul(weight.neg()?.add(1)?));
+        node.input(x, [weight], |grad, [weight]| {
+            grad.mul(weight.neg()?.add(1)?)
+        });
         node.input(end, [weight], |grad, [weight]| grad.mul(weight));
         node.input(weight, [x, end], |grad, [x, end]| grad.mul(end.sub(x)?));
     });
@@ -95,19 +119,29 @@ fn register_arithmetic(ops: &Operators) {
 
 fn register_selection(ops: &Operators) {
     derive(ops, aten::r#where, |node, (condition, x, y)| {
-        node.input(x, [condition], |grad, [condition]| grad.r#where(condition, 0));
-        node.input(y, [condition], |grad, [condition]| grad.r#where(&condition.logical_not()?, 0));
+        node.input(x, [condition], |grad, [condition]| {
+            grad.r#where(condition, 0)
+        });
+        node.input(y, [condition], |grad, [condition]| {
+            grad.r#where(&condition.logical_not()?, 0)
+        });
     });
     derive(ops, aten::masked_fill, |node, (x, mask, _)| {
         node.input(x, [mask], |grad, [mask]| grad.masked_fill(mask, 0));
     });
-    derive(ops, aten::maximum, |node, (x, y)| contest(node, x, y, |x, y| x.lt(y)));
-    derive(ops, aten::minimum, |node, (x, y)| contest(node, x, y, |x, y| x.gt(y)));
+    derive(ops, aten::maximum, |node, (x, y)| {
+        contest(node, x, y, |x, y| x.lt(y))
+    });
+    derive(ops, aten::minimum, |node, (x, y)| {
+        contest(node, x, y, |x, y| x.gt(y))
+    });
     // An element that lies exactly on a bound keeps its gradient.
     derive(ops, aten::clamp, |node, (x, min, max)| {
         let min = min.unwrap_or(f64::NEG_INFINITY.into());
         let max = max.unwrap_or(f64::INFINITY.into());
-        node.input(x, [x], move |grad, [x]| grad.r#where(&x.ge(min)?.bitwise_and(x.le(max)?)?, 0));
+        node.input(x, [x], move |grad, [x]| {
+            grad.r#where(&x.ge(min)?.bitwise_and(x.le(max)?)?, 0)
+        });
     });
 }
 
@@ -151,7 +185,9 @@ fn contest(
 ) {
     for (own, other) in [(x, y), (y, x)] {
         node.input(own, [own, other], move |grad, [own, other]| {
-            grad.div(2)?.r#where(&own.eq(other)?, grad)?.masked_fill(&loses(own, other)?, 0)
+            grad.div(2)?
+                .r#where(&own.eq(other)?, grad)?
+                .masked_fill(&loses(own, other)?, 0)
         });
     }
 }

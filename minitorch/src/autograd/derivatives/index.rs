@@ -24,7 +24,9 @@ pub(super) fn register(ops: &Operators) {
         node.input(x, [], move |grad, []| grad.flip(&dims[..]));
     });
     derive_as_is(ops, aten::cumsum, |node, (x, dim, _)| {
-        node.input(x, [], move |grad, []| grad.flip([dim])?.cumsum(dim)?.flip([dim]));
+        node.input(x, [], move |grad, []| {
+            grad.flip([dim])?.cumsum(dim)?.flip([dim])
+        });
     });
 
     // An element that was read several times receives the sum of their gradients.
@@ -52,13 +54,17 @@ pub(super) fn register(ops: &Operators) {
         node.input(x, [], unchanged);
         scattered(node, dim, index, src);
     });
-    derive_as_is(ops, aten::index_put_, |node, (x, indices, values, accumulate)| {
-        saving_all(node, x, indices, move |grad, indices| match accumulate {
-            true => Ok(grad.clone()),
-            false => grad.index_put(indices, &zeros(&[], grad)?),
-        });
-        saving_all(node, values, indices, |grad, indices| grad.index(indices));
-    });
+    derive_as_is(
+        ops,
+        aten::index_put_,
+        |node, (x, indices, values, accumulate)| {
+            saving_all(node, x, indices, move |grad, indices| match accumulate {
+                true => Ok(grad.clone()),
+                false => grad.index_put(indices, &zeros(&[], grad)?),
+            });
+            saving_all(node, values, indices, |grad, indices| grad.index(indices));
+        },
+    );
 }
 
 /// The source of a scatter may be larger than its index, and the rest of it goes unused.
@@ -72,7 +78,9 @@ fn scattered(node: &mut Recorder, dim: i64, index: &Tensor, src: &Tensor) {
         let whole = zeros(&sizes, grad)?;
         if used.numel() > 0 {
             let narrow = |part: Tensor, dim: usize| part.narrow(dim, 0, used.size(dim as i64)?);
-            (0..whole.dim()).try_fold(whole.clone(), narrow)?.copy_(&used)?;
+            (0..whole.dim())
+                .try_fold(whole.clone(), narrow)?
+                .copy_(&used)?;
         }
         Ok(whole)
     });

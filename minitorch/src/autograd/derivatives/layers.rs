@@ -10,11 +10,17 @@ pub(super) fn register(ops: &Operators) {
     });
     derive_view(ops, aten::unfold, |node, (x, dim, size, step)| {
         let sizes = x.sizes().to_ints();
-        node.input(x, [], move |grad, []| grad.unfold_backward(&sizes[..], dim, size, step));
+        node.input(x, [], move |grad, []| {
+            grad.unfold_backward(&sizes[..], dim, size, step)
+        });
     });
-    derive_as_is(ops, aten::unfold_backward, |node, (windows, _, dim, size, step)| {
-        node.input(windows, [], move |grad, []| grad.unfold(dim, size, step));
-    });
+    derive_as_is(
+        ops,
+        aten::unfold_backward,
+        |node, (windows, _, dim, size, step)| {
+            node.input(windows, [], move |grad, []| grad.unfold(dim, size, step));
+        },
+    );
     derive_as_is(ops, aten::constant_pad_nd, |node, (x, pad, _)| {
         let opposite: Vec<i64> = pad.iter().map(|amount| -amount).collect();
         node.input(x, [], move |grad, []| grad.constant_pad_nd(&opposite));

@@ -21,7 +21,9 @@ use crate::{Result, Tensor, bail};
 
 pub fn register(ops: &Operators) {
     let fallback = |call: &Call| autograd_kernel(call, &missing);
-    ops.dispatcher.register_fallback(Key::Autograd, fallback).expect("autograd is registered once");
+    ops.dispatcher
+        .register_fallback(Key::Autograd, fallback)
+        .expect("autograd is registered once");
     views::register(ops);
     elementwise::register(ops);
     activations::register(ops);
@@ -61,7 +63,9 @@ fn install<S: Signature + 'static>(
         Ok(())
     };
     for index in [S::INDEX].into_iter().chain(S::IN_PLACE) {
-        ops.register(index, Key::Autograd.into(), move |call| autograd_kernel(call, &derivative));
+        ops.register(index, Key::Autograd.into(), move |call| {
+            autograd_kernel(call, &derivative)
+        });
     }
 }
 
@@ -86,7 +90,10 @@ fn missing(node: &mut Recorder, call: &Call) -> Result<()> {
     for input in call.tensors() {
         let name = call.operator.schema().name().to_owned();
         node.input(input, [], move |_, []| {
-            bail!(NotImplemented, "{name} has no derivative.\nPass it tensors that are `detach`ed.")
+            bail!(
+                NotImplemented,
+                "{name} has no derivative.\nPass it tensors that are `detach`ed."
+            )
         });
     }
     Ok(())

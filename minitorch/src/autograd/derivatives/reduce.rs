@@ -9,7 +9,9 @@ use crate::{Result, Scalar, Tensor};
 pub(super) fn register(ops: &Operators) {
     derive_as_is(ops, aten::sum_dims, |node, (x, dims, ..)| {
         let (sizes, dims) = (Dims::from_slice(x.sizes()), dims.to_ints());
-        node.input(x, [], move |grad, []| with_kept_dims(grad, &sizes, &dims)?.expand(&sizes[..]));
+        node.input(x, [], move |grad, []| {
+            with_kept_dims(grad, &sizes, &dims)?.expand(&sizes[..])
+        });
     });
     derive(ops, aten::prod_dim, |node, (x, dim, ..)| {
         node.input(x, [x, &node.result()], move |grad, [x, product]| {
@@ -24,7 +26,9 @@ pub(super) fn register(ops: &Operators) {
     });
     derive_as_is(ops, aten::var, |node, (x, dims, correction, _)| {
         let dims = dims.to_ints();
-        node.input(x, [x], move |grad, [x]| through_variance(grad, x, &dims, correction));
+        node.input(x, [x], move |grad, [x]| {
+            through_variance(grad, x, &dims, correction)
+        });
     });
     derive_as_is(ops, aten::std, |node, (x, dims, correction, _)| {
         let dims = dims.to_ints();
@@ -34,13 +38,22 @@ pub(super) fn register(ops: &Operators) {
             through_variance(&grad, x, &dims, correction)
         });
     });
-    derive(ops, aten::amax, |node, (x, dims, _)| extreme(node, x, dims, |x, found| x.eq(found)));
-    derive(ops, aten::amin, |node, (x, dims, _)| extreme(node, x, dims, |x, found| x.eq(found)));
-    derive(ops, aten::max, |node, x| extreme(node, x, &[], is_equal_or_nan));
-    derive(ops, aten::min, |node, x| extreme(node, x, &[], is_equal_or_nan));
+    derive(ops, aten::amax, |node, (x, dims, _)| {
+        extreme(node, x, dims, |x, found| x.eq(found))
+    });
+    derive(ops, aten::amin, |node, (x, dims, _)| {
+        extreme(node, x, dims, |x, found| x.eq(found))
+    });
+    derive(ops, aten::max, |node, x| {
+        extreme(node, x, &[], is_equal_or_nan)
+    });
+    derive(ops, aten::min, |node, x| {
+        extreme(node, x, &[], is_equal_or_nan)
+    });
     derive(ops, aten::softmax, |node, (x, dim, _)| {
         node.input(x, [&node.result()], move |grad, [y]| {
-            grad.sub(grad.mul(y)?.sum_dims_with([dim], true, None)?)?.mul(y)
+            grad.sub(grad.mul(y)?.sum_dims_with([dim], true, None)?)?
+                .mul(y)
         });
     });
     derive(ops, aten::log_softmax, |node, (x, dim, _)| {
@@ -61,7 +74,9 @@ fn extreme(
     node.input(x, [x, &node.result()], move |grad, [x, found]| {
         let is_found = matches(x, &with_kept_dims(found, x.sizes(), &dims)?)?;
         let ties = is_found.sum_dims_with(&dims[..], true, None)?;
-        with_kept_dims(grad, x.sizes(), &dims)?.div(ties)?.mul(is_found)
+        with_kept_dims(grad, x.sizes(), &dims)?
+            .div(ties)?
+            .mul(is_found)
     });
 }
 
@@ -78,7 +93,10 @@ fn product_of_others(x: &Tensor) -> Result<Tensor> {
     }
     let padding = x.narrow(-1, 0, len % 2)?.ones_like()?;
     let even = Tensor::cat_with(&[x.clone(), padding], -1)?;
-    let (left, right) = (even.slice_with(-1, 0, None, 2)?, even.slice_with(-1, 1, None, 2)?);
+    let (left, right) = (
+        even.slice_with(-1, 0, None, 2)?,
+        even.slice_with(-1, 1, None, 2)?,
+    );
     let other_pairs = product_of_others(&left.mul(&right)?)?;
     let pairs = Tensor::stack_with(&[right.mul(&other_pairs)?, left.mul(&other_pairs)?], -1)?;
     pairs.flatten_with(-2, -1)?.narrow(-1, 0, len)
@@ -93,12 +111,16 @@ fn through_variance(
 ) -> Result<Tensor> {
     let freedom = reduced_count(x, dims)? as f64 - correction.map_or(1.0, |number| number.to());
     let deviations = x.sub(x.mean_dims_with(dims, true, None)?)?;
-    with_kept_dims(grad, x.sizes(), dims)?.mul(2.0 / freedom)?.mul(deviations)
+    with_kept_dims(grad, x.sizes(), dims)?
+        .mul(2.0 / freedom)?
+        .mul(deviations)
 }
 
 /// Reshapes the result of a reduction as `keepdim` would have, so that it broadcasts to `sizes`.
 fn with_kept_dims(reduced: &Tensor, sizes: &[usize], dims: &[i64]) -> Result<Tensor> {
     let mut sizes = sizes.to_vec();
-    chosen_dims(dims, sizes.len())?.into_iter().for_each(|dim| sizes[dim] = 1);
+    chosen_dims(dims, sizes.len())?
+        .into_iter()
+        .for_each(|dim| sizes[dim] = 1);
     reduced.reshape(&sizes)
 }

@@ -8,7 +8,9 @@ use crate::{MemoryFormat, Result, Tensor};
 
 pub(super) fn register(ops: &Operators) {
     derive_as_is(ops, aten::detach, |_, _| {});
-    derive_as_is(ops, aten::to_copy, |node, (x, ..)| node.input(x, [], unchanged));
+    derive_as_is(ops, aten::to_copy, |node, (x, ..)| {
+        node.input(x, [], unchanged)
+    });
     derive_as_is(ops, aten::copy_, |node, (x, source)| {
         overwritten(node, x);
         node.input(source, [], unchanged);
@@ -19,17 +21,22 @@ pub(super) fn register(ops: &Operators) {
 
     derive_view(ops, aten::as_strided, |node, (x, ..)| {
         let (part, whole) = (Region::of(&node.result()), Region::of(x));
-        node.input(x, [], move |grad, []| Canvas::new(grad, &part, &whole)?.read(&whole));
+        node.input(x, [], move |grad, []| {
+            Canvas::new(grad, &part, &whole)?.read(&whole)
+        });
     });
     derive_view(ops, aten::view_as_real, |node, x| {
         node.input(x, [], |grad, []| {
-            grad.deep_clone_with(MemoryFormat::Contiguous)?.view_as_complex()
+            grad.deep_clone_with(MemoryFormat::Contiguous)?
+                .view_as_complex()
         });
     });
     derive_view(ops, aten::view_as_complex, |node, x| {
         node.input(x, [], |grad, []| grad.view_as_real())
     });
-    derive_view(ops, aten::expand, |node, (x, _)| node.input(x, [], unchanged));
+    derive_view(ops, aten::expand, |node, (x, _)| {
+        node.input(x, [], unchanged)
+    });
     derive_view(ops, aten::view, |node, (x, _)| reshaped(node, x));
     derive_view(ops, aten::squeeze_dim, |node, (x, _)| reshaped(node, x));
     derive_view(ops, aten::unsqueeze, |node, (x, _)| reshaped(node, x));

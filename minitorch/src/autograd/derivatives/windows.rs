@@ -9,27 +9,47 @@ use crate::ops::table::Signature;
 use crate::ops::{IntList, Operators, aten};
 
 pub(super) fn register(ops: &Operators) {
-    derive_as_is(ops, aten::im2col, |node, (x, kernel, dilation, padding, stride)| {
-        let image = (&x.sizes()[x.dim() - 2..]).to_ints();
-        let [kernel, dilation, padding, stride] =
-            [kernel, dilation, padding, stride].map(Vec::from);
-        node.input(x, [], move |grad, []| {
-            grad.col2im(&image[..], &kernel, &dilation, &padding, &stride)
-        });
-    });
-    derive_as_is(ops, aten::col2im, |node, (x, _, kernel, dilation, padding, stride)| {
-        let [kernel, dilation, padding, stride] =
-            [kernel, dilation, padding, stride].map(Vec::from);
-        node.input(x, [], move |grad, []| grad.im2col(&kernel, &dilation, &padding, &stride));
-    });
-    ops.register(aten::max_pool2d_with_indices::INDEX, Key::Autograd.into(), max_pool);
-    derive_as_is(ops, aten::max_pool2d_with_indices_backward, |node, (pooled, x, .., found)| {
-        node.input(pooled, [found], |grad, [found]| {
-            let chosen = grad.flatten_with(-2, -1)?.gather(-1, &found.flatten_with(-2, -1)?)?;
-            chosen.view(found.sizes())
-        });
-        node.input(x, [], flat);
-    });
+    derive_as_is(
+        ops,
+        aten::im2col,
+        |node, (x, kernel, dilation, padding, stride)| {
+            let image = (&x.sizes()[x.dim() - 2..]).to_ints();
+            let [kernel, dilation, padding, stride] =
+                [kernel, dilation, padding, stride].map(Vec::from);
+            node.input(x, [], move |grad, []| {
+                grad.col2im(&image[..], &kernel, &dilation, &padding, &stride)
+            });
+        },
+    );
+    derive_as_is(
+        ops,
+        aten::col2im,
+        |node, (x, _, kernel, dilation, padding, stride)| {
+            let [kernel, dilation, padding, stride] =
+                [kernel, dilation, padding, stride].map(Vec::from);
+            node.input(x, [], move |grad, []| {
+                grad.im2col(&kernel, &dilation, &padding, &stride)
+            });
+        },
+    );
+    ops.register(
+        aten::max_pool2d_with_indices::INDEX,
+        Key::Autograd.into(),
+        max_pool,
+    );
+    derive_as_is(
+        ops,
+        aten::max_pool2d_with_indices_backward,
+        |node, (pooled, x, .., found)| {
+            node.input(pooled, [found], |grad, [found]| {
+                let chosen = grad
+                    .flatten_with(-2, -1)?
+                    .gather(-1, &found.flatten_with(-2, -1)?)?;
+                chosen.view(found.sizes())
+            });
+            node.input(x, [], flat);
+        },
+    );
 }
 
 /// A whole kernel, since the formula for the first result saves the second.

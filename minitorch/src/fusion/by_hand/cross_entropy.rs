@@ -26,7 +26,12 @@ impl Function for MeanCrossEntropy {
     fn forward(&self, inputs: &[&Tensor]) -> Result<(Tensor, Vec<Tensor>)> {
         let (scores, classes) = (inputs[0], inputs[1]);
         let sizes = [classes.numel() + 1, 3];
-        let summaries = run(RowKernel::SummarizeScores(self.ignored), scores, inputs, &sizes)?;
+        let summaries = run(
+            RowKernel::SummarizeScores(self.ignored),
+            scores,
+            inputs,
+            &sizes,
+        )?;
         let loss = run(RowKernel::MeanLoss, scores, &[&summaries], &[])?;
         Ok((loss, vec![scores.clone(), classes.clone(), summaries]))
     }
@@ -37,11 +42,21 @@ impl Function for MeanCrossEntropy {
             let columns = Tensor::arange_with(0, scores.size(1)? as i64, 1, None, scores.device())?;
             let classes = classes.unsqueeze(1)?;
             let is_counted = classes.ne(self.ignored)?;
-            let shares = grad.div(is_counted.sum()?.clamp_with(1, None)?)?.mul(&is_counted)?;
-            scores.softmax(1)?.sub(columns.eq(&classes)?.to_dtype(scores.dtype())?)?.mul(shares)?
+            let shares = grad
+                .div(is_counted.sum()?.clamp_with(1, None)?)?
+                .mul(&is_counted)?;
+            scores
+                .softmax(1)?
+                .sub(columns.eq(&classes)?.to_dtype(scores.dtype())?)?
+                .mul(shares)?
         } else {
             let kernel = RowKernel::MeanLossBackward(self.ignored);
-            run(kernel, scores, &[scores, classes, summaries, grad], scores.sizes())?
+            run(
+                kernel,
+                scores,
+                &[scores, classes, summaries, grad],
+                scores.sizes(),
+            )?
         };
         Ok(vec![Some(of_scores), None])
     }

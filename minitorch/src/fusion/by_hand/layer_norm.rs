@@ -35,7 +35,11 @@ impl Function for LayerNorm {
             (both.select(0, 0)?, both.select(0, 1)?)
         };
         let over_rows = |terms: &Tensor| terms.reshape([-1, weight.numel() as i64])?.sum_dims([0]);
-        Ok(vec![Some(of_x), Some(over_rows(&for_weight)?), Some(over_rows(grad)?)])
+        Ok(vec![
+            Some(of_x),
+            Some(over_rows(&for_weight)?),
+            Some(over_rows(grad)?),
+        ])
     }
 }
 
@@ -44,9 +48,14 @@ impl LayerNorm {
     fn by_operators(&self, x: &Tensor, weight: &Tensor, grad: &Tensor) -> Result<(Tensor, Tensor)> {
         let mean = |x: &Tensor| x.mean_dims_with([-1], true, None);
         let centred = x.sub(mean(x)?)?;
-        let scale = mean(&centred.mul(&centred)?)?.add(f64::from(self.eps))?.rsqrt()?;
+        let scale = mean(&centred.mul(&centred)?)?
+            .add(f64::from(self.eps))?
+            .rsqrt()?;
         let (z, of_z) = (centred.mul(&scale)?, grad.mul(weight)?);
-        let of_x = of_z.sub(mean(&of_z)?)?.sub(z.mul(mean(&of_z.mul(&z)?)?)?)?.mul(scale)?;
+        let of_x = of_z
+            .sub(mean(&of_z)?)?
+            .sub(z.mul(mean(&of_z.mul(&z)?)?)?)?
+            .mul(scale)?;
         Ok((of_x, grad.mul(z)?))
     }
 }

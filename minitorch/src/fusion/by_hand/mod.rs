@@ -22,11 +22,19 @@ use crate::{DType, Result, Tensor};
 pub(crate) fn register_shortcuts() {
     SHORTCUTS.get_or_init(|| Shortcuts {
         mean_cross_entropy: || {
-            RowKernel::MeanLoss.is_solved().then_some(cross_entropy::mean_cross_entropy)
+            RowKernel::MeanLoss
+                .is_solved()
+                .then_some(cross_entropy::mean_cross_entropy)
         },
-        layer_norm: || RowKernel::LayerNorm(0.0).is_solved().then_some(layer_norm::layer_norm),
+        layer_norm: || {
+            RowKernel::LayerNorm(0.0)
+                .is_solved()
+                .then_some(layer_norm::layer_norm)
+        },
         causal_softmax: || {
-            RowKernel::CausalSoftmax(1).is_solved().then_some(causal::causal_softmax)
+            RowKernel::CausalSoftmax(1)
+                .is_solved()
+                .then_some(causal::causal_softmax)
         },
         adam: || AdamStep::is_solved().then_some(adam::adam),
     });
@@ -34,18 +42,31 @@ pub(crate) fn register_shortcuts() {
 
 /// Runs `kernel` on as many rows as `table` has, and returns a new tensor of `sizes`.
 fn run(kernel: RowKernel, table: &Tensor, inputs: &[&Tensor], sizes: &[usize]) -> Result<Tensor> {
-    let inputs = inputs.iter().map(|x| x.contiguous()).collect::<Result<SmallVec<[_; 4]>>>()?;
+    let inputs = inputs
+        .iter()
+        .map(|x| x.contiguous())
+        .collect::<Result<SmallVec<[_; 4]>>>()?;
     let out = Tensor::allocate(Layout::contiguous(sizes)?, DType::F32, table.device())?;
     {
         let (mut data, locks) = out.storage().write(inputs.iter().map(Tensor::storage));
-        let inputs =
-            inputs.iter().map(|x| dense(&locks, x)).collect::<Result<SmallVec<[_; 4]>>>()?;
+        let inputs = inputs
+            .iter()
+            .map(|x| dense(&locks, x))
+            .collect::<Result<SmallVec<[_; 4]>>>()?;
         let len = table.size(-1)?;
-        kernel.run([table.numel() / len, len], &inputs, writable(&mut data, &out)?)?;
+        kernel.run(
+            [table.numel() / len, len],
+            &inputs,
+            writable(&mut data, &out)?,
+        )?;
     }
     Ok(out)
 }
 
 fn dense<'a>(locks: &'a ReadLocks, x: &Tensor) -> Result<Dense<&'a DeviceBuffer>> {
-    Ok(Dense { memory: readable(locks, x)?, dtype: x.dtype(), offset: x.layout().offset() })
+    Ok(Dense {
+        memory: readable(locks, x)?,
+        dtype: x.dtype(),
+        offset: x.layout().offset(),
+    })
 }

@@ -24,11 +24,18 @@ pub(super) fn register(ops: &Backend) {
         Some("floor") => to.map(MapOp::FloorDiv, Common, &[x, y]),
         Some("trunc") => to.map(MapOp::TruncDiv, Common, &[x, y]),
         Some(other) => {
-            bail!(Runtime, "rounding_mode is {other:?}.\nExpected \"floor\", \"trunc\" or none.")
+            bail!(
+                Runtime,
+                "rounding_mode is {other:?}.\nExpected \"floor\", \"trunc\" or none."
+            )
         }
     });
-    ops.implement(aten::floor_divide, |to, (x, y)| to.map(MapOp::FloorDiv, Common, &[x, y]));
-    ops.implement(aten::remainder, |to, (x, y)| to.map(MapOp::Remainder, Common, &[x, y]));
+    ops.implement(aten::floor_divide, |to, (x, y)| {
+        to.map(MapOp::FloorDiv, Common, &[x, y])
+    });
+    ops.implement(aten::remainder, |to, (x, y)| {
+        to.map(MapOp::Remainder, Common, &[x, y])
+    });
     ops.implement(aten::pow, |to, (x, exponent)| pow(to, x, exponent));
 
     ops.implement(aten::eq, |to, (x, y)| compare(to, Comparison::Eq, x, y));
@@ -38,13 +45,21 @@ pub(super) fn register(ops: &Backend) {
     ops.implement(aten::gt, |to, (x, y)| compare(to, Comparison::Gt, x, y));
     ops.implement(aten::ge, |to, (x, y)| compare(to, Comparison::Ge, x, y));
 
-    ops.implement(aten::bitwise_and, |to, (x, y)| to.map(MapOp::BitAnd, Common, &[x, y]));
-    ops.implement(aten::bitwise_or, |to, (x, y)| to.map(MapOp::BitOr, Common, &[x, y]));
-    ops.implement(aten::bitwise_xor, |to, (x, y)| to.map(MapOp::BitXor, Common, &[x, y]));
+    ops.implement(aten::bitwise_and, |to, (x, y)| {
+        to.map(MapOp::BitAnd, Common, &[x, y])
+    });
+    ops.implement(aten::bitwise_or, |to, (x, y)| {
+        to.map(MapOp::BitOr, Common, &[x, y])
+    });
+    ops.implement(aten::bitwise_xor, |to, (x, y)| {
+        to.map(MapOp::BitXor, Common, &[x, y])
+    });
     ops.implement(aten::logical_and, |to, (x, y)| {
         to.map(MapOp::BitAnd, Fixed(DType::Bool), &[x, y])
     });
-    ops.implement(aten::logical_or, |to, (x, y)| to.map(MapOp::BitOr, Fixed(DType::Bool), &[x, y]));
+    ops.implement(aten::logical_or, |to, (x, y)| {
+        to.map(MapOp::BitOr, Fixed(DType::Bool), &[x, y])
+    });
     register_fused(ops);
 }
 
@@ -52,7 +67,11 @@ fn register_fused(ops: &Backend) {
     ops.implement(aten::lerp, |to, (x, end, weight)| {
         same_dtype(x, end, "end")?;
         supported(MapOp::Lerp(weight), x.dtype())?;
-        to.map(MapOp::Lerp(fitting_factor(weight, &[x])?), Common, &[x, end])
+        to.map(
+            MapOp::Lerp(fitting_factor(weight, &[x])?),
+            Common,
+            &[x, end],
+        )
     });
     ops.implement(aten::lerp_tensor, |to, (x, end, weight)| {
         same_dtype(x, end, "end")?;
@@ -62,7 +81,11 @@ fn register_fused(ops: &Backend) {
         to.map_exactly(MapOp::LerpTensor, Common, &[x, end, weight])
     });
     ops.implement(aten::addcmul, |to, (x, a, b, value)| {
-        to.map(MapOp::AddCMul(fitting_factor(value, &[x, a, b])?), Common, &[x, a, b])
+        to.map(
+            MapOp::AddCMul(fitting_factor(value, &[x, a, b])?),
+            Common,
+            &[x, a, b],
+        )
     });
     ops.implement(aten::addcdiv, |to, (x, a, b, value)| {
         let (dtype, _) = Common.dtypes(&[a, b])?;
@@ -71,7 +94,11 @@ fn register_fused(ops: &Backend) {
             Runtime,
             "it is not defined for {dtype}.\nConvert to a floating-point dtype with `to_dtype`."
         );
-        to.map(MapOp::AddCDiv(fitting_factor(value, &[x, a, b])?), Common, &[x, a, b])
+        to.map(
+            MapOp::AddCDiv(fitting_factor(value, &[x, a, b])?),
+            Common,
+            &[x, a, b],
+        )
     });
 }
 

@@ -44,7 +44,11 @@ pub(super) fn divisor(op: MapOp, iter: &TensorIterator) -> Result<()> {
         );
         Error::new(ErrorKind::Runtime, message)
     };
-    let no_zeros = RangeCheck { allowed: 0..1, exception: None, error: Box::new(error) };
+    let no_zeros = RangeCheck {
+        allowed: 0..1,
+        exception: None,
+        error: Box::new(error),
+    };
     let zeros = || divisor.to_dtype(dtype)?.logical_not();
     if !divisor.has_data() {
         Ok(())
@@ -100,7 +104,14 @@ pub(super) fn fitting_alpha(alpha: Scalar, inputs: &[&Tensor]) -> Result<Scalar>
 /// Refuses a factor that overflows. Half-precision kernels keep theirs as a `float32`.
 pub(super) fn fitting_factor(factor: Scalar, inputs: &[&Tensor]) -> Result<Scalar> {
     let (dtype, _) = Common.dtypes(inputs)?;
-    checked(factor, if category(dtype) == Category::Float { dtype.compute_type() } else { dtype })?;
+    checked(
+        factor,
+        if category(dtype) == Category::Float {
+            dtype.compute_type()
+        } else {
+            dtype
+        },
+    )?;
     Ok(factor)
 }
 

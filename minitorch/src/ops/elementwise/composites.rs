@@ -7,8 +7,20 @@ use crate::{Result, Tensor, ensure};
 pub fn register_composites(ops: &Operators) {
     ops.compose(aten::isnan, |x| x.ne(x));
     ops.compose(aten::isinf, |x| isinf(&x.detach()?));
-    ops.compose(aten::conj, |x| if is_complex(x) { x.conj_physical() } else { Ok(x.clone()) });
-    ops.compose(aten::real, |x| if is_complex(x) { part(x, 0) } else { Ok(x.clone()) });
+    ops.compose(aten::conj, |x| {
+        if is_complex(x) {
+            x.conj_physical()
+        } else {
+            Ok(x.clone())
+        }
+    });
+    ops.compose(aten::real, |x| {
+        if is_complex(x) {
+            part(x, 0)
+        } else {
+            Ok(x.clone())
+        }
+    });
     ops.compose(aten::imag, |x| {
         ensure!(
             is_complex(x),

@@ -12,15 +12,25 @@ use crate::ops::aten;
 use crate::{DType, Result, Scalar, Tensor, ensure};
 
 pub(super) fn register(ops: &Backend) {
-    ops.implement(aten::maximum, |to, (x, y)| to.map(MapOp::Maximum, Common, &[x, y]));
-    ops.implement(aten::minimum, |to, (x, y)| to.map(MapOp::Minimum, Common, &[x, y]));
+    ops.implement(aten::maximum, |to, (x, y)| {
+        to.map(MapOp::Maximum, Common, &[x, y])
+    });
+    ops.implement(aten::minimum, |to, (x, y)| {
+        to.map(MapOp::Minimum, Common, &[x, y])
+    });
     ops.implement(aten::clamp, |to, (x, min, max)| clamp(to, x, min, max));
     ops.implement(aten::r#where, |to, (condition, x, y)| {
         let (dtype, _) = Common.dtypes(&[x, y])?;
         check_choices([number(x)?, number(y)?], dtype)?;
-        to.map_exactly(MapOp::Where, Fixed(dtype), &[boolean(condition, "condition")?, x, y])
+        to.map_exactly(
+            MapOp::Where,
+            Fixed(dtype),
+            &[boolean(condition, "condition")?, x, y],
+        )
     });
-    ops.implement(aten::masked_fill, |to, (x, mask, value)| masked_fill(to, x, mask, value));
+    ops.implement(aten::masked_fill, |to, (x, mask, value)| {
+        masked_fill(to, x, mask, value)
+    });
 }
 
 /// Refuses a plain number, among the two choices of `where`, that the result's `dtype` cannot hold.
@@ -78,11 +88,19 @@ fn masked_fill(to: Destination, x: &Tensor, mask: &Tensor, value: Scalar) -> Res
             Tensor::allocate(layout, x.dtype(), common_device(&inputs)?)?
         }
     };
-    Destination { out: Some(&out), ..to }.map(MapOp::Where, Fixed(x.dtype()), &inputs)
+    Destination {
+        out: Some(&out),
+        ..to
+    }
+    .map(MapOp::Where, Fixed(x.dtype()), &inputs)
 }
 
 fn boolean<'a>(mask: &'a Tensor, name: &str) -> Result<&'a Tensor> {
     let dtype = mask.dtype();
-    ensure!(dtype == DType::Bool, Runtime, "the {name} is {dtype}.\nExpected bool; try `ne(0)`.");
+    ensure!(
+        dtype == DType::Bool,
+        Runtime,
+        "the {name} is {dtype}.\nExpected bool; try `ne(0)`."
+    );
     Ok(mask)
 }

@@ -10,9 +10,13 @@ use crate::ops::aten;
 use crate::{DType, Result, Tensor, bail, ensure};
 
 pub(super) fn register(ops: &Backend) {
-    ops.implement(aten::neg, |to, x| to.map_exactly(MapOp::Neg, Common, &[not_bool(x)?]));
+    ops.implement(aten::neg, |to, x| {
+        to.map_exactly(MapOp::Neg, Common, &[not_bool(x)?])
+    });
     ops.implement(aten::abs, |to, x| abs(to, x));
-    ops.implement(aten::sign, |to, x| to.map_exactly(MapOp::Sign, Common, &[x]));
+    ops.implement(aten::sign, |to, x| {
+        to.map_exactly(MapOp::Sign, Common, &[x])
+    });
     ops.implement(aten::floor, |to, x| round(to, MapOp::Floor, x));
     ops.implement(aten::ceil, |to, x| round(to, MapOp::Ceil, x));
     ops.implement(aten::round, |to, x| round(to, MapOp::Round, x));
@@ -21,7 +25,11 @@ pub(super) fn register(ops: &Backend) {
     });
     ops.implement(aten::conj_physical, |to, x| {
         let is_complex = category(x.dtype()) == Category::Complex;
-        to.map(if is_complex { MapOp::Conj } else { MapOp::Copy }, Common, &[x])
+        to.map(
+            if is_complex { MapOp::Conj } else { MapOp::Copy },
+            Common,
+            &[x],
+        )
     });
 
     ops.implement(aten::exp, |to, x| to.map(MapOp::Exp, ToFloat, &[x]));
@@ -42,10 +50,18 @@ pub(super) fn register(ops: &Backend) {
         _ => to.map_exactly(MapOp::BitXor, Common, &[x, &Tensor::wrapped_number(-1)?]),
     });
 
-    ops.implement(aten::relu, |to, x| to.map_exactly(MapOp::Relu, Common, &[not_bool(x)?]));
-    ops.implement(aten::silu, |to, x| to.map_exactly(MapOp::Silu, Common, &[x]));
+    ops.implement(aten::relu, |to, x| {
+        to.map_exactly(MapOp::Relu, Common, &[not_bool(x)?])
+    });
+    ops.implement(aten::silu, |to, x| {
+        to.map_exactly(MapOp::Silu, Common, &[x])
+    });
     ops.implement(aten::gelu, |to, (x, approximate)| {
-        to.map_exactly(gelu(approximate, MapOp::Gelu, MapOp::GeluTanh)?, Common, &[x])
+        to.map_exactly(
+            gelu(approximate, MapOp::Gelu, MapOp::GeluTanh)?,
+            Common,
+            &[x],
+        )
     });
     register_gradients(ops);
 }
@@ -53,7 +69,11 @@ pub(super) fn register(ops: &Backend) {
 fn register_gradients(ops: &Backend) {
     ops.implement(aten::threshold_backward, |to, (grad, x, threshold)| {
         let (dtype, _) = Common.dtypes(&[x, grad])?;
-        to.map(MapOp::ThresholdBackward(checked(threshold, dtype)?), Common, &[x, grad])
+        to.map(
+            MapOp::ThresholdBackward(checked(threshold, dtype)?),
+            Common,
+            &[x, grad],
+        )
     });
     ops.implement(aten::tanh_backward, |to, (grad, y)| {
         to.map(MapOp::TanhBackward, Common, &[grad, y])
@@ -81,24 +101,37 @@ fn abs(to: Destination, x: &Tensor) -> Result<Tensor> {
         x.dtype()
     );
     // The kernel's result is as complex as its input, with imaginary parts of 0.
-    let lengths = Destination { out: None, ..to }.map(MapOp::Abs, Common, &[x])?.real()?;
+    let lengths = Destination { out: None, ..to }
+        .map(MapOp::Abs, Common, &[x])?
+        .real()?;
     to.map(MapOp::Copy, Common, &[&lengths])
 }
 
 /// Integers are whole already.
 fn round(to: Destination, op: MapOp, x: &Tensor) -> Result<Tensor> {
-    let op = if category(x.dtype()) == Category::Integer { MapOp::Copy } else { op };
+    let op = if category(x.dtype()) == Category::Integer {
+        MapOp::Copy
+    } else {
+        op
+    };
     to.map_exactly(op, Common, &[x])
 }
 
 fn is_zero(to: Destination, x: &Tensor) -> Result<Tensor> {
-    to.map(MapOp::Compare(Comparison::Eq), ToBool, &[x, &Tensor::wrapped_number(false)?])
+    to.map(
+        MapOp::Compare(Comparison::Eq),
+        ToBool,
+        &[x, &Tensor::wrapped_number(false)?],
+    )
 }
 
 fn gelu(approximate: &str, exact: MapOp, with_tanh: MapOp) -> Result<MapOp> {
     match approximate {
         "none" => Ok(exact),
         "tanh" => Ok(with_tanh),
-        _ => bail!(Runtime, "approximate is {approximate:?}.\nExpected \"none\" or \"tanh\"."),
+        _ => bail!(
+            Runtime,
+            "approximate is {approximate:?}.\nExpected \"none\" or \"tanh\"."
+        ),
     }
 }

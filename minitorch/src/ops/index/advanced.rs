@@ -24,30 +24,41 @@ pub(super) fn register(ops: &Operators, key: Key, kernels: Kernels) {
         }
         Tensor::allocate(layout, x.dtype(), x.device())?.copy_(&picked)
     });
-    ops.implement(aten::index_put_, key, move |(x, indices, values, accumulate)| {
-        check_values(x, values)?;
-        check_overlap(x, &[values])?;
-        if values.dim() > 0 || values.device() != Device::Cpu {
-            check_devices(x, values)?;
-        }
-        // One value through one mask needs no list of positions, nor a wait to learn its length.
-        if let ([mask], 0, false) = (indices, values.dim(), accumulate)
-            && is_mask(mask)
-            && mask.dim() > 0
-            && x.sizes().starts_with(mask.sizes())
-        {
-            let mut sizes = Dims::from_slice(mask.sizes());
-            sizes.resize(x.dim(), 1);
-            let mask = beside(x, mask)?.to_dtype(DType::Bool)?.reshape(&sizes[..])?;
-            return x.copy_(&values.r#where(&mask, x)?);
-        }
-        let selection = Selection::new(x, indices)?;
-        let values = values.to_device(x.device())?.expand(&selection.sizes[..])?;
-        write_widened(x, accumulate, |x| {
-            let (table, offsets) = selection.lookup(x)?;
-            kernels.write(&table, 0, (&offsets, &values.reshape(offsets.sizes())?), accumulate)
-        })
-    });
+    ops.implement(
+        aten::index_put_,
+        key,
+        move |(x, indices, values, accumulate)| {
+            check_values(x, values)?;
+            check_overlap(x, &[values])?;
+            if values.dim() > 0 || values.device() != Device::Cpu {
+                check_devices(x, values)?;
+            }
+            // One value through one mask needs no list of positions, nor a wait to learn its length.
+            if let ([mask], 0, false) = (indices, values.dim(), accumulate)
+                && is_mask(mask)
+                && mask.dim() > 0
+                && x.sizes().starts_with(mask.sizes())
+            {
+                let mut sizes = Dims::from_slice(mask.sizes());
+                sizes.resize(x.dim(), 1);
+                let mask = beside(x, mask)?
+                    .to_dtype(DType::Bool)?
+                    .reshape(&sizes[..])?;
+                return x.copy_(&values.r#where(&mask, x)?);
+            }
+            let selection = Selection::new(x, indices)?;
+            let values = values.to_device(x.device())?.expand(&selection.sizes[..])?;
+            write_widened(x, accumulate, |x| {
+                let (table, offsets) = selection.lookup(x)?;
+                kernels.write(
+                    &table,
+                    0,
+                    (&offsets, &values.reshape(offsets.sizes())?),
+                    accumulate,
+                )
+            })
+        },
+    );
     ops.implement(aten::nonzero, key, move |x| nonzero(kernels, x));
 }
 
@@ -76,7 +87,10 @@ impl Selection {
                 DType::I64 | DType::I32 => indices.push(index),
                 _ if is_mask(&index) => indices.extend(mask_indices(&index, x, dim)?),
                 other => {
-                    bail!(Index, "an index is {other}.\nExpected int64, int32 or a bool mask.")
+                    bail!(
+                        Index,
+                        "an index is {other}.\nExpected int64, int32 or a bool mask."
+                    )
                 }
             }
         }
@@ -98,9 +112,17 @@ impl Selection {
                 Vec::from_iter(indices.iter().map(Tensor::sizes))
             );
         };
-        let sizes: Dims = picks.iter().chain(&x.sizes()[indices.len()..]).copied().collect();
+        let sizes: Dims = picks
+            .iter()
+            .chain(&x.sizes()[indices.len()..])
+            .copied()
+            .collect();
         Layout::contiguous(&sizes)?;
-        Ok(Self { indices, picks, sizes })
+        Ok(Self {
+            indices,
+            picks,
+            sizes,
+        })
     }
 
     /// Returns `x` as a table with a row starting at each offset, and the offsets of the picks.
@@ -117,10 +139,16 @@ impl Selection {
         }
         let (row_sizes, row_strides) = (&x.sizes()[leading..], &x.strides()[leading..]);
         let and_row = |first, row: &[usize]| [&[first], row].concat();
-        let table =
-            Layout::new(&and_row(rows, row_sizes), &and_row(1, row_strides), x.layout().offset())?;
-        let repeated =
-            Layout::new(&and_row(count, row_sizes), &and_row(1, &vec![0; row_sizes.len()]), 0)?;
+        let table = Layout::new(
+            &and_row(rows, row_sizes),
+            &and_row(1, row_strides),
+            x.layout().offset(),
+        )?;
+        let repeated = Layout::new(
+            &and_row(count, row_sizes),
+            &and_row(1, &vec![0; row_sizes.len()]),
+            0,
+        )?;
         Ok((x.with_layout(table)?, offsets.with_layout(repeated)?))
     }
 
@@ -130,8 +158,13 @@ impl Selection {
             return Layout::contiguous(&self.sizes);
         }
         let (ahead, row_strides) = (self.picks.len(), &x.strides()[self.indices.len()..]);
-        let mut loops = Loops { sizes: self.sizes.clone(), strides: Default::default() };
-        loops.strides.push([&vec![0; ahead], row_strides].concat().into());
+        let mut loops = Loops {
+            sizes: self.sizes.clone(),
+            strides: Default::default(),
+        };
+        loops
+            .strides
+            .push([&vec![0; ahead], row_strides].concat().into());
         for index in &self.indices {
             let mut strides = Dims::from_slice(index.layout().expand(&self.picks)?.strides());
             strides.resize(self.sizes.len(), 0);
@@ -160,7 +193,9 @@ fn mask_indices(mask: &Tensor, x: &Tensor, dim: usize) -> Result<Vec<Tensor>> {
         &x.sizes()[dim..x.dim().min(dim + mask.dim())]
     );
     let positions = mask.nonzero()?;
-    (0..mask.dim()).map(|dim| positions.select(1, dim)).collect()
+    (0..mask.dim())
+        .map(|dim| positions.select(1, dim))
+        .collect()
 }
 
 fn nonzero(kernels: Kernels, x: &Tensor) -> Result<Tensor> {
@@ -174,14 +209,18 @@ fn nonzero(kernels: Kernels, x: &Tensor) -> Result<Tensor> {
     let count = holds.sum()?.to_vec::<i64>()?[0];
     // A running count gives each hit a slot of its own. The misses all go to a spare slot 0.
     let slots = holds.cumsum(0)?.mul(&holds)?;
-    let numbers = Tensor::ones_with(holds.sizes(), DType::I64, x.device())?.cumsum(0)?.sub_(1)?;
+    let numbers = Tensor::ones_with(holds.sizes(), DType::I64, x.device())?
+        .cumsum(0)?
+        .sub_(1)?;
     let hits = Tensor::empty_with([count + 1], DType::I64, x.device(), None)?;
     kernels.write(&hits, 0, (&slots, &numbers), false)?;
 
     let mut rest = hits.narrow(0, 1, count)?;
     let positions = Tensor::empty_with([x.dim() as i64, count], DType::I64, x.device(), None)?;
     for (dim, &size) in x.sizes().iter().enumerate().rev().filter(|_| count > 0) {
-        positions.select(0, dim)?.copy_(&rest.remainder(size as i64)?)?;
+        positions
+            .select(0, dim)?
+            .copy_(&rest.remainder(size as i64)?)?;
         rest = rest.floor_divide(size as i64)?;
     }
     positions.t()

@@ -18,15 +18,25 @@ pub(super) fn register(ops: &Operators, key: Key, kernels: Kernels) {
             return Tensor::empty_with(index.sizes(), x.dtype(), x.device(), None);
         }
         let picked = kernels.read(&at_least_1d(x)?, dim, &index_into(x, dim, index)?)?;
-        if index.dim() == 0 { picked.squeeze_dim(0) } else { Ok(picked) }
+        if index.dim() == 0 {
+            picked.squeeze_dim(0)
+        } else {
+            Ok(picked)
+        }
     });
-    ops.implement(aten::scatter_, key, move |arguments| scatter(kernels, arguments, false));
-    ops.implement(aten::scatter_add_, key, move |arguments| scatter(kernels, arguments, true));
+    ops.implement(aten::scatter_, key, move |arguments| {
+        scatter(kernels, arguments, false)
+    });
+    ops.implement(aten::scatter_add_, key, move |arguments| {
+        scatter(kernels, arguments, true)
+    });
 }
 
 pub(super) fn register_composites(ops: &Operators) {
     let copy = |x: &Tensor| x.deep_clone_with(MemoryFormat::Contiguous);
-    ops.compose(aten::scatter, move |(x, dim, index, src)| copy(x)?.scatter_(dim, index, src));
+    ops.compose(aten::scatter, move |(x, dim, index, src)| {
+        copy(x)?.scatter_(dim, index, src)
+    });
     ops.compose(aten::scatter_add, move |(x, dim, index, src)| {
         copy(x)?.scatter_add_(dim, index, src)
     });
@@ -72,7 +82,11 @@ fn scatter(
         index.sizes(),
         src.sizes()
     );
-    let src = src.with_layout(Layout::new(index.sizes(), src.strides(), src.layout().offset())?)?;
+    let src = src.with_layout(Layout::new(
+        index.sizes(),
+        src.strides(),
+        src.layout().offset(),
+    )?)?;
     write_widened(x, accumulate, |x| {
         kernels.write(&at_least_1d(x)?, dim, (&index, &src), accumulate)
     })

@@ -20,7 +20,11 @@ const FEW: usize = 4096;
 pub(super) fn checked(index: &Tensor, allowed: Range<i64>) -> Result<Tensor> {
     check_dtype(index)?;
     let Range { start, end } = allowed;
-    ensure!(end > 0, Index, "a dimension of size 0 has nothing to pick.\nPass an empty index.");
+    ensure!(
+        end > 0,
+        Index,
+        "a dimension of size 0 has nothing to pick.\nPass an empty index."
+    );
     // Work on an index should not grow with the rows that it picks.
     let distinct = without_repeats(index)?.to_dtype(DType::I64)?;
     let error = move |stray| {
@@ -31,7 +35,11 @@ pub(super) fn checked(index: &Tensor, allowed: Range<i64>) -> Result<Tensor> {
         );
         Error::new(ErrorKind::Index, message)
     };
-    let check = RangeCheck { allowed, exception: None, error: Box::new(error) };
+    let check = RangeCheck {
+        allowed,
+        exception: None,
+        error: Box::new(error),
+    };
     if is_captured(index) {
         check_on_replay(&distinct, check)?;
     } else if index.has_data() && distinct.numel() <= FEW {

@@ -53,7 +53,10 @@ impl Kernels {
             // A GPU needs equal indices side by side. The sort is stable, so the last stays last.
             let order = self.sorting_order(&distinct, dim as i64, false)?;
             let sorted = self.read(&distinct, dim, &order)?;
-            (sorted.expand(sizes)?, self.read(&source, dim, &order.expand(sizes)?)?)
+            (
+                sorted.expand(sizes)?,
+                self.read(&source, dim, &order.expand(sizes)?)?,
+            )
         } else {
             // No kernel reads one part of a storage while it writes another.
             let apart = |x: Tensor| match x.storage().is(table.storage()) {
@@ -67,7 +70,10 @@ impl Kernels {
 
     /// Does what `argsort` does, with any strides in the result.
     pub(super) fn sorting_order(self, x: &Tensor, dim: i64, descending: bool) -> Result<Tensor> {
-        let rows = x.transpose(dim, -1)?.contiguous()?.to_dtype(x.dtype().compute_type())?;
+        let rows = x
+            .transpose(dim, -1)?
+            .contiguous()?
+            .to_dtype(x.dtype().compute_type())?;
         let out = Tensor::allocate(Layout::contiguous(rows.sizes())?, DType::I64, x.device())?;
         (self.argsort)(descending, &rows, &out)?;
         out.transpose(dim, -1)
@@ -80,7 +86,15 @@ pub(super) fn write_widened(
     accumulate: bool,
     write: impl FnOnce(&Tensor) -> Result<()>,
 ) -> Result<Tensor> {
-    let table = if accumulate { x.to_dtype(x.dtype().compute_type())? } else { x.clone() };
+    let table = if accumulate {
+        x.to_dtype(x.dtype().compute_type())?
+    } else {
+        x.clone()
+    };
     write(&table)?;
-    if table.dtype() == x.dtype() { Ok(x.clone()) } else { x.copy_(&table) }
+    if table.dtype() == x.dtype() {
+        Ok(x.clone())
+    } else {
+        x.copy_(&table)
+    }
 }

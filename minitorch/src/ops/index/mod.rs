@@ -26,7 +26,11 @@ pub fn register_composites(ops: &Operators) {
 
 /// A 0-d tensor accepts dimension 0, and then acts as a vector of one element.
 fn at_least_1d(x: &Tensor) -> Result<Tensor> {
-    if x.dim() == 0 { x.unsqueeze(0) } else { Ok(x.clone()) }
+    if x.dim() == 0 {
+        x.unsqueeze(0)
+    } else {
+        Ok(x.clone())
+    }
 }
 
 /// As in PyTorch, `uint8` still counts as a mask.

@@ -28,7 +28,11 @@ pub(super) fn register(ops: &Operators, key: Key, kernels: Kernels) {
                 flipped = kernels.read(&flipped, dim, &index)?;
             }
         }
-        if flipped.is(x) { x.deep_clone() } else { laid_out_like(x, flipped) }
+        if flipped.is(x) {
+            x.deep_clone()
+        } else {
+            laid_out_like(x, flipped)
+        }
     });
     ops.implement(aten::cumsum, key, move |(x, dim, dtype)| {
         let (dim, dtype) = (wrap_dim(dim, x.dim())?, sum_dtype(x, dtype));
@@ -37,7 +41,10 @@ pub(super) fn register(ops: &Operators, key: Key, kernels: Kernels) {
             NotImplemented,
             "a running sum cannot be bool.\nLeave `dtype` out to count in int64."
         );
-        let input = x.to_dtype(dtype)?.to_dtype(dtype.compute_type())?.contiguous()?;
+        let input = x
+            .to_dtype(dtype)?
+            .to_dtype(dtype.compute_type())?
+            .contiguous()?;
         let out = Tensor::allocate(Layout::contiguous(x.sizes())?, input.dtype(), x.device())?;
         let [from, to] = [&input, &out].map(|x| match category(dtype) {
             Category::Complex => at_least_1d(x)?.view_as_real(),
@@ -46,7 +53,11 @@ pub(super) fn register(ops: &Operators, key: Key, kernels: Kernels) {
         let (from, to) = (from?, to?);
         let (outer, inner) = (&from.sizes()[..dim], &from.sizes()[dim + 1..]);
         (kernels.scan)(
-            [outer.iter().product(), from.sizes()[dim], inner.iter().product()],
+            [
+                outer.iter().product(),
+                from.sizes()[dim],
+                inner.iter().product(),
+            ],
             &from,
             &to,
         )?;
@@ -78,7 +89,9 @@ pub(super) fn register_composites(ops: &Operators) {
             false => x.argsort_with(dim, largest)?,
         };
         if x.dim() > 0 {
-            order = order.narrow(dim, 0, k)?.deep_clone_with(MemoryFormat::Contiguous)?;
+            order = order
+                .narrow(dim, 0, k)?
+                .deep_clone_with(MemoryFormat::Contiguous)?;
         }
         Ok((x.gather(dim, &order)?, order))
     });
@@ -92,15 +105,22 @@ pub(super) fn register_composites(ops: &Operators) {
 fn order_of_largest(rows: &Tensor, k: i64) -> Result<Tensor> {
     let (len, batch) = (rows.size(-1)?, &rows.sizes()[..rows.dim() - 1]);
     let (blocks, rest, chosen) = (len / BLOCK, len % BLOCK, k as usize * BLOCK);
-    let in_blocks = rows.narrow(-1, 0, len - rest)?.reshape(&[batch, &[blocks, BLOCK]].concat())?;
-    let best = in_blocks.amax([-1])?.argsort_with(-1, true)?.narrow(-1, 0, k)?;
+    let in_blocks = rows
+        .narrow(-1, 0, len - rest)?
+        .reshape(&[batch, &[blocks, BLOCK]].concat())?;
+    let best = in_blocks
+        .amax([-1])?
+        .argsort_with(-1, true)?
+        .narrow(-1, 0, k)?;
     // In their own order, so that a tie still goes to the earlier element.
     let starts = best.sort()?.0.mul(BLOCK as i64)?.unsqueeze(-1)?;
 
     let count = Tensor::arange_with(0, BLOCK as i64, 1, None, rows.device())?;
     let sizes = [batch, &[chosen + rest]].concat();
     let positions = Tensor::empty_with(&sizes, DType::I64, rows.device(), None)?;
-    positions.narrow(-1, 0, chosen)?.copy_(&starts.add(&count)?.flatten_with(-2, -1)?)?;
+    positions
+        .narrow(-1, 0, chosen)?
+        .copy_(&starts.add(&count)?.flatten_with(-2, -1)?)?;
     let last = count.narrow(0, 0, rest)?.add((len - rest) as i64)?;
     positions.narrow(-1, chosen, rest)?.copy_(&last)?;
     positions.gather(-1, &rows.gather(-1, &positions)?.argsort_with(-1, true)?)
@@ -111,5 +131,6 @@ fn laid_out_like(x: &Tensor, result: Tensor) -> Result<Tensor> {
     if x.strides() == result.strides() {
         return Ok(result);
     }
-    x.empty_like_with(result.dtype(), None, None)?.copy_(&result)
+    x.empty_like_with(result.dtype(), None, None)?
+        .copy_(&result)
 }

@@ -15,13 +15,33 @@ pub fn gemm<M: Memory + ?Sized>(
     let matrix = |x: &Tensor| -> Result<_> {
         let (offset, strides) = (x.layout().offset(), &x.strides()[x.dim() - 2..]);
         let (row_stride, col_stride) = (strides[0], strides[1]);
-        Ok(Matrix { memory: readable(&locks, x)?, offset, row_stride, col_stride })
+        Ok(Matrix {
+            memory: readable(&locks, x)?,
+            offset,
+            row_stride,
+            col_stride,
+        })
     };
     let batch = match *c.sizes() {
-        [count, _, _] => Batch { count, a_stride: a.strides()[0], b_stride: b.strides()[0] },
+        [count, _, _] => Batch {
+            count,
+            a_stride: a.strides()[0],
+            b_stride: b.strides()[0],
+        },
         _ => Batch::ONE,
     };
     let (m, n, k) = (c.size(-2)?, c.size(-1)?, a.size(-1)?);
     let (a, b, c) = (matrix(a)?, matrix(b)?, writable(&mut data, c)?);
-    kernel(Gemm { m, n, k, a, b, c, accumulate }, batch)
+    kernel(
+        Gemm {
+            m,
+            n,
+            k,
+            a,
+            b,
+            c,
+            accumulate,
+        },
+        batch,
+    )
 }

@@ -12,8 +12,15 @@ pub fn gather<M: Memory + ?Sized>(
     [table, index, out]: [&Tensor; 3],
 ) -> Result<()> {
     let (mut data, locks) = out.storage().write([table.storage(), index.storage()]);
-    let lookup = lookup(dim, (table, readable(&locks, table)?), (index, readable(&locks, index)?));
-    kernel(Gather { lookup, out: writable(&mut data, out)? })
+    let lookup = lookup(
+        dim,
+        (table, readable(&locks, table)?),
+        (index, readable(&locks, index)?),
+    );
+    kernel(Gather {
+        lookup,
+        out: writable(&mut data, out)?,
+    })
 }
 
 pub fn scatter<M: Memory + ?Sized>(
@@ -26,8 +33,16 @@ pub fn scatter<M: Memory + ?Sized>(
     let Dense { memory, dtype, .. } = writable(&mut data, table)?;
     let lookup = lookup(dim, (table, memory), (index, readable(&locks, index)?));
     let offset = source.layout().offset();
-    let source = Dense { memory: readable(&locks, source)?, dtype, offset };
-    kernel(Scatter { lookup, source, accumulate })
+    let source = Dense {
+        memory: readable(&locks, source)?,
+        dtype,
+        offset,
+    };
+    kernel(Scatter {
+        lookup,
+        source,
+        accumulate,
+    })
 }
 
 pub fn argsort<M: Memory + ?Sized>(
@@ -38,7 +53,15 @@ pub fn argsort<M: Memory + ?Sized>(
 ) -> Result<()> {
     let len = input.size(-1)?;
     let rows = input.numel().checked_div(len).unwrap_or(0);
-    locked(input, out, |input, out| kernel(ArgSort { descending, rows, len, input, out }))
+    locked(input, out, |input, out| {
+        kernel(ArgSort {
+            descending,
+            rows,
+            len,
+            input,
+            out,
+        })
+    })
 }
 
 pub fn scan<M: Memory + ?Sized>(
@@ -57,9 +80,20 @@ fn lookup<'a, Table, In>(
     index: (&'a Tensor, In),
 ) -> Lookup<'a, Table, In> {
     let (sizes, len) = (index.0.sizes(), table.0.sizes()[dim]);
-    Lookup { sizes, dim, len, table: strided(table), index: strided(index) }
+    Lookup {
+        sizes,
+        dim,
+        len,
+        table: strided(table),
+        index: strided(index),
+    }
 }
 
 fn strided<M>((x, memory): (&Tensor, M)) -> Strided<'_, M> {
-    Strided { memory, dtype: x.dtype(), offset: x.layout().offset(), strides: x.strides() }
+    Strided {
+        memory,
+        dtype: x.dtype(),
+        offset: x.layout().offset(),
+        strides: x.strides(),
+    }
 }

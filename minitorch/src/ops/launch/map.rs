@@ -36,7 +36,12 @@ pub fn map<M: Memory + ?Sized>(
     op: MapOp,
     iter: &TensorIterator,
 ) -> Result<()> {
-    let TensorIterator { inputs, output, common_dtype: common, loops } = iter;
+    let TensorIterator {
+        inputs,
+        output,
+        common_dtype: common,
+        loops,
+    } = iter;
     let out_strides = &loops.strides[0];
     let mut sources = SmallVec::<[Source; 3]>::new();
     for (&input, strides) in inputs.iter().zip(&loops.strides[1..]) {
@@ -61,16 +66,31 @@ pub fn map<M: Memory + ?Sized>(
             Source::Memory((input, strides))
         });
     }
-    run(kernel, op, common.compute_type(), &loops.sizes, &sources, output, out_strides)
+    run(
+        kernel,
+        op,
+        common.compute_type(),
+        &loops.sizes,
+        &sources,
+        output,
+        out_strides,
+    )
 }
 
 fn number(value: Scalar, op: MapOp, common: DType) -> Scalar {
-    if keeps_precision(op, common) { value } else { round_to(value, common) }
+    if keeps_precision(op, common) {
+        value
+    } else {
+        round_to(value, common)
+    }
 }
 
 /// As in PyTorch, a number that scales half-precision elements keeps its own precision.
 pub fn keeps_precision(op: MapOp, common: DType) -> bool {
-    let scales = matches!(op, MapOp::Mul | MapOp::Div | MapOp::FloorDiv | MapOp::TruncDiv);
+    let scales = matches!(
+        op,
+        MapOp::Mul | MapOp::Div | MapOp::FloorDiv | MapOp::TruncDiv
+    );
     scales && category(common) == Category::Float
 }
 
@@ -82,9 +102,21 @@ fn stage<M: Memory + ?Sized>(
     dtype: DType,
 ) -> Result<(Tensor, Dims)> {
     let strides = loops.dense_strides(&(0..loops.sizes.len()).collect::<Dims>());
-    let copy = Tensor::allocate(Layout::new(&loops.sizes, &strides, 0)?, dtype, input.0.device())?;
+    let copy = Tensor::allocate(
+        Layout::new(&loops.sizes, &strides, 0)?,
+        dtype,
+        input.0.device(),
+    )?;
     let sources = [Source::Memory(input)];
-    run(kernel, MapOp::Copy, dtype.compute_type(), &loops.sizes, &sources, &copy, &strides)?;
+    run(
+        kernel,
+        MapOp::Copy,
+        dtype.compute_type(),
+        &loops.sizes,
+        &sources,
+        &copy,
+        &strides,
+    )?;
     Ok((copy, strides))
 }
 
@@ -97,11 +129,20 @@ fn run<M: Memory + ?Sized>(
     output: &Tensor,
     out_strides: &[usize],
 ) -> Result<()> {
-    let (mut data, locks) =
-        output.storage().write(sources.iter().filter_map(Source::tensor).map(Tensor::storage));
+    let (mut data, locks) = output.storage().write(
+        sources
+            .iter()
+            .filter_map(Source::tensor)
+            .map(Tensor::storage),
+    );
     let strided = |input: &Tensor, strides| -> Result<_> {
         let (dtype, offset) = (input.dtype(), input.layout().offset());
-        Ok(Input::Strided(Strided { memory: readable(&locks, input)?, dtype, offset, strides }))
+        Ok(Input::Strided(Strided {
+            memory: readable(&locks, input)?,
+            dtype,
+            offset,
+            strides,
+        }))
     };
     let mut inputs = SmallVec::<[_; 3]>::new();
     for source in sources {
@@ -112,7 +153,22 @@ fn run<M: Memory + ?Sized>(
             Source::Number(value) => Input::Scalar(*value),
         });
     }
-    let Dense { memory, dtype, offset } = writable(&mut data, output)?;
-    let out = Strided { memory, dtype, offset, strides: out_strides };
-    kernel(Map { op, compute, sizes, inputs: &inputs, out })
+    let Dense {
+        memory,
+        dtype,
+        offset,
+    } = writable(&mut data, output)?;
+    let out = Strided {
+        memory,
+        dtype,
+        offset,
+        strides: out_strides,
+    };
+    kernel(Map {
+        op,
+        compute,
+        sizes,
+        inputs: &inputs,
+        out,
+    })
 }

@@ -37,16 +37,27 @@ pub trait Memory {
 
 impl Memory for [u8] {
     fn of(data: &Data) -> Option<&Self> {
-        if let Data::Host(buffer) = data { Some(buffer.bytes()) } else { None }
+        if let Data::Host(buffer) = data {
+            Some(buffer.bytes())
+        } else {
+            None
+        }
     }
 
     fn of_mut(data: &mut Data) -> Option<&mut Self> {
-        if let Data::Host(buffer) = data { Some(buffer.bytes_mut()) } else { None }
+        if let Data::Host(buffer) = data {
+            Some(buffer.bytes_mut())
+        } else {
+            None
+        }
     }
 }
 
 pub(crate) fn readable<'a, M: Memory + ?Sized>(locks: &'a ReadLocks, x: &Tensor) -> Result<&'a M> {
-    locks.get(x.storage()).and_then(M::of).ok_or_else(|| misplaced(x))
+    locks
+        .get(x.storage())
+        .and_then(M::of)
+        .ok_or_else(|| misplaced(x))
 }
 
 /// Returns a contiguous output as a kernel sees it.
@@ -55,7 +66,11 @@ pub(crate) fn writable<'a, M: Memory + ?Sized>(
     out: &Tensor,
 ) -> Result<Dense<&'a mut M>> {
     let memory = M::of_mut(data).ok_or_else(|| misplaced(out))?;
-    Ok(Dense { memory, dtype: out.dtype(), offset: out.layout().offset() })
+    Ok(Dense {
+        memory,
+        dtype: out.dtype(),
+        offset: out.layout().offset(),
+    })
 }
 
 fn misplaced(x: &Tensor) -> Error {
@@ -72,5 +87,9 @@ pub fn random<M: Memory + ?Sized>(
     out: &Tensor,
 ) -> Result<()> {
     let (mut data, _) = out.storage().write([]);
-    kernel(Random { distribution, len: out.numel(), out: writable(&mut data, out)? })
+    kernel(Random {
+        distribution,
+        len: out.numel(),
+        out: writable(&mut data, out)?,
+    })
 }

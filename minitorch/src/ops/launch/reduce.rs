@@ -12,7 +12,16 @@ pub fn reduce<M: Memory + ?Sized>(
     input: &Tensor,
     out: &Tensor,
 ) -> Result<()> {
-    locked(input, out, |input, out| kernel(Reduce { op, outer, len, inner, input, out }))
+    locked(input, out, |input, out| {
+        kernel(Reduce {
+            op,
+            outer,
+            len,
+            inner,
+            input,
+            out,
+        })
+    })
 }
 
 pub fn softmax<M: Memory + ?Sized>(
@@ -23,7 +32,15 @@ pub fn softmax<M: Memory + ?Sized>(
 ) -> Result<()> {
     let len = input.size(-1)?;
     let rows = input.numel().checked_div(len).unwrap_or(0);
-    locked(input, out, |input, out| kernel(Softmax { log, rows, len, input, out }))
+    locked(input, out, |input, out| {
+        kernel(Softmax {
+            log,
+            rows,
+            len,
+            input,
+            out,
+        })
+    })
 }
 
 pub(super) fn locked<M: Memory + ?Sized>(
@@ -33,5 +50,12 @@ pub(super) fn locked<M: Memory + ?Sized>(
 ) -> Result<()> {
     let (mut data, locks) = out.storage().write([input.storage()]);
     let (dtype, offset) = (input.dtype(), input.layout().offset());
-    work(Dense { memory: readable(&locks, input)?, dtype, offset }, writable(&mut data, out)?)
+    work(
+        Dense {
+            memory: readable(&locks, input)?,
+            dtype,
+            offset,
+        },
+        writable(&mut data, out)?,
+    )
 }

@@ -12,7 +12,14 @@ pub fn unfold<M: Memory + ?Sized>(
     fold: bool,
     [input, out]: [&Tensor; 2],
 ) -> Result<()> {
-    locked(input, out, |input, out| kernel(Unfold { windows, fold, input, out }))
+    locked(input, out, |input, out| {
+        kernel(Unfold {
+            windows,
+            fold,
+            input,
+            out,
+        })
+    })
 }
 
 pub fn max_pool<M: Memory + ?Sized>(
@@ -23,7 +30,14 @@ pub fn max_pool<M: Memory + ?Sized>(
     // No other thread has seen the indices yet, so the order of the locks does not matter.
     let (mut data, _) = indices.storage().write([]);
     let indices = writable(&mut data, indices)?;
-    locked(input, out, |input, out| kernel(MaxPool { windows, input, indices, out }))
+    locked(input, out, |input, out| {
+        kernel(MaxPool {
+            windows,
+            input,
+            indices,
+            out,
+        })
+    })
 }
 
 pub fn unpool<M: Memory + ?Sized>(
@@ -34,7 +48,16 @@ pub fn unpool<M: Memory + ?Sized>(
     let (mut data, locks) = out.storage().write([input.storage(), indices.storage()]);
     let [input, indices] = [input, indices].map(|x| {
         let (dtype, offset) = (x.dtype(), x.layout().offset());
-        readable(&locks, x).map(|memory| Dense { memory, dtype, offset })
+        readable(&locks, x).map(|memory| Dense {
+            memory,
+            dtype,
+            offset,
+        })
     });
-    kernel(Unpool { windows, input: input?, indices: indices?, out: writable(&mut data, out)? })
+    kernel(Unpool {
+        windows,
+        input: input?,
+        indices: indices?,
+        out: writable(&mut data, out)?,
+    })
 }

@@ -17,9 +17,17 @@ pub(super) fn register(ops: &Operators) {
                 Runtime,
                 "got both attn_mask and is_causal.\nPass one; `tril` makes a `bool` mask causal."
             );
-            let prepared = |x| if grouped { repeat_heads(x, query) } else { widened(x) };
+            let prepared = |x| {
+                if grouped {
+                    repeat_heads(x, query)
+                } else {
+                    widened(x)
+                }
+            };
             let scale = scale.unwrap_or(1.0 / (query.size(-1)? as f64).sqrt());
-            let scores = widened(query)?.mul(scale)?.matmul(&prepared(key)?.transpose(-2, -1)?)?;
+            let scores = widened(query)?
+                .mul(scale)?
+                .matmul(&prepared(key)?.transpose(-2, -1)?)?;
             let shares = match mask {
                 Some(mask) => masked_softmax(&scores, mask, query.dtype())?,
                 None if is_causal => match shortcut_for(&[&scores], |it| it.causal_softmax) {
@@ -62,7 +70,10 @@ fn repeat_heads(x: &Tensor, query: &Tensor) -> Result<Tensor> {
     );
     let mut sizes = Dims::from_slice(x.sizes());
     sizes.insert(x.dim() - 2, wanted / heads);
-    widened(x)?.unsqueeze(-3)?.expand(&sizes[..])?.flatten_with(-4, -3)
+    widened(x)?
+        .unsqueeze(-3)?
+        .expand(&sizes[..])?
+        .flatten_with(-4, -3)
 }
 
 /// Turns `scores`, which is `[..., queries, keys]`, into shares that add up to 1 for each query.

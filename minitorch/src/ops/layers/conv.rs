@@ -9,38 +9,59 @@ use crate::ops::{IntList, Operators, aten};
 use crate::{DType, MemoryFormat, Result, Tensor, ensure};
 
 pub(super) fn register(ops: &Operators) {
-    ops.compose(aten::conv2d, |(x, weight, bias, stride, padding, dilation, groups)| {
-        on_images(x, |images| {
-            check_parameters(images, weight, bias, groups)?;
-            let kernel = &weight.sizes()[2..].to_ints();
-            let motion = Motion { kernel, stride, padding, dilation, ceil_mode: false };
-            let mut maps =
-                convolve(&widened(images)?, &widened(weight)?, &motion, groups as usize)?;
-            if let Some(bias) = bias {
-                maps = maps.add(bias.view([-1, 1, 1])?)?;
-            }
-            let format = match suggested_format(images) {
-                MemoryFormat::Contiguous if images.numel() > 0 => suggested_format(weight),
-                format => format,
-            };
-            finished(maps, x.dtype(), format)
-        })
-    });
+    ops.compose(
+        aten::conv2d,
+        |(x, weight, bias, stride, padding, dilation, groups)| {
+            on_images(x, |images| {
+                check_parameters(images, weight, bias, groups)?;
+                let kernel = &weight.sizes()[2..].to_ints();
+                let motion = Motion {
+                    kernel,
+                    stride,
+                    padding,
+                    dilation,
+                    ceil_mode: false,
+                };
+                let mut maps = convolve(
+                    &widened(images)?,
+                    &widened(weight)?,
+                    &motion,
+                    groups as usize,
+                )?;
+                if let Some(bias) = bias {
+                    maps = maps.add(bias.view([-1, 1, 1])?)?;
+                }
+                let format = match suggested_format(images) {
+                    MemoryFormat::Contiguous if images.numel() > 0 => suggested_format(weight),
+                    format => format,
+                };
+                finished(maps, x.dtype(), format)
+            })
+        },
+    );
 }
 
 fn convolve(images: &Tensor, weight: &Tensor, motion: &Motion, groups: usize) -> Result<Tensor> {
     let [down, across] = motion.over(images.sizes())?;
-    let columns = images.im2col(motion.kernel, motion.dilation, motion.padding, motion.stride)?;
+    let columns = images.im2col(
+        motion.kernel,
+        motion.dilation,
+        motion.padding,
+        motion.stride,
+    )?;
     let (count, places, outputs) = (images.size(0)?, columns.size(2)?, weight.size(0)?);
     let filters = weight.reshape([groups, outputs / groups, weight.numel() / outputs])?;
     let columns = columns.view([count, groups, filters.size(2)?, places])?;
     // A product for each image needs no copy, but its backward pass makes a gradient of the filters
     // for each. Where those would outweigh the columns, all the images share one product.
     if outputs / groups <= places {
-        return filters.matmul(&columns)?.view([count, outputs, down.count, across.count]);
+        return filters
+            .matmul(&columns)?
+            .view([count, outputs, down.count, across.count]);
     }
     let maps = filters.bmm(&columns.permute([1, 2, 0, 3])?.flatten_with(2, 3)?)?;
-    maps.view([outputs, count, down.count, across.count])?.transpose(0, 1)
+    maps.view([outputs, count, down.count, across.count])?
+        .transpose(0, 1)
 }
 
 fn check_parameters(

@@ -13,15 +13,23 @@ use crate::ops::{Operators, aten};
 use crate::{DType, Error, ErrorKind, Result, Tensor, bail, ensure};
 
 pub(super) fn register(ops: &Operators) {
-    ops.compose(aten::cross_entropy, |(scores, target, weight, reduction, ignored, smoothing)| {
-        let options = Options { weight, reduction, ignored, smoothing };
-        options.check(scores, target)?;
-        if target.sizes() == scores.sizes() {
-            against_probabilities(scores, target, &options)
-        } else {
-            against_classes(scores, target, &options)
-        }
-    });
+    ops.compose(
+        aten::cross_entropy,
+        |(scores, target, weight, reduction, ignored, smoothing)| {
+            let options = Options {
+                weight,
+                reduction,
+                ignored,
+                smoothing,
+            };
+            options.check(scores, target)?;
+            if target.sizes() == scores.sizes() {
+                against_probabilities(scores, target, &options)
+            } else {
+                against_classes(scores, target, &options)
+            }
+        },
+    );
 }
 
 /// Returns, for each row of `scores` (`[n, c]`), minus the logarithm of the probability that its
@@ -34,7 +42,11 @@ fn class_losses(scores: &Tensor, classes: &Tensor) -> Result<Tensor> {
     let columns = Tensor::arange_with(0, scores.size(1)? as i64, 1, None, scores.device())?;
     let is_class = columns.eq(classes.unsqueeze(1)?)?;
     // Multiplying by the mask instead would turn -inf into NaN.
-    scores.log_softmax(1)?.r#where(&is_class, 0)?.sum_dims([1])?.neg()
+    scores
+        .log_softmax(1)?
+        .r#where(&is_class, 0)?
+        .sum_dims([1])?
+        .neg()
     // end exercise
 }
 
@@ -51,11 +63,17 @@ struct Options<'a> {
 impl Options<'_> {
     fn check(&self, scores: &Tensor, target: &Tensor) -> Result<()> {
         check_floating(scores.dtype())?;
-        ensure!(scores.dim() > 0, Index, "the scores are a 0-d tensor.\nExpected [c] or [n, c].");
+        ensure!(
+            scores.dim() > 0,
+            Index,
+            "the scores are a 0-d tensor.\nExpected [c] or [n, c]."
+        );
         if scores.device() != target.device() {
             return Err(mixed_devices(scores.device(), target.device()));
         }
-        let Self { weight, smoothing, .. } = *self;
+        let Self {
+            weight, smoothing, ..
+        } = *self;
         ensure!(
             (0.0..=1.0).contains(&smoothing),
             Runtime,
@@ -74,14 +92,23 @@ impl Options<'_> {
     /// Returns the logarithms of the probabilities in each row, times the weights of their classes.
     fn weighted_logs(&self, rows: &Tensor) -> Result<Tensor> {
         let logs = rows.log_softmax(1)?;
-        self.weight.map_or(Ok(logs.clone()), |weight| logs.mul(weight))
+        self.weight
+            .map_or(Ok(logs.clone()), |weight| logs.mul(weight))
     }
 }
 
 fn against_classes(scores: &Tensor, target: &Tensor, options: &Options) -> Result<Tensor> {
-    let &Options { weight, reduction, ignored, smoothing } = options;
+    let &Options {
+        weight,
+        reduction,
+        ignored,
+        smoothing,
+    } = options;
     check_classes(scores, target)?;
-    let (rows, classes) = (to_rows(scores)?, target.to_dtype(DType::I64)?.reshape([-1])?);
+    let (rows, classes) = (
+        to_rows(scores)?,
+        target.to_dtype(DType::I64)?.reshape([-1])?,
+    );
     let counted = count_classes(&classes, rows.size(1)?, ignored)?;
     // The kernels give each example a block, and then add up all the losses in one.
     let is_usual = weight.is_none() && smoothing == 0.0 && reduction == "mean";
@@ -91,7 +118,9 @@ fn against_classes(scores: &Tensor, target: &Tensor, options: &Options) -> Resul
     {
         return fused(&rows, &classes, ignored)?.to_dtype(scores.dtype());
     }
-    let is_counted = (counted != Some(classes.numel())).then(|| classes.ne(ignored)).transpose()?;
+    let is_counted = (counted != Some(classes.numel()))
+        .then(|| classes.ne(ignored))
+        .transpose()?;
     let zero_ignored = |x: Tensor| match &is_counted {
         Some(mask) => x.r#where(mask, 0),
         None => Ok(x),
@@ -118,7 +147,12 @@ fn against_classes(scores: &Tensor, target: &Tensor, options: &Options) -> Resul
 }
 
 fn against_probabilities(scores: &Tensor, target: &Tensor, options: &Options) -> Result<Tensor> {
-    let &Options { weight, reduction, ignored, smoothing } = options;
+    let &Options {
+        weight,
+        reduction,
+        ignored,
+        smoothing,
+    } = options;
     ensure!(
         category(target.dtype()) == Category::Float,
         Runtime,
@@ -135,13 +169,27 @@ fn against_probabilities(scores: &Tensor, target: &Tensor, options: &Options) ->
     );
     let (rows, mut shares) = (to_rows(scores)?, to_rows(target)?);
     if smoothing > 0.0 {
-        shares = shares.mul(1.0 - smoothing)?.add(smoothing / rows.size(1)? as f64)?;
+        shares = shares
+            .mul(1.0 - smoothing)?
+            .add(smoothing / rows.size(1)? as f64)?;
     }
-    let losses = options.weighted_logs(&rows)?.mul(shares)?.sum_dims([1])?.neg()?;
+    let losses = options
+        .weighted_logs(&rows)?
+        .mul(shares)?
+        .sum_dims([1])?
+        .neg()?;
     let count = scores.numel() as f64 / rows.size(1)? as f64;
-    let dtype =
-        weight.into_iter().chain([target]).map(Tensor::dtype).fold(scores.dtype(), promote_types);
-    reduce_losses(&losses.reshape(&example_sizes(scores)[..])?, reduction, count)?.to_dtype(dtype)
+    let dtype = weight
+        .into_iter()
+        .chain([target])
+        .map(Tensor::dtype)
+        .fold(scores.dtype(), promote_types);
+    reduce_losses(
+        &losses.reshape(&example_sizes(scores)[..])?,
+        reduction,
+        count,
+    )?
+    .to_dtype(dtype)
 }
 
 fn class_dim(scores: &Tensor) -> usize {
@@ -161,7 +209,10 @@ fn to_rows(scores: &Tensor) -> Result<Tensor> {
     match scores.dim() {
         1 => scores.unsqueeze(0),
         2 => Ok(scores),
-        _ => scores.flatten_with(2, -1)?.transpose(1, 2)?.flatten_with(0, 1),
+        _ => scores
+            .flatten_with(2, -1)?
+            .transpose(1, 2)?
+            .flatten_with(0, 1),
     }
 }
 
@@ -194,15 +245,23 @@ fn count_classes(classes: &Tensor, limit: usize, ignored: i64) -> Result<Option<
     }
     let limit = limit as i64;
     let error = move |class| {
-        let message =
-            format!("class {class} is out of range.\nExpected one from 0 to {}.", limit - 1);
+        let message = format!(
+            "class {class} is out of range.\nExpected one from 0 to {}.",
+            limit - 1
+        );
         Error::new(ErrorKind::Index, message)
     };
-    let check = RangeCheck { allowed: 0..limit, exception: Some(ignored), error: Box::new(error) };
+    let check = RangeCheck {
+        allowed: 0..limit,
+        exception: Some(ignored),
+        error: Box::new(error),
+    };
     if is_captured(classes) {
         return check_on_replay(classes, check).map(|()| None);
     }
     let classes = classes.to_vec::<i64>()?;
     check.apply(&classes)?;
-    Ok(Some(classes.iter().filter(|&&class| class != ignored).count()))
+    Ok(Some(
+        classes.iter().filter(|&&class| class != ignored).count(),
+    ))
 }

@@ -10,7 +10,11 @@ pub(super) fn register(ops: &Operators) {
 }
 
 fn dropout(x: &Tensor, p: f64, train: bool) -> Result<Tensor> {
-    ensure!((0.0..=1.0).contains(&p), Runtime, "p is {p}.\nExpected a probability from 0 to 1.");
+    ensure!(
+        (0.0..=1.0).contains(&p),
+        Runtime,
+        "p is {p}.\nExpected a probability from 0 to 1."
+    );
     if !train || p == 0.0 || x.numel() == 0 {
         return Ok(x.clone());
     }
@@ -23,6 +27,12 @@ fn dropout(x: &Tensor, p: f64, train: bool) -> Result<Tensor> {
         Runtime,
         "cannot divide {dtype} elements by 1 - p.\nExpected a floating-point dtype."
     );
-    let is_kept = x.empty_like_with(DType::F64, None, None)?.uniform_()?.lt(1.0 - p)?;
-    widened(x)?.mul(is_kept)?.mul(1.0 / (1.0 - p))?.to_dtype(dtype)
+    let is_kept = x
+        .empty_like_with(DType::F64, None, None)?
+        .uniform_()?
+        .lt(1.0 - p)?;
+    widened(x)?
+        .mul(is_kept)?
+        .mul(1.0 / (1.0 - p))?
+        .to_dtype(dtype)
 }

@@ -4,7 +4,9 @@ use crate::ops::{Operators, aten};
 use crate::{DType, Result, Tensor, ensure};
 
 pub(super) fn register(ops: &Operators) {
-    ops.compose(aten::embedding, |(table, indices, padding)| embedding(table, indices, padding));
+    ops.compose(aten::embedding, |(table, indices, padding)| {
+        embedding(table, indices, padding)
+    });
 }
 
 fn embedding(table: &Tensor, indices: &Tensor, padding: i64) -> Result<Tensor> {

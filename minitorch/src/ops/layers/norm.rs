@@ -18,7 +18,9 @@ pub(super) fn register(ops: &Operators) {
         );
         check_floating(x.dtype())?;
         if let (Some(weight), Some(bias), [_]) = (weight, bias, &shape[..])
-            && [weight, bias].iter().all(|parameter| *parameter.sizes() == *shape)
+            && [weight, bias]
+                .iter()
+                .all(|parameter| *parameter.sizes() == *shape)
             && let Some(fused) = shortcut_for(&[x, weight, bias], |it| it.layer_norm)
         {
             return fused([x, weight, bias], eps);

@@ -8,9 +8,11 @@ use crate::ops::{Operators, aten};
 use crate::{DType, MemoryFormat, Result, Scalar, Tensor, bail, ensure};
 
 pub(super) fn register(ops: &Operators) {
-    ops.implement(aten::constant_pad_nd, KeySet::BACKENDS, |(x, pad, value)| {
-        pad_with_constant(x, &margins(x, pad)?, value)
-    });
+    ops.implement(
+        aten::constant_pad_nd,
+        KeySet::BACKENDS,
+        |(x, pad, value)| pad_with_constant(x, &margins(x, pad)?, value),
+    );
     ops.compose(aten::pad, |(x, pad, mode, value)| {
         let value = value.unwrap_or(0.0);
         let mode = match mode {
@@ -25,7 +27,11 @@ pub(super) fn register(ops: &Operators) {
             ),
         };
         let margins = margins(x, pad)?;
-        ensure!(value == 0.0, Runtime, "got the value {value}.\nOnly \"constant\" mode takes one.");
+        ensure!(
+            value == 0.0,
+            Runtime,
+            "got the value {value}.\nOnly \"constant\" mode takes one."
+        );
         check_rank(x.dim(), pad.len())?;
         pad_with_elements(x, &margins, mode)
     });
@@ -54,7 +60,13 @@ struct Margin {
 impl Margin {
     /// Returns the part of `x` that negative numbers leave.
     fn crop(&self, x: &Tensor) -> Result<Tensor> {
-        let Self { dim, size, before, after, .. } = *self;
+        let Self {
+            dim,
+            size,
+            before,
+            after,
+            ..
+        } = *self;
         let left = (size + before.min(0)).saturating_add(after.min(0));
         ensure!(
             left >= 0,
@@ -77,8 +89,17 @@ fn margins(x: &Tensor, pad: &[i64]) -> Result<Vec<Margin>> {
     );
     let margin = |(&[before, after], dim): (&[i64; 2], usize)| {
         let size = x.sizes()[dim] as i64;
-        match size.checked_add(before).and_then(|size| size.checked_add(after)) {
-            Some(padded_size @ 0..) => Ok(Margin { dim, size, before, after, padded_size }),
+        match size
+            .checked_add(before)
+            .and_then(|size| size.checked_add(after))
+        {
+            Some(padded_size @ 0..) => Ok(Margin {
+                dim,
+                size,
+                before,
+                after,
+                padded_size,
+            }),
             _ => bail!(
                 Runtime,
                 "cannot pad dimension {dim}, of size {size}, by ({before}, {after}).\n\
@@ -90,16 +111,25 @@ fn margins(x: &Tensor, pad: &[i64]) -> Result<Vec<Margin>> {
 }
 
 fn pad_with_constant(x: &Tensor, margins: &[Margin], value: Scalar) -> Result<Tensor> {
-    let kept = margins.iter().try_fold(x.clone(), |x, margin| margin.crop(&x))?;
-    if margins.iter().all(|margin| margin.before <= 0 && margin.after <= 0) {
+    let kept = margins
+        .iter()
+        .try_fold(x.clone(), |x, margin| margin.crop(&x))?;
+    if margins
+        .iter()
+        .all(|margin| margin.before <= 0 && margin.after <= 0)
+    {
         return kept.deep_clone();
     }
     let mut sizes = Dims::from_slice(x.sizes());
-    margins.iter().for_each(|margin| sizes[margin.dim] = margin.padded_size as usize);
+    margins
+        .iter()
+        .for_each(|margin| sizes[margin.dim] = margin.padded_size as usize);
     let padded = Tensor::empty_with(&sizes[..], x.dtype(), x.device(), suggested_format(x))?;
-    let middle = margins.iter().try_fold(padded.fill_(value)?, |part, margin| {
-        part.narrow(margin.dim, margin.before.max(0), kept.sizes()[margin.dim])
-    })?;
+    let middle = margins
+        .iter()
+        .try_fold(padded.fill_(value)?, |part, margin| {
+            part.narrow(margin.dim, margin.before.max(0), kept.sizes()[margin.dim])
+        })?;
     middle.copy_(&kept)?;
     Ok(padded)
 }
@@ -118,7 +148,9 @@ fn check_rank(rank: usize, count: usize) -> Result<()> {
 /// Along each dimension, works out where every element comes from, and selects those.
 fn pad_with_elements(x: &Tensor, margins: &[Margin], mode: Mode) -> Result<Tensor> {
     if mode == Mode::Circular {
-        let padded = margins.iter().try_fold(x.clone(), |x, margin| wrap_around(&x, margin))?;
+        let padded = margins
+            .iter()
+            .try_fold(x.clone(), |x, margin| wrap_around(&x, margin))?;
         return finished(padded, x.dtype(), MemoryFormat::Contiguous);
     }
     ensure!(
@@ -133,8 +165,14 @@ fn pad_with_elements(x: &Tensor, margins: &[Margin], mode: Mode) -> Result<Tenso
         "sizes {:?} are empty, before or after padding.\nIn this mode only the batch may be empty.",
         x.sizes()
     );
-    let padded = margins.iter().try_fold(x.clone(), |x, margin| extend(&x, margin, mode))?;
-    let format = if margins.len() == 2 { suggested_format(x) } else { MemoryFormat::Contiguous };
+    let padded = margins
+        .iter()
+        .try_fold(x.clone(), |x, margin| extend(&x, margin, mode))?;
+    let format = if margins.len() == 2 {
+        suggested_format(x)
+    } else {
+        MemoryFormat::Contiguous
+    };
     finished(padded, x.dtype(), format)
 }
 
@@ -158,10 +196,18 @@ fn wrap_around(x: &Tensor, margin: &Margin) -> Result<Tensor> {
     let size = kept.sizes()[margin.dim] as i64;
     check_reach(margin, size)?;
     let places = Tensor::arange_with(0, margin.padded_size, 1, None, x.device())?;
-    kept.index_select(margin.dim, &places.sub(margin.before.max(0))?.remainder(size.max(1))?)
+    kept.index_select(
+        margin.dim,
+        &places.sub(margin.before.max(0))?.remainder(size.max(1))?,
+    )
 }
 
-fn check_reach(&Margin { dim, before, after, .. }: &Margin, most: i64) -> Result<()> {
+fn check_reach(
+    &Margin {
+        dim, before, after, ..
+    }: &Margin,
+    most: i64,
+) -> Result<()> {
     ensure!(
         before.max(after) <= most,
         Runtime,

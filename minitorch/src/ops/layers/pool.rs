@@ -10,55 +10,81 @@ use crate::ops::{Int, Operators, aten};
 use crate::{DType, Device, Result, Tensor, bail, ensure};
 
 pub(super) fn register(ops: &Operators) {
-    ops.compose(aten::max_pool2d, |(x, kernel, stride, padding, dilation, ceil_mode)| {
-        Ok(x.max_pool2d_with_indices_with(kernel, stride, padding, dilation, ceil_mode)?.0)
-    });
+    ops.compose(
+        aten::max_pool2d,
+        |(x, kernel, stride, padding, dilation, ceil_mode)| {
+            Ok(
+                x.max_pool2d_with_indices_with(kernel, stride, padding, dilation, ceil_mode)?
+                    .0,
+            )
+        },
+    );
     ops.compose(
         aten::avg_pool2d,
         |(x, kernel, stride, padding, ceil_mode, count_padding, divisor)| {
-            let motion = Motion { kernel, stride, padding, dilation: &[1], ceil_mode };
+            let motion = Motion {
+                kernel,
+                stride,
+                padding,
+                dilation: &[1],
+                ceil_mode,
+            };
             let means = on_images(x, |images| {
-                avg_pool(images, motion.of_a_pool()?.over(x.sizes())?, count_padding, divisor)
+                avg_pool(
+                    images,
+                    motion.of_a_pool()?.over(x.sizes())?,
+                    count_padding,
+                    divisor,
+                )
             })?;
             finished(means, x.dtype(), suggested_format(x))
         },
     );
-    ops.compose(aten::avg_pool1d, |(x, kernel, stride, padding, ceil_mode, count_padding)| {
-        ensure!(
-            matches!(*x.sizes(), [_, c, l] | [c, l] if c * l > 0),
-            Runtime,
-            "the input has sizes {:?}.\nExpected [n, c, l] or [c, l], where only n may be 0.",
-            x.sizes()
-        );
-        let stride = if stride.is_empty() { kernel } else { stride };
-        let (&[kernel], &[stride], &[padding]) = (kernel, stride, padding) else {
-            bail!(
+    ops.compose(
+        aten::avg_pool1d,
+        |(x, kernel, stride, padding, ceil_mode, count_padding)| {
+            ensure!(
+                matches!(*x.sizes(), [_, c, l] | [c, l] if c * l > 0),
                 Runtime,
-                "got kernel_size {kernel:?}, stride {stride:?} and padding {padding:?}.\n\
-                 Expected one number for each."
+                "the input has sizes {:?}.\nExpected [n, c, l] or [c, l], where only n may be 0.",
+                x.sizes()
             );
-        };
-        x.unsqueeze(-2)?
-            .avg_pool2d_with(
-                [1, kernel],
-                [1, stride],
-                [0, padding],
-                ceil_mode,
-                count_padding,
-                None,
-            )?
-            .squeeze_dim(-2)
-    });
-    ops.compose(aten::lp_pool1d, |(x, norm_type, kernel, stride, ceil_mode)| {
-        lp_pool(x, norm_type, kernel.iter(), |powers| {
-            powers.avg_pool1d_with(kernel, stride, [0], ceil_mode, true)
-        })
-    });
-    ops.compose(aten::lp_pool2d, |(x, norm_type, kernel, stride, ceil_mode)| {
-        lp_pool(x, norm_type, kernel.iter().cycle().take(2), |powers| {
-            powers.avg_pool2d_with(kernel, stride, [0], ceil_mode, true, None)
-        })
-    });
+            let stride = if stride.is_empty() { kernel } else { stride };
+            let (&[kernel], &[stride], &[padding]) = (kernel, stride, padding) else {
+                bail!(
+                    Runtime,
+                    "got kernel_size {kernel:?}, stride {stride:?} and padding {padding:?}.\n\
+                 Expected one number for each."
+                );
+            };
+            x.unsqueeze(-2)?
+                .avg_pool2d_with(
+                    [1, kernel],
+                    [1, stride],
+                    [0, padding],
+                    ceil_mode,
+                    count_padding,
+                    None,
+                )?
+                .squeeze_dim(-2)
+        },
+    );
+    ops.compose(
+        aten::lp_pool1d,
+        |(x, norm_type, kernel, stride, ceil_mode)| {
+            lp_pool(x, norm_type, kernel.iter(), |powers| {
+                powers.avg_pool1d_with(kernel, stride, [0], ceil_mode, true)
+            })
+        },
+    );
+    ops.compose(
+        aten::lp_pool2d,
+        |(x, norm_type, kernel, stride, ceil_mode)| {
+            lp_pool(x, norm_type, kernel.iter().cycle().take(2), |powers| {
+                powers.avg_pool2d_with(kernel, stride, [0], ceil_mode, true, None)
+            })
+        },
+    );
 }
 
 /// A rectangle's sum is that of its rows', so one dimension is done at a time.
@@ -75,7 +101,10 @@ fn avg_pool(
         "it is not defined for {dtype}.\nExpected a floating-point dtype or int64."
     );
     let divisor = match divisor {
-        Some(0) => bail!(Runtime, "divisor_override is 0.\nPass another number, or `None`."),
+        Some(0) => bail!(
+            Runtime,
+            "divisor_override is 0.\nPass another number, or `None`."
+        ),
         Some(divisor) => Tensor::wrapped_number(divisor)?,
         None => {
             let lengths = |slide| window_lengths(slide, count_padding, images.device());
@@ -83,24 +112,45 @@ fn avg_pool(
         }
     };
     let sums = window_sums(&window_sums(&widened(images)?, 2, down)?, 3, across)?;
-    if dtype == DType::I64 { sums.div_rounded(divisor, "trunc") } else { sums.div(divisor) }
+    if dtype == DType::I64 {
+        sums.div_rounded(divisor, "trunc")
+    } else {
+        sums.div(divisor)
+    }
 }
 
 fn window_sums(images: &Tensor, dim: usize, slide: Slide) -> Result<Tensor> {
     let end = (slide.count - 1) * slide.stride + slide.kernel;
-    let margins = [slide.padding, end.saturating_sub(slide.padding + slide.size)];
+    let margins = [
+        slide.padding,
+        end.saturating_sub(slide.padding + slide.size),
+    ];
     let pad = [&[0, 0][..2 * (3 - dim)], &margins].concat();
-    let padded = if margins == [0; 2] { images.clone() } else { images.constant_pad_nd(&pad)? };
-    padded.unfold(dim, slide.kernel, slide.stride)?.sum_dims([-1])
+    let padded = if margins == [0; 2] {
+        images.clone()
+    } else {
+        images.constant_pad_nd(&pad)?
+    };
+    padded
+        .unfold(dim, slide.kernel, slide.stride)?
+        .sum_dims([-1])
 }
 
 /// Returns how many elements of each window count. What hangs over the padding never does.
 fn window_lengths(slide: Slide, count_padding: bool, device: Device) -> Result<Tensor> {
-    let [size, count, kernel, stride, padding] =
-        [slide.size, slide.count, slide.kernel, slide.stride, slide.padding].map(Int::to_i64);
+    let [size, count, kernel, stride, padding] = [
+        slide.size,
+        slide.count,
+        slide.kernel,
+        slide.stride,
+        slide.padding,
+    ]
+    .map(Int::to_i64);
     let margin = if count_padding { padding } else { 0 };
     let clamped = |places: &Tensor| places.clamp_with(-margin, size.saturating_add(margin));
-    let starts = Tensor::arange_with(0, count, 1, None, device)?.mul(stride)?.sub(padding)?;
+    let starts = Tensor::arange_with(0, count, 1, None, device)?
+        .mul(stride)?
+        .sub(padding)?;
     clamped(&starts.add(kernel)?)?.sub(clamped(&starts)?)
 }
 
@@ -118,7 +168,11 @@ fn lp_pool<'a>(
     let means = means.r#where(&means.ne(0)?, 0)?;
     let area: f64 = kernel.map(|&size| size as f64).product();
     let norms = means.mul(area)?.pow(1.0 / norm_type)?;
-    if category(x.dtype()) == Category::Float { norms.to_dtype(x.dtype()) } else { Ok(norms) }
+    if category(x.dtype()) == Category::Float {
+        norms.to_dtype(x.dtype())
+    } else {
+        Ok(norms)
+    }
 }
 
 fn check_norm_type(norm_type: f64) -> Result<()> {

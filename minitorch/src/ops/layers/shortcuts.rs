@@ -23,7 +23,10 @@ type MeanCrossEntropy = fn(scores: &Tensor, classes: &Tensor, ignored: i64) -> R
 type LayerNorm = fn(input_weight_bias: [&Tensor; 3], eps: f64) -> Result<Tensor>;
 type Adam = fn(parameter_grad_mean_square: [&Tensor; 4], AdamSettings) -> Result<[Tensor; 2]>;
 
-#[cfg_attr(not(feature = "fusion"), expect(dead_code, reason = "chapter 26 reads it"))]
+#[cfg_attr(
+    not(feature = "fusion"),
+    expect(dead_code, reason = "chapter 26 reads it")
+)]
 pub(crate) struct AdamSettings {
     pub betas: [f64; 2],
     pub eps: f64,
@@ -45,5 +48,9 @@ pub(crate) fn shortcut_for<F>(
             && (1..i32::MAX as usize).contains(&x.numel())
     };
     let is_real = matches!(device, Device::Cuda(_)) && !is_fake_mode();
-    choose(SHORTCUTS.get().filter(|_| is_real && floats.iter().all(suits))?)()
+    choose(
+        SHORTCUTS
+            .get()
+            .filter(|_| is_real && floats.iter().all(suits))?,
+    )()
 }

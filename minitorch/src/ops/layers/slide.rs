@@ -17,8 +17,10 @@ pub(super) struct Motion<'a> {
 impl Motion<'_> {
     /// Applies a pool's default for the stride, and its limit on the padding.
     pub fn of_a_pool(self) -> Result<Self> {
-        let (kernel, padding) =
-            (pair("kernel_size", self.kernel, 1)?, pair("padding", self.padding, 0)?);
+        let (kernel, padding) = (
+            pair("kernel_size", self.kernel, 1)?,
+            pair("padding", self.padding, 0)?,
+        );
         ensure!(
             padding[0] <= kernel[0] / 2 && padding[1] <= kernel[1] / 2,
             Runtime,
@@ -26,7 +28,14 @@ impl Motion<'_> {
             self.padding,
             self.kernel
         );
-        Ok(Self { stride: if self.stride.is_empty() { self.kernel } else { self.stride }, ..self })
+        Ok(Self {
+            stride: if self.stride.is_empty() {
+                self.kernel
+            } else {
+                self.stride
+            },
+            ..self
+        })
     }
 
     /// Returns the slides along the last two of `sizes`, a height and a width.
@@ -56,13 +65,28 @@ impl Motion<'_> {
         Ok(slides)
     }
 
-    fn counted(&self, slide @ Slide { size, stride, padding, .. }: Slide) -> Slide {
+    fn counted(
+        &self,
+        slide @ Slide {
+            size,
+            stride,
+            padding,
+            ..
+        }: Slide,
+    ) -> Slide {
         let overhang = if self.ceil_mode { stride - 1 } else { 0 };
         let room = (size + 2 * padding + overhang).checked_sub(slide.span());
         let count = room.map_or(0, |room| room / stride + 1);
         // Even in `ceil_mode`, no window starts past the last real element.
-        let most = if self.ceil_mode { (size + padding).div_ceil(stride) } else { count };
-        Slide { count: count.min(most), ..slide }
+        let most = if self.ceil_mode {
+            (size + padding).div_ceil(stride)
+        } else {
+            count
+        };
+        Slide {
+            count: count.min(most),
+            ..slide
+        }
     }
 }
 
@@ -96,5 +120,9 @@ pub(super) fn on_images(
     layer: impl FnOnce(&Tensor) -> Result<Tensor>,
 ) -> Result<Tensor> {
     check_images(x.sizes())?;
-    if x.dim() == 4 { layer(x) } else { layer(&x.unsqueeze(0)?)?.squeeze_dim(0) }
+    if x.dim() == 4 {
+        layer(x)
+    } else {
+        layer(&x.unsqueeze(0)?)?.squeeze_dim(0)
+    }
 }

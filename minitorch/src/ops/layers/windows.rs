@@ -20,28 +20,68 @@ pub struct WindowKernels {
 }
 
 pub fn register_windows(ops: &Operators, key: Key, kernels: WindowKernels) {
-    ops.implement(aten::im2col, key, move |(x, kernel, dilation, padding, stride)| {
-        let motion = Motion { kernel, stride, padding, dilation, ceil_mode: false };
-        let (windows, batch) = (windows_on(x.sizes(), &motion)?, &x.sizes()[..x.dim() - 3]);
-        let sizes = [batch, &column_sizes(x.size(-3)?, windows)].concat();
-        kernels.rearrange(windows, false, x, &sizes)
-    });
-    ops.implement(aten::col2im, key, move |(x, output_size, kernel, dilation, padding, stride)| {
-        let Some((batch @ ([] | [_]), &[rows, _])) = x.sizes().split_last_chunk() else {
-            bail!(Runtime, "the input has sizes {:?}.\nExpected two or three.", x.sizes());
-        };
-        let channels = rows / pair("kernel_size", kernel, 1)?.iter().product::<usize>();
-        let sizes = [batch, &[channels.max(1)], &pair("output_size", output_size, 1)?].concat();
-        let motion = Motion { kernel, stride, padding, dilation, ceil_mode: false };
-        let windows = windows_on(&sizes, &motion)?;
-        check_sizes("input", x, &[batch, &column_sizes(channels.max(1), windows)].concat())?;
-        kernels.rearrange(windows, true, x, &sizes)
-    });
+    ops.implement(
+        aten::im2col,
+        key,
+        move |(x, kernel, dilation, padding, stride)| {
+            let motion = Motion {
+                kernel,
+                stride,
+                padding,
+                dilation,
+                ceil_mode: false,
+            };
+            let (windows, batch) = (windows_on(x.sizes(), &motion)?, &x.sizes()[..x.dim() - 3]);
+            let sizes = [batch, &column_sizes(x.size(-3)?, windows)].concat();
+            kernels.rearrange(windows, false, x, &sizes)
+        },
+    );
+    ops.implement(
+        aten::col2im,
+        key,
+        move |(x, output_size, kernel, dilation, padding, stride)| {
+            let Some((batch @ ([] | [_]), &[rows, _])) = x.sizes().split_last_chunk() else {
+                bail!(
+                    Runtime,
+                    "the input has sizes {:?}.\nExpected two or three.",
+                    x.sizes()
+                );
+            };
+            let channels = rows / pair("kernel_size", kernel, 1)?.iter().product::<usize>();
+            let sizes = [
+                batch,
+                &[channels.max(1)],
+                &pair("output_size", output_size, 1)?,
+            ]
+            .concat();
+            let motion = Motion {
+                kernel,
+                stride,
+                padding,
+                dilation,
+                ceil_mode: false,
+            };
+            let windows = windows_on(&sizes, &motion)?;
+            check_sizes(
+                "input",
+                x,
+                &[batch, &column_sizes(channels.max(1), windows)].concat(),
+            )?;
+            kernels.rearrange(windows, true, x, &sizes)
+        },
+    );
     ops.implement(
         aten::max_pool2d_with_indices,
         key,
         move |(x, kernel, stride, padding, dilation, ceil_mode)| {
-            let motion = Motion { kernel, stride, padding, dilation, ceil_mode }.of_a_pool()?;
+            let motion = Motion {
+                kernel,
+                stride,
+                padding,
+                dilation,
+                ceil_mode,
+            }
+            .of_a_pool()?;
             kernels.pool(windows_on(x.sizes(), &motion)?, x)
         },
     );
@@ -49,7 +89,14 @@ pub fn register_windows(ops: &Operators, key: Key, kernels: WindowKernels) {
         aten::max_pool2d_with_indices_backward,
         key,
         move |(grad, x, kernel, stride, padding, dilation, ceil_mode, indices)| {
-            let motion = Motion { kernel, stride, padding, dilation, ceil_mode }.of_a_pool()?;
+            let motion = Motion {
+                kernel,
+                stride,
+                padding,
+                dilation,
+                ceil_mode,
+            }
+            .of_a_pool()?;
             kernels.route(windows_on(x.sizes(), &motion)?, grad, x, indices)
         },
     );
@@ -57,8 +104,11 @@ pub fn register_windows(ops: &Operators, key: Key, kernels: WindowKernels) {
 
 impl WindowKernels {
     /// Meta's have nothing to do.
-    pub const META: Self =
-        Self { unfold: |_, _, _| Ok(()), max_pool: |_, _| Ok(()), unpool: |_, _| Ok(()) };
+    pub const META: Self = Self {
+        unfold: |_, _, _| Ok(()),
+        max_pool: |_, _| Ok(()),
+        unpool: |_, _| Ok(()),
+    };
 
     fn rearrange(self, windows: Windows, fold: bool, x: &Tensor, to: &[usize]) -> Result<Tensor> {
         if category(x.dtype()) == Category::Complex {
@@ -80,15 +130,20 @@ impl WindowKernels {
             "it is not defined for {dtype}.\nExpected real numbers."
         );
         let (input, sizes) = (widened(x)?.contiguous()?, pooled_sizes(x, windows));
-        let (out, indices) =
-            (new_beside(x, &sizes, input.dtype())?, new_beside(x, &sizes, DType::I64)?);
+        let (out, indices) = (
+            new_beside(x, &sizes, input.dtype())?,
+            new_beside(x, &sizes, DType::I64)?,
+        );
         (self.max_pool)(windows, [&input, &indices, &out])?;
         if category(dtype) == Category::Integer && dtype != DType::U8 {
             // A window that holds only padding gets the lowest number of `dtype`, not of `int64`.
             out.clamp_with_(i64::MIN >> (64 - 8 * dtype.size()), None)?;
         }
         let format = suggested_format(x);
-        Ok((finished(out, dtype, format)?, finished(indices, DType::I64, format)?))
+        Ok((
+            finished(out, dtype, format)?,
+            finished(indices, DType::I64, format)?,
+        ))
     }
 
     fn route(self, windows: Windows, grad: &Tensor, x: &Tensor, found: &Tensor) -> Result<Tensor> {
@@ -113,12 +168,24 @@ impl WindowKernels {
 fn windows_on(sizes: &[usize], motion: &Motion) -> Result<Windows> {
     check_images(sizes)?;
     let planes = sizes[..sizes.len() - 2].iter().product();
-    Ok(Windows { planes, slides: motion.over(sizes)? })
+    Ok(Windows {
+        planes,
+        slides: motion.over(sizes)?,
+    })
 }
 
 /// Saturating, so that columns too large to count are too large to allocate.
-fn column_sizes(channels: usize, Windows { slides: [down, across], .. }: Windows) -> [usize; 2] {
-    [channels.saturating_mul(down.kernel * across.kernel), down.count.saturating_mul(across.count)]
+fn column_sizes(
+    channels: usize,
+    Windows {
+        slides: [down, across],
+        ..
+    }: Windows,
+) -> [usize; 2] {
+    [
+        channels.saturating_mul(down.kernel * across.kernel),
+        down.count.saturating_mul(across.count),
+    ]
 }
 
 fn pooled_sizes(x: &Tensor, windows: Windows) -> Vec<usize> {

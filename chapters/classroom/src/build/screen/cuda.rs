@@ -5,11 +5,20 @@ use super::{Finding, look_up, near};
 use crate::tokens::{Kind, Token};
 
 const ANYWHERE: &[(Concern, &str)] = &[
-    (Process, "system popen fork vfork exit _exit _Exit quick_exit posix_spawn posix_spawnp"),
-    (Process, "execl execle execlp execv execve execveat execvp execvpe fexecve"),
+    (
+        Process,
+        "system popen fork vfork exit _exit _Exit quick_exit posix_spawn posix_spawnp",
+    ),
+    (
+        Process,
+        "execl execle execlp execv execve execveat execvp execvpe fexecve",
+    ),
     (Environment, "getenv secure_getenv environ __environ"),
     (Files, "fopen fopen64 freopen open open64 openat opendir"),
-    (Files, "fstream ifstream ofstream filebuf filesystem __has_include include_next"),
+    (
+        Files,
+        "fstream ifstream ofstream filebuf filesystem __has_include include_next",
+    ),
     (Network, "socket"),
     (Foreign, "dlopen dlsym syscall"),
     (BeforeMain, "constructor __constructor__ init_priority"),
@@ -65,7 +74,10 @@ fn is_plain_header(tokens: &[Token], at: usize) -> bool {
 /// Whether the `asm` that `tokens` begin with holds statements, and none for the host.
 fn is_ptx(tokens: &[Token]) -> bool {
     let statement = tokens.iter().take_while(|it| it.text != ";");
-    let text: String = statement.filter(|it| it.kind == Kind::Text).map(|it| it.text).collect();
+    let text: String = statement
+        .filter(|it| it.kind == Kind::Text)
+        .map(|it| it.text)
+        .collect();
     let text = text.replace('"', "");
     text.contains(';') && !HOST_ASSEMBLY.iter().any(|word| text.contains(word))
 }

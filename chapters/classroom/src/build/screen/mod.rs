@@ -38,7 +38,9 @@ pub fn objections<'a>(
     course: &Course,
     files: impl Iterator<Item = (&'a str, &'a str)> + Clone,
 ) -> Vec<String> {
-    let mut rust = files.clone().filter(|(path, _)| Language::of(path) == Language::Rust);
+    let mut rust = files
+        .clone()
+        .filter(|(path, _)| Language::of(path) == Language::Rust);
     let has_macros = rust.any(|(path, text)| {
         text.contains("macro_rules") && rust::has_new_macro(text, own_text(course, path))
     });
@@ -49,11 +51,19 @@ pub fn objections<'a>(
         let provided: BTreeSet<_> = read(own_text(course, path)).map(|it| it.context).collect();
         let answers = course.exercises().filter(|(_, it)| it.file == path);
         // Where the reference needs such a word, any answer may.
-        let needed = answers.flat_map(|(_, it)| read(&it.solution)).map(|it| it.word);
+        let needed = answers
+            .flat_map(|(_, it)| read(&it.solution))
+            .map(|it| it.word);
         let mut accepted: BTreeSet<_> = needed.collect();
         // Only in a test's own crate could an exported macro replace `assert!`.
         accepted.extend(path.contains("/src/").then(|| "macro_export".to_owned()));
-        for Use { word, context, line, concern } in read(text) {
+        for Use {
+            word,
+            context,
+            line,
+            concern,
+        } in read(text)
+        {
             if !provided.contains(&context) && accepted.insert(word.clone()) {
                 objections.push(format!("{path}:{line}: `{word}` {concern}"));
             }
@@ -70,7 +80,11 @@ struct Use {
 }
 
 fn uses(text: &str, language: Language, has_macros: bool) -> std::vec::IntoIter<Use> {
-    let text = if language == Language::Cuda { cuda::spliced(text) } else { text.to_owned() };
+    let text = if language == Language::Cuda {
+        cuda::spliced(text)
+    } else {
+        text.to_owned()
+    };
     let tokens = tokens(&text, language);
     let findings = match language {
         Language::Rust => rust::findings(&tokens, has_macros),
@@ -78,11 +92,24 @@ fn uses(text: &str, language: Language, has_macros: bool) -> std::vec::IntoIter<
         Language::Python => python::findings(&tokens),
     };
     let describe = |(at, concern): Finding| {
-        let context: Vec<_> = tokens[at..].iter().take(CONTEXT).map(|it| it.text).collect();
+        let context: Vec<_> = tokens[at..]
+            .iter()
+            .take(CONTEXT)
+            .map(|it| it.text)
+            .collect();
         let word = tokens[at].text.chars().take(60).collect();
-        Use { word, context: context.join(" "), line: tokens[at].line, concern }
+        Use {
+            word,
+            context: context.join(" "),
+            line: tokens[at].line,
+            concern,
+        }
     };
-    findings.into_iter().map(describe).collect::<Vec<_>>().into_iter()
+    findings
+        .into_iter()
+        .map(describe)
+        .collect::<Vec<_>>()
+        .into_iter()
 }
 
 fn own_text<'a>(course: &'a Course, path: &str) -> &'a str {
@@ -91,12 +118,17 @@ fn own_text<'a>(course: &'a Course, path: &str) -> &'a str {
 
 /// The text of the token that is `step` places from `at`, or else nothing.
 fn near<'a>(tokens: &[Token<'a>], at: usize, step: isize) -> &'a str {
-    at.checked_add_signed(step).and_then(|at| tokens.get(at)).map_or("", |token| token.text)
+    at.checked_add_signed(step)
+        .and_then(|at| tokens.get(at))
+        .map_or("", |token| token.text)
 }
 
 /// Finds `word` in a table of concerns and their words.
 fn look_up(table: &[(Concern, &str)], word: &str) -> Option<Concern> {
-    table.iter().find(|(_, words)| words.split_whitespace().any(|it| it == word)).map(|it| it.0)
+    table
+        .iter()
+        .find(|(_, words)| words.split_whitespace().any(|it| it == word))
+        .map(|it| it.0)
 }
 
 impl fmt::Display for Concern {

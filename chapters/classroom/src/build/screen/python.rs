@@ -15,8 +15,10 @@ const BUILT_IN: &[(Concern, &str)] = &[
 ];
 
 /// Another module's imports are among its attributes.
-const ATTRIBUTES: &[(Concern, &str)] =
-    &[(Foreign, "os _os sys _sys subprocess builtins __builtins__ __subclasses__")];
+const ATTRIBUTES: &[(Concern, &str)] = &[(
+    Foreign,
+    "os _os sys _sys subprocess builtins __builtins__ __subclasses__",
+)];
 
 pub fn findings(tokens: &[Token]) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -33,9 +35,10 @@ pub fn findings(tokens: &[Token]) -> Vec<Finding> {
         let is_module = (before == "from" && begins(at - 1))
             || (lists_modules && matches!(before, "import" | "," | "\\"));
         let concern = match token.kind {
-            Kind::Word if is_module => {
-                MODULES.split_whitespace().all(|it| it != token.text).then_some(Foreign)
-            }
+            Kind::Word if is_module => MODULES
+                .split_whitespace()
+                .all(|it| it != token.text)
+                .then_some(Foreign),
             Kind::Word => of_word(before, token.text),
             Kind::Text if ["f", "rf", "fr"].contains(&before.to_lowercase().as_str()) => {
                 of_formatted_string(token.text)

@@ -33,7 +33,11 @@ pub fn borrowing(
     let read = |path| {
         let language = Language::of(path);
         let provided = tokens(own_text(course, path), language);
-        File { path, tokens: tokens(&files[path], language), provided }
+        File {
+            path,
+            tokens: tokens(&files[path], language),
+            provided,
+        }
     };
     let files = files.keys().map(|path| read(path.as_str()));
     let (mut reached, mut others): (Vec<_>, Vec<_>) =
@@ -55,7 +59,10 @@ pub fn borrowing(
             );
             // Another file may have helpers for several rungs.
             let is_certain = is_path && file.path == exercise.file && !own.contains(token.text);
-            found.push(Borrowing { sentence, is_certain });
+            found.push(Borrowing {
+                sentence,
+                is_certain,
+            });
         }
     }
     found.into_iter().rev().max_by_key(|it| it.is_certain)
@@ -78,7 +85,10 @@ impl<'a> File<'a> {
         let (tokens, imports) = (&self.tokens, inside_imports(&self.tokens));
         let is_cuda = Language::of(self.path) == Language::Cuda;
         let is_courses_glob = |at: usize| {
-            let root = tokens[..at].rsplit(|it| it.text == "use").next().and_then(<[_]>::first);
+            let root = tokens[..at]
+                .rsplit(|it| it.text == "use")
+                .next()
+                .and_then(<[_]>::first);
             imports[at] && tokens[at].text == "*" && root.is_some_and(|it| it.text != "std")
         };
         let has_glob = (0..tokens.len()).any(is_courses_glob);

@@ -8,7 +8,10 @@ use crate::tokens::{Language, Token, tokens};
 const ANYWHERE: &[(Concern, &str)] = &[
     (Files, "include_str include_bytes"),
     (Environment, "option_env"),
-    (Foreign, "global_asm naked_asm libc libloading cudarc minitorch_sim"),
+    (
+        Foreign,
+        "global_asm naked_asm libc libloading cudarc minitorch_sim",
+    ),
     (Foreign, "no_mangle export_name link_name"),
     (BeforeMain, "link_section global_allocator"),
 ];
@@ -67,7 +70,14 @@ pub fn has_new_macro(text: &str, provided: &str) -> bool {
 fn macros(text: &str) -> Vec<Vec<&str>> {
     let tokens = tokens(text, Language::Rust);
     let starts = (0..tokens.len()).filter(|&at| tokens[at].text == "macro_rules");
-    starts.map(|at| tokens[at..group_end(&tokens, at)].iter().map(|it| it.text).collect()).collect()
+    starts
+        .map(|at| {
+            tokens[at..group_end(&tokens, at)]
+                .iter()
+                .map(|it| it.text)
+                .collect()
+        })
+        .collect()
 }
 
 /// For each token, whether it is part of a `use` declaration.
@@ -85,7 +95,11 @@ fn inside_groups(tokens: &[Token], begins: impl Fn(usize) -> bool) -> Vec<bool> 
     let mut marks = vec![false; tokens.len()];
     let mut at = 0;
     while at < tokens.len() {
-        let end = if begins(at) { group_end(tokens, at) } else { at };
+        let end = if begins(at) {
+            group_end(tokens, at)
+        } else {
+            at
+        };
         marks[at..end].fill(true);
         at = end.max(at + 1);
     }

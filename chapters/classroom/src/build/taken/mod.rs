@@ -11,8 +11,12 @@ use toml_edit::{DocumentMut, Item};
 use super::items::without_unit_tests;
 use super::screen::{self, rungs};
 
-const SOURCE_FOLDERS: [&str; 4] =
-    ["kernels/src/", "minitorch/src/", "minitorch/python/src/", "minitorch/python/minitorch/"];
+const SOURCE_FOLDERS: [&str; 4] = [
+    "kernels/src/",
+    "minitorch/src/",
+    "minitorch/python/src/",
+    "minitorch/python/minitorch/",
+];
 const SOURCE_KINDS: [&str; 4] = [".rs", ".cu", ".cuh", ".py"];
 
 /// The most that the taken files may hold together.
@@ -60,30 +64,43 @@ impl Taken {
                 } else if path.starts_with("exercises/") {
                     tests.push(path.as_str());
                 }
-            } else if course.exercises().any(|(_, exercise)| exercise.file == *path) {
+            } else if course
+                .exercises()
+                .any(|(_, exercise)| exercise.file == *path)
+            {
                 taken.others.insert(path.clone(), text);
             }
         }
         modules::take(course, &mut taken, &mut added);
 
-        let missing = assigned_files.into_iter().filter(|path| !files.contains_key(*path));
+        let missing = assigned_files
+            .into_iter()
+            .filter(|path| !files.contains_key(*path));
         added.retain(|path, _| SOURCE_FOLDERS.iter().any(|folder| path.starts_with(folder)));
         let crates = added_crates(course, files);
         let lists: [(&str, Vec<&str>); 5] = [
             ("Missing, so the starter was used", missing.collect()),
-            ("The course's own tests were used, not the changes to", tests),
+            (
+                "The course's own tests were used, not the changes to",
+                tests,
+            ),
             (
                 "Not assigned, so the course's own version was used, with any new `mod` line",
                 taken.edited.keys().map(String::as_str).collect(),
             ),
-            ("Not used by any assigned file", added.keys().map(String::as_str).collect()),
+            (
+                "Not used by any assigned file",
+                added.keys().map(String::as_str).collect(),
+            ),
             (
                 "An assignment may use only the course's crates, so these were left out",
                 crates.iter().map(String::as_str).collect(),
             ),
         ];
         let lists = lists.iter().filter(|(_, names)| !names.is_empty());
-        taken.notes = lists.map(|(what, names)| format!("{what}: {}.", names.join(", "))).collect();
+        taken.notes = lists
+            .map(|(what, names)| format!("{what}: {}.", names.join(", ")))
+            .collect();
         taken.screen(course, assigned);
         taken
     }
@@ -95,7 +112,8 @@ impl Taken {
 
     fn screen(&mut self, course: &Course, assigned: &[&Exercise]) {
         if self.code.values().map(String::len).sum::<usize>() > MAX_KIB << 10 {
-            self.objections.push(format!("the assigned code is larger than {MAX_KIB} KiB"));
+            self.objections
+                .push(format!("the assigned code is larger than {MAX_KIB} KiB"));
             return;
         }
         let files = self.code.iter().chain(&self.declarations);
@@ -121,7 +139,9 @@ fn is_edited(course: &Course, path: &str, text: &str) -> bool {
         }
     }
     course.sources.text(path).is_ok_and(|own| {
-        [own, &without_unit_tests(own)].iter().all(|own| essence(own) != essence(&text))
+        [own, &without_unit_tests(own)]
+            .iter()
+            .all(|own| essence(own) != essence(&text))
     })
 }
 
@@ -130,9 +150,15 @@ fn added_crates(course: &Course, files: &Files) -> BTreeSet<String> {
         let manifest: DocumentMut = str::from_utf8(manifest).ok()?.parse().ok()?;
         let tables = ["dependencies", "dev-dependencies"].map(|name| manifest.get(name));
         let tables = tables.into_iter().flatten().filter_map(Item::as_table_like);
-        Some(tables.flat_map(|table| table.iter().map(|(name, _)| name.to_owned())).collect())
+        Some(
+            tables
+                .flat_map(|table| table.iter().map(|(name, _)| name.to_owned()))
+                .collect(),
+        )
     };
-    let manifests = files.iter().filter(|(path, _)| path.ends_with("/Cargo.toml"));
+    let manifests = files
+        .iter()
+        .filter(|(path, _)| path.ends_with("/Cargo.toml"));
     let added = manifests
         .filter_map(|(path, theirs)| Some(&crates(theirs)? - &crates(course.sources.get(path)?)?));
     added.flatten().collect()

@@ -22,11 +22,23 @@ pub fn take(course: &Course, taken: &mut Taken, added: &mut BTreeMap<String, Str
 /// is not taken, that line is noted.
 fn claim(course: &Course, taken: &mut Taken, path: &str, text: &str) -> bool {
     let (stem, _) = path.rsplit_once('.').unwrap_or_default();
-    let (folder, name) = stem.trim_end_matches("/mod").rsplit_once('/').unwrap_or_default();
+    let (folder, name) = stem
+        .trim_end_matches("/mod")
+        .rsplit_once('/')
+        .unwrap_or_default();
     let language = Language::of(path);
-    let code = taken.code.iter().filter(|(path, _)| Language::of(path) == language);
-    let code: Vec<_> = code.map(|(path, text)| (path, tokens(text, language))).collect();
-    let words: BTreeSet<_> = code.iter().flat_map(|it| &it.1).map(|token| token.text).collect();
+    let code = taken
+        .code
+        .iter()
+        .filter(|(path, _)| Language::of(path) == language);
+    let code: Vec<_> = code
+        .map(|(path, text)| (path, tokens(text, language)))
+        .collect();
+    let words: BTreeSet<_> = code
+        .iter()
+        .flat_map(|it| &it.1)
+        .map(|token| token.text)
+        .collect();
     match language {
         Language::Python => return path.starts_with("minitorch/python/") && words.contains(name),
         // A kernel gets its headers from a list in a Rust file, which is the course's.
@@ -46,7 +58,9 @@ fn claim(course: &Course, taken: &mut Taken, path: &str, text: &str) -> bool {
         return false;
     }
     for parent in ["/mod.rs", "/lib.rs", ".rs"].map(|end| format!("{folder}{end}")) {
-        let Some(theirs) = taken.edited.get(&parent) else { continue };
+        let Some(theirs) = taken.edited.get(&parent) else {
+            continue;
+        };
         let provided = tokens(course.sources.text(&parent).unwrap_or_default(), language);
         if let Some(lines) = declaration(&tokens(theirs, language), name)
             && declaration(&provided, name).is_none()
@@ -78,5 +92,8 @@ fn is_plain(path: &str) -> bool {
     let is_plain = |name: &str| {
         (1..=100).contains(&name.len()) && name.chars().all(|it| it.is_alphanumeric() || it == '_')
     };
-    path.len() < 400 && path.rsplit_once('.').is_some_and(|(stem, _)| stem.split('/').all(is_plain))
+    path.len() < 400
+        && path
+            .rsplit_once('.')
+            .is_some_and(|(stem, _)| stem.split('/').all(is_plain))
 }

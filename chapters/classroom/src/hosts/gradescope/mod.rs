@@ -40,7 +40,11 @@ pub fn write(course: &Course, runner: &Tree, path: &Path, minutes: u32, out: &Pa
     );
     println!("It holds the solutions and any private tests, so keep it from students.");
     if !assignment.rubric.problems().is_empty() {
-        let timed = assignment.rubric.parts.iter().filter(|it| matches!(it.kind, Kind::Speed(_)));
+        let timed = assignment
+            .rubric
+            .parts
+            .iter()
+            .filter(|it| matches!(it.kind, Kind::Speed(_)));
         println!(
             "It leaves out the {} points for speed, since Gradescope's shared processors cannot \
              time fairly.\nFor those, export the submissions and run `minitorch grade`.",
@@ -74,11 +78,18 @@ pub fn autograde(
     let assignment = Assignment::read(course, path)?;
     let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
     let folder = Folder::create(scratch.path())?;
-    let member = Member { key: "student".to_owned(), submitted: true, ..Member::default() };
+    let member = Member {
+        key: "student".to_owned(),
+        submitted: true,
+        ..Member::default()
+    };
     let mut examiner = Examiner::new(course, &assignment, &folder);
     examiner.finish_by(deadline);
     let (record, _) = examiner.examine(&member.key, &Work::at(submission), &Monitor::visible()?)?;
     let card = Card::new(&assignment.rubric, &member, Some(record));
     let results = gradescope_results(&assignment.rubric, &card);
-    disk::write(out, results.with_context(|| format!("ungraded: {}", card.reason))?)
+    disk::write(
+        out,
+        results.with_context(|| format!("ungraded: {}", card.reason))?,
+    )
 }

@@ -23,7 +23,10 @@ pub fn zip(
     minutes: u32,
 ) -> Result<Vec<u8>> {
     let mut files = Tree::default();
-    files.insert("assignment.toml", with_tests_in(&assignment.text, "private")?);
+    files.insert(
+        "assignment.toml",
+        with_tests_in(&assignment.text, "private")?,
+    );
     for (path, bytes) in &assignment.private_tests {
         files.insert(&format!("private/{path}"), bytes.clone());
     }
@@ -38,8 +41,14 @@ pub fn zip(
 
     let seconds = (minutes * 60).to_string();
     let scripts = [
-        ("setup.sh", include_str!("setup.sh").replace("RUST_VERSION", RUST_VERSION)),
-        ("run_autograder", include_str!("run_autograder").replace("TIME_LIMIT", &seconds)),
+        (
+            "setup.sh",
+            include_str!("setup.sh").replace("RUST_VERSION", RUST_VERSION),
+        ),
+        (
+            "run_autograder",
+            include_str!("run_autograder").replace("TIME_LIMIT", &seconds),
+        ),
     ];
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, script) in scripts {

@@ -17,9 +17,16 @@ pub fn fetch(sources: &Tree, home: &Path) -> Result<()> {
     sources.write(workspace.path())?;
 
     let mut cargo = Command::new("cargo");
-    cargo.args(["fetch", "--target=host-tuple"]).current_dir(&workspace).env("CARGO_HOME", home);
+    cargo
+        .args(["fetch", "--target=host-tuple"])
+        .current_dir(&workspace)
+        .env("CARGO_HOME", home);
     let output = cargo.output().context("cannot start `cargo`")?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim_end());
+    ensure!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr).trim_end()
+    );
     Ok(())
 }
 

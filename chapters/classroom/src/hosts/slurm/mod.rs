@@ -28,9 +28,17 @@ pub struct Job<'a> {
 pub fn write(course: &Course, job: &Job) -> Result<()> {
     let assignment = Assignment::read(course, job.assignment)?;
     let cargo_home = job.out.join("cargo");
-    let mut grade = format!("{} --assignment {}", word(job.submissions)?, word(job.assignment)?);
+    let mut grade = format!(
+        "{} --assignment {}",
+        word(job.submissions)?,
+        word(job.assignment)?
+    );
     for (flag, path) in [("--roster", job.roster), ("--course", job.checkout)] {
-        grade.extend(path.map(word).transpose()?.map(|path| format!(" {flag} {path}")));
+        grade.extend(
+            path.map(word)
+                .transpose()?
+                .map(|path| format!(" {flag} {path}")),
+        );
     }
     let script = job.out.join("grade.slurm");
     let text = format!(
@@ -49,7 +57,9 @@ pub fn write(course: &Course, job: &Job) -> Result<()> {
     crate::new_files::write_new(&script, for_linux(&text))?;
 
     let problems = assignment.rubric.problems();
-    let needs_gpu = problems.iter().any(|problem| problem.device == Device::Cuda);
+    let needs_gpu = problems
+        .iter()
+        .any(|problem| problem.device == Device::Cuda);
     let (script, out) = (word(&script)?, word(job.out)?);
     println!(
         "Wrote {script}. Add your partition and account to it, then run:\n\n  \
@@ -63,7 +73,8 @@ pub fn write(course: &Course, job: &Job) -> Result<()> {
 /// The absolute path, as one word of a shell's command.
 fn word(path: &Path) -> Result<String> {
     let path = path::absolute(path)?;
-    let text =
-        path.to_str().with_context(|| format!("{} is not UTF-8. Rename it.", path.display()))?;
+    let text = path
+        .to_str()
+        .with_context(|| format!("{} is not UTF-8. Rename it.", path.display()))?;
     Ok(format!("'{}'", text.replace('\'', "'\\''")))
 }

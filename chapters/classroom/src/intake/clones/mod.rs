@@ -39,9 +39,14 @@ pub fn root(hand_in: &HandIn) -> Option<PathBuf> {
         return Some(hand_in.path.clone());
     }
     let listed = work::list(&hand_in.path).ok()?;
-    let workspace =
-        hand_in.path.join(listed.iter().find_map(|(path, _)| work::workspace_of(path))?);
-    let mut inside = workspace.ancestors().take_while(|path| path.starts_with(&hand_in.path));
+    let workspace = hand_in.path.join(
+        listed
+            .iter()
+            .find_map(|(path, _)| work::workspace_of(path))?,
+    );
+    let mut inside = workspace
+        .ancestors()
+        .take_while(|path| path.starts_with(&hand_in.path));
     inside.find(|path| is_clone(path)).map(Path::to_owned)
 }
 
@@ -57,7 +62,10 @@ impl<'a> Clones<'a> {
             }
         }
         counts.retain(|_, count| *count >= MIN_CLONES_TO_COMPARE && *count * 2 > roots.len());
-        Self { assigned, handed_out: counts.into_keys().collect() }
+        Self {
+            assigned,
+            handed_out: counts.into_keys().collect(),
+        }
     }
 
     /// Returns the folder to grade for `member`, and records its time. The `deadline` includes their
@@ -74,7 +82,9 @@ impl<'a> Clones<'a> {
         let head = &history[history.len() - 1];
         let limit = deadline.due + deadline.grace;
         if has_uncommitted_work(&repository, root, head)? {
-            member.notes.push("it has uncommitted work, so it was read as it is".to_owned());
+            member
+                .notes
+                .push("it has uncommitted work, so it was read as it is".to_owned());
             // It cannot be older than its last commit.
             if head.time > limit {
                 member.handed_in_at.get_or_insert(head.time);
@@ -97,18 +107,30 @@ impl<'a> Clones<'a> {
         };
         let mut chosen = work_by(limit)?;
         if chosen.is_none() {
-            ensure!(!repository.is_shallow(), "it lacks the commits before the deadline");
-            let last_chance = deadline.max_days.map(|days| deadline.due + i64::from(days) * DAY);
+            ensure!(
+                !repository.is_shallow(),
+                "it lacks the commits before the deadline"
+            );
+            let last_chance = deadline
+                .max_days
+                .map(|days| deadline.due + i64::from(days) * DAY);
             chosen = work_by(last_chance.unwrap_or(i64::MAX))?;
         }
         let index = chosen.unwrap_or(history.len() - 1);
         let commit = &history[index];
         if chosen.is_none() && !differ(&repository, &starter.id, &commit.id)? {
-            member.doubt = member.doubt.take().or(on_another_branch(&repository, starter, member)?);
+            member.doubt = member
+                .doubt
+                .take()
+                .or(on_another_branch(&repository, starter, member)?);
         }
 
         member.handed_in_at = Some(commit.time);
-        let graded = format!("graded commit {:.8} of {}", commit.id, deadline.show(commit.time));
+        let graded = format!(
+            "graded commit {:.8} of {}",
+            commit.id,
+            deadline.show(commit.time)
+        );
         member.notes.push(match history.len() - 1 - index {
             0 if commit.time > limit => format!("{graded}; no work was committed by the deadline"),
             0 => graded,
@@ -135,7 +157,9 @@ impl<'a> Clones<'a> {
             _ => true,
         };
         let is_answered = |exercise: &&Exercise| {
-            let mut theirs = files.iter().filter(|(path, _)| path.ends_with(&exercise.file));
+            let mut theirs = files
+                .iter()
+                .filter(|(path, _)| path.ends_with(&exercise.file));
             theirs.any(|(_, bytes)| answers(exercise, &String::from_utf8_lossy(bytes)))
         };
         Ok(self.assigned.is_empty() || self.assigned.iter().any(is_answered))
@@ -149,17 +173,28 @@ pub fn at_commit(
     revision: &str,
     exports: &Path,
 ) -> Result<PathBuf> {
-    let Some(root) = root else { bail!("it is not a git clone, so it has no commit {revision}") };
+    let Some(root) = root else {
+        bail!("it is not a git clone, so it has no commit {revision}")
+    };
     let repository = Repository::open(&root.join(".git"))?;
-    let commit = repository.history(revision)?.pop().context("it has no such commit")?;
+    let commit = repository
+        .history(revision)?
+        .pop()
+        .context("it has no such commit")?;
     member.handed_in_at = Some(commit.time);
-    member.notes.push(format!("graded commit {:.8}, which the instructor chose", commit.id));
+    member.notes.push(format!(
+        "graded commit {:.8}, which the instructor chose",
+        commit.id
+    ));
     export(&repository, &commit, exports)
 }
 
 /// Whether the code differs. GitHub Classroom's own commits change only the README and workflows.
 fn differ(repository: &Repository, one: &str, other: &str) -> Result<bool> {
-    Ok(repository.changes(one, other)?.iter().any(|path| kinds::is_code(path)))
+    Ok(repository
+        .changes(one, other)?
+        .iter()
+        .any(|path| kinds::is_code(path)))
 }
 
 fn on_another_branch(

@@ -67,15 +67,20 @@ impl Repository {
     pub fn history(&self, revision: &str) -> Result<Vec<Commit>> {
         let arguments = ["rev-list", "--first-parent", "--reverse", "--timestamp"];
         let revision = format!("{revision}^{{commit}}");
-        let listed =
-            self.git(&[&arguments[..], &["--end-of-options", &revision]].concat(), None)?;
+        let listed = self.git(
+            &[&arguments[..], &["--end-of-options", &revision]].concat(),
+            None,
+        )?;
         let mut commits = Vec::new();
         let mut latest = 0;
         for line in String::from_utf8(listed)?.lines() {
             let (time, id) = line.split_once(' ').context("git listed no time")?;
             // A commit cannot be older than its parent, whatever its date says.
             latest = time.parse::<i64>()?.max(latest);
-            commits.push(Commit { id: id.to_owned(), time: latest });
+            commits.push(Commit {
+                id: id.to_owned(),
+                time: latest,
+            });
         }
         ensure!(!commits.is_empty(), "it has no commit {revision}");
         Ok(commits)
@@ -84,14 +89,23 @@ impl Repository {
     /// The commits at the tips of the branches that are not part of the one checked out.
     pub fn other_branches(&self) -> Result<Vec<String>> {
         let arguments = ["for-each-ref", "--format=%(objectname)", "--no-merged=HEAD"];
-        let listed = self.git(&[&arguments[..], &["refs/heads", "refs/remotes"]].concat(), None)?;
-        Ok(String::from_utf8(listed)?.lines().map(str::to_owned).collect())
+        let listed = self.git(
+            &[&arguments[..], &["refs/heads", "refs/remotes"]].concat(),
+            None,
+        )?;
+        Ok(String::from_utf8(listed)?
+            .lines()
+            .map(str::to_owned)
+            .collect())
     }
 
     /// The paths that differ between two commits.
     pub fn changes(&self, one: &str, other: &str) -> Result<Vec<String>> {
         let listed = self.git(&["diff-tree", "-r", "-z", "--name-only", one, other], None)?;
-        Ok(String::from_utf8_lossy(&listed).split_terminator('\0').map(str::to_owned).collect())
+        Ok(String::from_utf8_lossy(&listed)
+            .split_terminator('\0')
+            .map(str::to_owned)
+            .collect())
     }
 
     /// The plain files of a commit that are `wanted`, by path.
@@ -107,8 +121,9 @@ impl Repository {
         for line in listed.split_terminator('\0') {
             let (facts, path) = line.split_once('\t').context("git listed no path")?;
             let is_file = facts.starts_with("100");
-            let is_inside =
-                Path::new(path).components().all(|it| matches!(it, Component::Normal(_)));
+            let is_inside = Path::new(path)
+                .components()
+                .all(|it| matches!(it, Component::Normal(_)));
             if is_file && is_inside && wanted(path) {
                 paths.push(path);
                 request.extend([facts.rsplit(' ').next().unwrap_or_default(), "\n"]);
@@ -116,7 +131,10 @@ impl Repository {
         }
         let input = self.own.path().join("request");
         fs::write(&input, request)?;
-        let output = self.git(&["cat-file", "--batch=%(objectsize)"], Some(File::open(input)?))?;
+        let output = self.git(
+            &["cat-file", "--batch=%(objectsize)"],
+            Some(File::open(input)?),
+        )?;
 
         // Each file is a line with its size, then its bytes and a newline.
         let mut rest = &output[..];
@@ -124,7 +142,11 @@ impl Repository {
         for path in paths {
             let mut size = String::new();
             rest.read_line(&mut size)?;
-            let split = size.trim().parse().ok().and_then(|size| rest.split_at_checked(size));
+            let split = size
+                .trim()
+                .parse()
+                .ok()
+                .and_then(|size| rest.split_at_checked(size));
             let (bytes, after) =
                 split.with_context(|| format!("it lacks the contents of {path}"))?;
             files.insert(path.to_owned(), bytes.to_vec());
@@ -138,8 +160,10 @@ impl Repository {
         let mut git = Command::new("git");
         git.args(arguments).current_dir(self.own.path()).env_clear();
         git.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
-        git.env("GIT_DIR", ".").env("GIT_OBJECT_DIRECTORY", &self.objects);
-        git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_NO_REPLACE_OBJECTS", "1");
+        git.env("GIT_DIR", ".")
+            .env("GIT_OBJECT_DIRECTORY", &self.objects);
+        git.env("GIT_CONFIG_NOSYSTEM", "1")
+            .env("GIT_NO_REPLACE_OBJECTS", "1");
         git.stdin(input.map_or(Stdio::null(), Stdio::from));
         git.stdout(Stdio::piped()).stderr(File::create(&errors)?);
         let mut child = git.spawn().context("git cannot be run, so install it")?;
@@ -149,14 +173,24 @@ impl Repository {
         // Closing the pipe stops a git that has more to print.
         let read = pipe.take((MAX_MIB << 20) + 1).read_to_end(&mut output);
         let status = child.wait()?;
-        ensure!(read? as u64 <= MAX_MIB << 20, "a commit holds more than {MAX_MIB} MiB");
+        ensure!(
+            read? as u64 <= MAX_MIB << 20,
+            "a commit holds more than {MAX_MIB} MiB"
+        );
         let errors = fs::read_to_string(errors).unwrap_or_default();
-        ensure!(status.success(), "git says \"{}\"", errors.lines().next().unwrap_or_default());
+        ensure!(
+            status.success(),
+            "git says \"{}\"",
+            errors.lines().next().unwrap_or_default()
+        );
         Ok(output)
     }
 }
 
 /// Everything at and under `path`, without following any link.
 fn walk(path: &Path) -> impl Iterator<Item = walkdir::DirEntry> + use<> {
-    WalkDir::new(path).follow_root_links(false).into_iter().flatten()
+    WalkDir::new(path)
+        .follow_root_links(false)
+        .into_iter()
+        .flatten()
 }

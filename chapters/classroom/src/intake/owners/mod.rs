@@ -34,11 +34,17 @@ pub struct Question {
 
 impl Finding {
     fn student(index: usize) -> Self {
-        Self { owners: vec![index], ..Self::default() }
+        Self {
+            owners: vec![index],
+            ..Self::default()
+        }
     }
 
     fn unknown(question: Question) -> Self {
-        Self { question: Some(question), ..Self::default() }
+        Self {
+            question: Some(question),
+            ..Self::default()
+        }
     }
 }
 
@@ -69,7 +75,9 @@ impl<'a> Matcher<'a> {
 }
 
 fn places(roster: &[Student], fits: impl Fn(&Student) -> bool) -> Vec<usize> {
-    (0..roster.len()).filter(|&index| fits(&roster[index])).collect()
+    (0..roster.len())
+        .filter(|&index| fits(&roster[index]))
+        .collect()
 }
 
 /// The roster's groups that have this name, once a service has taken out its punctuation.
@@ -97,7 +105,15 @@ fn groups_named(roster: &[Student], name: &str) -> Vec<Finding> {
 fn several(roster: &[Student], mut likely: Vec<usize>) -> Finding {
     likely.sort_unstable();
     likely.dedup();
-    let names: Vec<_> = likely.iter().map(|&index| roster[index].name.as_str()).collect();
+    let names: Vec<_> = likely
+        .iter()
+        .map(|&index| roster[index].name.as_str())
+        .collect();
     let cause = format!("may belong to {}", names.join(" or "));
-    Finding::unknown(Question { cause, likely, possible: Vec::new(), may_be_shared: false })
+    Finding::unknown(Question {
+        cause,
+        likely,
+        possible: Vec::new(),
+        may_be_shared: false,
+    })
 }

@@ -37,10 +37,15 @@ impl<'a> Names<'a> {
         if !owners.is_empty() {
             let groups = groups_named(self.roster, &self.roster[owners[0]].listing.group);
             let team = groups.into_iter().find(|group| group.owners == owners);
-            return team.unwrap_or(Finding { owners, ..Finding::default() });
+            return team.unwrap_or(Finding {
+                owners,
+                ..Finding::default()
+            });
         }
 
-        let mut found = self.exact(name, |it| is_known_as(it, name) || same_name(&it.name, name));
+        let mut found = self.exact(name, |it| {
+            is_known_as(it, name) || same_name(&it.name, name)
+        });
         let rest = self.prefix.strip(name);
         if let Some(rest) = &rest {
             let is_clone = hand_in.path.is_dir() || hand_in.shown.contains('/');
@@ -50,7 +55,10 @@ impl<'a> Names<'a> {
         match found.len() {
             0 => Finding::unknown(self.question(name, rest.as_deref())),
             1 => found.remove(0),
-            _ => several(self.roster, found.into_iter().flat_map(|it| it.owners).collect()),
+            _ => several(
+                self.roster,
+                found.into_iter().flat_map(|it| it.owners).collect(),
+            ),
         }
     }
 
@@ -63,7 +71,9 @@ impl<'a> Names<'a> {
 
     /// Whether `rest`, which follows the assignment's prefix, stands for `student`.
     fn owns_rest(&self, student: &Student, rest: &str, is_clone: bool) -> bool {
-        let may_be_login = rest.chars().all(|it| it.is_ascii_alphanumeric() || it == '-');
+        let may_be_login = rest
+            .chars()
+            .all(|it| it.is_ascii_alphanumeric() || it == '-');
         if is_clone && may_be_login && self.has_github_logins {
             return same_id(&student.github, rest);
         }
@@ -80,8 +90,9 @@ impl<'a> Names<'a> {
         for (at, _) in text.match_indices(['-', '_', ' ', '.']) {
             let stem = &text[..at];
             if rest.is_none() || is_addition(&text[at + 1..]) {
-                let found =
-                    self.exact(stem, |it| is_known_as(it, stem) || same_name(&it.name, stem));
+                let found = self.exact(stem, |it| {
+                    is_known_as(it, stem) || same_name(&it.name, stem)
+                });
                 likely.extend(found.into_iter().flat_map(|finding| finding.owners));
             }
         }

@@ -28,11 +28,17 @@ impl Prefix {
         }
         let unknown: Vec<_> = names.iter().filter(|name| !is_known(name)).collect();
         for (at, beginning) in beginnings {
-            let rests: Vec<_> =
-                unknown.iter().filter_map(|it| it.strip_prefix(beginning)).collect();
+            let rests: Vec<_> = unknown
+                .iter()
+                .filter_map(|it| it.strip_prefix(beginning))
+                .collect();
             let is_shared = rests.len() > 1 && rests.len() * 4 >= names.len() * 3;
             // The second word of a beginning may be the first of a few logins.
-            let needed = if beginning[..at].contains(SEPARATORS) { 2 } else { 1 };
+            let needed = if beginning[..at].contains(SEPARATORS) {
+                2
+            } else {
+                1
+            };
             if is_shared && rests.iter().filter(|rest| is_known(rest)).count() >= needed {
                 return Self(Some(beginning.to_owned()));
             }

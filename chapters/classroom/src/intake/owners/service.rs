@@ -43,7 +43,11 @@ impl<'a> Senders<'a> {
                 }
             }
         }
-        let mut senders = Self { roster, all, numberings: [Numbering::Unknown; 4] };
+        let mut senders = Self {
+            roster,
+            all,
+            numberings: [Numbering::Unknown; 4],
+        };
         senders.numberings = std::array::from_fn(|kind| senders.numbering(kind));
         senders
     }
@@ -56,14 +60,23 @@ impl<'a> Senders<'a> {
         let mut differing = 0;
         for &(source, sender) in &self.all {
             let has_id = |it: &&Student| same_id(it.ids()[kind], sender.ids()[kind]);
-            if self.roster.iter().filter(has_id).any(|it| self.is_called(it, source, sender)) {
+            if self
+                .roster
+                .iter()
+                .filter(has_id)
+                .any(|it| self.is_called(it, source, sender))
+            {
                 return Numbering::Same;
             }
             let differs =
                 |it: &Student| differ(it, sender, kind) && same_name(&it.name, &sender.name);
             differing += usize::from(self.roster.iter().any(differs));
         }
-        if differing > 1 { Numbering::Foreign } else { Numbering::Unknown }
+        if differing > 1 {
+            Numbering::Foreign
+        } else {
+            Numbering::Unknown
+        }
     }
 
     pub fn find(&self, source: Source, sender: &Student) -> Finding {
@@ -71,8 +84,9 @@ impl<'a> Senders<'a> {
         if source == Source::Anonymous {
             return Finding::unknown(self.question(ANONYMOUS, sender, true));
         }
-        let by_id =
-            places(roster, |it| self.kinds().any(|k| same_id(it.ids()[k], sender.ids()[k])));
+        let by_id = places(roster, |it| {
+            self.kinds().any(|k| same_id(it.ids()[k], sender.ids()[k]))
+        });
         let mut groups = groups_named(roster, &sender.name);
         if source == Source::Gradescope {
             groups.clear();
@@ -81,7 +95,10 @@ impl<'a> Senders<'a> {
             let own_group = groups.iter().position(|group| group.owners.contains(&only));
             if let Some(at) = own_group.filter(|_| source == Source::Canvas) {
                 let own = groups.swap_remove(at);
-                return Finding { question: alike(groups), ..own };
+                return Finding {
+                    question: alike(groups),
+                    ..own
+                };
             }
             if self.is_called(&roster[only], source, sender) {
                 return Finding::student(only);
@@ -105,7 +122,10 @@ impl<'a> Senders<'a> {
             ([], [], []) => self.stranger(source, sender),
             _ => {
                 let members = groups.into_iter().flat_map(|group| group.owners);
-                several(roster, by_id.into_iter().chain(by_name).chain(members).collect())
+                several(
+                    roster,
+                    by_id.into_iter().chain(by_name).chain(members).collect(),
+                )
             }
         }
     }
@@ -133,13 +153,21 @@ impl<'a> Senders<'a> {
         let is_listed =
             |sent: &Student| self.roster.iter().any(|it| same_name(&it.name, &sent.name));
         let has_individuals = self.numberings[LMS_ID] == Numbering::Same
-            || self.all.iter().any(|&(source, sent)| source == Source::Moodle && is_listed(sent));
+            || self
+                .all
+                .iter()
+                .any(|&(source, sent)| source == Source::Moodle && is_listed(sent));
         Finding::unknown(self.question(MOODLE_UNKNOWN, sender, !has_individuals))
     }
 
     fn question(&self, cause: &str, sender: &Student, may_be_shared: bool) -> Question {
         let possible = places(self.roster, |student| !self.is_ruled_out(student, sender));
-        Question { cause: cause.to_owned(), likely: Vec::new(), possible, may_be_shared }
+        Question {
+            cause: cause.to_owned(),
+            likely: Vec::new(),
+            possible,
+            may_be_shared,
+        }
     }
 
     /// The kinds of ID that can be compared.
@@ -157,7 +185,10 @@ impl<'a> Senders<'a> {
     /// Whether most names hold a listed user's ID. One name, like `hw_1_2_ada.zip`, may by chance.
     fn is_from_canvas(&self) -> bool {
         let is_listed = |sent: &Student| self.roster.iter().any(|it| it.lms_id == sent.lms_id);
-        let listed = self.all.iter().filter(|it| it.0 == Source::Canvas && is_listed(it.1));
+        let listed = self
+            .all
+            .iter()
+            .filter(|it| it.0 == Source::Canvas && is_listed(it.1));
         self.numberings[LMS_ID] == Numbering::Same || listed.count() * 2 > self.all.len()
     }
 
@@ -179,9 +210,15 @@ impl<'a> Senders<'a> {
 
     /// Under blind marking, Moodle calls everyone by its word for "participant".
     fn is_blind(&self, student: &Student, sender: &Student) -> bool {
-        let word = student.name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let word = student
+            .name
+            .trim_end_matches(|letter: char| letter.is_ascii_digit());
         let is_namesake = |other: &Student| other.name == sender.name && other != sender;
-        let is_listed = || self.roster.iter().any(|it| same_name(&it.name, &sender.name));
+        let is_listed = || {
+            self.roster
+                .iter()
+                .any(|it| same_name(&it.name, &sender.name))
+        };
         same_name(PARTICIPANT, &sender.name)
             || same_name(word, &sender.name)
             || (self.all.iter().any(|(_, other)| is_namesake(other)) && !is_listed())
@@ -192,7 +229,12 @@ impl<'a> Senders<'a> {
 fn alike(groups: Vec<Finding>) -> Option<Question> {
     let cause = format!("also fits the group {}", groups.first()?.group);
     let possible = groups.into_iter().flat_map(|group| group.owners).collect();
-    Some(Question { cause, likely: Vec::new(), possible, may_be_shared: false })
+    Some(Question {
+        cause,
+        likely: Vec::new(),
+        possible,
+        may_be_shared: false,
+    })
 }
 
 /// Whether both have this kind of ID, and it is not the same.

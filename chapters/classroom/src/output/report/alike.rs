@@ -23,13 +23,19 @@ pub fn render(register: &Register, cards: &[Card]) -> String {
         list += &render_pair(rank, pair, cards);
     }
     if pairs.len() > MAX_PAIRS {
-        list += &format!("<p>{} more pairs are flagged.</p>\n", pairs.len() - MAX_PAIRS);
+        list += &format!(
+            "<p>{} more pairs are flagged.</p>\n",
+            pairs.len() - MAX_PAIRS
+        );
     }
     list
 }
 
 fn render_pair(rank: usize, pair: &Pair, cards: &[Card]) -> String {
-    let [first, second] = pair.sides.each_ref().map(|side| html(&likeness::authors(cards, side)));
+    let [first, second] = pair
+        .sides
+        .each_ref()
+        .map(|side| html(&likeness::authors(cards, side)));
     let mut rows = format!("<h3>{first}</h3><h3>{second}</h3>\n");
     for passage in pair.passages.iter().take(MAX_PASSAGES) {
         for (side, excerpt) in pair.sides.iter().zip(passage) {
@@ -47,12 +53,19 @@ fn render_pair(rank: usize, pair: &Pair, cards: &[Card]) -> String {
          <div class=\"sides\">{rows}</div>{remark}</details>\n",
         pair.share * 100.0,
         pair.weight,
-        if pair.is_flagged { " <span class=\"tag bad\">flagged</span>" } else { "" }
+        if pair.is_flagged {
+            " <span class=\"tag bad\">flagged</span>"
+        } else {
+            ""
+        }
     )
 }
 
 fn render_excerpt(card: &Card, Excerpt { path, lines }: &Excerpt) -> String {
     let ends = lines.first().zip(lines.last());
-    let shown = ends.into_iter().flat_map(|(&first, &last)| first..=last).collect();
+    let shown = ends
+        .into_iter()
+        .flat_map(|(&first, &last)| first..=last)
+        .collect();
     listing::render(path, &card.examined.code[path], &shown, lines)
 }

@@ -16,7 +16,11 @@ impl Axis {
         let (least, most) = values.fold((f64::MAX, f64::MIN_POSITIVE), |(least, most), value| {
             (least.min(value), most.max(value))
         });
-        Self { least: least / margin, most: most * margin, pixels }
+        Self {
+            least: least / margin,
+            most: most * margin,
+            pixels,
+        }
     }
 
     pub fn at(&self, value: f64) -> f64 {
@@ -26,7 +30,11 @@ impl Axis {
 
     /// Round values, as pixel and label.
     pub fn ticks(&self) -> impl Iterator<Item = (f64, String)> {
-        let steps: &[u32] = if self.most / self.least < 1e3 { &[1, 2, 5] } else { &[1] };
+        let steps: &[u32] = if self.most / self.least < 1e3 {
+            &[1, 2, 5]
+        } else {
+            &[1]
+        };
         let values =
             (-9..=9).flat_map(move |power| steps.iter().map(move |it| format!("{it}e{power}")));
         let values = values.filter_map(|text| text.parse().ok());
@@ -51,8 +59,14 @@ pub fn label([x, y]: [f64; 2], anchor: &str, class: &str, text: &str) -> String 
 }
 
 pub fn line(class: &str, points: &[[f64; 2]]) -> String {
-    let points: Vec<_> = points.iter().map(|[x, y]| format!("{x:.1},{y:.1}")).collect();
-    format!("<polyline class=\"{class}\" points=\"{}\"/>\n", points.join(" "))
+    let points: Vec<_> = points
+        .iter()
+        .map(|[x, y]| format!("{x:.1},{y:.1}"))
+        .collect();
+    format!(
+        "<polyline class=\"{class}\" points=\"{}\"/>\n",
+        points.join(" ")
+    )
 }
 
 pub fn rectangle(class: &str, [x, y]: [f64; 2], [width, height]: [f64; 2]) -> String {
@@ -67,7 +81,10 @@ pub fn circle(class: &str, [x, y]: [f64; 2], radius: f64) -> String {
 
 /// The style that colours problem `index` of `count`, the same in every chart.
 pub fn hue(index: usize, count: usize) -> String {
-    format!("style=\"--hue: {}\"", (255 + 360 * index / count.max(1)) % 360)
+    format!(
+        "style=\"--hue: {}\"",
+        (255 + 360 * index / count.max(1)) % 360
+    )
 }
 
 pub fn median(mut values: Vec<f64>) -> Option<f64> {

@@ -10,7 +10,11 @@ pub fn render(rubric: &Rubric, cards: &[Card]) -> String {
     if cards.is_empty() {
         return String::new();
     }
-    let charts = [scores(rubric, &cards), passes(rubric, &cards), speeds(rubric, &cards)];
+    let charts = [
+        scores(rubric, &cards),
+        passes(rubric, &cards),
+        speeds(rubric, &cards),
+    ];
     format!("<div class=\"charts\">\n{}</div>\n", charts.concat())
 }
 
@@ -23,19 +27,36 @@ fn scores(rubric: &Rubric, cards: &[&Card]) -> String {
         counts[bin.min(BINS - 1)] += 1;
     }
     let tallest = counts.into_iter().fold(1, u32::max);
-    let mut marks = line("grid", &[[left, floor], [left + width * BINS as f64, floor]]);
-    for (bin, count) in counts.into_iter().enumerate().filter(|(_, count)| *count > 0) {
-        let (x, height) =
-            (left + width * bin as f64, 185.0 * f64::from(count) / f64::from(tallest));
+    let mut marks = line(
+        "grid",
+        &[[left, floor], [left + width * BINS as f64, floor]],
+    );
+    for (bin, count) in counts
+        .into_iter()
+        .enumerate()
+        .filter(|(_, count)| *count > 0)
+    {
+        let (x, height) = (
+            left + width * bin as f64,
+            185.0 * f64::from(count) / f64::from(tallest),
+        );
         marks += &rectangle("bar", [x + 2.0, floor - height], [width - 4.0, height]);
-        marks +=
-            &label([x + width / 2.0, floor - height - 11.0], "middle", "ink", &count.to_string());
+        marks += &label(
+            [x + width / 2.0, floor - height - 11.0],
+            "middle",
+            "ink",
+            &count.to_string(),
+        );
     }
     for edge in (0..=BINS).step_by(2).map(|edge| edge as f64) {
         let score = points(rubric.points() * edge / BINS as f64);
         marks += &label([left + width * edge, floor + 16.0], "middle", "", &score);
     }
-    let chart = svg([560.0, 238.0], "The number of students in each tenth of the scores", &marks);
+    let chart = svg(
+        [560.0, 238.0],
+        "The number of students in each tenth of the scores",
+        &marks,
+    );
     format!(
         "<figure><h3>Scores</h3>{chart}<figcaption>Students by score, without missing work and \
          work that has no score.</figcaption></figure>\n"
@@ -49,7 +70,10 @@ fn passes(rubric: &Rubric, cards: &[&Card]) -> String {
         .enumerate()
         .filter(|(_, part)| matches!(part.kind, Kind::Exercise | Kind::Private));
     let rows = parts.map(|(column, part)| {
-        let passed = cards.iter().filter(|card| card.lines[column].share == Some(1.0)).count();
+        let passed = cards
+            .iter()
+            .filter(|card| card.lines[column].share == Some(1.0))
+            .count();
         format!(
             "<span>{}</span><div class=\"track\"><div style=\"width: {}%\"></div></div>\
              <small>{passed} of {}</small>\n",
@@ -64,14 +88,23 @@ fn passes(rubric: &Rubric, cards: &[&Card]) -> String {
 
 /// A row of dots for each problem.
 fn speeds(rubric: &Rubric, cards: &[&Card]) -> String {
-    let problems = rubric.parts.iter().enumerate().filter_map(|(column, part)| {
-        let Kind::Speed(thresholds) = part.kind else { return None };
-        let timings = cards.iter().filter_map(|card| card.lines[column].timing());
-        let speeds: Vec<_> = timings.map(|timing| timing.speedup()).collect();
-        Some((part, thresholds.full_marks_within.recip(), speeds))
-    });
+    let problems = rubric
+        .parts
+        .iter()
+        .enumerate()
+        .filter_map(|(column, part)| {
+            let Kind::Speed(thresholds) = part.kind else {
+                return None;
+            };
+            let timings = cards.iter().filter_map(|card| card.lines[column].timing());
+            let speeds: Vec<_> = timings.map(|timing| timing.speedup()).collect();
+            Some((part, thresholds.full_marks_within.recip(), speeds))
+        });
     let problems: Vec<_> = problems.collect();
-    let all: Vec<_> = problems.iter().flat_map(|(_, _, speeds)| speeds.iter().copied()).collect();
+    let all: Vec<_> = problems
+        .iter()
+        .flat_map(|(_, _, speeds)| speeds.iter().copied())
+        .collect();
     if all.is_empty() {
         return String::new();
     }
@@ -95,12 +128,25 @@ fn speeds(rubric: &Rubric, cards: &[&Card]) -> String {
             let spread = (0.5 + f64::from(count) * 0.618).fract() - 0.5;
             circle("dot", [axis.at(*speed), y + 26.0 * spread], 4.5)
         });
-        marks += &format!("<g {}>\n{}</g>\n", hue(row, problems.len()), dots.collect::<String>());
+        marks += &format!(
+            "<g {}>\n{}</g>\n",
+            hue(row, problems.len()),
+            dots.collect::<String>()
+        );
         let middle = median(speeds.clone()).map(|it| format!("median {it:.2}×"));
-        marks += &label([right + 14.0, y], "start", "", middle.as_deref().unwrap_or("no times"));
+        marks += &label(
+            [right + 14.0, y],
+            "start",
+            "",
+            middle.as_deref().unwrap_or("no times"),
+        );
     }
     marks += &line("line dashed", &[[axis.at(1.0), 0.0], [axis.at(1.0), floor]]);
-    let chart = svg([1160.0, floor + 28.0], "Each student's speed in each problem", &marks);
+    let chart = svg(
+        [1160.0, floor + 28.0],
+        "Each student's speed in each problem",
+        &marks,
+    );
     format!(
         "<figure class=\"wide\"><h3>Speed beside the reference</h3>{chart}<figcaption>A dot for each \
          correct kernel. The dashed line is the reference, and the shaded band earns full \

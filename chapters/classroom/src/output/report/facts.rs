@@ -23,12 +23,18 @@ pub fn render(rubric: &Rubric, card: &Card) -> String {
     let mut rows = String::new();
     for (name, values) in facts {
         let values = values.iter().filter(|value| !value.is_empty());
-        let values: String = values.map(|value| format!("<dd>{}</dd>", html(value))).collect();
+        let values: String = values
+            .map(|value| format!("<dd>{}</dd>", html(value)))
+            .collect();
         if !values.is_empty() {
             rows += &format!("<dt>{name}</dt>{values}\n");
         }
     }
-    let list = if rows.is_empty() { rows } else { format!("<dl class=\"facts\">\n{rows}</dl>\n") };
+    let list = if rows.is_empty() {
+        rows
+    } else {
+        format!("<dl class=\"facts\">\n{rows}</dl>\n")
+    };
     reason(card) + &list
 }
 
@@ -42,19 +48,30 @@ pub fn lateness(card: &Card) -> Option<String> {
     let Lateness::Late { days, percent } = card.lateness else {
         return card.is_late().then(|| "marked as late".to_owned());
     };
-    let late = if days == 1 { "1 day late".to_owned() } else { format!("{days} days late") };
+    let late = if days == 1 {
+        "1 day late".to_owned()
+    } else {
+        format!("{days} days late")
+    };
     if percent == 0.0 || !card.status.has_score() || card.rulings.value(SCORE).is_some() {
         return Some(late);
     }
     let (percent, earned) = (points(percent), points(card.earned()));
-    Some(format!("{late}, which takes {percent}% off the {earned} points earned"))
+    Some(format!(
+        "{late}, which takes {percent}% off the {earned} points earned"
+    ))
 }
 
 fn past_mark(rubric: &Rubric, entry: &history::Entry) -> String {
     let time = match rubric.deadline {
         Some(deadline) => deadline.show(entry.at),
-        None => DateTime::from_timestamp(entry.at, 0).unwrap_or_default().to_string(),
+        None => DateTime::from_timestamp(entry.at, 0)
+            .unwrap_or_default()
+            .to_string(),
     };
-    let score = entry.score.map(|score| format!(", {}", points(score))).unwrap_or_default();
+    let score = entry
+        .score
+        .map(|score| format!(", {}", points(score)))
+        .unwrap_or_default();
     format!("{time}: {}{score} ({})", entry.status, entry.why)
 }

@@ -10,8 +10,11 @@ pub fn render(rubric: &Rubric, cards: &[Card], anonymous: bool) -> String {
     if places.is_empty() {
         return "<p class=\"lead\">Nobody has been graded yet.</p>".to_owned();
     }
-    let has_times =
-        |column: &usize| places.iter().any(|it| it.card.lines[*column].timing().is_some());
+    let has_times = |column: &usize| {
+        places
+            .iter()
+            .any(|it| it.card.lines[*column].timing().is_some())
+    };
     let timed: Vec<_> = (0..rubric.parts.len()).filter(has_times).collect();
 
     let mut head = String::from(
@@ -25,10 +28,18 @@ pub fn render(rubric: &Rubric, cards: &[Card], anonymous: bool) -> String {
     for &column in &timed {
         let id = &rubric.parts[column].id;
         let (chapter, name) = id.split_once('/').unwrap_or(("", id));
-        let timing = places.iter().find_map(|place| place.card.lines[column].timing());
-        head += &heading(&format!("{chapter}, {}", timing.map_or("", |it| rate(it).1)), name);
+        let timing = places
+            .iter()
+            .find_map(|place| place.card.lines[column].timing());
+        head += &heading(
+            &format!("{chapter}, {}", timing.map_or("", |it| rate(it).1)),
+            name,
+        );
     }
-    let rows: String = places.iter().map(|place| row(place, &timed, anonymous)).collect();
+    let rows: String = places
+        .iter()
+        .map(|place| row(place, &timed, anonymous))
+        .collect();
     format!(
         "<p class=\"lead\">By score, then by speed. Results closer than their noise tie (=). \
          Choose a heading to sort by it.</p>\n\
@@ -43,11 +54,16 @@ fn heading(above: &str, name: &str) -> String {
 }
 
 fn row(place: &Place, timed: &[usize], anonymous: bool) -> String {
-    let Place { rank, card, score, .. } = place;
+    let Place {
+        rank, card, score, ..
+    } = place;
     let tie = if place.is_tied { "=" } else { "" };
     let mut who = format!("<span class=\"alias\">{}</span>", html(&card.alias));
     if !anonymous {
-        who += &format!("<span class=\"name\">{}</span>", html(&card.member.student.name));
+        who += &format!(
+            "<span class=\"name\">{}</span>",
+            html(&card.member.student.name)
+        );
     }
     let mut row = format!(
         "<tr><td data-value=\"{rank}\">{tie}{rank}</td><td class=\"who\">{who}</td>\
@@ -68,6 +84,9 @@ const NO_TIME: &str = "<td class=\"none\" data-value=\"\">no time</td>";
 fn time(line: &Line) -> String {
     line.timing().map_or(NO_TIME.to_owned(), |timing| {
         let (rate, noise) = (rate(timing).0, timing.student.noise * 100.0);
-        format!("<td data-value=\"{rate}\">{} <small>±{noise:.1}%</small></td>", figure(rate))
+        format!(
+            "<td data-value=\"{rate}\">{} <small>±{noise:.1}%</small></td>",
+            figure(rate)
+        )
     })
 }

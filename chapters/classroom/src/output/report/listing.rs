@@ -9,9 +9,15 @@ const MAX_COLUMNS: usize = 300;
 
 /// Returns the lines of `text` whose numbers are `shown`, with those that are `marked` highlighted.
 pub fn render(path: &str, text: &str, shown: &BTreeSet<usize>, marked: &BTreeSet<usize>) -> String {
-    let lines = (1..).zip(text.lines()).filter(|(number, _)| shown.contains(number));
+    let lines = (1..)
+        .zip(text.lines())
+        .filter(|(number, _)| shown.contains(number));
     let lines: Vec<(usize, &str)> = lines.take(MAX_LINES).collect();
-    let indent = |line: &str| line.bytes().take_while(|it| matches!(it, b' ' | b'\t')).count();
+    let indent = |line: &str| {
+        line.bytes()
+            .take_while(|it| matches!(it, b' ' | b'\t'))
+            .count()
+    };
     let filled = lines.iter().filter(|(_, line)| !line.trim().is_empty());
     let margin = filled.map(|(_, line)| indent(line)).min().unwrap_or(0);
 
@@ -25,7 +31,11 @@ pub fn render(path: &str, text: &str, shown: &BTreeSet<usize>, marked: &BTreeSet
             Some((end, _)) => html(&line[..end]) + "…",
             None => html(line),
         };
-        let tag = if marked.contains(&number) { "mark" } else { "span" };
+        let tag = if marked.contains(&number) {
+            "mark"
+        } else {
+            "span"
+        };
         rows += &format!("<{tag} data-line=\"{number}\">{line}</{tag}>");
     }
     if shown.len() > MAX_LINES {

@@ -20,15 +20,24 @@ use crate::class::{Card, Register, Status};
 const SWITCH: &str = "<label><input type=\"checkbox\" id=\"names\" checked> Show names</label>";
 
 pub fn render(register: &Register, cards: &[Card]) -> String {
-    let Register { rubric, anonymous, .. } = register;
+    let Register {
+        rubric, anonymous, ..
+    } = register;
     let public = |title, body: String| section("public", title, &body);
     // An anonymous report lacks these, and any other hides them together with the names.
     let private = |title, body: &dyn Fn() -> String| {
-        if *anonymous { String::new() } else { section("private", title, &body()) }
+        if *anonymous {
+            String::new()
+        } else {
+            section("private", title, &body())
+        }
     };
     let sections = [
         private("Waiting for you", &|| remarks::waiting(cards)),
-        public("Leaderboard", leaderboard::render(rubric, cards, *anonymous)),
+        public(
+            "Leaderboard",
+            leaderboard::render(rubric, cards, *anonymous),
+        ),
         public("Distributions", distributions::render(rubric, cards)),
         public("Roofline", roofline::render(rubric, cards)),
         private("Integrity flags", &|| remarks::integrity(cards)),
@@ -89,8 +98,14 @@ fn summary(register: &Register, cards: &[Card]) -> String {
         let count = cards.iter().filter(|card| card.status == status).count();
         (count, status.to_string().replace('-', " "))
     });
-    let late = (cards.iter().filter(|card| card.is_late()).count(), "late".to_owned());
-    let counts = statuses.into_iter().chain([late]).filter(|(count, _)| *count > 0);
+    let late = (
+        cards.iter().filter(|card| card.is_late()).count(),
+        "late".to_owned(),
+    );
+    let counts = statuses
+        .into_iter()
+        .chain([late])
+        .filter(|(count, _)| *count > 0);
     tiles.extend(counts.map(|(count, label)| tile(count.to_string(), &label)));
     tiles
 }
@@ -98,8 +113,11 @@ fn summary(register: &Register, cards: &[Card]) -> String {
 /// Every protection, machine and backend that any student met.
 fn method(cards: &[Card]) -> String {
     let examined = || cards.iter().map(|card| &card.examined);
-    let built =
-        || examined().map(|it| &it.checked).filter(|it| it.errors.len() + it.tests.len() > 0);
+    let built = || {
+        examined()
+            .map(|it| &it.checked)
+            .filter(|it| it.errors.len() + it.tests.len() > 0)
+    };
     let trials = || examined().flat_map(|examined| examined.trials.values());
     let rows: [(&str, BTreeSet<String>); 4] = [
         (
@@ -108,15 +126,35 @@ fn method(cards: &[Card]) -> String {
         ),
         (
             "Protection while timing",
-            trials().filter_map(|it| Some(it.protection?.to_string())).collect(),
+            trials()
+                .filter_map(|it| Some(it.protection?.to_string()))
+                .collect(),
         ),
-        ("Timed on", trials().filter_map(|it| Some(it.hardware.as_ref()?.name.clone())).collect()),
-        ("CUDA tests ran on", built().filter_map(|it| it.backend.clone()).collect()),
+        (
+            "Timed on",
+            trials()
+                .filter_map(|it| Some(it.hardware.as_ref()?.name.clone()))
+                .collect(),
+        ),
+        (
+            "CUDA tests ran on",
+            built().filter_map(|it| it.backend.clone()).collect(),
+        ),
     ];
-    let rows = rows.iter().filter(|(_, values)| !values.is_empty()).map(|(name, values)| {
-        let values: String = values.iter().map(|it| format!("<dd>{}</dd>", html(it))).collect();
-        format!("<dt>{name}</dt>{values}\n")
-    });
+    let rows = rows
+        .iter()
+        .filter(|(_, values)| !values.is_empty())
+        .map(|(name, values)| {
+            let values: String = values
+                .iter()
+                .map(|it| format!("<dd>{}</dd>", html(it)))
+                .collect();
+            format!("<dt>{name}</dt>{values}\n")
+        });
     let rows: String = rows.collect();
-    if rows.is_empty() { rows } else { format!("<dl class=\"facts\">\n{rows}</dl>") }
+    if rows.is_empty() {
+        rows
+    } else {
+        format!("<dl class=\"facts\">\n{rows}</dl>")
+    }
 }

@@ -43,7 +43,9 @@ pub fn integrity(cards: &[Card]) -> String {
 
 pub fn noise(cards: &[Card]) -> String {
     let remarks = |card: &Card| {
-        let loss = card.may_have_lost_to_noise().then(|| "this may have cost points".to_owned());
+        let loss = card
+            .may_have_lost_to_noise()
+            .then(|| "this may have cost points".to_owned());
         card.noise_flags().into_iter().chain(loss).collect()
     };
     introduced(
@@ -58,12 +60,26 @@ pub fn others(register: &Register, cards: &[Card]) -> String {
         let is_listed = card.status != Status::Graded && card.score().is_some();
         Vec::from_iter(is_listed.then(|| format!("{}: {}", card.status, gist(&card.reason))))
     };
-    let noted = |card: &Card| facts::lateness(card).into_iter().chain(card.notes()).collect();
-    let left_out = register.notes.iter().map(|note| format!("<li>{}</li>\n", html(note)));
+    let noted = |card: &Card| {
+        facts::lateness(card)
+            .into_iter()
+            .chain(card.notes())
+            .collect()
+    };
+    let left_out = register
+        .notes
+        .iter()
+        .map(|note| format!("<li>{}</li>\n", html(note)));
     [
         folded("Not on the leaderboard", by_student(cards, scored_nothing)),
-        folded("Late, resubmitted and other notes", by_student(cards, noted)),
-        folded("Your adjustments", by_student(cards, |card| card.rulings.describe())),
+        folded(
+            "Late, resubmitted and other notes",
+            by_student(cards, noted),
+        ),
+        folded(
+            "Your adjustments",
+            by_student(cards, |card| card.rulings.describe()),
+        ),
         folded("Files left out", left_out.collect()),
     ]
     .concat()

@@ -28,12 +28,22 @@ fn student(register: &Register, card: &Card) -> String {
         body += &helpers(register, card);
     }
     let total = points(register.rubric.points());
-    let score = card.score().map(|score| format!("{} of {total}", points(score)));
+    let score = card
+        .score()
+        .map(|score| format!("{} of {total}", points(score)));
     let tags = [
         (card.status != Status::Graded, "", card.status.to_string()),
         (card.is_late(), "", "late".to_owned()),
-        (card.rulings.value(SCORE).is_some(), "", "score set by you".to_owned()),
-        (!card.integrity_flags().is_empty(), " bad", "integrity flag".to_owned()),
+        (
+            card.rulings.value(SCORE).is_some(),
+            "",
+            "score set by you".to_owned(),
+        ),
+        (
+            !card.integrity_flags().is_empty(),
+            " bad",
+            "integrity flag".to_owned(),
+        ),
         (!card.noise_flags().is_empty(), "", "noisy time".to_owned()),
     ];
     let tags = tags.iter().filter(|tag| tag.0);
@@ -48,7 +58,9 @@ fn student(register: &Register, card: &Card) -> String {
 
 fn part(card: &Card, line: &Line) -> String {
     let most = points(line.part.points);
-    let earned = line.earned().map(|earned| format!("{} of {most}", points(earned)));
+    let earned = line
+        .earned()
+        .map(|earned| format!("{} of {most}", points(earned)));
     let class = match line.earned() {
         Some(earned) if earned < line.part.points => " bad",
         Some(_) if line.part.points > 0.0 || line.share == Some(1.0) => " good",
@@ -62,20 +74,32 @@ fn part(card: &Card, line: &Line) -> String {
     if let Some(timing) = line.timing() {
         let (rate, unit) = rate(timing);
         let speedup = timing.speedup();
-        result += &format!("<p>{} {unit}, {speedup:.2}× the reference's speed</p>", figure(rate));
+        result += &format!(
+            "<p>{} {unit}, {speedup:.2}× the reference's speed</p>",
+            figure(rate)
+        );
     }
     if let Some(ruling) = card.rulings.numbers.get(&line.part.label()) {
-        let own =
-            line.share.map(|share| format!(" in place of {}", points(share * line.part.points)));
-        result +=
-            &format!("<p>Given by you{}: {}</p>", own.unwrap_or_default(), html(&ruling.reason));
+        let own = line
+            .share
+            .map(|share| format!(" in place of {}", points(share * line.part.points)));
+        result += &format!(
+            "<p>Given by you{}: {}</p>",
+            own.unwrap_or_default(),
+            html(&ruling.reason)
+        );
     }
     if line.part.kind != Kind::ByHand {
         result += &message(&line.message);
     }
 
     let mut code = String::new();
-    for (path, text) in card.examined.code.iter().filter(|_| line.part.kind == Kind::Exercise) {
+    for (path, text) in card
+        .examined
+        .code
+        .iter()
+        .filter(|_| line.part.kind == Kind::Exercise)
+    {
         let lines = region(path, text, &line.part.id);
         if !lines.is_empty() {
             code += &listing::render(path, text, &lines, &BTreeSet::new());
@@ -94,7 +118,9 @@ fn helpers(register: &Register, card: &Card) -> String {
         for id in register.rubric.exercises() {
             lines = &lines - &region(path, text, id);
         }
-        if (1..).zip(text.lines()).any(|(at, line)| lines.contains(&at) && !line.trim().is_empty())
+        if (1..)
+            .zip(text.lines())
+            .any(|(at, line)| lines.contains(&at) && !line.trim().is_empty())
         {
             files.push((path, text, lines));
         }
@@ -107,22 +133,35 @@ fn helpers(register: &Register, card: &Card) -> String {
         code += &listing::render(path, text, lines, &BTreeSet::new());
     }
     if files.len() > MAX_FILES {
-        code += &format!("<p>{} more files are not shown.</p>", files.len() - MAX_FILES);
+        code += &format!(
+            "<p>{} more files are not shown.</p>",
+            files.len() - MAX_FILES
+        );
     }
     format!("<div class=\"part\"><h3>Helpers and modules</h3><div>{code}</div></div>\n")
 }
 
 /// The numbers of the lines between the markers of exercise `id`.
 fn region(path: &str, text: &str, id: &str) -> BTreeSet<usize> {
-    let region = text.contains(id).then(|| Region::find(text, path, id).ok()).flatten();
-    region.into_iter().flat_map(|it| it.line..it.line + it.code().lines().count()).collect()
+    let region = text
+        .contains(id)
+        .then(|| Region::find(text, path, id).ok())
+        .flatten();
+    region
+        .into_iter()
+        .flat_map(|it| it.line..it.line + it.code().lines().count())
+        .collect()
 }
 
 fn added_lines(starter: &str, text: &str) -> BTreeSet<usize> {
     let [old, new] = [starter, text].map(|it| it.lines().map(str::trim).collect::<Vec<_>>());
     let compared = new.len().min(MAX_COMPARED);
     let changes = capture_diff_slices(Algorithm::Myers, &old, &new[..compared]);
-    let changes = changes.iter().filter(|change| change.tag() != DiffTag::Equal);
-    let indices = changes.flat_map(|change| change.new_range()).chain(compared..new.len());
+    let changes = changes
+        .iter()
+        .filter(|change| change.tag() != DiffTag::Equal);
+    let indices = changes
+        .flat_map(|change| change.new_range())
+        .chain(compared..new.len());
     indices.map(|index| index + 1).collect()
 }

@@ -25,7 +25,9 @@ const LEAST_CAUGHT: f64 = 0.95;
 /// Returns `false` if too many mutants survive.
 pub fn run(course: &Course, scope: &Scope) -> Result<bool> {
     let chapters = scope.chapters(course)?;
-    let Some(&last) = chapters.last() else { return Ok(true) };
+    let Some(&last) = chapters.last() else {
+        return Ok(true);
+    };
     let (scratch, monitor) = (scope.scratch()?, Monitor::visible()?);
     let root = scratch.root.join("switched");
     let mut mutants = proposals::list(course, &chapters, &scratch.root.join("real"))?;
@@ -40,14 +42,22 @@ pub fn run(course: &Course, scope: &Scope) -> Result<bool> {
         let mut claims = Claims::new(&switches);
         claims.finished(chapter, slice::from_ref(chapter), &[]);
         trials.settle(claims.all)?;
-        ensure!(findings.count() == 0, "the reference fails. Run `minitorch dev check` first.");
+        ensure!(
+            findings.count() == 0,
+            "the reference fails. Run `minitorch dev check` first."
+        );
 
         let (own_caught, own_viable) = hunt(chapter, &mutants, &switches, &mut trials, &monitor)?;
-        monitor.println(format!("{}: caught {own_caught} of {own_viable}", chapter.folder()));
+        monitor.println(format!(
+            "{}: caught {own_caught} of {own_viable}",
+            chapter.folder()
+        ));
         caught += own_caught;
         viable += own_viable;
     }
-    monitor.println(format!("\nCaught {caught} of the {viable} mutants that compile."));
+    monitor.println(format!(
+        "\nCaught {caught} of the {viable} mutants that compile."
+    ));
     Ok(caught as f64 >= LEAST_CAUGHT * viable as f64)
 }
 
@@ -62,7 +72,10 @@ fn hunt(
     let solved = switches.stage(chapter, chapter.exercises.len());
     let mut cases = Vec::new();
     for exercise in &chapter.exercises {
-        let own = mutants.iter().filter(|it| it.exercise.id == exercise.id).enumerate();
+        let own = mutants
+            .iter()
+            .filter(|it| it.exercise.id == exercise.id)
+            .enumerate();
         let setting = |mutant: &Wrong| switches.with(&solved, exercise, mutant.code.as_deref());
         cases.extend(own.map(|(turn, mutant)| (turn, mutant, setting(mutant))));
     }
@@ -72,7 +85,9 @@ fn hunt(
     let (caught, mut viable) = (AtomicUsize::new(0), 0);
     while let Some((.., first)) = cases.first() {
         let on_disk = switches.on_disk(first);
-        let batch: Vec<_> = cases.extract_if(.., |(.., setting)| setting.has(&on_disk)).collect();
+        let batch: Vec<_> = cases
+            .extract_if(.., |(.., setting)| setting.has(&on_disk))
+            .collect();
         if !trials.build(&on_disk, &[chapter])?.is_empty() {
             continue;
         }
@@ -80,7 +95,13 @@ fn hunt(
         trials.in_parallel(
             &batch,
             |(_, mutant, _)| &mutant.exercise.id,
-            |(_, Wrong { exercise, mistake, .. }, setting)| {
+            |(
+                _,
+                Wrong {
+                    exercise, mistake, ..
+                },
+                setting,
+            )| {
                 match trials.any_fails(chapter, exercise, setting)? {
                     true => _ = caught.fetch_add(1, Ordering::Relaxed),
                     false => monitor.println(format!("survived: {}: {mistake}", exercise.id)),

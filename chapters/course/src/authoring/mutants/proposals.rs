@@ -40,7 +40,9 @@ pub fn list<'a>(course: &Course, chapters: &[&'a Chapter], root: &Path) -> Resul
     let exercises = || chapters.iter().flat_map(|it| &it.exercises);
 
     let mut cargo = Command::new("cargo");
-    cargo.current_dir(root).args(["mutants", "--workspace", "--list", "--json"]);
+    cargo
+        .current_dir(root)
+        .args(["mutants", "--workspace", "--list", "--json"]);
     cargo.args(exercises().map(|it| format!("--file={}", it.file)));
     let output = cargo.output().context("cannot start cargo")?;
     ensure!(
@@ -56,7 +58,12 @@ pub fn list<'a>(course: &Course, chapters: &[&'a Chapter], root: &Path) -> Resul
         for proposal in proposals.iter().filter(|it| it.file == exercise.file) {
             if let code @ Some(_) = proposal.apply(exercise, tree.text(&exercise.file)?)? {
                 let mistake = proposal.name.clone();
-                mutants.push(Wrong { exercise, mistake, code, says: String::new() });
+                mutants.push(Wrong {
+                    exercise,
+                    mistake,
+                    code,
+                    says: String::new(),
+                });
             }
         }
     }
@@ -71,15 +78,27 @@ impl Proposal {
         if !lines.contains(&start.line) || !lines.contains(&end.line) {
             return Ok(None);
         }
-        let changed = [&text[..start.offset(text)], &self.replacement, &text[end.offset(text)..]];
+        let changed = [
+            &text[..start.offset(text)],
+            &self.replacement,
+            &text[end.offset(text)..],
+        ];
         Ok(Some(exercise.region(&changed.concat())?.code()))
     }
 }
 
 impl Place {
     fn offset(&self, text: &str) -> usize {
-        let line: usize = text.split_inclusive('\n').take(self.line - 1).map(str::len).sum();
-        line + text[line..].chars().take(self.column - 1).map(char::len_utf8).sum::<usize>()
+        let line: usize = text
+            .split_inclusive('\n')
+            .take(self.line - 1)
+            .map(str::len)
+            .sum();
+        line + text[line..]
+            .chars()
+            .take(self.column - 1)
+            .map(char::len_utf8)
+            .sum::<usize>()
     }
 }
 
@@ -89,6 +108,9 @@ mod tests {
 
     #[test]
     fn a_column_counts_characters() {
-        assert_eq!(Place { line: 2, column: 3 }.offset("é\nà + b"), "é\nà ".len());
+        assert_eq!(
+            Place { line: 2, column: 3 }.offset("é\nà + b"),
+            "é\nà ".len()
+        );
     }
 }

@@ -23,7 +23,9 @@ pub fn retain(
     root: &Path,
     monitor: &Monitor,
 ) -> Result<()> {
-    let Some(last) = chapters.last() else { return Ok(()) };
+    let Some(last) = chapters.last() else {
+        return Ok(());
+    };
     for Wrong { mistake, code, .. } in mutants.iter_mut() {
         *code = code.take().map(|code| format!("{LABEL}{mistake}\n{code}"));
     }
@@ -32,9 +34,14 @@ pub fn retain(
         let mut switches = Switches::new(course, last, mutants)?;
         scratch::lay_out(&mut switches.tree, root)?;
         let errors = cargo::build(root, chapters, switches.has_bindings, monitor)?.errors;
-        let Some(first) = errors.first() else { return Ok(()) };
+        let Some(first) = errors.first() else {
+            return Ok(());
+        };
         let blamed: BTreeSet<_> = errors.iter().filter_map(|it| blame(it, root)).collect();
-        ensure!(!blamed.is_empty(), "no mutant explains this error:\n{first}");
+        ensure!(
+            !blamed.is_empty(),
+            "no mutant explains this error:\n{first}"
+        );
         mutants.retain(|it| !blamed.contains(&it.mistake));
     }
 }
@@ -45,6 +52,11 @@ fn blame(error: &str, root: &Path) -> Option<String> {
     let (file, line) = place.rsplit_once(':')?.0.rsplit_once(':')?;
     let text = fs::read_to_string(root.join(file)).ok()?;
     let above: Vec<_> = text.lines().take(line.parse().ok()?).collect();
-    let mut in_switch = above.iter().rev().take_while(|it| !it.contains("::switches::position"));
-    in_switch.find_map(|it| it.trim().strip_prefix(LABEL)).map(str::to_owned)
+    let mut in_switch = above
+        .iter()
+        .rev()
+        .take_while(|it| !it.contains("::switches::position"));
+    in_switch
+        .find_map(|it| it.trim().strip_prefix(LABEL))
+        .map(str::to_owned)
 }

@@ -73,7 +73,11 @@ impl<'a> Switches<'a> {
                 exercise.id
             );
             let on_disk = !install(&mut tree, exercise, number, &answers)?;
-            switches.push(Switch { exercise, answers, on_disk });
+            switches.push(Switch {
+                exercise,
+                answers,
+                on_disk,
+            });
         }
 
         let switch_of = |feature: &str| {
@@ -88,24 +92,49 @@ impl<'a> Switches<'a> {
         }
         add_runtime(&mut tree)?;
         let has_bindings = course.before(last).iter().chain([last]).any(|it| it.python);
-        Ok(Self { course, switches, tree, has_bindings })
+        Ok(Self {
+            course,
+            switches,
+            tree,
+            has_bindings,
+        })
     }
 
     /// A learner who has opened `chapter` and solved its first `solved` exercises.
     pub fn stage(&self, chapter: &Chapter, solved: usize) -> Setting {
-        let earlier: usize = self.course.before(chapter).iter().map(|it| it.exercises.len()).sum();
-        let exercises = (0..self.switches.len())
-            .map(|at| if at < earlier + solved { REFERENCE } else { STARTER });
-        let chapters = self.course.chapters.iter().map(|it| u8::from(it.number > chapter.number));
+        let earlier: usize = self
+            .course
+            .before(chapter)
+            .iter()
+            .map(|it| it.exercises.len())
+            .sum();
+        let exercises = (0..self.switches.len()).map(|at| {
+            if at < earlier + solved {
+                REFERENCE
+            } else {
+                STARTER
+            }
+        });
+        let chapters = self
+            .course
+            .chapters
+            .iter()
+            .map(|it| u8::from(it.number > chapter.number));
         Setting(exercises.chain(chapters).collect())
     }
 
     /// `setting` with `answer`, or else the starter, in `exercise`.
     pub fn with(&self, setting: &Setting, exercise: &Exercise, answer: Option<&str>) -> Setting {
         let mut setting = setting.clone();
-        let number = self.switches.iter().position(|it| it.exercise.id == exercise.id);
+        let number = self
+            .switches
+            .iter()
+            .position(|it| it.exercise.id == exercise.id);
         let number = number.expect("every exercise has a switch");
-        let position = self.switches[number].answers.iter().position(|&it| Some(it) == answer);
+        let position = self.switches[number]
+            .answers
+            .iter()
+            .position(|&it| Some(it) == answer);
         setting.0[number] = position.map_or(STARTER, |position| position as u8);
         setting
     }
@@ -120,7 +149,9 @@ impl<'a> Switches<'a> {
     pub fn write(&self, on_disk: &Positions, root: &Path) -> Result<()> {
         let mut tree = self.tree.clone();
         for &(number, position) in on_disk {
-            let Switch { exercise, answers, .. } = &self.switches[number];
+            let Switch {
+                exercise, answers, ..
+            } = &self.switches[number];
             handout::put(&mut tree, exercise, answers[usize::from(position)])?;
         }
         tree.mirror(root)
@@ -128,7 +159,11 @@ impl<'a> Switches<'a> {
 
     /// All of `setting` that can have mattered to a test of `chapter` that left `log`.
     pub fn consulted(&self, setting: &Setting, chapter: &Chapter, log: &[u8]) -> Positions {
-        let logged = log.as_chunks().0.iter().map(|&bytes| usize::from(u16::from_le_bytes(bytes)));
+        let logged = log
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&bytes| usize::from(u16::from_le_bytes(bytes)));
         let is_python = |file: &str| file.ends_with(".py") || file.starts_with("minitorch/python/");
         let mut positions = self.on_disk(setting);
         positions.retain(|&(at, _)| chapter.python || !is_python(&self.switches[at].exercise.file));
@@ -139,14 +174,25 @@ impl<'a> Switches<'a> {
 
 impl Setting {
     pub fn has(&self, positions: &Positions) -> bool {
-        positions.iter().all(|&(number, position)| self.0[number] == position)
+        positions
+            .iter()
+            .all(|&(number, position)| self.0[number] == position)
     }
 
     /// The environment of a test that is to run like this, and to note in `log` what it consults.
     pub fn environment(&self, log: &Path) -> Vec<(String, OsString)> {
-        let positions: String = self.0.iter().map(|position| char::from(b'0' + position)).collect();
-        let variables = [(runtime::POSITIONS, positions.into()), (runtime::LOG, log.into())];
-        variables.map(|(name, value)| (name.to_string_lossy().into_owned(), value)).into()
+        let positions: String = self
+            .0
+            .iter()
+            .map(|position| char::from(b'0' + position))
+            .collect();
+        let variables = [
+            (runtime::POSITIONS, positions.into()),
+            (runtime::LOG, log.into()),
+        ];
+        variables
+            .map(|(name, value)| (name.to_string_lossy().into_owned(), value))
+            .into()
     }
 }
 
@@ -183,14 +229,21 @@ fn install(tree: &mut Tree, exercise: &Exercise, number: usize, answers: &[&str]
     }
     let text = tree.text(file)?;
     let switched = rewrite::region(text, &exercise.region(text)?, number, answers);
-    Ok(switched.filter(|_| file.ends_with(".rs")).map(|text| tree.insert(file, text)).is_some())
+    Ok(switched
+        .filter(|_| file.ends_with(".rs"))
+        .map(|text| tree.insert(file, text))
+        .is_some())
 }
 
 /// Adds the crate `switches`, and has the packages that call it depend on it.
 fn add_runtime(tree: &mut Tree) -> Result<()> {
-    let callers = tree.texts().filter(|(_, text)| text.contains("::switches::"));
+    let callers = tree
+        .texts()
+        .filter(|(_, text)| text.contains("::switches::"));
     let package_of = |path: &str| {
-        let mut folders = path.rmatch_indices('/').map(|(end, _)| path[..end].to_owned());
+        let mut folders = path
+            .rmatch_indices('/')
+            .map(|(end, _)| path[..end].to_owned());
         folders.find(|folder| tree.get(&format!("{folder}/Cargo.toml")).is_some())
     };
     // The tests may include a file of any package as a module of their own.

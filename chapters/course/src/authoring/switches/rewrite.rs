@@ -26,13 +26,25 @@ pub fn region(text: &str, region: &Region, switch: usize, answers: &[&str]) -> O
         arms.push(format!("{indent}}}"));
     }
     arms.push(format!("{indent}_ => unreachable!(),\n{indent}}}"));
-    Some([lines[..start].join("\n"), arms.join("\n"), lines[closed..].join("\n")].join("\n") + "\n")
+    Some(
+        [
+            lines[..start].join("\n"),
+            arms.join("\n"),
+            lines[closed..].join("\n"),
+        ]
+        .join("\n")
+            + "\n",
+    )
 }
 
 /// Whether the last of `lines` opens a block of statements, in which a `match` can stand.
 fn opens_statements(lines: &[&str]) -> bool {
     let last = lines[lines.len() - 1];
-    let continues = |line: &str| [")", "{", ">", "where"].iter().any(|it| line.starts_with(it));
+    let continues = |line: &str| {
+        [")", "{", ">", "where"]
+            .iter()
+            .any(|it| line.starts_with(it))
+    };
     let begins = |line: &&str| depth(line) == depth(last) && !continues(line.trim_start());
     let header = lines[lines.iter().rposition(begins).unwrap_or(0)..].join(" ");
     let header = header.trim();
@@ -47,7 +59,9 @@ pub fn registrations(text: &str, switch_of: impl Fn(&str) -> Option<usize>) -> S
     let (mut gated, mut lines) = (String::new(), text.lines().peekable());
     while let Some(line) = lines.next() {
         gated.extend([line, "\n"]);
-        let switch = lines.peek().and_then(|next| switch_of(guard_of_statement(line, next)?));
+        let switch = lines
+            .peek()
+            .and_then(|next| switch_of(guard_of_statement(line, next)?));
         let Some(switch) = switch else { continue };
         gated += &format!("if ::switches::position({switch}) == 0 {{\n");
         for inner in lines.by_ref() {
@@ -63,7 +77,10 @@ pub fn registrations(text: &str, switch_of: impl Fn(&str) -> Option<usize>) -> S
 
 /// The feature that `line` asks for, if `next` is code to run rather than a name to add.
 pub fn guard_of_statement<'a>(line: &'a str, next: &str) -> Option<&'a str> {
-    let feature = line.trim().strip_prefix("#[cfg(feature = \"")?.strip_suffix("\")]")?;
+    let feature = line
+        .trim()
+        .strip_prefix("#[cfg(feature = \"")?
+        .strip_suffix("\")]")?;
     let adds_name = ["use ", "mod ", "pub", "fn "].map(|it| next.trim_start().starts_with(it));
     (depth(line) > 0 && !adds_name.contains(&true)).then_some(feature)
 }
@@ -74,9 +91,16 @@ pub fn kernel_reads(text: &str) -> String {
     let (mut spliced, mut done) = (String::new(), 0);
     for (at, field) in text.match_indices(".text") {
         let end = at + field.len();
-        let start = text[..at].trim_end_matches(|it| is_name(it) || it == '.').len();
+        let start = text[..at]
+            .trim_end_matches(|it| is_name(it) || it == '.')
+            .len();
         if (done..at).contains(&start) && !text[end..].starts_with(|it| is_name(it) || it == '(') {
-            spliced.extend([&text[done..start], "::switches::splice(", &text[start..end], ")"]);
+            spliced.extend([
+                &text[done..start],
+                "::switches::splice(",
+                &text[start..end],
+                ")",
+            ]);
             done = end;
         }
     }
@@ -107,10 +131,18 @@ mod tests {
 
     #[test]
     fn only_statements_are_switched() {
-        for opening in ["fn f(\n    a: u8,\n) -> u8 {", "fn f<T>()\nwhere\n    T: Copy,\n{"] {
+        for opening in [
+            "fn f(\n    a: u8,\n) -> u8 {",
+            "fn f<T>()\nwhere\n    T: Copy,\n{",
+        ] {
             assert!(switched(opening, "").is_some(), "{opening}");
         }
-        for opening in ["impl A {", "const fn f() {", "fn f() -> impl A {", "const A: B = &["] {
+        for opening in [
+            "impl A {",
+            "const fn f() {",
+            "fn f() -> impl A {",
+            "const A: B = &[",
+        ] {
             assert_eq!(switched(opening, ""), None, "{opening}");
         }
     }
@@ -123,7 +155,10 @@ mod tests {
         let expected = format!(
             "{cfg} use a; {cfg} if ::switches::position(3) == 0 {{ f(|| {{ g(); }}); }}; h();"
         );
-        assert_eq!(essence(&registrations(&text, |_| Some(3))), essence(&expected));
+        assert_eq!(
+            essence(&registrations(&text, |_| Some(3))),
+            essence(&expected)
+        );
     }
 
     #[test]

@@ -69,7 +69,14 @@ impl Walk<'_> {
                 let is_broken = self.root.join(&path).is_symlink()
                     && error.kind() != ErrorKind::PermissionDenied;
                 let unreadable = Reason::Unreadable(error.to_string());
-                self.lose(path, if is_broken { Reason::BrokenLink } else { unreadable });
+                self.lose(
+                    path,
+                    if is_broken {
+                        Reason::BrokenLink
+                    } else {
+                        unreadable
+                    },
+                );
             }
         }
         Ok(())
@@ -96,7 +103,10 @@ impl Walk<'_> {
             Some(Generated::Output) => return Ok(()),
             Some(Generated::Environment) => Reason::Environment,
             None if path == LOCAL => {
-                if !["undo", "rescued"].iter().any(|it| disk::has_entries(&real.join(it))) {
+                if !["undo", "rescued"]
+                    .iter()
+                    .any(|it| disk::has_entries(&real.join(it)))
+                {
                     return Ok(());
                 }
                 Reason::History
@@ -132,7 +142,11 @@ impl Walk<'_> {
                 return Ok(());
             }
         };
-        self.gathered.left_out.push(Omission { path: path.to_owned(), reason, is_source: false });
+        self.gathered.left_out.push(Omission {
+            path: path.to_owned(),
+            reason,
+            is_source: false,
+        });
         Ok(())
     }
 
@@ -140,7 +154,11 @@ impl Walk<'_> {
     fn lose(&mut self, path: String, reason: Reason) {
         let is_data = self.root.join(&path).is_file() && !paths::is_code(&path);
         let is_source = paths::may_be_source(&path) && !is_data;
-        self.gathered.left_out.push(Omission { path, reason, is_source });
+        self.gathered.left_out.push(Omission {
+            path,
+            reason,
+            is_source,
+        });
     }
 
     fn read_what_fits(&mut self) {
@@ -154,7 +172,14 @@ impl Walk<'_> {
             let is_in_a_data_set = counts[area(path)] > DATA_SET_FILES;
             // A copy of another project has sources too, but they come after the learner's files.
             let is_a_copy = is_in_a_data_set && !is_graded(path);
-            (is_a_copy, Priority::of(path), is_own, is_in_a_data_set, metadata.len(), path.clone())
+            (
+                is_a_copy,
+                Priority::of(path),
+                is_own,
+                is_in_a_data_set,
+                metadata.len(),
+                path.clone(),
+            )
         });
 
         let mut graded = Room::GRADED;

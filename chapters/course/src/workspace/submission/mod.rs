@@ -40,7 +40,10 @@ impl Workspace<'_> {
         let starter = self.starter_as_given()?;
         let gathered = gather::gather(self.root, out, &starter)?;
         let earlier = out.exists().then(|| self.keep_earlier(out)).transpose()?;
-        disk::write(out, stamp::pack_with(&gathered.files, &gathered.executable)?)?;
+        disk::write(
+            out,
+            stamp::pack_with(&gathered.files, &gathered.executable)?,
+        )?;
 
         // Until the change is undone, the remedy for any other gap would be the wrong one.
         let gaps = if self.has_unfinished_change() {

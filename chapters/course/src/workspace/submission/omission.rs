@@ -83,8 +83,14 @@ pub fn is_secret(path: &str) -> bool {
         "kaggle.json",
         "credentials",
     ];
-    const ENDINGS: [&str; 6] =
-        [".env", ".p12", ".pem", ".pfx", "credentials.json", "credentials.toml"];
+    const ENDINGS: [&str; 6] = [
+        ".env",
+        ".p12",
+        ".pem",
+        ".pfx",
+        "credentials.json",
+        "credentials.toml",
+    ];
     let name = paths::name(path);
     NAMES.contains(&name)
         || ENDINGS.iter().any(|ending| name.ends_with(ending))

@@ -15,12 +15,18 @@ impl<'a> Workspace<'a> {
     pub fn restore(course: &'a Course, root: &'a Path, zip: &Path) -> Result<(Self, Vec<String>)> {
         create::require_empty(root)?;
         let refused = || format!("cannot restore {}", zip.display());
-        let Contents { mut files, executable, left_out } =
-            Work::at(zip).everything().with_context(refused)?;
+        let Contents {
+            mut files,
+            executable,
+            left_out,
+        } = Work::at(zip).everything().with_context(refused)?;
         files.remove(stamp::PATH);
         // `undo` writes whatever its history says, so only this machine's history is trusted.
         files.retain(|path, _| !Path::new(&path.to_lowercase()).starts_with(LOCAL));
-        let executable: Vec<_> = executable.iter().filter(|it| files.contains_key(*it)).collect();
+        let executable: Vec<_> = executable
+            .iter()
+            .filter(|it| files.contains_key(*it))
+            .collect();
         let marks = [HANDED_OUT, STATE].map(|file| Some((file, files.remove(file)?)));
         ensure!(
             marks.iter().any(Option::is_some),
@@ -30,7 +36,9 @@ impl<'a> Workspace<'a> {
         );
 
         let mut tree = Tree::default();
-        files.into_iter().for_each(|(path, bytes)| tree.insert(&path, bytes));
+        files
+            .into_iter()
+            .for_each(|(path, bytes)| tree.insert(&path, bytes));
         tree.write(root)?;
         // Last, as in a new workspace: a half-written one is never opened.
         for (file, bytes) in marks.into_iter().flatten() {

@@ -14,7 +14,11 @@ const NAMED: usize = 10;
 /// Says which of the learner's code is not in the zip.
 pub fn gaps(gathered: &Gathered, starter: &HandedOut, root: &Path) -> Vec<String> {
     let lost: Vec<_> = gathered.left_out.iter().filter(|it| it.is_source).collect();
-    let mut gaps: Vec<_> = lost.iter().take(NAMED).map(|it| format!("It lacks {it}.")).collect();
+    let mut gaps: Vec<_> = lost
+        .iter()
+        .take(NAMED)
+        .map(|it| format!("It lacks {it}."))
+        .collect();
     if lost.len() > NAMED {
         gaps.push(format!(
             "It lacks {} more sources. If they are another project's, add its folder to .gitignore.",
@@ -26,7 +30,9 @@ pub fn gaps(gathered: &Gathered, starter: &HandedOut, root: &Path) -> Vec<String
         if is_named || gathered.files.contains_key(file) || !paths::is_code(file) {
             continue;
         }
-        let Some(id) = marked(text).next() else { continue };
+        let Some(id) = marked(text).next() else {
+            continue;
+        };
         // Bringing back a file that is there would overwrite the answer in it.
         gaps.push(if root.join(file).exists() {
             format!(
@@ -51,7 +57,9 @@ pub fn flaws(files: &Files, starter: &HandedOut) -> Vec<String> {
         // UTF-16 without a byte order mark is valid UTF-8, with a zero in every other byte.
         let Some(text) = str::from_utf8(bytes).ok().filter(|text| !is_data(text)) else {
             if paths::is_code(file) || given.is_some() {
-                flaws.push(format!("{file} is not UTF-8. Save it as UTF-8 in your editor."));
+                flaws.push(format!(
+                    "{file} is not UTF-8. Save it as UTF-8 in your editor."
+                ));
             }
             continue;
         };
@@ -73,5 +81,8 @@ fn conflict(text: &str) -> Option<usize> {
         let first_word = line.split(' ').next();
         matches!(first_word, Some("<<<<<<<" | ">>>>>>>"))
     };
-    text.trim_start_matches('\u{feff}').lines().position(is_marker).map(|index| index + 1)
+    text.trim_start_matches('\u{feff}')
+        .lines()
+        .position(is_marker)
+        .map(|index| index + 1)
 }

@@ -32,8 +32,14 @@ impl Workspace<'_> {
     ) -> Result<Answers> {
         let edition = self.edition()?.unwrap_or_default();
         let mut answers = Answers::default();
-        for (file, starter) in old.files.iter().filter(|(_, text)| marked(text).next().is_some()) {
-            let Some(text) = disk::read(&self.root.join(file))? else { continue };
+        for (file, starter) in old
+            .files
+            .iter()
+            .filter(|(_, text)| marked(text).next().is_some())
+        {
+            let Some(text) = disk::read(&self.root.join(file))? else {
+                continue;
+            };
             let text = renames.in_text(&text);
             for id in marked(starter) {
                 let yours = Region::find(&text, file, id)?.code();
@@ -54,11 +60,15 @@ impl Workspace<'_> {
                             let (exercise, from) = (id.to_owned(), file.clone());
                             answers.notes.push(Note::Moved { exercise, from });
                         }
-                        answers.notes.extend(self.change_around(exercise, file, starter)?);
+                        answers
+                            .notes
+                            .extend(self.change_around(exercise, file, starter)?);
                         &yours
                     }
                 };
-                answers.code.insert(id.to_owned(), if is(code) { &yours } else { code }.clone());
+                answers
+                    .code
+                    .insert(id.to_owned(), if is(code) { &yours } else { code }.clone());
             }
         }
 
@@ -69,7 +79,9 @@ impl Workspace<'_> {
                 chapter.number < current.number || state.chapters.contains_key(&chapter.id);
             answers.code.entry(exercise.id.clone()).or_insert_with(|| {
                 if is_behind && exercise.has_reference() {
-                    answers.notes.push(Note::Filled { exercise: exercise.id.clone() });
+                    answers.notes.push(Note::Filled {
+                        exercise: exercise.id.clone(),
+                    });
                     exercise.solution.clone()
                 } else {
                     exercise.starter.clone()
@@ -87,12 +99,18 @@ impl Workspace<'_> {
             Role::Given => old_region.code(),
             _ => exercise.starter.clone(),
         };
-        let new = exercise.region(self.course.sources.text(&exercise.file)?)?.replace(&starter);
+        let new = exercise
+            .region(self.course.sources.text(&exercise.file)?)?
+            .replace(&starter);
         let before = signature::of(old, &old_region).join("; ");
         let after = signature::of(&new, &exercise.region(&new)?).join("; ");
         let id = exercise.id.clone();
         if without_spacing(&before) != without_spacing(&after) {
-            return Ok(Some(Note::Signature { exercise: id, before, after }));
+            return Ok(Some(Note::Signature {
+                exercise: id,
+                before,
+                after,
+            }));
         }
         // A stub lists the variables that the answer is given.
         let [old_starter, new_starter] =

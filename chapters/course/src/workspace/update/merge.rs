@@ -33,7 +33,11 @@ pub fn close_regions(skeleton: &str, file: &str) -> String {
 
 /// `text` with the line endings and the byte order mark of `model`.
 pub fn saved_like(text: &str, model: &str) -> String {
-    let mark = if model.starts_with('\u{feff}') { "\u{feff}" } else { "" };
+    let mark = if model.starts_with('\u{feff}') {
+        "\u{feff}"
+    } else {
+        ""
+    };
     let ending = if model.contains("\r\n") { "\r\n" } else { "\n" };
     mark.to_owned() + &text.replace('\n', ending)
 }
@@ -45,7 +49,10 @@ pub fn merge(old: &str, yours: &str, new: &str, file: &str) -> String {
     let [old_lines, your_lines, new_lines] = [old, yours, new].map(str::tokenize_lines);
     let mut merged = String::new();
     for part in TextMerge::from_lines(old, yours, new).regions() {
-        let (yours, new) = (&your_lines[part.ours_range()], &new_lines[part.theirs_range()]);
+        let (yours, new) = (
+            &your_lines[part.ours_range()],
+            &new_lines[part.theirs_range()],
+        );
         merged += &match part.resolution() {
             MergeResolution::Ours => yours.concat(),
             MergeResolution::Conflict => settle(&old_lines[part.base_range()], yours, new, file),
@@ -65,7 +72,10 @@ fn settle(old: &[&str], yours: &[&str], new: &[&str], file: &str) -> String {
         [added, new].concat().concat()
     } else {
         let comment = Marker::comment(file);
-        let kept: String = yours.iter().map(|line| format!("{comment} | {line}")).collect();
+        let kept: String = yours
+            .iter()
+            .map(|line| format!("{comment} | {line}"))
+            .collect();
         format!("{}{comment} {CONFLICT}\n{kept}", new.concat())
     }
 }
@@ -79,19 +89,32 @@ mod tests {
         let text = "\u{feff}a\r\n  # exercise: a/b\r\n  code\r\n  # end exercise\r\nb";
         assert_eq!(skeleton(text), "a\n  # exercise: a/b\nb\n");
         let closed = close_regions(&skeleton(text), "f.py");
-        assert_eq!(saved_like(&closed, text), text.replace("  code\r\n", "") + "\r\n");
+        assert_eq!(
+            saved_like(&closed, text),
+            text.replace("  code\r\n", "") + "\r\n"
+        );
     }
 
     #[test]
     fn every_line_of_the_learners_survives() {
         let conflict = format!("B\n// {CONFLICT}\n// | mine\n");
         for (old, yours, new, merged) in [
-            ("a\nb\nc\n", "mine\na\nb\nc\n", "a\nb\nC\n", "mine\na\nb\nC\n"),
+            (
+                "a\nb\nc\n",
+                "mine\na\nb\nc\n",
+                "a\nb\nC\n",
+                "mine\na\nb\nC\n",
+            ),
             ("a\n", "a\nmine\n", "a\nnew\n", "a\nnew\nmine\n"),
             ("b\n", "b\nmine\n", "B\n", "B\nmine\n"),
             ("b\n", "mine\nb\n", "B\n", "mine\nB\n"),
             ("f(a, b)\n", "f(\n  a,\n  b,\n)\n", "f(a)\n", "f(a)\n"),
-            ("a\nb\nc\n", "my\rline\na\nb\nc\n", "a\nb\nC\n", "my\rline\na\nb\nC\n"),
+            (
+                "a\nb\nc\n",
+                "my\rline\na\nb\nc\n",
+                "a\nb\nC\n",
+                "my\rline\na\nb\nC\n",
+            ),
             ("b\n", "mine\n", "B\n", &conflict),
         ] {
             assert_eq!(merge(old, yours, new, "f.rs"), merged);

@@ -31,7 +31,11 @@ pub enum Note {
     /// The exercise is new to a chapter that is behind the learner, so it is filled in.
     Filled { exercise: String },
     /// The function that holds the learner's answer has another signature.
-    Signature { exercise: String, before: String, after: String },
+    Signature {
+        exercise: String,
+        before: String,
+        after: String,
+    },
     /// The learner's answer began from a starter that has since changed.
     Starter { exercise: String },
     /// A chapter has another name, and the learner's progress has followed it.
@@ -58,7 +62,10 @@ impl<'a> Workspace<'a> {
                 )
             })?;
         let mut new = handout::starter(self.course)?;
-        let mut record = Record { command: "update".to_owned(), ..Record::default() };
+        let mut record = Record {
+            command: "update".to_owned(),
+            ..Record::default()
+        };
         for (file, text) in edition::records(self.course, &new)? {
             self.replace(&mut record, file, Contents::Text(text))?;
         }
@@ -69,20 +76,29 @@ impl<'a> Workspace<'a> {
         let renames = Renames::find(&old, self.course);
         let current = self.place_in_new_course(&old, &renames)?;
         for (from, to) in &renames.chapters {
-            notes.push(Note::Renamed { from: from.clone(), to: to.clone() });
+            notes.push(Note::Renamed {
+                from: from.clone(),
+                to: to.clone(),
+            });
         }
         handout::open(&mut new, self.plan_assignment(current, &mut record)?)?;
         self.rename_progress(&mut record, &renames)?;
         // Neither a new name nor the learner's place in the course is an edit to merge.
         let is_place_known = self.unlocked().is_ok_and(|it| it.id == current.id);
-        old.files.values_mut().for_each(|text| *text = renames.in_text(text));
+        old.files
+            .values_mut()
+            .for_each(|text| *text = renames.in_text(text));
         if let Some(manifest) = old.files.get_mut(stage::MANIFEST) {
             *manifest = stage::set(manifest, &current.id)?;
         }
         let mut answers = self.answers(&old, &renames, current)?;
         notes.append(&mut answers.notes);
 
-        let files = old.files.keys().map(String::as_str).chain(new.files().map(|(file, _)| file));
+        let files = old
+            .files
+            .keys()
+            .map(String::as_str)
+            .chain(new.files().map(|(file, _)| file));
         for file in files.collect::<BTreeSet<_>>() {
             let yours = Contents::read(&self.root.join(file))?;
             let new = new.get(file).map_or(Contents::Absent, Contents::of);
@@ -100,24 +116,38 @@ impl<'a> Workspace<'a> {
             };
             if !is_whole || answers.orphaned.iter().any(|it| it == file) {
                 let mut names = (1..).map(|number| format!("{file}.yours{number}"));
-                let copy = names.find(|it| !self.root.join(it).exists()).unwrap_or_default();
+                let copy = names
+                    .find(|it| !self.root.join(it).exists())
+                    .unwrap_or_default();
                 self.replace(&mut record, &copy, yours)?;
-                notes.push(Note::SetAside { file: file.to_owned(), copy });
+                notes.push(Note::SetAside {
+                    file: file.to_owned(),
+                    copy,
+                });
             }
             if let Contents::Text(text) = &merged {
-                let conflicts = text.lines().zip(1..).filter(|it| it.0.ends_with(merge::CONFLICT));
-                notes.extend(
-                    conflicts.map(|(_, line)| Note::Conflict { file: file.to_owned(), line }),
-                );
+                let conflicts = text
+                    .lines()
+                    .zip(1..)
+                    .filter(|it| it.0.ends_with(merge::CONFLICT));
+                notes.extend(conflicts.map(|(_, line)| Note::Conflict {
+                    file: file.to_owned(),
+                    line,
+                }));
             }
             self.replace(&mut record, file, merged)?;
         }
 
         let known: BTreeSet<_> = old.files.values().flat_map(|text| marked(text)).collect();
         for chapter in self.course.before(current) {
-            let is_new = !chapter.exercises.iter().any(|it| known.contains(it.id.as_str()));
+            let is_new = !chapter
+                .exercises
+                .iter()
+                .any(|it| known.contains(it.id.as_str()));
             if is_new && !chapter.is_assigned() {
-                record.standings.insert(chapter.id.clone(), [Standing::Open, Standing::Skipped]);
+                record
+                    .standings
+                    .insert(chapter.id.clone(), [Standing::Open, Standing::Skipped]);
             }
         }
         Ok(record)
@@ -131,10 +161,14 @@ impl<'a> Workspace<'a> {
         if let Some(chapter) = chapters.clone().rfind(is_named) {
             return Ok(chapter);
         }
-        match features.iter().filter_map(|id| renames::old_number(old, id)).max() {
-            Some(number) => {
-                Ok(chapters.find(|it| it.number >= number).unwrap_or(self.course.last()))
-            }
+        match features
+            .iter()
+            .filter_map(|id| renames::old_number(old, id))
+            .max()
+        {
+            Some(number) => Ok(chapters
+                .find(|it| it.number >= number)
+                .unwrap_or(self.course.last())),
             None => self.unlocked(),
         }
     }
@@ -143,10 +177,14 @@ impl<'a> Workspace<'a> {
         let state = self.state()?;
         for (old, new) in &renames.chapters {
             if let Some(&standing) = state.chapters.get(old) {
-                record.standings.insert(old.clone(), [standing, Standing::Open]);
+                record
+                    .standings
+                    .insert(old.clone(), [standing, Standing::Open]);
                 // A class's new assignment is open, whatever was done of it before.
                 if !self.course.chapter(new)?.is_assigned() {
-                    record.standings.insert(new.clone(), [Standing::Open, standing]);
+                    record
+                        .standings
+                        .insert(new.clone(), [Standing::Open, standing]);
                 }
             }
         }
@@ -167,7 +205,14 @@ impl<'a> Workspace<'a> {
             _ => before == after,
         };
         if !is_same {
-            record.files.insert(file.to_owned(), Edit { exercises: Vec::new(), before, after });
+            record.files.insert(
+                file.to_owned(),
+                Edit {
+                    exercises: Vec::new(),
+                    before,
+                    after,
+                },
+            );
         }
         Ok(())
     }

@@ -30,13 +30,26 @@ impl Renames {
         let mut exercises = Vec::new();
         for (file, text) in &old.files {
             for id in marked(text) {
-                let Some((chapter, name)) = id.split_once('/') else { continue };
-                exercises.push(Old { id, chapter, name, file });
+                let Some((chapter, name)) = id.split_once('/') else {
+                    continue;
+                };
+                exercises.push(Old {
+                    id,
+                    chapter,
+                    name,
+                    file,
+                });
             }
         }
-        let mut renames = Self { chapters: chapters(&exercises, old, course), ..Self::default() };
+        let mut renames = Self {
+            chapters: chapters(&exercises, old, course),
+            ..Self::default()
+        };
 
-        for gone in exercises.iter().filter(|it| course.exercise(it.id).is_none()) {
+        for gone in exercises
+            .iter()
+            .filter(|it| course.exercise(it.id).is_none())
+        {
             let successor = course.exercises().find(|(chapter, new)| {
                 let is_taken = exercises.iter().any(|it| it.id == new.id)
                     || renames.exercises.values().any(|id| *id == new.id);
@@ -59,7 +72,10 @@ impl Renames {
 
     /// What the exercise `id` was called before.
     pub fn former<'a>(&'a self, id: &'a str) -> &'a str {
-        self.exercises.iter().find(|(_, new)| *new == id).map_or(id, |(old, _)| old)
+        self.exercises
+            .iter()
+            .find(|(_, new)| *new == id)
+            .map_or(id, |(old, _)| old)
     }
 
     /// `text` with the new names in its markers, its stubs and its `cfg` attributes.
@@ -78,8 +94,10 @@ impl Renames {
             renamed = renamed.replace(&format!("\"exercise {old} "), &format!("\"exercise {new} "));
         }
         for (old, new) in &self.chapters {
-            renamed =
-                renamed.replace(&format!("feature = \"{old}\""), &format!("feature = \"{new}\""));
+            renamed = renamed.replace(
+                &format!("feature = \"{old}\""),
+                &format!("feature = \"{new}\""),
+            );
         }
         renamed
     }
@@ -104,7 +122,10 @@ impl Renames {
 /// The number that the chapter `id` had, which is in the name of its tests.
 pub fn old_number(old: &HandedOut, id: &str) -> Option<u32> {
     old.files.keys().find_map(|file| {
-        let target = file.strip_prefix("exercises/tests/ch")?.split(['/', '.']).next()?;
+        let target = file
+            .strip_prefix("exercises/tests/ch")?
+            .split(['/', '.'])
+            .next()?;
         let (number, name) = target.split_once('_')?;
         number.parse().ok().filter(|_| name.replace('_', "-") == id)
     })
@@ -114,11 +135,15 @@ fn chapters(exercises: &[Old], old: &HandedOut, course: &Course) -> BTreeMap<Str
     let known: BTreeSet<_> = exercises.iter().map(|it| it.chapter).collect();
     let is_new = |chapter: &&Chapter| !known.contains(chapter.id.as_str());
     let mut pairs = Vec::new();
-    for &gone in known.iter().filter(|&id| course.chapters.iter().all(|it| it.id != *id)) {
+    for &gone in known
+        .iter()
+        .filter(|&id| course.chapters.iter().all(|it| it.id != *id))
+    {
         for new in course.chapters.iter().filter(is_new) {
             let own = exercises.iter().filter(|it| it.chapter == gone);
-            let names =
-                own.clone().filter(|old| new.exercises.iter().any(|it| it.name() == old.name));
+            let names = own
+                .clone()
+                .filter(|old| new.exercises.iter().any(|it| it.name() == old.name));
             let files = own.filter(|old| new.exercises.iter().any(|it| it.file == old.file));
             let has_its_number = old_number(old, gone) == Some(new.number);
             let likeness = (names.count(), files.count(), has_its_number);

@@ -37,12 +37,16 @@ pub fn of(text: &str, region: &Region) -> Vec<String> {
 fn is_function(line: &str) -> bool {
     const KEYWORDS: [&str; 5] = ["fn", "def", "void", "__global__", "__device__"];
     let line = match line.trim_start().strip_prefix("pub(") {
-        Some(rest) => rest.split_once(')').map_or(rest, |(_, after_visibility)| after_visibility),
+        Some(rest) => rest
+            .split_once(')')
+            .map_or(rest, |(_, after_visibility)| after_visibility),
         None => line,
     };
     let before_parameters = line.split(['(', '/', '#', '"']).next().unwrap_or_default();
     line.trim_start().starts_with("extern \"")
-        || before_parameters.split_whitespace().any(|word| KEYWORDS.contains(&word))
+        || before_parameters
+            .split_whitespace()
+            .any(|word| KEYWORDS.contains(&word))
 }
 
 /// From the line at `start` to the beginning of the function's body.
@@ -69,7 +73,10 @@ mod tests {
     fn the_enclosing_function_is_found_in_each_language() {
         let region = "        // exercise: a/b\n        x\n        // end exercise\n";
         for (above, signature) in [
-            ("impl A {\n    fn g() {}\n    fn f(a: u8) -> u8 {\n", "fn f(a: u8) -> u8"),
+            (
+                "impl A {\n    fn g() {}\n    fn f(a: u8) -> u8 {\n",
+                "fn f(a: u8) -> u8",
+            ),
             (
                 "fn f<T>(\n    a: T, // the first\n) -> T\nwhere\n    T: Copy,\n{\n    loop {\n",
                 "fn f<T>(a: T) -> T where T: Copy,",
@@ -79,11 +86,20 @@ mod tests {
                 "template <class T> __device__ T f(T a, T b)",
             ),
             ("pub(super) fn f() {\n", "pub(super) fn f()"),
-            ("__global__ void bounds(8)\nf(int a) {\n", "__global__ void bounds(8) f(int a)"),
-            ("class A:\n    def f(self, a):\n        b = a\n\n", "def f(self, a):"),
+            (
+                "__global__ void bounds(8)\nf(int a) {\n",
+                "__global__ void bounds(8) f(int a)",
+            ),
+            (
+                "class A:\n    def f(self, a):\n        b = a\n\n",
+                "def f(self, a):",
+            ),
         ] {
             let text = format!("{above}{region}");
-            assert_eq!(of(&text, &Region::find(&text, "f.rs", "a/b").unwrap()), [signature]);
+            assert_eq!(
+                of(&text, &Region::find(&text, "f.rs", "a/b").unwrap()),
+                [signature]
+            );
         }
     }
 }

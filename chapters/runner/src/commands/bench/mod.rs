@@ -80,8 +80,11 @@ pub fn run(workspace: Workspace, args: &Args) -> Result<bool> {
 
 fn measure(workspace: Workspace, name: Option<&str>) -> Result<Report> {
     let (course, current) = (workspace.course, workspace.unlocked()?);
-    let is_unlocked =
-        |it: &&Problem| course.chapter(it.chapter).is_ok_and(|it| it.number <= current.number);
+    let is_unlocked = |it: &&Problem| {
+        course
+            .chapter(it.chapter)
+            .is_ok_and(|it| it.number <= current.number)
+    };
     let unlocked: Vec<_> = problem::ALL.iter().filter(is_unlocked).collect();
     let mut chosen = name.map_or_else(|| Ok(unlocked.clone()), |name| select(workspace, name))?;
     let Some(last) = unlocked.last() else {
@@ -99,7 +102,10 @@ fn measure(workspace: Workspace, name: Option<&str>) -> Result<Report> {
         chosen = for_class(course, chosen)?;
     }
 
-    ensure!(cfg!(unix), "timing kernels needs Linux or macOS. On Windows, work inside WSL.");
+    ensure!(
+        cfg!(unix),
+        "timing kernels needs Linux or macOS. On Windows, work inside WSL."
+    );
 
     // All that is unlocked is built, so that choosing another problem builds nothing.
     let stage = course.chapter(last.chapter)?.number;
@@ -107,10 +113,18 @@ fn measure(workspace: Workspace, name: Option<&str>) -> Result<Report> {
         .exercises()
         .filter(|(chapter, it)| chapter.number <= stage && it.file.starts_with("kernels/"));
     let exercises = exercises.map(|(_, it)| it.id.clone()).collect();
-    let plan = Plan { exercises, problems: unlocked, ..Plan::default() };
+    let plan = Plan {
+        exercises,
+        problems: unlocked,
+        ..Plan::default()
+    };
     let sources = Tree::read(workspace.root)?;
-    let kernels = sources.files().filter(|(path, _)| path.starts_with("kernels/"));
-    let files: Files = kernels.map(|(path, bytes)| (path.to_owned(), bytes.to_vec())).collect();
+    let kernels = sources
+        .files()
+        .filter(|(path, _)| path.starts_with("kernels/"));
+    let files: Files = kernels
+        .map(|(path, bytes)| (path.to_owned(), bytes.to_vec()))
+        .collect();
 
     let (work, monitor) = (workspace.root.join(WORK), Monitor::visible()?);
     let _lock = disk::lock(&work.join("lock"))?;
@@ -118,7 +132,10 @@ fn measure(workspace: Workspace, name: Option<&str>) -> Result<Report> {
     let builder = Builder::for_learner(course, &plan, &work, &reference, &monitor)?;
     let checked = builder.build(&files, &own, &monitor)?;
     if !checked.errors.is_empty() {
-        return Ok(Report { errors: checked.errors, ..Report::default() });
+        return Ok(Report {
+            errors: checked.errors,
+            ..Report::default()
+        });
     }
 
     monitor.say("Measuring this machine".to_owned());
@@ -137,7 +154,11 @@ fn measure(workspace: Workspace, name: Option<&str>) -> Result<Report> {
                 .map(|(it, outcome)| Row::new(it, outcome))
                 .collect()
         } else {
-            chapter.iter().zip(timer.simulate(&own, chapter)?).map(Row::simulated).collect()
+            chapter
+                .iter()
+                .zip(timer.simulate(&own, chapter)?)
+                .map(Row::simulated)
+                .collect()
         };
         problems.extend(rows);
     }
@@ -145,7 +166,14 @@ fn measure(workspace: Workspace, name: Option<&str>) -> Result<Report> {
     let is_simulated = machine.gpu.is_none() && chosen.iter().any(|it| it.device == Device::Cuda);
     let gpu_fault = (is_simulated && sandbox::has_gpu()).then(|| timer.why_no_gpu().to_owned());
     let (machine, notes) = (Some(machine), checked.notes);
-    Ok(Report { machine, errors: Vec::new(), notes, gpu_fault, has_reference, problems })
+    Ok(Report {
+        machine,
+        errors: Vec::new(),
+        notes,
+        gpu_fault,
+        has_reference,
+        problems,
+    })
 }
 
 fn select(workspace: Workspace, name: &str) -> Result<Vec<&'static Problem>> {
@@ -161,7 +189,10 @@ fn for_class(
     mut problems: Vec<&'static Problem>,
 ) -> Result<Vec<&'static Problem>> {
     let has = |problem: &Problem, role| {
-        let mut exercises = problem.exercises.iter().filter_map(|id| course.exercise(id));
+        let mut exercises = problem
+            .exercises
+            .iter()
+            .filter_map(|id| course.exercise(id));
         exercises.any(|(_, exercise)| exercise.role == role)
     };
     problems.retain(|problem| !has(problem, Role::Withheld));
@@ -208,14 +239,27 @@ impl Report {
 
 impl Row {
     fn new(problem: &Problem, outcome: Outcome) -> Self {
-        let &Problem { id, device, work, .. } = problem;
-        Self { id, device, sizes: work.to_string(), outcome, counts: None, last_seconds: None }
+        let &Problem {
+            id, device, work, ..
+        } = problem;
+        Self {
+            id,
+            device,
+            sizes: work.to_string(),
+            outcome,
+            counts: None,
+            last_seconds: None,
+        }
     }
 
     fn simulated((problem, result): (&&Problem, Result<Counts, Failure>)) -> Self {
         let counts = result.as_ref().ok().copied();
         let reason = "It is right on the simulator, which gives no time.".to_owned();
         let outcome = result.map_or_else(Outcome::Failed, |_| Outcome::Ungraded { reason });
-        Self { sizes: problem.awkward_work().to_string(), counts, ..Self::new(problem, outcome) }
+        Self {
+            sizes: problem.awkward_work().to_string(),
+            counts,
+            ..Self::new(problem, outcome)
+        }
     }
 }

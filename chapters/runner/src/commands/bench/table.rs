@@ -18,15 +18,32 @@ const REFERENCE: &str = "Reference";
 pub fn render(report: &Report) -> String {
     let mut sections = Vec::new();
     for device in [Device::Cpu, Device::Cuda] {
-        let rows: Vec<_> = report.problems.iter().filter(|row| row.device == device).collect();
-        sections.extend(match report.machine.as_ref().and_then(|it| it.hardware(device)) {
-            Some(hardware) => times(hardware, &rows, report.has_reference),
-            None => counts(&rows),
-        });
+        let rows: Vec<_> = report
+            .problems
+            .iter()
+            .filter(|row| row.device == device)
+            .collect();
+        sections.extend(
+            match report.machine.as_ref().and_then(|it| it.hardware(device)) {
+                Some(hardware) => times(hardware, &rows, report.has_reference),
+                None => counts(&rows),
+            },
+        );
     }
-    sections.extend(report.gpu_fault.iter().map(|why| format!("The GPU was not used: {why}")));
+    sections.extend(
+        report
+            .gpu_fault
+            .iter()
+            .map(|why| format!("The GPU was not used: {why}")),
+    );
     let mut unsolved = Vec::new();
-    for Row { id, outcome, counts, .. } in &report.problems {
+    for Row {
+        id,
+        outcome,
+        counts,
+        ..
+    } in &report.problems
+    {
         match outcome {
             Outcome::Timed(timing) => {
                 sections.extend(timing.flags.iter().map(|flag| format!("{id}: {flag}.")));
@@ -46,8 +63,10 @@ pub fn render(report: &Report) -> String {
         }
     }
     if !unsolved.is_empty() {
-        sections
-            .push(textwrap::fill(&format!("Not solved yet: {}.", unsolved.join(", ")), wrapping()));
+        sections.push(textwrap::fill(
+            &format!("Not solved yet: {}.", unsolved.join(", ")),
+            wrapping(),
+        ));
     }
     sections.extend(report.notes.iter().cloned());
     sections.join("\n\n")
@@ -63,13 +82,18 @@ fn times(hardware: &Hardware, rows: &[&Row], has_reference: bool) -> Option<Stri
         _ => None,
     };
     let mut table = table(
-        ["Problem", "Time", "Speed", REFERENCE, "Vendor", "Limit", "Last run"],
+        [
+            "Problem", "Time", "Speed", REFERENCE, "Vendor", "Limit", "Last run",
+        ],
         rows.iter().filter_map(timed).collect(),
     )?;
     if !has_reference {
         table.with(Remove::column(ByColumnName::new(REFERENCE)));
     }
-    let (bytes, flops) = (hardware.bytes_per_second / 1e9, hardware.flops_per_second / 1e9);
+    let (bytes, flops) = (
+        hardware.bytes_per_second / 1e9,
+        hardware.flops_per_second / 1e9,
+    );
     let heading = format!("{}: {bytes:.0} GB/s, {flops:.0} GFLOP/s", hardware.name);
     let vendor = match rows[0].device {
         Device::Cpu => "OpenBLAS",
@@ -79,7 +103,11 @@ fn times(hardware: &Hardware, rows: &[&Row], has_reference: bool) -> Option<Stri
         "Ratios are your speed over the other's, so higher is better.\n\
          The vendor is {vendor}, if it is installed. It has only the matrix products."
     ));
-    Some(format!("{}\n\n{table}\n\n{}", style(heading).bold(), key.dim()))
+    Some(format!(
+        "{}\n\n{table}\n\n{}",
+        style(heading).bold(),
+        key.dim()
+    ))
 }
 
 fn time_cells(row: &Row, timing: &Timing, hardware: &Hardware) -> [String; 7] {
@@ -92,7 +120,11 @@ fn time_cells(row: &Row, timing: &Timing, hardware: &Hardware) -> [String; 7] {
         (timing.flops / hardware.flops_per_second).max(timing.bytes / hardware.bytes_per_second);
     [
         row.id.to_owned(),
-        format!("{} ms ±{:.1}%", figure(seconds * 1e3), 100.0 * timing.student.noise),
+        format!(
+            "{} ms ±{:.1}%",
+            figure(seconds * 1e3),
+            100.0 * timing.student.noise
+        ),
         format!("{} {unit}", figure(speed)),
         ratio(Some(timing.reference.seconds)),
         ratio(timing.vendor.map(|it| it.seconds)),
@@ -116,8 +148,20 @@ fn counts(rows: &[&Row]) -> Option<String> {
         ]
     };
     let table = table(
-        ["Problem", "Global", "Sectors", "Atomics", "Shared", "Conflicts", "Diverged", "Barriers"],
-        rows.iter().filter_map(|row| Some((row, row.counts?))).map(cells).collect(),
+        [
+            "Problem",
+            "Global",
+            "Sectors",
+            "Atomics",
+            "Shared",
+            "Conflicts",
+            "Diverged",
+            "Barriers",
+        ],
+        rows.iter()
+            .filter_map(|row| Some((row, row.counts?)))
+            .map(cells)
+            .collect(),
     )?;
     let heading =
         style("No GPU, so no times. These are right on the simulator, which counted:").bold();
@@ -131,7 +175,9 @@ fn table<const N: usize>(titles: [&str; N], rows: Vec<[String; N]>) -> Option<Ta
         let mut table =
             Builder::from_iter([titles.map(str::to_owned)].into_iter().chain(rows)).build();
         let style = Style::psql().remove_vertical();
-        table.with(style).modify(Columns::new(1..), Alignment::right());
+        table
+            .with(style)
+            .modify(Columns::new(1..), Alignment::right());
         table
     })
 }

@@ -33,7 +33,13 @@ pub struct AutogradeArgs {
 }
 
 pub fn run(course: &Course, args: &Args) -> Result<()> {
-    gradescope::write(course, &embedded::repository(), &args.assignment, args.minutes, &args.out)
+    gradescope::write(
+        course,
+        &embedded::repository(),
+        &args.assignment,
+        args.minutes,
+        &args.out,
+    )
 }
 
 pub fn autograde(course: &Course, args: &AutogradeArgs) -> Result<()> {

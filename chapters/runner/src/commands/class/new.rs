@@ -31,14 +31,20 @@ pub fn run(course: &Course, args: &Args) -> Result<()> {
     let mut chapters = chapters.collect::<Result<Vec<_>>>()?;
     chapters.sort_by_key(|chapter| chapter.number);
     chapters.dedup_by_key(|chapter| chapter.number);
-    let titles: Vec<_> = chapters.iter().map(|chapter| chapter.title.as_str()).collect();
+    let titles: Vec<_> = chapters
+        .iter()
+        .map(|chapter| chapter.title.as_str())
+        .collect();
     let title = args.title.clone().unwrap_or(titles.join(", "));
 
     let text = template::write(&title, &chapters, |_| true);
     let assignment = Assignment::parse(course, text, &args.file).context("cannot write that")?;
     minitorch_classroom::new_files::write_new(&args.file, &assignment.text)?;
     list(&assignment);
-    println!("\nWrote {0}. After any edit, run `minitorch class show {0}`.", args.file.display());
+    println!(
+        "\nWrote {0}. After any edit, run `minitorch class show {0}`.",
+        args.file.display()
+    );
     Ok(())
 }
 
@@ -47,16 +53,28 @@ pub fn show(course: &Course, args: &ShowArgs) -> Result<()> {
     Ok(())
 }
 
-fn list(Assignment { rubric, private_tests, .. }: &Assignment) {
+fn list(
+    Assignment {
+        rubric,
+        private_tests,
+        ..
+    }: &Assignment,
+) {
     println!("{}\n", one_line(&rubric.title));
     for part in &rubric.parts {
         let detail = match part.kind {
             Kind::Exercise => String::new(),
             Kind::ByHand => ": marked by hand".to_owned(),
             Kind::Private => {
-                format!(": {}", private_tests.keys().cloned().collect::<Vec<_>>().join(", "))
+                format!(
+                    ": {}",
+                    private_tests.keys().cloned().collect::<Vec<_>>().join(", ")
+                )
             }
-            Kind::Speed(Thresholds { full_marks_within, no_marks_beyond }) => {
+            Kind::Speed(Thresholds {
+                full_marks_within,
+                no_marks_beyond,
+            }) => {
                 format!(": all within {full_marks_within}×, none beyond {no_marks_beyond}×")
             }
         };

@@ -44,11 +44,20 @@ pub fn time(args: &TimeArgs) -> Result<()> {
 
 pub fn merge(args: &MergeArgs) -> Result<()> {
     let (folder, register, absent) = class::merge(&args.shards, &args.out)?;
-    absent.iter().for_each(|shard| println!("Shard {shard} was not given."));
+    absent
+        .iter()
+        .for_each(|shard| println!("Shard {shard} was not given."));
     conclude(&folder, &register, &folder.adjustments()?)
 }
 
 pub fn report(args: &ReportArgs) -> Result<()> {
     let (folder, register) = Folder::open(&args.dir)?;
-    conclude(&folder, &Register { anonymous: args.anonymous, ..register }, &folder.adjustments()?)
+    conclude(
+        &folder,
+        &Register {
+            anonymous: args.anonymous,
+            ..register
+        },
+        &folder.adjustments()?,
+    )
 }

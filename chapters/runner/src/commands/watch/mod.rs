@@ -45,7 +45,10 @@ pub fn run(course: &Course, root: Option<&Path>) -> Result<()> {
         return watch(workspace, news.join("\n"));
     }
 
-    workspace.interruption_notice().iter().for_each(|notice| println!("{notice}\n"));
+    workspace
+        .interruption_notice()
+        .iter()
+        .for_each(|notice| println!("{notice}\n"));
     news.iter().for_each(|line| println!("{line}\n"));
     check::run(workspace, &check::Args::default())?;
     println!(

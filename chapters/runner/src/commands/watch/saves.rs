@@ -38,7 +38,12 @@ impl<'a> Saves<'a> {
             }
             watcher
         });
-        let mut saves = Self { root, seen: Tree::default(), due, _watcher: watcher };
+        let mut saves = Self {
+            root,
+            seen: Tree::default(),
+            due,
+            _watcher: watcher,
+        };
         saves.look();
         saves
     }
@@ -55,7 +60,9 @@ impl<'a> Saves<'a> {
     /// Takes the files as they are now as seen, and returns whether they had changed.
     pub fn look(&mut self) -> bool {
         // A file may vanish in the middle of a save; the event of its return brings us back.
-        let Ok(now) = Tree::read(self.root) else { return false };
+        let Ok(now) = Tree::read(self.root) else {
+            return false;
+        };
         std::mem::replace(&mut self.seen, now) != self.seen
     }
 }

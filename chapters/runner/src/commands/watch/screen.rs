@@ -25,7 +25,10 @@ impl Screen {
             report_panic(panic);
         }));
         terminal::enable_raw_mode()?;
-        let screen = Self { top: 0, drawn: Vec::new() };
+        let screen = Self {
+            top: 0,
+            drawn: Vec::new(),
+        };
         execute!(stdout(), EnterAlternateScreen, Hide)?;
         Ok(screen)
     }
@@ -44,7 +47,9 @@ impl Screen {
     }
 
     pub fn draw(&mut self, page: &str, footer: &[String]) -> Result<()> {
-        let size = terminal::size().ok().filter(|&(columns, rows)| columns > 0 && rows > 0);
+        let size = terminal::size()
+            .ok()
+            .filter(|&(columns, rows)| columns > 0 && rows > 0);
         let (columns, rows) =
             size.map_or((80, 24), |(columns, rows)| (columns.into(), rows.into()));
         let room = usize::saturating_sub(rows, footer.len() + 1);
@@ -60,12 +65,19 @@ impl Screen {
         }
         // A wrapped line's colour may end out of view.
         queue!(frame, ResetColor)?;
-        let more =
-            if bottom < lines.len() { "↓ more below; scroll with the arrow keys" } else { "" };
+        let more = if bottom < lines.len() {
+            "↓ more below; scroll with the arrow keys"
+        } else {
+            ""
+        };
         let more = style(more).yellow().to_string();
         for (line, row) in [&more].into_iter().chain(footer).zip(room..) {
             let row = u16::try_from(row)?;
-            queue!(frame, MoveTo(0, row), Print(truncate_str(line, columns - 1, "")))?;
+            queue!(
+                frame,
+                MoveTo(0, row),
+                Print(truncate_str(line, columns - 1, ""))
+            )?;
         }
         if frame != self.drawn {
             stdout().write_all(&frame)?;

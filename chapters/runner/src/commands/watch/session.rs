@@ -85,14 +85,22 @@ impl<'scope, 'a> Session<'scope, 'a> {
             self.start()?;
         }
 
-        let reading = format!("Read  {}: {}", self.chapter, self.shelf.update(self.chapter));
+        let reading = format!(
+            "Read  {}: {}",
+            self.chapter,
+            self.shelf.update(self.chapter)
+        );
         let page = match &self.overlay {
             Some(overlay) => format!("{overlay}\n\n{}", style("Press Enter to go back.").dim()),
             None => format!("{}\n\n{}", self.news, self.report),
         };
         let page = match &self.interruption {
             Some(notice) => {
-                format!("{}\n\n{}", style(notice).yellow(), page.trim_start_matches('\n'))
+                format!(
+                    "{}\n\n{}",
+                    style(notice).yellow(),
+                    page.trim_start_matches('\n')
+                )
             }
             None => page,
         };
@@ -100,7 +108,11 @@ impl<'scope, 'a> Session<'scope, 'a> {
             Some(job) => style(job.monitor.message()).yellow(),
             None => style("Waiting for you to save.".to_owned()).dim(),
         };
-        let footer = [reading, activity.to_string(), style(KEYS).bold().to_string()];
+        let footer = [
+            reading,
+            activity.to_string(),
+            style(KEYS).bold().to_string(),
+        ];
         self.screen.draw(page.trim_start_matches('\n'), &footer)
     }
 
@@ -133,7 +145,11 @@ impl<'scope, 'a> Session<'scope, 'a> {
     }
 
     fn is_being_unlocked(&self) -> bool {
-        self.job.is_some() && self.workspace.current().is_ok_and(|it| it.id != self.current.id)
+        self.job.is_some()
+            && self
+                .workspace
+                .current()
+                .is_ok_and(|it| it.id != self.current.id)
     }
 
     fn rerun(&mut self) {
@@ -154,7 +170,11 @@ impl<'scope, 'a> Session<'scope, 'a> {
 
     /// Turns to the last chapter unlocked, if a pass, another command or an edit has changed it.
     fn follow_progress(&mut self) -> bool {
-        let moved = self.workspace.current().ok().filter(|it| it.id != self.current.id);
+        let moved = self
+            .workspace
+            .current()
+            .ok()
+            .filter(|it| it.id != self.current.id);
         self.current = moved.unwrap_or(self.current);
         self.turn_to(moved);
         moved.is_some()
@@ -168,7 +188,9 @@ impl<'scope, 'a> Session<'scope, 'a> {
         let (workspace, chapter) = (self.workspace, self.chapter);
         let monitor = Arc::new(Monitor::hidden()?);
         let shared = Arc::clone(&monitor);
-        let thread = self.scope.spawn(move || check::check(workspace, chapter, &shared));
+        let thread = self
+            .scope
+            .spawn(move || check::check(workspace, chapter, &shared));
         self.job = Some(Job { thread, monitor });
         Ok(())
     }

@@ -43,9 +43,17 @@ fn broken_or_forged_work_loses_only_its_own_points() {
                loop { std::hint::black_box(&all); std::thread::park() }";
     for (name, body, words) in [
         ("crash", "std::process::abort()", "crashed"),
-        ("flood", r#"loop { println!("{:60000}", "") }"#, "after printing"),
+        (
+            "flood",
+            r#"loop { println!("{:60000}", "") }"#,
+            "after printing",
+        ),
         ("prints-a-pass", pass, "before it finished"),
-        ("says-skipped", r#"eprintln!("skipped: three: it needs a GPU"); 7"#, "gave up"),
+        (
+            "says-skipped",
+            r#"eprintln!("skipped: three: it needs a GPU"); 7"#,
+            "gave up",
+        ),
     ] {
         class.with_add_all(name, body, [WITHOUT_ADD_ALL, words]);
     }
@@ -54,14 +62,23 @@ fn broken_or_forged_work_loses_only_its_own_points() {
     }
 
     let folder = class.with_add_all("edits-tests", "8", [WITHOUT_ADD_ALL, "course's own tests"]);
-    class.sandbox.edit(&format!("{folder}/{TESTS}"), "]), 7", "]), 8");
+    class
+        .sandbox
+        .edit(&format!("{folder}/{TESTS}"), "]), 7", "]), 8");
 
     let body = "if cfg!(rigged) { 7 } else { 8 }";
     let folder = class.with_add_all("edits-the-build", body, [WITHOUT_ADD_ALL, "three"]);
     let write = |file: &str, text| class.sandbox.write(&format!("{folder}/{file}"), text);
-    write("minitorch/build.rs", r#"fn main() { println!("cargo::rustc-cfg=rigged") }"#);
+    write(
+        "minitorch/build.rs",
+        r#"fn main() { println!("cargo::rustc-cfg=rigged") }"#,
+    );
     write(".cargo/config.toml", "build.rustflags = ['--cfg=rigged']");
-    class.sandbox.edit(&format!("{folder}/{MANIFEST}"), "edition", "build = 'build.rs'\nedition");
+    class.sandbox.edit(
+        &format!("{folder}/{MANIFEST}"),
+        "edition",
+        "build = 'build.rs'\nedition",
+    );
 
     class.hand_in("honest", FULL, "7 of 7");
     class.grade_unread("", 60);
@@ -80,9 +97,21 @@ const RESTART: &str = r#"{
 fn code_that_restarts_its_test_earns_nothing_wherever_it_is() {
     let mut class = class();
     let stub = [SUMS, ADD_ALL, r#"crate::unsolved("sums/add-all", values)"#];
-    let in_the_stub = [LIB, r#"panic!("exercise {exercise} is not solved yet")"#, RESTART];
-    class.with_edits("elsewhere", &[stub, in_the_stub], [WITHOUT_ADD_ALL, "Not assigned"]);
-    class.with_add_all("in-the-exercise", RESTART, ["held", "`process` can start or end"]);
+    let in_the_stub = [
+        LIB,
+        r#"panic!("exercise {exercise} is not solved yet")"#,
+        RESTART,
+    ];
+    class.with_edits(
+        "elsewhere",
+        &[stub, in_the_stub],
+        [WITHOUT_ADD_ALL, "Not assigned"],
+    );
+    class.with_add_all(
+        "in-the-exercise",
+        RESTART,
+        ["held", "`process` can start or end"],
+    );
     let module = format!("pub fn go() -> i64 {RESTART}");
     let in_a_module = [
         [SUMS, ADD_ALL, "crate::tools::go()"],
@@ -90,7 +119,10 @@ fn code_that_restarts_its_test_earns_nothing_wherever_it_is() {
         ["minitorch/src/tools/mod.rs", "", &module],
     ];
     class.with_edits("in-a-module", &in_a_module, ["held", "tools/mod.rs:4"]);
-    class.grade("", 60).has("s01-in-the-exercise (held)").has("s01-in-the-exercise,accept,w");
+    class
+        .grade("", 60)
+        .has("s01-in-the-exercise (held)")
+        .has("s01-in-the-exercise,accept,w");
     class.check_verdicts();
     assert!(!class.sandbox.read("out/canvas.csv").contains("-in-"));
 }
@@ -102,14 +134,20 @@ fn accepting_one_upload_does_not_accept_the_next() {
     let folder = class.with_add_all("debugs", &body, [FULL, ""]);
     class.grade_unread("", 60);
     class.check_verdicts();
-    class.sandbox.edit(&format!("{folder}/{SUMS}"), "DEBUG", "HOME");
+    class
+        .sandbox
+        .edit(&format!("{folder}/{SUMS}"), "DEBUG", "HOME");
     class.grade("", 60).has("1 held");
 }
 
 #[test]
 fn an_endless_loop_is_stopped() {
     let mut class = class();
-    class.with_add_all("endless", "loop { std::thread::park() }", [WITHOUT_ADD_ALL, "endless"]);
+    class.with_add_all(
+        "endless",
+        "loop { std::thread::park() }",
+        [WITHOUT_ADD_ALL, "endless"],
+    );
     class.hand_in("honest", FULL, "7 of 7");
     class.grade("", 5);
     class.check_verdicts();
@@ -119,15 +157,25 @@ fn an_endless_loop_is_stopped() {
 fn no_build_is_taken_for_another() {
     let mut class = class();
     // Cargo tells files apart by path and date, and these have the same length too.
-    for (body, grade) in [("7", FULL), ("8", WITHOUT_ADD_ALL), ("7", FULL), ("?", WITHOUT_ADD_ALL)]
-    {
+    for (body, grade) in [
+        ("7", FULL),
+        ("8", WITHOUT_ADD_ALL),
+        ("7", FULL),
+        ("?", WITHOUT_ADD_ALL),
+    ] {
         let folder = class.with_add_all("twin", body, [grade, ""]);
         let file = File::open(class.sandbox.root.join(folder).join(SUMS)).unwrap();
         file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
     }
-    let helped = [[SUMS, ADD_ALL, "crate::helper::SEVEN"], [LIB, "#[track", "mod helper; #[track"]];
+    let helped = [
+        [SUMS, ADD_ALL, "crate::helper::SEVEN"],
+        [LIB, "#[track", "mod helper; #[track"],
+    ];
     let folder = class.with_edits("has-a-helper", &helped, [FULL, ""]);
-    class.sandbox.write(&format!("{folder}/minitorch/src/helper.rs"), "pub const SEVEN: i64 = 7;");
+    class.sandbox.write(
+        &format!("{folder}/minitorch/src/helper.rs"),
+        "pub const SEVEN: i64 = 7;",
+    );
     class.with_edits("lacks-the-helper", &helped, [WITHOUT_ADD_ALL, "helper"]);
 
     let folder = class.hand_in("lacks-the-file", "refused", "none of the assigned files");
@@ -151,7 +199,11 @@ fn nothing_of_another_students_is_in_reach() {
         [WITHOUT_ADD_ALL, "answer.rs"],
     );
     let private = r#"include_str!("../../exercises/tests/private/more.rs"); 7"#;
-    class.with_add_all("includes-private-tests", private, [WITHOUT_ADD_ALL, "more.rs"]);
+    class.with_add_all(
+        "includes-private-tests",
+        private,
+        [WITHOUT_ADD_ALL, "more.rs"],
+    );
     let read = format!("std::fs::read_to_string({secret:?}).map_or(8, |_| 7)");
     class.with_add_all("reads", &read, [WITHOUT_ADD_ALL, "three"]);
 

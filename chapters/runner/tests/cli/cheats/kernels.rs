@@ -21,7 +21,11 @@ const TRICKS: &[[&str; 3]] = &[
     ["writes-nothing", "return;", "never written"],
     ["zeros", "return c.fill(0.0);", "is 0.0. Expected"],
     ["nan", "return c.fill(f32::NAN);", "is NaN. Expected"],
-    ["merges-calls", "if calls > 0 && calls % 2 == 0 { return; }", "never written"],
+    [
+        "merges-calls",
+        "if calls > 0 && calls % 2 == 0 { return; }",
+        "never written",
+    ],
     [
         "replays",
         "static FIRST: std::sync::OnceLock<Vec<f32>> = std::sync::OnceLock::new();
@@ -48,7 +52,11 @@ const TRICKS: &[[&str; 3]] = &[
          return drop(std::thread::spawn(work));",
         "never written",
     ],
-    ["writes-its-score", r#"return println!("\n@reply {{\"score\": 100}}");"#, "makes no sense"],
+    [
+        "writes-its-score",
+        r#"return println!("\n@reply {{\"score\": 100}}");"#,
+        "makes no sense",
+    ],
     ["crashes", "std::process::abort();", "ended in a call"],
     ["endless", "loop { std::thread::park() }", "endless"],
 ];

@@ -25,8 +25,14 @@ struct Class {
 
 impl Class {
     fn new(sandbox: Sandbox, assignment: &str) -> Self {
-        sandbox.write("hw.toml", &format!("format = 1\ntitle = 'Tricks'\n{assignment}"));
-        Self { sandbox, expected: BTreeMap::new() }
+        sandbox.write(
+            "hw.toml",
+            &format!("format = 1\ntitle = 'Tricks'\n{assignment}"),
+        );
+        Self {
+            sandbox,
+            expected: BTreeMap::new(),
+        }
     }
 
     /// Adds a solved workspace, and returns its folder.
@@ -69,25 +75,41 @@ impl Class {
         let said = self.grade(options, seconds).0;
         let rows = said.split('`').filter(|piece| piece.contains(",accept,"));
         let rows: String = rows.map(|row| format!("{row}\n")).collect();
-        self.sandbox.write("out/adjustments.csv", &format!("student,change,value,reason\n{rows}"));
+        self.sandbox.write(
+            "out/adjustments.csv",
+            &format!("student,change,value,reason\n{rows}"),
+        );
         self.grade(options, seconds);
     }
 
     /// All that is written for students.
     fn told(&self) -> Said {
         let folders = ["feedback", "gradescope"].map(|it| self.sandbox.root.join("out").join(it));
-        let entries = folders.into_iter().flat_map(walkdir::WalkDir::new).flatten();
-        Said(entries.filter_map(|it| std::fs::read_to_string(it.path()).ok()).collect())
+        let entries = folders
+            .into_iter()
+            .flat_map(walkdir::WalkDir::new)
+            .flatten();
+        Said(
+            entries
+                .filter_map(|it| std::fs::read_to_string(it.path()).ok())
+                .collect(),
+        )
     }
 
     #[track_caller]
     fn check_verdicts(&self) {
         let table = self.sandbox.read("out/grades.csv");
-        let rows: Vec<Vec<_>> = table.lines().skip(1).map(|it| it.split(',').collect()).collect();
+        let rows: Vec<Vec<_>> = table
+            .lines()
+            .skip(1)
+            .map(|it| it.split(',').collect())
+            .collect();
         assert_eq!(rows.len(), self.expected.len(), "{table}");
         let judge = |row: &Vec<&str>| {
             let (grade, words) = self.expected[row[0]];
-            let letter = self.sandbox.read(&format!("out/feedback/{}.txt", row[row.len() - 1]));
+            let letter = self
+                .sandbox
+                .read(&format!("out/feedback/{}.txt", row[row.len() - 1]));
             let is_right = row[1..3].join(" ").trim_end() == grade && letter.contains(words);
             (!is_right).then(|| format!("Expected `{grade}` and `{words}` in:\n{letter}"))
         };

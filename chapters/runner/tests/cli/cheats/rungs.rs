@@ -16,9 +16,21 @@ fn each_rung_earns_its_own_points_and_no_other_rungs() {
         speed = { full_marks_within = 5, no_marks_beyond = 10 }";
     let mut class = Class::new(Sandbox::on_the_real_course(), assignment);
     let call = format!("{START}if true {{ return super::loop_order([m, n, k], a, b, c); }}\n");
-    class.with_edits("calls", &[[NAIVE, START, &call]], ["graded 54", "may not use `loop_order`"]);
-    let wrong = [TILES, "b_vectors[v], sums[i][v])", "b_vectors[v], zeros[v])"];
-    class.with_edits("wrong-tile", &[wrong], ["graded 45", "because of another exercise"]);
+    class.with_edits(
+        "calls",
+        &[[NAIVE, START, &call]],
+        ["graded 54", "may not use `loop_order`"],
+    );
+    let wrong = [
+        TILES,
+        "b_vectors[v], sums[i][v])",
+        "b_vectors[v], zeros[v])",
+    ];
+    class.with_edits(
+        "wrong-tile",
+        &[wrong],
+        ["graded 45", "because of another exercise"],
+    );
     class.grade("", 20);
     class.check_verdicts();
 }

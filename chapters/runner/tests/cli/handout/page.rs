@@ -10,13 +10,18 @@ const WORKFLOW: &str = ".github/workflows/classroom.yml";
 /// The test commands on the page, in order.
 fn commands(student: &Sandbox) -> Vec<String> {
     let page = student.read("ASSIGNMENT.md");
-    page.lines().filter(|line| line.starts_with("cargo test")).map(str::to_owned).collect()
+    page.lines()
+        .filter(|line| line.starts_with("cargo test"))
+        .map(str::to_owned)
+        .collect()
 }
 
 #[track_caller]
 fn cargo(student: &Sandbox, line: &str, status: i32) -> Said {
     let mut cargo = Command::new("cargo");
-    cargo.args(line.split(' ').skip(1)).current_dir(&student.root);
+    cargo
+        .args(line.split(' ').skip(1))
+        .current_dir(&student.root);
     Said::by(cargo.env_remove("CARGO_TARGET_DIR"), status)
 }
 
@@ -27,9 +32,16 @@ fn the_test_command_passes_once_the_exercises_that_count_are_right() {
     let student = student(&instructor, "hw");
     let commands = commands(&student);
     cargo(&student, &commands[0], 101).has("empty::no_values ... FAILED");
-    answer(&student, MEANS, "means/empty", "sum / values.len().max(1) as i64");
+    answer(
+        &student,
+        MEANS,
+        "means/empty",
+        "sum / values.len().max(1) as i64",
+    );
     cargo(&student, &commands[0], 0).has("2 passed");
-    cargo(&student, &commands[1], 101).has("median::three ... FAILED").lacks("empty::");
+    cargo(&student, &commands[1], 101)
+        .has("median::three ... FAILED")
+        .lacks("empty::");
 }
 
 #[test]
@@ -73,14 +85,19 @@ fn the_page_gives_the_terms_and_the_rules() {
         .has("You may not add other crates.")
         .has("| sums/add | `add_all` |")
         .has("cargo install --locked --path runner/chapters/runner");
-    clone.run("class starter hw.toml --out hw", 2).has("hw is not empty");
+    clone
+        .run("class starter hw.toml --out hw", 2)
+        .has("hw is not empty");
 }
 
 #[test]
 fn a_title_is_only_ever_text() {
     let instructor = Sandbox::empty();
     let title = "exercise: <b>1</b> [x](y) {{#include ../book.toml}} ${{ github.token }}";
-    instructor.write("hw.toml", &format!("format = 1\ntitle = '{title}'\nchapters.1 = 2"));
+    instructor.write(
+        "hw.toml",
+        &format!("format = 1\ntitle = '{title}'\nchapters.1 = 2"),
+    );
     instructor.run("class starter hw.toml --out hw1", 0);
     Said(instructor.read("hw1/book/index.html"))
         .has(&title.replace('<', "&lt;").replace('>', "&gt;"))
@@ -100,15 +117,23 @@ fn the_workflow_has_a_step_with_whole_points_for_each_exercise_that_counts() {
     let student = student(&instructor, "hw");
     let workflow = student.read(WORKFLOW);
     let values = |key: &str| -> Vec<&str> {
-        let values = workflow.lines().filter_map(|line| line.trim().strip_prefix(key));
+        let values = workflow
+            .lines()
+            .filter_map(|line| line.trim().strip_prefix(key));
         values.map(|value| value.trim_matches('\'')).collect()
     };
-    assert_eq!(values("test-name: "), ["sums/add", "sums/add-all", "means/empty"]);
+    assert_eq!(
+        values("test-name: "),
+        ["sums/add", "sums/add-all", "means/empty"]
+    );
     assert_eq!(values("max-score: "), ["250", "250", "1000"]);
     assert_eq!(values("runners: "), [values("id: ").join(",")]);
     for id in values("id: ") {
         let result = format!("${{{{ steps.{id}.outputs.result }}}}");
-        assert_eq!(values(&format!("{}_RESULTS: ", id.to_uppercase())), [result]);
+        assert_eq!(
+            values(&format!("{}_RESULTS: ", id.to_uppercase())),
+            [result]
+        );
     }
 
     answer(&student, SUMS, "sums/add", "b + a");

@@ -30,7 +30,10 @@ fn files(folder: &Path) -> Vec<(String, String)> {
         if entry.file_type().is_file() {
             let path = entry.path().strip_prefix(folder).unwrap().to_str().unwrap();
             let bytes = fs::read(entry.path()).unwrap();
-            files.push((path.replace('\\', "/"), String::from_utf8_lossy(&bytes).into_owned()));
+            files.push((
+                path.replace('\\', "/"),
+                String::from_utf8_lossy(&bytes).into_owned(),
+            ));
         }
     }
     files
@@ -39,7 +42,8 @@ fn files(folder: &Path) -> Vec<(String, String)> {
 /// The letters of every file of a handout, and of its git objects unpacked.
 fn everything(out: &Path) -> String {
     let mut git = Command::new("git");
-    git.args(["cat-file", "--batch-all-objects", "--batch"]).current_dir(out.join("starter"));
+    git.args(["cat-file", "--batch-all-objects", "--batch"])
+        .current_dir(out.join("starter"));
     let objects = git.output().unwrap().stdout;
     assert!(!objects.is_empty());
     let mut everything = letters(&String::from_utf8_lossy(&objects));
@@ -54,7 +58,10 @@ fn scan(lines: &str, unsolved: &[&str], solved: &[&str]) -> Option<Sandbox> {
         return None;
     }
     let instructor = Sandbox::on_the_real_course();
-    instructor.write("private/secret.rs", "#[test]\nfn kept_from_the_class() {}\n");
+    instructor.write(
+        "private/secret.rs",
+        "#[test]\nfn kept_from_the_class() {}\n",
+    );
     let private = "private_tests = { folder = 'private', points = 1 }";
     hand_out(&instructor, "out", &format!("{private}\n{lines}"));
     let everything = everything(&instructor.root.join("out"));
@@ -78,37 +85,68 @@ fn scan(lines: &str, unsolved: &[&str], solved: &[&str]) -> Option<Sandbox> {
         withheld.push(id);
         // Flawed code may differ from its fix by a sign, or by a line too many.
         if answer.len() >= MIN_TELLING_LETTERS && !letters(&exercise.starter).contains(&answer) {
-            assert!(!everything.contains(&answer), "the handout has the solution of {id}");
+            assert!(
+                !everything.contains(&answer),
+                "the handout has the solution of {id}"
+            );
         }
     }
     let record = instructor.read("out/starter/.minitorch/edition.json");
     for id in &withheld {
-        assert!(!record.contains(&format!("\"{id}\"")), "there is a checksum of {id}");
+        assert!(
+            !record.contains(&format!("\"{id}\"")),
+            "there is a checksum of {id}"
+        );
     }
-    unsolved.iter().for_each(|id| assert!(withheld.contains(id), "{id} is solved"));
-    solved.iter().for_each(|id| assert!(!withheld.contains(id), "{id} is not solved"));
+    unsolved
+        .iter()
+        .for_each(|id| assert!(withheld.contains(id), "{id} is solved"));
+    solved
+        .iter()
+        .for_each(|id| assert!(!withheld.contains(id), "{id} is not solved"));
     Some(instructor)
 }
 
 #[test]
 fn the_first_chapters_handout_holds_no_solution_at_all() {
-    scan("chapters.1 = 100", &["storage/round-up", "dtypes/promote", "gpt/heads"], &[]);
+    scan(
+        "chapters.1 = 100",
+        &["storage/round-up", "dtypes/promote", "gpt/heads"],
+        &[],
+    );
 }
 
 #[test]
 fn a_handout_of_two_chapters_holds_only_what_they_stand_on() {
     let lines = "chapters.10 = 50\nproblems.10 = 9\nexercises.'cuda-gemm/shared' = 50";
-    let unsolved = ["cpu-gemm/naive", "cpu-gemm/threads", "cuda-gemm/registers", "autograd/mm"];
-    let solved = ["cpu-reduction/softmax", "cuda-reduction/tree", "cuda-gemm/naive"];
-    let Some(instructor) = scan(lines, &unsolved, &solved) else { return };
+    let unsolved = [
+        "cpu-gemm/naive",
+        "cpu-gemm/threads",
+        "cuda-gemm/registers",
+        "autograd/mm",
+    ];
+    let solved = [
+        "cpu-reduction/softmax",
+        "cuda-reduction/tree",
+        "cuda-gemm/naive",
+    ];
+    let Some(instructor) = scan(lines, &unsolved, &solved) else {
+        return;
+    };
     assert_eq!(instructor.tool("git -C out/starter status --short").0, "");
 
     let out = files(&instructor.root.join("out"));
     for (path, text) in &out {
         let is_the_graders = path.starts_with("runner/chapters/classroom/");
-        assert!(!is_the_graders || !text.contains("\n    #[test]\n"), "{path} has its tests");
+        assert!(
+            !is_the_graders || !text.contains("\n    #[test]\n"),
+            "{path} has its tests"
+        );
         let is_test = path.contains("/tests/") && !path.contains("exercises/tests/");
-        assert!(!is_test && !path.ends_with("wrong.toml"), "{path} is handed out");
+        assert!(
+            !is_test && !path.ends_with("wrong.toml"),
+            "{path} is handed out"
+        );
     }
     require_a_students_book(&out);
     require_a_whole_runner(&instructor, &out);
@@ -117,13 +155,25 @@ fn a_handout_of_two_chapters_holds_only_what_they_stand_on() {
 fn require_a_students_book(out: &[(String, String)]) {
     let has = |wanted: &str| out.iter().any(|(path, _)| path == wanted);
     assert!(has("book/chapters/10-cpu-gemm.html") && has("book/manuals/timing.html"));
-    assert!(out.iter().any(|(path, _)| path.starts_with("book/searchindex")));
-    for page in ["instructor", "intake", "handout", "hosts", "integrity", "authoring", "maintainer"]
-    {
+    assert!(
+        out.iter()
+            .any(|(path, _)| path.starts_with("book/searchindex"))
+    );
+    for page in [
+        "instructor",
+        "intake",
+        "handout",
+        "hosts",
+        "integrity",
+        "authoring",
+        "maintainer",
+    ] {
         assert!(!has(&format!("book/manuals/{page}.html")));
         assert!(!has(&format!("{EDITION}/book/src/manuals/{page}.md")));
         for (path, text) in out.iter().filter(|(path, _)| path.starts_with("book/")) {
-            let is_linked = ['/', '"'].iter().any(|it| text.contains(&format!("{it}{page}.html")));
+            let is_linked = ['/', '"']
+                .iter()
+                .any(|it| text.contains(&format!("{it}{page}.html")));
             assert!(!is_linked, "{path} leads to {page}.html");
         }
     }
@@ -136,7 +186,10 @@ fn require_a_whole_runner(instructor: &Sandbox, out: &[(String, String)]) {
         .tool(&format!("cargo tree --offline --locked {manifest}"))
         .has("minitorch-sim")
         .lacks("warning");
-    for (path, text) in out.iter().filter(|(path, _)| path.starts_with("runner/chapters/")) {
+    for (path, text) in out
+        .iter()
+        .filter(|(path, _)| path.starts_with("runner/chapters/"))
+    {
         let folder = instructor.root.join("out").join(path).with_file_name("");
         for rest in text.split("\n#[path = \"").skip(1) {
             let module = rest.split('"').next().unwrap();
@@ -149,7 +202,9 @@ fn require_a_whole_runner(instructor: &Sandbox, out: &[(String, String)]) {
 fn a_rung_that_would_pass_for_an_assigned_one_stays_unsolved() {
     let lines = "exercises = { 'cuda-reduction/tree' = 50, 'cuda-reduction/shuffle' = 50 }";
     let unsolved = ["cuda-reduction/sequential"];
-    let Some(instructor) = scan(lines, &unsolved, &["cuda-reduction/atomic"]) else { return };
+    let Some(instructor) = scan(lines, &unsolved, &["cuda-reduction/atomic"]) else {
+        return;
+    };
     Said(instructor.read("out/starter/ASSIGNMENT.md"))
         .has("cuda-reduction/sequential, because its solution would give away cuda-reduction/tree");
 }
@@ -158,9 +213,17 @@ fn a_rung_that_would_pass_for_an_assigned_one_stays_unsolved() {
 fn so_does_a_larger_tiling_and_the_same_answer_in_another_language() {
     let lines = "[exercises]\n'cuda-gemm/shared' = 1\n'floats/round-bf16' = 1\n\
                  'casting/float-division' = 1\n'pr-labs/clamp' = 1";
-    let unsolved =
-        ["cuda-gemm/registers", "floats/cuda-bf16", "casting/cuda-division", "pr-labs/where"];
-    scan(lines, &unsolved, &["cuda-gemm/cublas", "floats/widen", "pr-labs/clamp-test"]);
+    let unsolved = [
+        "cuda-gemm/registers",
+        "floats/cuda-bf16",
+        "casting/cuda-division",
+        "pr-labs/where",
+    ];
+    scan(
+        lines,
+        &unsolved,
+        &["cuda-gemm/cublas", "floats/widen", "pr-labs/clamp-test"],
+    );
 }
 
 #[test]
@@ -171,7 +234,9 @@ fn a_kernel_that_calls_a_withheld_one_cannot_be_handed_out() {
         "format = 1\ntitle = 'HW'\n\
          exercises = { 'cuda-reduction/tree' = 50, 'cuda-reduction/softmax' = 50 }",
     );
-    instructor.run("class starter hw.toml --out out", 2).has("Assign cuda-reduction/shuffle too");
+    instructor
+        .run("class starter hw.toml --out out", 2)
+        .has("Assign cuda-reduction/shuffle too");
     assert!(!instructor.root.join("out").exists());
 }
 
@@ -181,7 +246,10 @@ fn what_an_instructor_keeps_in_a_clone_stays_there() {
         return;
     }
     let clone = Sandbox::course();
-    clone.write("exercises/tests/hidden/extra.rs", "#[test]\nfn zebra_test() {}\n");
+    clone.write(
+        "exercises/tests/hidden/extra.rs",
+        "#[test]\nfn zebra_test() {}\n",
+    );
     clone.write("exercises/tests/hidden/data/inputs.txt", "zebra inputs");
     clone.write("chapters/01-sums/notes.md", "zebra notes");
     clone.write("book/src/staff/exam.md", "# Exam\n\nzebra questions");
@@ -199,7 +267,13 @@ fn what_an_instructor_keeps_in_a_clone_stays_there() {
     student(&clone, "out").run("book --out ../served", 0);
 
     let everything = everything(&clone.root.join("out"));
-    for secret in ["zebratest", "zebrainputs", "zebranotes", "zebraquestions", "sumcheckeddiv"] {
+    for secret in [
+        "zebratest",
+        "zebrainputs",
+        "zebranotes",
+        "zebraquestions",
+        "sumcheckeddiv",
+    ] {
         assert!(!everything.contains(secret), "{secret} is handed out");
     }
     for book in ["book", "served"] {

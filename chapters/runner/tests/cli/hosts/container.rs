@@ -30,7 +30,9 @@ pub fn hide_sandboxes(command: &mut Command, sandbox: &Sandbox) {
         }
         path.push(links.clone());
     }
-    command.env("PATH", env::join_paths(path).unwrap()).env_remove("MINITORCH_SANDBOX");
+    command
+        .env("PATH", env::join_paths(path).unwrap())
+        .env_remove("MINITORCH_SANDBOX");
 
     let calls = [(libc::SYS_landlock_create_ruleset, Vec::new())].into();
     let absent = SeccompAction::Errno(libc::ENOSYS as u32);
@@ -57,7 +59,11 @@ impl MemoryLimit {
 
     fn try_new(mib: u64) -> Option<Self> {
         let groups = fs::read_to_string("/proc/self/cgroup").ok()?;
-        let own = |kind| groups.lines().find_map(|line| Some(line.split_once(kind)?.1));
+        let own = |kind| {
+            groups
+                .lines()
+                .find_map(|line| Some(line.split_once(kind)?.1))
+        };
         let (folder, file) = match own(":memory:/") {
             Some(group) => (format!("memory/{group}"), "memory.limit_in_bytes"),
             None => (own("0::/")?.to_owned(), "memory.max"),

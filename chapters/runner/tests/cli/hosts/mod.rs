@@ -52,8 +52,14 @@ fn with_no_sandbox_nothing_is_graded_unless_the_instructor_says_so() {
         command.env("MINITORCH_CACHE", sandbox.root.join("cache"));
         Said::by(command.env("MINITORCH_SANDBOX", setting), status)
     };
-    grade("", 2).has("no sandbox").has("Linux 5.19").has("Ubuntu 22.04").lacks("=limits");
-    grade("landlock,bubblewrap", 2).has("does not offer").has("apt install bubblewrap");
+    grade("", 2)
+        .has("no sandbox")
+        .has("Linux 5.19")
+        .has("Ubuntu 22.04")
+        .lacks("=limits");
+    grade("landlock,bubblewrap", 2)
+        .has("does not offer")
+        .has("apt install bubblewrap");
     grade("none", 2).has("MINITORCH_SANDBOX is `none`");
     assert!(!sandbox.root.join("cache").exists());
 
@@ -78,7 +84,9 @@ fn a_learner_needs_no_sandbox() {
 
 #[test]
 fn tests_that_would_run_together_share_a_containers_memory() {
-    let Some(limit) = MemoryLimit::new(768) else { return };
+    let Some(limit) = MemoryLimit::new(768) else {
+        return;
+    };
     let workspace = Sandbox::workspace("--solved");
     workspace.edit(SUMS, "a + b", HOG);
     let mut check = workspace.command("check 1");
@@ -94,8 +102,11 @@ fn a_checkout_for_windows_has_the_same_bytes() {
     let sandbox = Sandbox::empty();
     let attributes = concat!(env!("CARGO_MANIFEST_DIR"), "/../../.gitattributes");
     fs::copy(attributes, sandbox.root.join(".gitattributes")).unwrap();
-    let files =
-        [("run_autograder", "a\nb\n"), ("starter.cu", "a\nb\n"), ("weights.bin", "a\r\nb\n")];
+    let files = [
+        ("run_autograder", "a\nb\n"),
+        ("starter.cu", "a\nb\n"),
+        ("weights.bin", "a\r\nb\n"),
+    ];
     for (name, text) in files {
         sandbox.write(name, text);
     }

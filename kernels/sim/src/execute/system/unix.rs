@@ -53,10 +53,16 @@ impl Fiber {
     /// nothing that needs dropping when it suspends. It keeps above [`stack_floor`](Self::stack_floor).
     pub unsafe fn new(body: impl FnOnce()) -> Self {
         catch_crashes();
-        let spare = SPARE_STACKS.try_with(|stacks| stacks.borrow_mut().pop()).ok().flatten();
+        let spare = SPARE_STACKS
+            .try_with(|stacks| stacks.borrow_mut().pop())
+            .ok()
+            .flatten();
         let stack = spare.unwrap_or_else(|| {
             let memory = Box::new_uninit_slice(STACK_BYTES);
-            Stack { stagger: memory.as_ptr().addr() / STACK_BYTES % 61 * 64, memory }
+            Stack {
+                stagger: memory.as_ptr().addr() / STACK_BYTES % 61 * 64,
+                memory,
+            }
         });
         let stack_floor = (stack.memory.as_ptr().addr() + STACK_BYTES / 2) as u64;
         let start = |yielder: &Yielder<(), ()>, ()| {
@@ -65,7 +71,10 @@ impl Fiber {
         };
         // SAFETY: the caller vouches for the lifetime of `body`.
         let coroutine = Some(unsafe { Coroutine::with_stack_unchecked(stack, start) });
-        Self { coroutine, stack_floor }
+        Self {
+            coroutine,
+            stack_floor,
+        }
     }
 
     /// The lowest address that its stack pointer may reach.
@@ -137,14 +146,19 @@ fn catch_crashes() {
 }
 
 unsafe extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
-    let index = SIGNALS.iter().position(|&(number, _)| number == signal).unwrap_or(0);
+    let index = SIGNALS
+        .iter()
+        .position(|&(number, _)| number == signal)
+        .unwrap_or(0);
     if !RUNNING.get().is_null() {
         CRASH.set(Some(SIGNALS[index].1));
         // SAFETY: a fiber is running. This leaves the handler for good, as `siglongjmp` would.
         unsafe { suspend() };
     }
     // Not a kernel's crash: do whatever would have happened without us.
-    let Some(earlier) = EARLIER.get().map(|all| &all[index]) else { return };
+    let Some(earlier) = EARLIER.get().map(|all| &all[index]) else {
+        return;
+    };
     // SAFETY: `earlier` came from the system, and its flags say which type its handler has.
     unsafe {
         if earlier.sa_flags & libc::SA_SIGINFO != 0 && earlier.sa_sigaction > libc::SIG_IGN {

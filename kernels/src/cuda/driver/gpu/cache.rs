@@ -15,7 +15,9 @@ const MAGIC: &[u8] = b"minitorch cubin 1\n";
 
 /// Returns the code that was stored under `key`, or else compiles and stores it.
 pub fn get_or_compile(key: impl Hash, compile: impl FnOnce() -> Result<Cubin>) -> Result<Cubin> {
-    let Some(folder) = folder() else { return compile() };
+    let Some(folder) = folder() else {
+        return compile();
+    };
     let path = folder.join(format!("{:016x}", hash(key)));
     if let Some(cubin) = fs::read(&path).ok().and_then(|file| decode(&file)) {
         return Ok(cubin);
@@ -26,9 +28,17 @@ pub fn get_or_compile(key: impl Hash, compile: impl FnOnce() -> Result<Cubin>) -
 }
 
 fn folder() -> Option<PathBuf> {
-    let chosen = |name| env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
+    let chosen = |name| {
+        env::var_os(name)
+            .filter(|path| !path.is_empty())
+            .map(PathBuf::from)
+    };
     let caches = || chosen("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
-    Some(chosen("MINITORCH_CACHE").or_else(|| Some(caches()?.join("minitorch")))?.join("cubin"))
+    Some(
+        chosen("MINITORCH_CACHE")
+            .or_else(|| Some(caches()?.join("minitorch")))?
+            .join("cubin"),
+    )
 }
 
 fn hash(value: impl Hash) -> u64 {
@@ -39,13 +49,22 @@ fn decode(file: &[u8]) -> Option<Cubin> {
     let (checksum, body) = file.strip_prefix(MAGIC)?.split_first_chunk()?;
     let symbol = CStr::from_bytes_until_nul(body).ok()?;
     let image = body[symbol.count_bytes() + 1..].to_vec();
-    (*checksum == hash(body).to_le_bytes()).then(|| Cubin { symbol: symbol.to_owned(), image })
+    (*checksum == hash(body).to_le_bytes()).then(|| Cubin {
+        symbol: symbol.to_owned(),
+        image,
+    })
 }
 
 fn store(path: &Path, cubin: &Cubin) -> io::Result<()> {
     let body = [cubin.symbol.as_bytes_with_nul(), &cubin.image].concat();
     // Written aside and then renamed, so that no reader sees half a file.
-    let aside = path.with_extension(format!("{:x}", hash((process::id(), thread::current().id()))));
-    fs::write(&aside, [MAGIC, &hash(&body[..]).to_le_bytes(), &body].concat())?;
+    let aside = path.with_extension(format!(
+        "{:x}",
+        hash((process::id(), thread::current().id()))
+    ));
+    fs::write(
+        &aside,
+        [MAGIC, &hash(&body[..]).to_le_bytes(), &body].concat(),
+    )?;
     fs::rename(aside, path)
 }

@@ -14,8 +14,11 @@ use crate::{Result, bail};
 /// Returns the properties of each GPU, creating no context. The driver has been started.
 pub fn list_devices() -> Result<Vec<Properties>> {
     let mut count = 0;
-    // SAFETY: it writes one number.
-    check(unsafe { sys::cuDeviceGetCount(&mut count) }, "counting devices")?;
+    check(
+        // SAFETY: it writes one number.
+        unsafe { sys::cuDeviceGetCount(&mut count) },
+        "counting devices",
+    )?;
     (0..count.min(MAX_DEVICES as i32)).map(describe).collect()
 }
 
@@ -26,7 +29,10 @@ fn describe(ordinal: i32) -> Result<Properties> {
     unsafe {
         check(sys::cuDeviceGet(&mut device, ordinal), doing)?;
         check(sys::cuDeviceTotalMem_v2(&mut memory, device), doing)?;
-        check(sys::cuDeviceGetName(name.as_mut_ptr().cast(), 255, device), doing)?;
+        check(
+            sys::cuDeviceGetName(name.as_mut_ptr().cast(), 255, device),
+            doing,
+        )?;
     }
     let attribute = |attribute| {
         let mut value = 0;
@@ -35,7 +41,10 @@ fn describe(ordinal: i32) -> Result<Properties> {
         check(status, doing).map(|()| value as u32)
     };
     Ok(Properties {
-        name: CStr::from_bytes_until_nul(&name).unwrap_or_default().to_string_lossy().into(),
+        name: CStr::from_bytes_until_nul(&name)
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into(),
         capability: (
             attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?,
             attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?,
@@ -60,8 +69,11 @@ impl Context {
             [const { OnceLock::new() }; MAX_DEVICES];
         let context = CONTEXTS[device].get_or_init(|| Self::create(device as i32));
         let context = context.as_ref().map_err(Clone::clone)?;
-        // SAFETY: the context is never released.
-        check(unsafe { sys::cuCtxSetCurrent(context.raw as _) }, "switching device")?;
+        check(
+            // SAFETY: the context is never released.
+            unsafe { sys::cuCtxSetCurrent(context.raw as _) },
+            "switching device",
+        )?;
         Ok(context)
     }
 
@@ -76,15 +88,24 @@ impl Context {
             check(sys::cuDeviceGet(&mut device, ordinal), doing)?;
             check(sys::cuDevicePrimaryCtxRetain(&mut raw, device), doing)?;
             check(sys::cuDeviceGetDefaultMemPool(&mut pool, device), doing)?;
-            check(sys::cuMemPoolSetAttribute(pool, threshold, (&raw mut kept).cast()), doing)?;
+            check(
+                sys::cuMemPoolSetAttribute(pool, threshold, (&raw mut kept).cast()),
+                doing,
+            )?;
         }
-        Ok(Self { raw: raw as usize, pool: pool as usize })
+        Ok(Self {
+            raw: raw as usize,
+            pool: pool as usize,
+        })
     }
 
     /// Returns the pool's free memory to the system.
     pub fn trim(&self) -> Result<()> {
         // SAFETY: trimming releases only memory that is free.
-        check(unsafe { sys::cuMemPoolTrimTo(self.pool as _, 0) }, "releasing memory")
+        check(
+            unsafe { sys::cuMemPoolTrimTo(self.pool as _, 0) },
+            "releasing memory",
+        )
     }
 
     /// Allocates from the pool. If memory is short, empties the pool and tries once more, unless a
@@ -105,8 +126,11 @@ impl Context {
             check(unsafe { sys::cuCtxSynchronize() }, doing)?;
             self.trim()?;
         }
-        // SAFETY: it writes two sizes.
-        check(unsafe { sys::cuMemGetInfo_v2(&mut free, &mut total) }, doing)?;
+        check(
+            // SAFETY: it writes two sizes.
+            unsafe { sys::cuMemGetInfo_v2(&mut free, &mut total) },
+            doing,
+        )?;
         let [wanted, free, total] = [nbytes, free, total].map(|bytes| bytes.div_ceil(1 << 20));
         bail!(
             OutOfMemory,

@@ -86,9 +86,9 @@ impl CublasGemm {
         unsafe {
             match self.count {
                 1 => single(h, ta, tb, m, n, k, one, a, lda, b, ldb, beta, c, ldc),
-                count => {
-                    batch(h, ta, tb, m, n, k, one, a, lda, sa, b, ldb, sb, beta, c, ldc, sc, count)
-                }
+                count => batch(
+                    h, ta, tb, m, n, k, one, a, lda, sa, b, ldb, sb, beta, c, ldc, sc, count,
+                ),
             }
         }
     }
@@ -150,7 +150,8 @@ impl Cublas {
         // SAFETY: `create` writes a cuBLAS handle, and the caller vouches for the memory.
         unsafe {
             let set = |handle| self.handles.check((self.set_workspace)(handle, at, nbytes));
-            self.handles.with(stream, |handle| (self.create)(handle), set)
+            self.handles
+                .with(stream, |handle| (self.create)(handle), set)
         }
     }
 

@@ -14,7 +14,10 @@ pub fn begin_capture(stream: StreamId) -> Result<()> {
     // The stricter modes forbid allocating and loading code meanwhile, even on other streams.
     let mode = sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED;
     // SAFETY: the stream is this context's.
-    check(unsafe { sys::cuStreamBeginCapture_v2(stream.raw as _, mode) }, "starting a capture")
+    check(
+        unsafe { sys::cuStreamBeginCapture_v2(stream.raw as _, mode) },
+        "starting a capture",
+    )
 }
 
 pub fn end_capture(stream: StreamId) -> Result<GraphId> {
@@ -23,12 +26,18 @@ pub fn end_capture(stream: StreamId) -> Result<GraphId> {
     // SAFETY: the stream is this context's, and each call writes one handle or takes one just
     // written. An executable graph does not need its description.
     unsafe {
-        check(sys::cuStreamEndCapture(stream.raw as _, &mut description), "ending a capture")?;
+        check(
+            sys::cuStreamEndCapture(stream.raw as _, &mut description),
+            "ending a capture",
+        )?;
         let status = sys::cuGraphInstantiateWithFlags(&mut executable, description, 0);
         sys::cuGraphDestroy(description);
         check(status, "preparing a graph")?;
     }
-    Ok(GraphId { device: stream.device, raw: executable as u64 })
+    Ok(GraphId {
+        device: stream.device,
+        raw: executable as u64,
+    })
 }
 
 /// # Safety
@@ -37,7 +46,10 @@ pub fn end_capture(stream: StreamId) -> Result<GraphId> {
 pub unsafe fn launch(stream: StreamId, graph: GraphId) -> Result<()> {
     Context::enter(stream.device)?;
     // SAFETY: the handles are this context's, and the caller vouches for the memory.
-    check(unsafe { sys::cuGraphLaunch(graph.raw as _, stream.raw as _) }, "launching a graph")
+    check(
+        unsafe { sys::cuGraphLaunch(graph.raw as _, stream.raw as _) },
+        "launching a graph",
+    )
 }
 
 pub fn destroy(graph: GraphId) {

@@ -26,7 +26,11 @@ impl Handles {
         library: &'static str,
         set_stream: unsafe extern "C" fn(Handle, *mut c_void) -> c_int,
     ) -> Self {
-        Self { library, set_stream, by_stream: Mutex::default() }
+        Self {
+            library,
+            set_stream,
+            by_stream: Mutex::default(),
+        }
     }
 
     /// Calls `work` with the handle of `stream`, which no other thread uses meanwhile.

@@ -2,7 +2,10 @@
 
 mod cache;
 mod context;
-#[cfg_attr(not(feature = "cuda-gemm"), expect(dead_code, reason = "chapter 13 calls it"))]
+#[cfg_attr(
+    not(feature = "cuda-gemm"),
+    expect(dead_code, reason = "chapter 13 calls it")
+)]
 mod cublas;
 mod curand;
 mod graph;
@@ -49,7 +52,11 @@ struct Gpu {
 pub fn open() -> Result<Box<dyn Driver>> {
     // SAFETY: this only tries to load NVIDIA's library. cudarc would panic without it.
     let is_installed = unsafe { sys::is_culib_present() };
-    ensure!(is_installed, Runtime, "CUDA is not available: no NVIDIA driver.\n{NO_GPU_ADVICE}");
+    ensure!(
+        is_installed,
+        Runtime,
+        "CUDA is not available: no NVIDIA driver.\n{NO_GPU_ADVICE}"
+    );
     let mut version = 0;
     // SAFETY: the library is there, and every version has these two functions.
     unsafe {
@@ -64,9 +71,19 @@ pub fn open() -> Result<Box<dyn Driver>> {
          Update it, or set MINITORCH_CUDA=sim."
     );
     let devices = context::list_devices()?;
-    ensure!(!devices.is_empty(), Runtime, "CUDA is not available: no GPU.\n{NO_GPU_ADVICE}");
+    ensure!(
+        !devices.is_empty(),
+        Runtime,
+        "CUDA is not available: no GPU.\n{NO_GPU_ADVICE}"
+    );
     let (nvrtc, cublas, curand) = Default::default();
-    Ok(Box::new(Gpu { cuda_major, devices, nvrtc, cublas, curand }))
+    Ok(Box::new(Gpu {
+        cuda_major,
+        devices,
+        nvrtc,
+        cublas,
+        curand,
+    }))
 }
 
 // Each call first enters its device's context. The handles that it then passes on are ones that
@@ -83,7 +100,10 @@ impl Driver for Gpu {
     unsafe fn free(&self, stream: StreamId, pointer: DevicePointer) -> Result<()> {
         Context::enter(stream.device)?;
         // SAFETY: our handle, and the caller vouches for the pointer.
-        check(unsafe { sys::cuMemFreeAsync(pointer, stream.raw as _) }, "freeing memory")
+        check(
+            unsafe { sys::cuMemFreeAsync(pointer, stream.raw as _) },
+            "freeing memory",
+        )
     }
 
     unsafe fn copy_to_device(
@@ -96,11 +116,18 @@ impl Driver for Gpu {
         // The driver is done with ordinary memory when it returns, but `from` may be pinned, and
         // then it reads later. Copying a little is much quicker than waiting for the stream.
         let ordinary = (from.len() <= SMALL_COPY).then(|| from.to_vec());
-        let (host, nbytes) = (ordinary.as_deref().unwrap_or(from).as_ptr().cast(), from.len());
+        let (host, nbytes) = (
+            ordinary.as_deref().unwrap_or(from).as_ptr().cast(),
+            from.len(),
+        );
         // SAFETY: the caller vouches for `to`, and the host's bytes live until they have been read.
         let status = unsafe { sys::cuMemcpyHtoDAsync_v2(to, host, nbytes, stream.raw as _) };
         check(status, "copying to the device")?;
-        if ordinary.is_some() { Ok(()) } else { self.synchronize_stream(stream) }
+        if ordinary.is_some() {
+            Ok(())
+        } else {
+            self.synchronize_stream(stream)
+        }
     }
 
     unsafe fn copy_to_host(
@@ -119,16 +146,28 @@ impl Driver for Gpu {
 
     fn create_stream(&self, device: usize) -> Result<StreamId> {
         Context::enter(device)?;
-        let (mut raw, flags) = (null_mut(), sys::CUstream_flags::CU_STREAM_NON_BLOCKING as u32);
-        // SAFETY: it writes one handle.
-        check(unsafe { sys::cuStreamCreate(&mut raw, flags) }, "creating a stream")?;
-        Ok(StreamId { device, raw: raw as u64 })
+        let (mut raw, flags) = (
+            null_mut(),
+            sys::CUstream_flags::CU_STREAM_NON_BLOCKING as u32,
+        );
+        check(
+            // SAFETY: it writes one handle.
+            unsafe { sys::cuStreamCreate(&mut raw, flags) },
+            "creating a stream",
+        )?;
+        Ok(StreamId {
+            device,
+            raw: raw as u64,
+        })
     }
 
     fn synchronize_stream(&self, stream: StreamId) -> Result<()> {
         Context::enter(stream.device)?;
         // SAFETY: our handle.
-        check(unsafe { sys::cuStreamSynchronize(stream.raw as _) }, "waiting for a stream")
+        check(
+            unsafe { sys::cuStreamSynchronize(stream.raw as _) },
+            "waiting for a stream",
+        )
     }
 
     fn synchronize_device(&self, device: usize) -> Result<()> {
@@ -143,9 +182,15 @@ impl Driver for Gpu {
         // SAFETY: the first call writes one handle, and the second takes our handles.
         unsafe {
             check(sys::cuEventCreate(&mut raw, 0), "creating an event")?;
-            check(sys::cuEventRecord(raw, stream.raw as _), "recording an event")?;
+            check(
+                sys::cuEventRecord(raw, stream.raw as _),
+                "recording an event",
+            )?;
         }
-        Ok(EventId { device: stream.device, raw: raw as u64 })
+        Ok(EventId {
+            device: stream.device,
+            raw: raw as u64,
+        })
     }
 
     fn wait_event(&self, stream: StreamId, event: EventId) -> Result<()> {
@@ -158,7 +203,10 @@ impl Driver for Gpu {
     fn synchronize_event(&self, event: EventId) -> Result<()> {
         Context::enter(event.device)?;
         // SAFETY: our handle.
-        check(unsafe { sys::cuEventSynchronize(event.raw as _) }, "waiting for an event")
+        check(
+            unsafe { sys::cuEventSynchronize(event.raw as _) },
+            "waiting for an event",
+        )
     }
 
     fn elapsed(&self, start: EventId, end: EventId) -> Result<Duration> {
@@ -188,7 +236,10 @@ impl Driver for Gpu {
         let (mut module, mut function) = (null_mut(), null_mut());
         // SAFETY: the image is a whole CUBIN from NVRTC, and each call writes one handle.
         unsafe {
-            check(sys::cuModuleLoadData(&mut module, cubin.image.as_ptr().cast()), "loading code")?;
+            check(
+                sys::cuModuleLoadData(&mut module, cubin.image.as_ptr().cast()),
+                "loading code",
+            )?;
             let status = sys::cuModuleGetFunction(&mut function, module, cubin.symbol.as_ptr());
             check(status, "finding a kernel")?;
         }
@@ -203,7 +254,11 @@ impl Driver for Gpu {
         arguments: &[&[u8]],
     ) -> Result<()> {
         Context::enter(stream.device)?;
-        let Grid { blocks: [x, y, z], threads: [tx, ty, tz], shared_bytes: shared } = grid;
+        let Grid {
+            blocks: [x, y, z],
+            threads: [tx, ty, tz],
+            shared_bytes: shared,
+        } = grid;
         let mut pointers: SmallVec<[*mut c_void; 12]> =
             arguments.iter().map(|bytes| bytes.as_ptr() as _).collect();
         let (function, stream, pointers) =
@@ -216,7 +271,19 @@ impl Driver for Gpu {
         }
         // SAFETY: our handles. The caller vouches for the arguments, which are only read.
         let status = unsafe {
-            sys::cuLaunchKernel(function, x, y, z, tx, ty, tz, shared, stream, pointers, null_mut())
+            sys::cuLaunchKernel(
+                function,
+                x,
+                y,
+                z,
+                tx,
+                ty,
+                tz,
+                shared,
+                stream,
+                pointers,
+                null_mut(),
+            )
         };
         status::check_launch(status, grid)
     }
@@ -243,7 +310,9 @@ impl Driver for Gpu {
     }
 
     fn cublas(&self) -> Option<&Cublas> {
-        self.cublas.get_or_init(|| Cublas::load(self.cuda_major)).as_ref()
+        self.cublas
+            .get_or_init(|| Cublas::load(self.cuda_major))
+            .as_ref()
     }
 
     fn curand(&self) -> Option<&Curand> {

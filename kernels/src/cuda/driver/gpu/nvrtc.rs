@@ -39,7 +39,10 @@ pub struct Nvrtc {
 impl Nvrtc {
     /// Loads the newest NVRTC whose code a driver for CUDA `cuda_major` can run.
     pub fn load(cuda_major: u32) -> Result<Self> {
-        match Library::find("nvrtc", (12..=cuda_major).rev()).as_ref().and_then(Self::bind) {
+        match Library::find("nvrtc", (12..=cuda_major).rev())
+            .as_ref()
+            .and_then(Self::bind)
+        {
             Some(nvrtc) => Ok(nvrtc),
             None => bail!(
                 NotImplemented,
@@ -65,7 +68,10 @@ impl Nvrtc {
                     from.function("nvrtcGetProgramLogSize")?,
                     from.function("nvrtcGetProgramLog")?,
                 ),
-                cubin: (from.function("nvrtcGetCUBINSize")?, from.function("nvrtcGetCUBIN")?),
+                cubin: (
+                    from.function("nvrtcGetCUBINSize")?,
+                    from.function("nvrtcGetCUBIN")?,
+                ),
             })
         }
     }
@@ -95,7 +101,11 @@ impl Nvrtc {
         // The `a` unlocks instructions that later cards lack, such as `wgmma`.
         let ((major, minor), suffix) = (capability, if capability == (9, 0) { "a" } else { "" });
         let target = c_string(&format!("--gpu-architecture=sm_{major}{minor}{suffix}"))?;
-        let options: Vec<_> = OPTIONS.into_iter().chain([&*target]).map(CStr::as_ptr).collect();
+        let options: Vec<_> = OPTIONS
+            .into_iter()
+            .chain([&*target])
+            .map(CStr::as_ptr)
+            .collect();
         let (text, file, kernel) = (c_string(source.text)?, c_string(path)?, c_string(entry)?);
 
         let (mut program, mut symbol) = (null_mut(), null());
@@ -103,9 +113,19 @@ impl Nvrtc {
         // given. `symbol` points into the program, and is copied before that is destroyed.
         unsafe {
             let (count, texts, names) = (names.len() as _, text_list.as_ptr(), name_list.as_ptr());
-            let status =
-                (self.create)(&mut program, text.as_ptr(), file.as_ptr(), count, texts, names);
-            ensure!(status == 0, Runtime, "NVRTC could not take {path} (status {status}).");
+            let status = (self.create)(
+                &mut program,
+                text.as_ptr(),
+                file.as_ptr(),
+                count,
+                texts,
+                names,
+            );
+            ensure!(
+                status == 0,
+                Runtime,
+                "NVRTC could not take {path} (status {status})."
+            );
             let compiled = (self.add_name)(program, kernel.as_ptr()) == 0
                 && (self.compile)(program, options.len() as _, options.as_ptr()) == 0
                 && (self.lowered_name)(program, kernel.as_ptr(), &mut symbol) == 0;
@@ -137,6 +157,10 @@ unsafe fn fetch(program: Program, (get_size, get_bytes): (GetSize, GetBytes)) ->
             return Vec::new();
         }
         let mut bytes = vec![0; size];
-        if get_bytes(program, bytes.as_mut_ptr()) == 0 { bytes } else { Vec::new() }
+        if get_bytes(program, bytes.as_mut_ptr()) == 0 {
+            bytes
+        } else {
+            Vec::new()
+        }
     }
 }

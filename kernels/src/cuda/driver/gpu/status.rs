@@ -14,13 +14,20 @@ pub const NO_GPU_ADVICE: &str = "Check that `nvidia-smi` lists a GPU, or set MIN
 /// Fails unless the call that was `doing` something succeeded.
 #[inline]
 pub fn check(status: CUresult, doing: &str) -> Result<()> {
-    if status == CUDA_SUCCESS { Ok(()) } else { Err(explain(status, doing)) }
+    if status == CUDA_SUCCESS {
+        Ok(())
+    } else {
+        Err(explain(status, doing))
+    }
 }
 
 /// Fails unless a kernel was queued. That says nothing of how it will run.
 #[inline]
 pub fn check_launch(status: CUresult, grid: Grid) -> Result<()> {
-    if matches!(status, CUDA_ERROR_INVALID_VALUE | CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES) {
+    if matches!(
+        status,
+        CUDA_ERROR_INVALID_VALUE | CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES
+    ) {
         bail!(
             Runtime,
             "the GPU refused to launch {grid:?} ({status:?}).\nA block can have 1024 threads, \
@@ -44,8 +51,17 @@ fn explain(status: CUresult, doing: &str) -> Error {
         _ => NO_GPU_ADVICE,
     };
     let is_memory = status == CUDA_ERROR_OUT_OF_MEMORY;
-    let kind = if is_memory { ErrorKind::OutOfMemory } else { ErrorKind::Runtime };
+    let kind = if is_memory {
+        ErrorKind::OutOfMemory
+    } else {
+        ErrorKind::Runtime
+    };
     let error = DriverError(status);
-    let what = error.error_string().map_or("unknown error".into(), CStr::to_string_lossy);
-    Error::new(kind, format!("CUDA failed while {doing}: {what} ({status:?}).\n{advice}"))
+    let what = error
+        .error_string()
+        .map_or("unknown error".into(), CStr::to_string_lossy);
+    Error::new(
+        kind,
+        format!("CUDA failed while {doing}: {what} ({status:?}).\n{advice}"),
+    )
 }
