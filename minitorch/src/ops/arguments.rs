@@ -79,6 +79,13 @@ impl TensorOrNumber for &Tensor {
     }
 }
 
+/// The outcome of an earlier step, so that a formula needs one `?` at its end.
+impl TensorOrNumber for Result<Tensor> {
+    fn to_tensor(&self) -> Result<Cow<'_, Tensor>> {
+        self.as_ref().map(Cow::Borrowed).map_err(Clone::clone)
+    }
+}
+
 /// A number, or `None`.
 pub trait OptionalScalar {
     /// Converts.

@@ -1,4 +1,4 @@
-//! The way in: a method of `Tensor` for each operator, and Rust's arithmetic signs.
+//! The way in: a method of `Tensor` for each operator.
 
 #![allow(clippy::too_many_arguments, reason = "the arguments are PyTorch's")]
 
@@ -15,28 +15,10 @@ fn call<R: Returns>(index: usize, args: &[Value]) -> Result<R> {
     let operator = &operators().builtins[index];
     match R::from_outputs(operator.call(args)?) {
         Some(result) => Ok(result),
-        None => bail!(Runtime, "a kernel returned too few tensors for {}.", operator.schema()),
-    }
-}
-
-macro_rules! signs {
-    ($($trait:ident $method:ident),+) => {$(
-        impl<Other: TensorOrNumber> std::ops::$trait<Other> for &Tensor {
-            type Output = Result<Tensor>;
-
-            fn $method(self, other: Other) -> Result<Tensor> {
-                Tensor::$method(self, other)
-            }
-        }
-    )+};
-}
-
-signs!(Add add, Sub sub, Mul mul, Div div);
-
-impl std::ops::Neg for &Tensor {
-    type Output = Result<Tensor>;
-
-    fn neg(self) -> Result<Tensor> {
-        Tensor::neg(self)
+        None => bail!(
+            Runtime,
+            "a kernel returned too few tensors for {}.",
+            operator.schema()
+        ),
     }
 }

@@ -5,6 +5,7 @@
 //! device supplies only the last step, a function that computes, and `registry.rs` joins the two.
 
 mod arguments;
+mod arithmetic;
 pub(crate) mod convert;
 pub(crate) mod create;
 mod methods;
