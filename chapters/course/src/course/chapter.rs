@@ -57,6 +57,9 @@ pub struct Exercise {
     /// The functions and modules that would do its work for it, and that graded code may not use.
     #[serde(default)]
     pub barred: Vec<String>,
+    /// Why an answer to an earlier edition no longer fits, oldest reason first. The list only grows.
+    #[serde(default)]
+    pub changes: Vec<String>,
     #[serde(skip)]
     pub role: Role,
     /// The region's code as it is handed out.
