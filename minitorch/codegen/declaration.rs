@@ -9,6 +9,8 @@ pub enum Type {
     Scalar,
     Int,
     Ints,
+    /// An array of booleans, with its Rust name.
+    Bools(&'static str),
     /// One that Rust callers pass as it is, with its Rust name.
     Plain(&'static str),
 }
@@ -40,6 +42,7 @@ pub struct Declaration {
     /// The Rust type of the result.
     pub returns: &'static str,
     pub variant: Variant,
+    pub is_rust_method: bool,
     pub is_python_function: bool,
     pub is_python_method: bool,
 }
@@ -71,15 +74,19 @@ fn parse_entry(line: &str, doc: String) -> Result<Vec<Declaration>, String> {
     let (list, results) = rest.split_once(") -> ").ok_or(FORM)?;
     let returns = match (results.trim(), results.matches("Tensor").count()) {
         (results, 1) if results.ends_with("[]") => "Vec<Tensor>",
+        ("()", _) => "()",
+        ("bool", _) => "bool",
+        ("int" | "SymInt", _) => "i64",
         (_, 1) => "Tensor",
         (_, 2) => "(Tensor, Tensor)",
-        _ => return Err("expected one tensor, two, or a list as the result".to_owned()),
+        (_, 3) => "(Tensor, Tensor, Tensor)",
+        (_, 4) => "(Tensor, Tensor, Tensor, Tensor)",
+        _ => return Err("expected up to four tensors, a list, `bool` or `int`".to_owned()),
     };
     let name = full_name.split('.').next().unwrap_or(full_name);
-    let arguments = list
-        .split(',')
+    let arguments = split_arguments(list)
         .map(str::trim)
-        .filter(|&text| text != "*")
+        .filter(|&text| text != "*" && !text.is_empty())
         .map(parse_argument);
     let mut declared = Declaration {
         doc,
@@ -88,6 +95,7 @@ fn parse_entry(line: &str, doc: String) -> Result<Vec<Declaration>, String> {
         arguments: arguments.collect::<Result<_, _>>()?,
         returns,
         variant: Variant::Declared,
+        is_rust_method: true,
         is_python_function: true,
         is_python_method: true,
     };
@@ -105,6 +113,7 @@ fn parse_entry(line: &str, doc: String) -> Result<Vec<Declaration>, String> {
                 declared.is_python_function = tag == "function";
                 declared.is_python_method = tag == "method";
             }
+            ("no_rust", "") => declared.is_rust_method = false,
             ("inplace", "") => {
                 let list = list.replacen("Tensor self", "Tensor(a!) self", 1);
                 let full_name = full_name.replacen(name, &format!("{name}_"), 1);
@@ -143,7 +152,17 @@ fn parse_entry(line: &str, doc: String) -> Result<Vec<Declaration>, String> {
     Ok(declarations)
 }
 
+/// Splits at each comma that is outside a default's brackets.
+fn split_arguments(list: &str) -> impl Iterator<Item = &str> {
+    let mut is_in_brackets = false;
+    list.split(move |c| {
+        is_in_brackets = c == '[' || (is_in_brackets && c != ']');
+        c == ',' && !is_in_brackets
+    })
+}
+
 fn parse_argument(text: &str) -> Result<Argument, String> {
+    let text = text.replace(" -> *", "");
     let (ty, rest) = text
         .split_once(' ')
         .ok_or(format!("expected `Type name`, not `{text}`"))?;
@@ -152,11 +171,14 @@ fn parse_argument(text: &str) -> Result<Argument, String> {
         .map_or((rest, None), |(n, d)| (n, Some(d)));
     let optional = ty.ends_with('?');
     let ty = match ty.trim_end_matches('?') {
-        "Tensor" | "Tensor(a)" | "Tensor(a!)" => Type::Tensor,
+        list if list.starts_with("Tensor") && list.ends_with("[]") => Type::Plain("&[Tensor]"),
+        one if one == "Tensor" || one.starts_with("Tensor(") => Type::Tensor,
+        "bool[2]" => Type::Bools("[bool; 2]"),
+        "bool[3]" => Type::Bools("[bool; 3]"),
+        "bool[4]" => Type::Bools("[bool; 4]"),
         "Scalar" => Type::Scalar,
         "int" | "SymInt" => Type::Int,
         list if list.starts_with("int[") || list.starts_with("SymInt[") => Type::Ints,
-        "Tensor[]" => Type::Plain("&[Tensor]"),
         "float" => Type::Plain("f64"),
         "bool" => Type::Plain("bool"),
         "str" => Type::Plain("&str"),
@@ -169,8 +191,10 @@ fn parse_argument(text: &str) -> Result<Argument, String> {
             ));
         }
     };
+    // Only a single tensor can be the `self` of a method.
+    let is_list_named_self = name == "self" && ty != Type::Tensor;
     Ok(Argument {
-        name: name.to_owned(),
+        name: if is_list_named_self { "input" } else { name }.to_owned(),
         ty,
         optional,
         default: default.map(str::to_owned),

@@ -86,6 +86,9 @@ pub fn entries(declarations: &[Declaration]) -> String {
 pub fn methods(declarations: &[Declaration]) -> String {
     let mut code = String::from("impl Tensor {");
     for (index, declaration) in declarations.iter().enumerate() {
+        if !declaration.is_rust_method {
+            continue;
+        }
         code += &method(index, declaration, false);
         if declaration
             .arguments
@@ -157,7 +160,7 @@ fn kernel_type(argument: &Argument) -> String {
         Type::Scalar => "Scalar",
         Type::Int => "i64",
         Type::Ints => "&[i64]",
-        Type::Plain(name) => name,
+        Type::Bools(name) | Type::Plain(name) => name,
     };
     if argument.optional {
         format!("Option<{ty}>")
@@ -179,7 +182,7 @@ fn parameter(argument: &Argument) -> String {
         Type::Scalar => "impl Into<Scalar>".to_owned(),
         Type::Int => "impl Int".to_owned(),
         Type::Ints => "impl IntList".to_owned(),
-        Type::Tensor | Type::Plain(_) => kernel_type(argument),
+        Type::Tensor | Type::Bools(_) | Type::Plain(_) => kernel_type(argument),
     };
     format!("r#{}: {ty}", argument.name)
 }
@@ -189,8 +192,14 @@ fn given_value(
         name, ty, optional, ..
     }: &Argument,
 ) -> String {
+    let name = if name == "self" {
+        name.clone()
+    } else {
+        format!("r#{name}")
+    };
     match ty {
         Type::Tensor => format!("Value::from({name})"),
+        Type::Bools(_) => format!("Value::Bools(&{name})"),
         Type::Scalar if *optional => format!("Value::from({name}.to_optional())"),
         _ if *optional => format!("Value::from({name}.into())"),
         Type::TensorOrNumber => format!("Value::Tensor(&*{name}.to_tensor()?)"),
@@ -205,10 +214,16 @@ fn default_value(argument: &Argument) -> String {
     match (argument.ty, argument.default.as_deref().unwrap_or("None")) {
         (_, "None") => "Value::None".to_owned(),
         (_, "contiguous_format") => "Value::from(MemoryFormat::Contiguous)".to_owned(),
+        (_, "long") => "Value::DType(DType::I64)".to_owned(),
+        (_, "Mean") => "Value::Int(1)".to_owned(),
+        (Type::Scalar, truth @ ("True" | "False")) => {
+            format!("Value::Scalar(Scalar::Bool({}))", truth.to_lowercase())
+        }
+        (Type::Plain("&str"), text) => format!("Value::Str({:?})", text.trim_matches(['"', '\''])),
         (Type::Scalar, number) => format!("Value::Scalar(Scalar::from({number}))"),
         (Type::Int, number) => format!("Value::Int({number})"),
         (Type::Ints, numbers) => format!("Value::Ints(&[{}])", numbers.trim_matches(['[', ']'])),
-        (Type::Plain("f64"), number) => format!("Value::Float({number}_f64)"),
+        (Type::Plain("f64"), number) => format!("Value::Float(f64::from({number}))"),
         (Type::Plain("bool"), truth) => format!("Value::Bool({})", truth.to_lowercase()),
         (_, literal) => format!("Value::from({literal})"),
     }

@@ -33,6 +33,7 @@ TYPES = {
     "Device": "Device | str | int",
     "Tensor[]": "Sequence[Tensor]",
     "int[]": "Sequence[int]",
+    "bool[3]": "Sequence[bool]",
 }
 
 
@@ -49,6 +50,8 @@ def result_type(schema: str) -> str:
     declared = re.sub(r"\(a!?\)", "", schema.rpartition(" -> ")[2])
     if declared == "(Tensor values, Tensor indices)":
         return "ValuesAndIndices"
+    if declared == "()":
+        return "None"
     return declared if declared.isalpha() else "tuple[Tensor, ...]"
 
 

@@ -66,7 +66,7 @@ def parse_entry(family: str, line: str) -> Iterator[Operator]:
     name, _, overload = full_name.partition(".")
     tags = [tag.partition("=") for tag in tag_text.split()]
     numbers = tuple(value or "other" for tag, _, value in tags if tag == "numbers")
-    arguments = tuple(parse_argument(text) for text in listed.split(", ") if text != "*")
+    arguments = tuple(parse_argument(text) for text in listed.split(", ") if text not in ("*", ""))
     namespace = "mine" if family == NEW_OP else "aten"
     declared = Operator(family, name, overload, f"{namespace}::{schema}", arguments, numbers)
     yield declared

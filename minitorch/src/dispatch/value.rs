@@ -22,6 +22,8 @@ pub enum Value<'a> {
     Float(f64),
     /// `bool`.
     Bool(bool),
+    /// `bool[3]`, such as a backward operator's `output_mask`.
+    Bools(&'a [bool]),
     /// `str`.
     Str(&'a str),
     /// `ScalarType`.
@@ -67,8 +69,14 @@ macro_rules! values {
 
 values!(
     Tensor: &'a Tensor, Tensors: &'a [Tensor], Scalar: Scalar, Int: i64, Ints: &'a [i64], Float: f64,
-    Bool: bool, Str: &'a str, DType: DType, Device: Device, MemoryFormat: MemoryFormat
+    Bool: bool, Bools: &'a [bool], Str: &'a str, DType: DType, Device: Device, MemoryFormat: MemoryFormat
 );
+
+impl<const N: usize> FromValue<'_> for [bool; N] {
+    fn from_value(value: Value) -> Option<Self> {
+        <&[bool]>::from_value(value)?.try_into().ok()
+    }
+}
 
 impl<'a, T: Into<Value<'a>>> From<Option<T>> for Value<'a> {
     fn from(content: Option<T>) -> Self {

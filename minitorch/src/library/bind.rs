@@ -144,6 +144,7 @@ pub(super) fn convert<'a>(value: Value<'a>, ty: &Type) -> Option<Converted<'a>> 
         }
         (Type::List(item, _), Value::Ints(_)) if is_integer(item) => value,
         (Type::List(item, _), Value::Tensors(_)) if **item == Type::Tensor => value,
+        (Type::List(item, _), Value::Bools(_)) if **item == Type::Bool => value,
         (Type::Float, Value::Int(number)) => Value::Float(number as f64),
         (Type::Scalar, Value::Bool(truth)) => Value::Scalar(Scalar::Bool(truth)),
         (Type::Scalar, Value::Int(number)) => Value::Scalar(Scalar::Int(number)),

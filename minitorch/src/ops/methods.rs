@@ -1,8 +1,12 @@
 //! The way in: a method of `Tensor` for each operator.
 
 #![allow(clippy::too_many_arguments, reason = "the arguments are PyTorch's")]
+#![allow(
+    clippy::useless_conversion,
+    reason = "a default may be written as an integer"
+)]
 
-use super::table::Returns;
+use super::returns::Returns;
 #[allow(unused_imports, reason = "the table decides which are used")]
 use super::{Int, IntList, OptionalScalar, TensorOrNumber};
 use crate::dispatch::Value;

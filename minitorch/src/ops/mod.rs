@@ -11,6 +11,7 @@ pub(crate) mod create;
 mod methods;
 mod pieces;
 mod ranges;
+mod returns;
 #[allow(
     dead_code,
     reason = "every operator is declared from the start, and later chapters use more"

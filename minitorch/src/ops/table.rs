@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use smallvec::smallvec;
-
+use super::returns::Returns;
 use super::variants;
+use crate::Result;
 use crate::dispatch::{Call, Dispatcher, KeySet, Operator, Outputs, Value};
-use crate::{Result, Tensor};
 
 /// What the compiler knows about one entry of `native_functions/`. With it, a kernel whose
 /// arguments differ from the schema does not compile.
@@ -23,42 +22,6 @@ pub trait Signature {
     type Output: Returns;
 
     fn unpack<'a>(args: &[Value<'a>]) -> Result<Self::Args<'a>>;
-}
-
-/// What an operator can return.
-pub trait Returns: Sized {
-    fn into_outputs(self) -> Outputs;
-    fn from_outputs(outputs: Outputs) -> Option<Self>;
-}
-
-impl Returns for Tensor {
-    fn into_outputs(self) -> Outputs {
-        smallvec![self]
-    }
-
-    fn from_outputs(mut outputs: Outputs) -> Option<Self> {
-        outputs.pop()
-    }
-}
-
-impl Returns for (Tensor, Tensor) {
-    fn into_outputs(self) -> Outputs {
-        smallvec![self.0, self.1]
-    }
-
-    fn from_outputs(outputs: Outputs) -> Option<Self> {
-        outputs.into_inner().ok().map(Self::from)
-    }
-}
-
-impl Returns for Vec<Tensor> {
-    fn into_outputs(self) -> Outputs {
-        self.into()
-    }
-
-    fn from_outputs(outputs: Outputs) -> Option<Self> {
-        Some(outputs.into_vec())
-    }
 }
 
 /// A [`Signature`] for each operator, under the operator's Rust name.
@@ -109,7 +72,7 @@ impl Operators {
         kernel: impl Fn(S::Args<'_>) -> Result<S::Output> + Send + Sync + 'static,
     ) {
         self.register(S::INDEX, keys.into(), move |call| {
-            Ok(kernel(S::unpack(call.args)?)?.into_outputs())
+            kernel(S::unpack(call.args)?)?.into_outputs()
         });
     }
 

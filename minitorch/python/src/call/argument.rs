@@ -22,6 +22,7 @@ pub enum Argument {
     Tensor(Tensor),
     Tensors(Vec<Tensor>),
     Ints(SmallVec<[i64; 4]>),
+    Bools(Vec<bool>),
     Str(String),
 }
 
@@ -32,6 +33,7 @@ impl Argument {
             Self::Tensor(tensor) => Value::Tensor(tensor),
             Self::Tensors(tensors) => Value::Tensors(tensors),
             Self::Ints(numbers) => Value::Ints(numbers),
+            Self::Bools(truths) => Value::Bools(truths),
             Self::Str(text) => Value::Str(text),
         }
     }
@@ -73,6 +75,8 @@ impl Argument {
         Ok(if *item == Type::Tensor {
             let tensors: PyResult<Option<_>> = items.map(|item| Ok(as_tensor(&item?))).collect();
             tensors?.map(Self::Tensors)
+        } else if *item == Type::Bool {
+            list.extract().ok().map(Self::Bools)
         } else {
             items
                 .map(|item| to_int(&item?))
@@ -129,6 +133,7 @@ pub fn to_python<'py>(py: Python<'py>, value: Value) -> PyResult<Object<'py>> {
         Value::Ints(ints) => ints.into_bound_py_any(py),
         Value::Float(real) => real.into_bound_py_any(py),
         Value::Bool(truth) => truth.into_bound_py_any(py),
+        Value::Bools(truths) => truths.into_bound_py_any(py),
         Value::Str(text) => text.into_bound_py_any(py),
         Value::DType(dtype) => from_dtype(py, dtype),
         Value::Device(device) => PyDevice::from(device).into_bound_py_any(py),

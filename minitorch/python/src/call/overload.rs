@@ -15,7 +15,8 @@ use super::{Given, kernel};
 use crate::Object;
 use crate::dlpack::apart_from;
 use crate::gil::compute;
-use crate::tensor::{PyTensor, as_tensor};
+use crate::number::from_scalar;
+use crate::tensor::{PyTensor, as_tensor, only_element};
 
 pub enum Target {
     Dispatcher(library::Overload),
@@ -122,6 +123,9 @@ impl Overload {
             [] => return Ok(py.None().into_bound(py)),
             [only] if only.kind.ty == Type::Tensor && outputs.len() == 1 => {
                 return object_for(outputs.remove(0), given, values);
+            }
+            [only] if matches!(only.kind.ty, Type::Bool | Type::Int | Type::SymInt) => {
+                return from_scalar(py, only_element(py, &outputs[0])?);
             }
             _ => {}
         }
