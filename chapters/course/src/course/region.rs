@@ -93,6 +93,17 @@ impl<'a> Region<'a> {
         })
     }
 
+    /// Where the code between the markers lies in the file.
+    pub fn bytes(&self) -> Range<usize> {
+        self.body.clone()
+    }
+
+    /// Like [`bytes`](Self::bytes), with the lines of the two markers.
+    pub fn bytes_with_markers(&self) -> Range<usize> {
+        let closing = self.text[self.body.end..].split_inclusive('\n').next();
+        self.body.start - self.opening.len()..self.body.end + closing.map_or(0, str::len)
+    }
+
     /// The white space before the opening marker.
     pub fn indent(&self) -> &'a str {
         &self.opening[..self.opening.len() - self.opening.trim_start().len()]

@@ -5,9 +5,10 @@
 //! |---|---|
 //! | Statements in Rust | A `match` among all the answers |
 //! | CUDA | The answer is spliced in wherever the library reads a kernel's text |
-//! | The stage | Features only add names, except in the registry, where each statement gets an `if` |
+//! | The stage | Features only add names, except in the library, where a guarded statement gets an `if` |
 //! | Python, and whole items in Rust | The file is written again, and cargo builds what it must |
 
+mod features;
 mod rewrite;
 #[allow(dead_code, reason = "the switched workspace calls its functions")]
 mod runtime;
@@ -16,7 +17,8 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use features::Guarded;
 use toml_edit::{Array, value};
 
 use super::scratch::edit_manifest;
@@ -24,7 +26,7 @@ use super::wrong::Wrong;
 use crate::course::{Chapter, Course, Exercise, Tree};
 use crate::workspace::handout;
 
-const REGISTRY: &str = "minitorch/src/registry.rs";
+const LIBRARY: &str = "minitorch/src/";
 const CUDA_LAUNCHERS: &str = "kernels/src/cuda/";
 const MANIFEST: &str = "[package]\nname = \"switches\"\nedition = \"2024\"\n";
 
@@ -84,11 +86,16 @@ impl<'a> Switches<'a> {
             Some(switches.len() + course.chapters.iter().position(|it| it.id == feature)?)
         };
         for (path, text) in tree.clone().texts() {
-            if path == REGISTRY {
-                tree.insert(path, rewrite::registrations(text, switch_of));
-            } else if path.starts_with(CUDA_LAUNCHERS) && path.ends_with(".rs") {
-                tree.insert(path, rewrite::kernel_reads(text));
-            }
+            let switched = if !path.ends_with(".rs") {
+                continue;
+            } else if path.starts_with(LIBRARY) {
+                rewrite::registrations(text, switch_of)
+            } else if path.starts_with(CUDA_LAUNCHERS) {
+                rewrite::kernel_reads(text)
+            } else {
+                continue;
+            };
+            tree.insert(path, switched.with_context(|| not_rust(path))?);
         }
         add_runtime(&mut tree)?;
         let has_bindings = course.before(last).iter().chain([last]).any(|it| it.python);
@@ -200,15 +207,27 @@ impl Setting {
 pub fn unswitchable_features(handed_out: &Tree) -> Vec<String> {
     let mut problems = Vec::new();
     for (path, text) in handed_out.texts().filter(|(path, _)| path.ends_with(".rs")) {
-        for ((line, next), number) in text.lines().zip(text.lines().skip(1)).zip(1..) {
-            let tests_absence = line.contains("cfg(not(feature") || line.contains("cfg!(feature");
-            if tests_absence
-                || path != REGISTRY && rewrite::guard_of_statement(line, next).is_some()
-            {
-                problems.push(format!(
-                    "{path}:{number}: a feature may only add an item, or a statement of {REGISTRY}"
-                ));
+        let mut lines = Vec::new();
+        for (line, number) in text.lines().zip(1..) {
+            if line.contains("cfg(not(feature") || line.contains("cfg!(feature") {
+                lines.push(number);
             }
+        }
+        // A file that does not parse is reported by the build.
+        let has_guards = text.contains("#[cfg(feature");
+        let guards = has_guards.then(|| features::guards(text).ok()).flatten();
+        for guard in guards.unwrap_or_default() {
+            match guard.guarded {
+                Guarded::Item => {}
+                Guarded::Statement(_) if path.starts_with(LIBRARY) => {}
+                _ => lines.push(guard.line),
+            }
+        }
+        for line in lines {
+            problems.push(format!(
+                "{path}:{line}: a feature may only add an item, or in {LIBRARY} a statement \
+                 other than `let`"
+            ));
         }
     }
     problems
@@ -227,12 +246,20 @@ fn install(tree: &mut Tree, exercise: &Exercise, number: usize, answers: &[&str]
         handout::put(tree, exercise, &format!("SWITCH({number})"))?;
         return Ok(true);
     }
+    if !file.ends_with(".rs") {
+        return Ok(false);
+    }
     let text = tree.text(file)?;
     let switched = rewrite::region(text, &exercise.region(text)?, number, answers);
-    Ok(switched
-        .filter(|_| file.ends_with(".rs"))
-        .map(|text| tree.insert(file, text))
-        .is_some())
+    let Some(switched) = switched.with_context(|| not_rust(file))? else {
+        return Ok(false);
+    };
+    tree.insert(file, switched);
+    Ok(true)
+}
+
+fn not_rust(file: &str) -> String {
+    format!("{file} is not valid Rust, with the starters or wrong answers of its exercises in it")
 }
 
 /// Adds the crate `switches`, and has the packages that call it depend on it.

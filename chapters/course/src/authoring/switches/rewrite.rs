@@ -1,114 +1,136 @@
-//! Putting switches into Rust source. It is formatted, so indentation shows where a block ends.
+//! Putting switches into Rust source. `syn` finds the places, and the text is edited there, so that
+//! comments and exercise markers stay.
 
+use std::ops::Range;
+
+use anyhow::Result;
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{Block, Expr, ExprField, Macro, Member, ReturnType, Signature, Token, Type};
+
+use super::features::{self, Guarded};
 use crate::course::{Marker, Region};
 
 /// `text` with `region` turned into a `match` among `answers`, unless it cannot be: it holds whole
 /// items, say, or its function must have one body.
-pub fn region(text: &str, region: &Region, switch: usize, answers: &[&str]) -> Option<String> {
-    let lines: Vec<_> = text.lines().collect();
-    let indent = region.indent();
-    let is_outside = |line: &&str| !line.trim().is_empty() && depth(line) < indent.len();
-    let start = region.line - 2;
-    let end = start + 1 + region.code().lines().count();
-    let opened = lines[..start].iter().rposition(is_outside)?;
-    let closed = end + lines[end..].iter().position(is_outside)?;
+pub fn region(
+    text: &str,
+    region: &Region,
+    switch: usize,
+    answers: &[&str],
+) -> Result<Option<String>> {
+    let mut finder = EnclosingBlock {
+        region: region.bytes(),
+        has_one_body: false,
+        closing_brace: None,
+    };
+    finder.visit_file(&syn::parse_file(text)?);
+    let Some(closing_brace) = finder.closing_brace else {
+        return Ok(None);
+    };
     // Each arm gets the rest of the block too, which may use the names that the answer binds.
-    let rest = &lines[end + 1..closed];
-    if !opens_statements(&lines[..=opened]) || rest.iter().any(|it| Marker::parse(it).is_some()) {
-        return None;
+    let marked = region.bytes_with_markers();
+    let rest = &text[marked.end..closing_brace];
+    if rest.lines().any(|line| Marker::parse(line).is_some()) {
+        return Ok(None);
     }
 
-    let mut arms = vec![format!("{indent}match ::switches::position({switch}) {{")];
+    let mut switched = text[..marked.start].to_owned();
+    switched += &format!("match ::switches::position({switch}) {{\n");
     for (position, answer) in answers.iter().enumerate() {
-        arms.push(format!("{indent}{position} => {{"));
-        arms.extend(answer.lines().map(|line| format!("{indent}{line}")));
-        arms.extend(rest.iter().map(|&line| line.to_owned()));
-        arms.push(format!("{indent}}}"));
+        switched += &format!("{position} => {{\n{answer}\n{rest}}}\n");
     }
-    arms.push(format!("{indent}_ => unreachable!(),\n{indent}}}"));
-    Some(
-        [
-            lines[..start].join("\n"),
-            arms.join("\n"),
-            lines[closed..].join("\n"),
-        ]
-        .join("\n")
-            + "\n",
-    )
+    switched += "_ => unreachable!(),\n}\n";
+    Ok(Some(switched + &text[closing_brace..]))
 }
 
-/// Whether the last of `lines` opens a block of statements, in which a `match` can stand.
-fn opens_statements(lines: &[&str]) -> bool {
-    let last = lines[lines.len() - 1];
-    let continues = |line: &str| {
-        [")", "{", ">", "where"]
-            .iter()
-            .any(|it| line.starts_with(it))
-    };
-    let begins = |line: &&str| depth(line) == depth(last) && !continues(line.trim_start());
-    let header = lines[lines.iter().rposition(begins).unwrap_or(0)..].join(" ");
-    let header = header.trim();
-    let is_flow = ["for ", "while ", "loop ", "if ", "} else "].map(|it| header.starts_with(it));
-    let has_one_body = header.contains("const fn ") || header.contains("-> impl ");
-    let is_function = header.contains("fn ") && !has_one_body;
-    header.ends_with('{') && (is_function || is_flow.contains(&true) || header.ends_with("| {"))
+/// Finds the block whose statements a region is among.
+struct EnclosingBlock {
+    region: Range<usize>,
+    /// Whether the function being visited is `const`, or returns a type that its body decides.
+    has_one_body: bool,
+    closing_brace: Option<usize>,
+}
+
+impl Visit<'_> for EnclosingBlock {
+    fn visit_signature(&mut self, signature: &Signature) {
+        let is_opaque = match &signature.output {
+            ReturnType::Type(_, result) => matches!(**result, Type::ImplTrait(_)),
+            ReturnType::Default => false,
+        };
+        self.has_one_body = is_opaque || signature.constness.is_some();
+    }
+
+    fn visit_block(&mut self, block: &Block) {
+        let Range { start, end } = self.region;
+        let encloses = |outer: Range<usize>| outer.start < start && end < outer.end;
+        if !encloses(block.span().byte_range()) {
+            return;
+        }
+        let mut statements = block.stmts.iter();
+        if let Some(statement) = statements.find(|it| encloses(it.span().byte_range())) {
+            self.visit_stmt(statement);
+        } else if !self.has_one_body {
+            self.closing_brace = Some(block.brace_token.span.close().byte_range().start);
+        }
+    }
 }
 
 /// `text` with each statement that a chapter's feature guards also guarded by that chapter's switch.
-pub fn registrations(text: &str, switch_of: impl Fn(&str) -> Option<usize>) -> String {
-    let (mut gated, mut lines) = (String::new(), text.lines().peekable());
-    while let Some(line) = lines.next() {
-        gated.extend([line, "\n"]);
-        let switch = lines
-            .peek()
-            .and_then(|next| switch_of(guard_of_statement(line, next)?));
-        let Some(switch) = switch else { continue };
-        gated += &format!("if ::switches::position({switch}) == 0 {{\n");
-        for inner in lines.by_ref() {
-            gated.extend([inner, "\n"]);
-            if depth(inner) == depth(line) && inner.ends_with([';', '}']) {
-                break;
-            }
+pub fn registrations(text: &str, switch_of: impl Fn(&str) -> Option<usize>) -> Result<String> {
+    let mut insertions = Vec::new();
+    for guard in features::guards(text)? {
+        if let Guarded::Statement(statement) = guard.guarded
+            && let Some(switch) = switch_of(&guard.feature)
+        {
+            let condition = format!("if ::switches::position({switch}) == 0 {{ ");
+            insertions.push((statement.start, condition));
+            insertions.push((statement.end, " };".to_owned()));
         }
-        gated += "};\n";
     }
-    gated
-}
-
-/// The feature that `line` asks for, if `next` is code to run rather than a name to add.
-pub fn guard_of_statement<'a>(line: &'a str, next: &str) -> Option<&'a str> {
-    let feature = line
-        .trim()
-        .strip_prefix("#[cfg(feature = \"")?
-        .strip_suffix("\")]")?;
-    let adds_name = ["use ", "mod ", "pub", "fn "].map(|it| next.trim_start().starts_with(it));
-    (depth(line) > 0 && !adds_name.contains(&true)).then_some(feature)
+    Ok(inserted(text, insertions))
 }
 
 /// `text` with each read of a field called `text` passed through `switches::splice`.
-pub fn kernel_reads(text: &str) -> String {
-    let is_name = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let (mut spliced, mut done) = (String::new(), 0);
-    for (at, field) in text.match_indices(".text") {
-        let end = at + field.len();
-        let start = text[..at]
-            .trim_end_matches(|it| is_name(it) || it == '.')
-            .len();
-        if (done..at).contains(&start) && !text[end..].starts_with(|it| is_name(it) || it == '(') {
-            spliced.extend([
-                &text[done..start],
-                "::switches::splice(",
-                &text[start..end],
-                ")",
-            ]);
-            done = end;
-        }
+pub fn kernel_reads(text: &str) -> Result<String> {
+    let mut reads = TextReads(Vec::new());
+    reads.visit_file(&syn::parse_file(text)?);
+    let mut insertions = Vec::new();
+    for read in reads.0 {
+        insertions.push((read.start, "::switches::splice(".to_owned()));
+        insertions.push((read.end, ")".to_owned()));
     }
-    spliced + &text[done..]
+    Ok(inserted(text, insertions))
 }
 
-fn depth(line: &str) -> usize {
-    line.len() - line.trim_start().len()
+struct TextReads(Vec<Range<usize>>);
+
+impl Visit<'_> for TextReads {
+    fn visit_expr_field(&mut self, field: &ExprField) {
+        if matches!(&field.member, Member::Named(name) if name == "text") {
+            self.0.push(field.span().byte_range());
+        }
+        visit::visit_expr_field(self, field);
+    }
+
+    /// Most macros take expressions, as `format!` does.
+    fn visit_macro(&mut self, call: &Macro) {
+        let arguments = call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated);
+        for argument in arguments.iter().flatten() {
+            self.visit_expr(argument);
+        }
+    }
+}
+
+/// `text` with each string put in at its byte offset.
+fn inserted(text: &str, mut insertions: Vec<(usize, String)>) -> String {
+    insertions.sort_by_key(|&(offset, _)| offset);
+    let mut text = text.to_owned();
+    for (offset, insertion) in insertions.iter().rev() {
+        text.insert_str(*offset, insertion);
+    }
+    text
 }
 
 #[cfg(test)]
@@ -117,55 +139,59 @@ mod tests {
     use crate::course::essence;
 
     fn switched(opening: &str, rest: &str) -> Option<String> {
-        let text = format!("{opening}\n    // exercise: a/b\n    // end exercise\n{rest}}}\n");
+        let text = format!("{opening}\n// exercise: a/b\n// end exercise\n{rest}\n");
         let found = Region::find(&text, "a.rs", "a/b").unwrap();
-        region(&text, &found, 7, &["x;", "y;"]).map(|text| essence(&text))
+        let switched = region(&text, &found, 7, &["x;", "y;"]).unwrap();
+        switched.map(|text| essence(&text))
     }
 
     #[test]
     fn each_arm_runs_the_rest_of_the_block() {
-        let expected = "fn f() { match ::switches::position(7) {
-            0 => { x; z } 1 => { y; z } _ => unreachable!(), } }";
-        assert_eq!(switched("fn f() {", "    z\n"), Some(essence(expected)));
+        let expected = "fn f() { let é = \"}\"; match ::switches::position(7) {
+            0 => { x; z } 1 => { y; z } _ => unreachable!(), } } fn g() {}";
+        assert_eq!(
+            switched("fn f() { let é = \"}\";", "z } fn g() {}"),
+            Some(essence(expected))
+        );
     }
 
     #[test]
     fn only_statements_are_switched() {
-        for opening in [
-            "fn f(\n    a: u8,\n) -> u8 {",
-            "fn f<T>()\nwhere\n    T: Copy,\n{",
+        for (opening, closing) in [
+            ("fn f(\n    a: u8,\n) -> u8 {", "}"),
+            ("fn f<T>()\nwhere\n    T: Copy,\n{", "}"),
+            ("fn f() { g(|x| {", "}) }"),
+            ("const fn g() {} fn f() { match x { A => {", "} } }"),
         ] {
-            assert!(switched(opening, "").is_some(), "{opening}");
+            assert!(switched(opening, closing).is_some(), "{opening}");
         }
-        for opening in [
-            "impl A {",
-            "const fn f() {",
-            "fn f() -> impl A {",
-            "const A: B = &[",
+        for (opening, closing) in [
+            ("impl A {", "}"),
+            ("const fn f() {", "}"),
+            ("fn f() -> impl A {", "}"),
+            ("const A: B = &[", "];"),
+            ("fn f() { match x {", "} }"),
         ] {
-            assert_eq!(switched(opening, ""), None, "{opening}");
+            assert_eq!(switched(opening, closing), None, "{opening}");
         }
     }
 
     #[test]
     fn statements_are_gated_and_imports_are_not() {
-        let cfg = "    #[cfg(feature = \"a\")]";
-        let text =
-            format!("{cfg}\n    use a;\n{cfg}\n    f(|| {{\n        g();\n    }});\n    h();");
+        let cfg = "#[cfg(feature = \"a\")]";
+        let gate = "if ::switches::position(3) == 0";
+        let text = format!("fn f() {{ {cfg} use a; {cfg} f(|| {{ {cfg} g(); }}); h(); }}");
         let expected = format!(
-            "{cfg} use a; {cfg} if ::switches::position(3) == 0 {{ f(|| {{ g(); }}); }}; h();"
+            "fn f() {{ {cfg} use a; {gate} {{ {cfg} f(|| {{ {gate} {{ {cfg} g(); }}; }}); }}; h(); }}"
         );
-        assert_eq!(
-            essence(&registrations(&text, |_| Some(3))),
-            essence(&expected)
-        );
+        assert_eq!(registrations(&text, |_| Some(3)).unwrap(), expected);
     }
 
     #[test]
     fn fields_are_spliced_and_methods_are_not() {
-        assert_eq!(
-            kernel_reads("f(self.source.text, a.text(), a.texts)"),
-            "f(::switches::splice(self.source.text), a.text(), a.texts)"
-        );
+        let text = "fn f() { g(self\n.source.text, a.text(), a.texts, m!(\"a.text\", b.text)) }";
+        let expected = "fn f() { g(::switches::splice(self\n.source.text), a.text(), a.texts, \
+                        m!(\"a.text\", ::switches::splice(b.text))) }";
+        assert_eq!(kernel_reads(text).unwrap(), expected);
     }
 }
