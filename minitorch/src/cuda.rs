@@ -1,7 +1,5 @@
 //! GPUs: which there are, their streams and events, and their memory as storage.
 
-use std::any::Any;
-
 use minitorch_kernels::RangeCheck;
 #[cfg(feature = "guards")]
 pub use minitorch_kernels::cuda::on_stream;
@@ -14,7 +12,6 @@ pub use minitorch_kernels::cuda::{
 pub use minitorch_kernels::cuda::{Graph, is_capturing};
 use minitorch_kernels::work::Dense;
 
-use crate::ops::launch::Memory;
 use crate::storage::data::CUDA_ALLOCATOR;
 use crate::storage::{Data, DeviceMemory};
 use crate::{DType, Result};
@@ -37,6 +34,11 @@ impl DeviceMemory for DeviceBuffer {
         DeviceBuffer::write(self, offset, host)
     }
 
+    fn address(&self) -> Result<Option<usize>> {
+        let pointer = on_device(self.device(), || self.pointer(DType::U8, 0))?;
+        Ok(Some(pointer as usize))
+    }
+
     fn is_captured(&self) -> bool {
         cuda::is_capturing()
     }
@@ -57,23 +59,13 @@ impl DeviceMemory for DeviceBuffer {
 impl From<DeviceBuffer> for crate::storage::Storage {
     /// Takes the buffer over, without copying it.
     fn from(buffer: DeviceBuffer) -> Self {
-        let (device, nbytes) = (crate::Device::Cuda(buffer.device()), buffer.nbytes());
-        Self::holding(Data::Device(Box::new(buffer)), device, nbytes)
-    }
-}
-
-impl Memory for DeviceBuffer {
-    fn of(data: &Data) -> Option<&Self> {
-        let Data::Device(memory) = data else {
-            return None;
-        };
-        (&**memory as &dyn Any).downcast_ref()
-    }
-
-    fn of_mut(data: &mut Data) -> Option<&mut Self> {
-        let Data::Device(memory) = data else {
-            return None;
-        };
-        (&mut **memory as &mut dyn Any).downcast_mut()
+        let device = crate::Device::Cuda(buffer.device());
+        let nbytes = buffer.nbytes();
+        let foreign_address = buffer.foreign_address();
+        let storage = Self::holding(Data::Device(Box::new(buffer)), device, nbytes);
+        match foreign_address {
+            Some(address) => storage.borrowed_from(address as usize),
+            None => storage,
+        }
     }
 }

@@ -318,9 +318,9 @@ mod together {
         let allocator = Counting::leak();
         let first = Storage::from(Buffer::new_in(4, allocator).unwrap());
         let second = first.clone();
-        first.write([]).0.write(1, &[42]).unwrap();
+        first.write(1, &[42]).unwrap();
         drop(first);
-        let seen = second.read().on_host(1, 1, |bytes| Ok(bytes[0])).unwrap();
+        let seen = second.read(1, 1, |bytes| Ok(bytes[0])).unwrap();
         case!("a write through another handle").equal(42, seen);
         drop(second);
         case!("live allocations after the last handle").equal(0, allocator.books().live.len());

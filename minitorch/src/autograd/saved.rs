@@ -47,7 +47,7 @@ impl SavedTensor {
 
     /// Replaces an operand with a copy if it lies in `storage`, which is about to be written.
     pub fn rescue(&mut self, storage: &Storage) -> Result<()> {
-        if !matches!(self.origin, Origin::Result) && self.value.storage().is(storage) {
+        if !matches!(self.origin, Origin::Result) && self.value.storage().overlaps(storage) {
             self.value = self.value.deep_clone()?;
         }
         Ok(())

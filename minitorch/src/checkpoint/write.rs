@@ -33,8 +33,7 @@ impl Checkpoint {
             let (span, size) = (dense.layout().span(), dense.dtype().size());
             dense
                 .storage()
-                .read()
-                .on_host(span.start * size, span.len() * size, &mut write)?;
+                .read(span.start * size, span.len() * size, &mut write)?;
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use super::{Boundary, Graph, ValueId};
 use crate::dtype::round_to;
 use crate::iterator::Loops;
 use crate::layout::Layout;
-use crate::ops::launch::{Memory, keeps_precision, readable, writable};
+use crate::ops::launch::{KernelMemory, keeps_precision, with_operand_lists};
 use crate::{DType, Device, Result, Tensor, bail};
 
 /// Returns the program of a group.
@@ -154,35 +154,35 @@ pub(super) fn launch(kernel: &FusedKernel, inputs: &[Tensor], outputs: &[Tensor]
     }
 }
 
-fn with_memory<M: Memory + ?Sized>(
+fn with_memory<M: KernelMemory + ?Sized>(
     program: &Program,
     inputs: &[Tensor],
     outputs: &[Tensor],
     kernel: impl FnOnce(&[Feed<&M>], Vec<&mut M>) -> Result<()>,
 ) -> Result<()> {
     let mut numbers = SmallVec::<[_; 4]>::new();
+    let mut in_memory = SmallVec::<[_; 6]>::new();
     for (input, load) in inputs.iter().zip(&program.loads) {
-        numbers.push(load.strides.is_none().then(|| input.get(&[])).transpose()?);
+        if load.strides.is_some() {
+            in_memory.push(input);
+            numbers.push(None);
+        } else {
+            numbers.push(Some(input.get(&[])?));
+        }
     }
-    let (first, locks) = outputs[0]
-        .storage()
-        .write(inputs.iter().map(Tensor::storage));
-    // No other thread has seen the outputs, so the order in which they are locked is free.
-    let others = outputs[1..]
-        .iter()
-        .map(|output| output.storage().write([]).0);
-    let mut written: SmallVec<[_; 2]> = [first].into_iter().chain(others).collect();
-
-    let mut feeds = SmallVec::<[_; 4]>::new();
-    for (input, number) in inputs.iter().zip(numbers) {
-        feeds.push(match number {
-            Some(number) => Feed::Number(number),
-            None => Feed::Memory(readable(&locks, input)?, input.layout().offset()),
-        });
-    }
-    let memory = written
-        .iter_mut()
-        .zip(outputs)
-        .map(|(data, x)| Ok(writable(data, x)?.memory));
-    kernel(&feeds, memory.collect::<Result<_>>()?)
+    let outputs: SmallVec<[_; 3]> = outputs.iter().collect();
+    with_operand_lists(&in_memory, &outputs, |in_memory, outputs| {
+        let mut in_memory = in_memory.iter();
+        let mut feeds = SmallVec::<[_; 4]>::new();
+        for number in numbers {
+            feeds.push(match number {
+                Some(number) => Feed::Number(number),
+                None => {
+                    let input = in_memory.next().expect("one for each that is no number");
+                    Feed::Memory(input.memory, input.offset)
+                }
+            });
+        }
+        kernel(&feeds, outputs.into_iter().map(|x| x.memory).collect())
+    })
 }

@@ -63,13 +63,7 @@ fn transfer(to: &Tensor, from: &Tensor) -> Result<()> {
         to.device()
     );
     let size = to.dtype().size();
-    let (mut target, sources) = to.storage().write([from.storage()]);
-    let source = sources
-        .get(from.storage())
-        .expect("two devices share no storage");
-    source.on_host(
-        from.layout().offset() * size,
-        from.numel() * size,
-        |bytes| target.write(to.layout().offset() * size, bytes),
-    )
+    let start = |x: &Tensor| x.layout().offset() * size;
+    to.storage()
+        .copy_from(start(to), from.storage(), start(from), from.numel() * size)
 }

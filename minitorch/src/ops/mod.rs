@@ -32,7 +32,7 @@ pub(crate) mod elementwise;
 #[allow(dead_code, reason = "some serve the operators of later chapters")]
 mod checks;
 #[cfg(feature = "cpu-kernels")]
-pub(crate) mod launch;
+pub mod launch;
 #[cfg(feature = "cpu-kernels")]
 pub(crate) mod random;
 

@@ -96,7 +96,7 @@ fn tabulate(
     }
     // These numbers never change, so unlike `to_device` this may be part of a CUDA graph.
     let vector = Tensor::empty_with([len], dtype, device, None)?;
-    vector.storage().write([]).0.write(0, buffer.bytes())?;
+    vector.storage().write(0, buffer.bytes())?;
     Ok(vector)
 }
 

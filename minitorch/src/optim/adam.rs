@@ -126,8 +126,9 @@ impl Rule for Adam {
         };
         moments.step += 1.0;
         let tensors = [parameter, grad, &moments.mean, &moments.square];
-        let is_apart =
-            |x: &&Tensor| x.sizes() == parameter.sizes() && !x.storage().is(parameter.storage());
+        let is_apart = |x: &&Tensor| {
+            x.sizes() == parameter.sizes() && !x.storage().overlaps(parameter.storage())
+        };
         if let Some(fused) = shortcut_for(&tensors, |it| it.adam)
             && parameter.is_contiguous()
             && tensors[1..].iter().all(is_apart)

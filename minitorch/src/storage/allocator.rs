@@ -33,6 +33,11 @@ pub unsafe trait Allocator: Sync {
     ///
     /// It must have come from this allocator, and must never be used or released again.
     unsafe fn release(&self, allocation: Allocation);
+
+    /// Returns whether the bytes are another library's, so that two allocations may overlap.
+    fn is_foreign(&self) -> bool {
+        false
+    }
 }
 
 /// Asks the system for [`ALIGNMENT`] bytes too many, and skips ahead to an aligned address.

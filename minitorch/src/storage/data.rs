@@ -16,6 +16,11 @@ pub trait DeviceMemory: Any + Send + Sync {
     /// Copies `host` over the bytes from `offset` on.
     fn write(&mut self, offset: usize, host: &[u8]) -> Result<()>;
 
+    /// Returns the address of the first byte, if another library could use it.
+    fn address(&self) -> Result<Option<usize>> {
+        Ok(None)
+    }
+
     /// Returns whether this thread's work on the memory is being captured in a graph, so that it has
     /// no values to read yet.
     fn is_captured(&self) -> bool {
@@ -37,8 +42,7 @@ pub(crate) type CudaAllocator = fn(index: usize, nbytes: usize) -> Result<Box<dy
 /// Filled in by the CUDA backend, so that this layer needs to know nothing of CUDA.
 pub(crate) static CUDA_ALLOCATOR: OnceLock<CudaAllocator> = OnceLock::new();
 
-/// The bytes of a [`Storage`](super::Storage).
-#[non_exhaustive]
+/// The bytes of a [`Storage`](super::Storage). No other crate can name it, and so replace them.
 pub enum Data {
     /// Bytes in main memory.
     Host(Buffer),
@@ -61,6 +65,15 @@ impl Data {
                  CUDA arrives with the feature `cuda-kernels`; make tensors with `Tensor::empty_with`."
             ),
         })
+    }
+
+    /// Returns the address of the first byte, through which another library may also write.
+    pub(super) fn address(&mut self) -> Result<Option<usize>> {
+        match self {
+            Self::Host(buffer) => Ok(Some(buffer.bytes_mut().as_mut_ptr().expose_provenance())),
+            Self::Device(memory) => memory.address(),
+            Self::Meta => Ok(None),
+        }
     }
 
     /// Calls `look` with `nbytes` bytes from `offset` on, fetching them first if they are on a GPU.

@@ -23,6 +23,10 @@ unsafe impl Allocator for Foreign {
         // SAFETY: `Buffer::foreign` leaked this box, and an allocation is released once.
         drop(unsafe { Box::from_raw(allocation.context.cast::<Owner>().as_ptr()) });
     }
+
+    fn is_foreign(&self) -> bool {
+        true
+    }
 }
 
 impl Buffer {
@@ -33,6 +37,10 @@ impl Buffer {
     ///
     /// The bytes must be initialised and writable for as long as `owner` lives. While this buffer
     /// lends them, nothing else may write to them, or read those being written.
+    ///
+    /// Storages keep that rule among themselves, on every thread. So several may be made from
+    /// foreign buffers over the same bytes, or over those of a storage that has been
+    /// [exposed](super::Storage::expose).
     pub unsafe fn foreign(data: NonNull<u8>, nbytes: usize, owner: Owner) -> Self {
         let context = NonNull::from(Box::leak(Box::new(owner))).cast();
         let allocation = Allocation {

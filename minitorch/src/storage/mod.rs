@@ -8,9 +8,11 @@ pub(crate) mod allocator;
 mod block;
 mod buffer;
 pub(crate) mod cache;
+mod claims;
 pub(crate) mod data;
 mod fake;
 mod foreign;
+mod lock;
 mod shared;
 
 pub use align::{ALIGNMENT, round_up};
@@ -18,6 +20,9 @@ pub use allocator::{AlignedAllocator, Allocation, Allocator};
 pub use block::Block;
 pub use buffer::Buffer;
 pub use cache::CachingAllocator;
-pub use data::{Data, DeviceMemory};
+pub(crate) use data::Data;
+pub use data::DeviceMemory;
 pub use fake::{fake_mode, is_fake_mode, would_have_data};
-pub use shared::{ReadLocks, Storage};
+#[cfg(feature = "cpu-kernels")]
+pub(crate) use lock::{Inputs, Outputs, lock};
+pub use shared::Storage;

@@ -1,48 +1,67 @@
 //! Bytes that many tensors share.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
-
-use smallvec::SmallVec;
+use std::fmt;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Arc, RwLock};
 
 use super::{Buffer, Data};
 use crate::{Device, Result};
 
 /// A handle to bytes on a device. Cloning it shares the bytes; the last handle frees them.
 ///
-/// Any handle may write, from any thread, so a lock guards the bytes. Only leaf kernels take it,
-/// through [`read`](Self::read) or [`write`](Self::write), and they call no operator meanwhile.
+/// Any handle may write, from any thread, so a lock guards the bytes. The lock is never handed
+/// out: [`read`](Self::read) lends the bytes to a closure, and [`write`](Self::write) copies over
+/// them. The bytes stay at one address for as long as the storage lives.
+///
+/// ```
+/// use minitorch::Device;
+/// use minitorch::storage::Storage;
+///
+/// let first = Storage::new(Device::Cpu, 4)?;
+/// let second = first.clone();
+/// first.write(0, &[1, 2, 3, 4])?;
+/// let middle = second.read(1, 2, |bytes| Ok(bytes.to_vec()))?;
+/// assert_eq!(middle, [2, 3]);
+/// # Ok::<(), minitorch::Error>(())
+/// ```
 #[derive(Clone)]
-pub struct Storage(Arc<StorageImpl>);
+pub struct Storage(pub(super) Arc<StorageImpl>);
 
-struct StorageImpl {
+pub(super) struct StorageImpl {
     device: Device,
     nbytes: usize,
     has_data: bool,
-    version: AtomicU64,
-    data: RwLock<Data>,
+    /// The address of the first byte if another library can reach it, and otherwise 0. Only such
+    /// memory can belong to two storages. It changes at most once, under the write lock.
+    pub exposed_at: AtomicUsize,
+    /// It changes only under the write lock.
+    pub version: AtomicU64,
+    pub data: RwLock<Data>,
 }
 
 impl Storage {
     /// Allocates `nbytes` bytes on `device`, whose values are unspecified.
     pub fn new(device: Device, nbytes: usize) -> Result<Self> {
-        Ok(Self::holding(
-            Data::allocate(device, nbytes)?,
-            device,
-            nbytes,
-        ))
+        let data = Data::allocate(device, nbytes)?;
+        Ok(Self::holding(data, device, nbytes))
     }
 
     pub(crate) fn holding(data: Data, device: Device, nbytes: usize) -> Self {
-        let has_data = !matches!(data, Data::Meta);
-        let (version, data) = (AtomicU64::new(0), RwLock::new(data));
         Self(Arc::new(StorageImpl {
             device,
             nbytes,
-            has_data,
-            version,
-            data,
+            has_data: !matches!(data, Data::Meta),
+            exposed_at: AtomicUsize::new(0),
+            version: AtomicU64::new(0),
+            data: RwLock::new(data),
         }))
+    }
+
+    /// Notes that the bytes of this new storage are another library's, and start at `address`.
+    pub(crate) fn borrowed_from(self, address: usize) -> Self {
+        self.0.exposed_at.store(address, Ordering::Relaxed);
+        self
     }
 
     /// Returns where the bytes are.
@@ -65,47 +84,41 @@ impl Storage {
         self.0.version.load(Ordering::Relaxed)
     }
 
-    /// Returns whether the two are handles to the same bytes.
+    /// Returns whether the two are handles to one storage, so that positions in them compare.
     pub fn is(&self, other: &Storage) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Returns whether a write to one of the two could change the other.
+    ///
+    /// Two storages overlap if they are one, or if their addresses meet, as they do when both
+    /// borrow the same NumPy array.
+    pub fn overlaps(&self, other: &Storage) -> bool {
+        if self.is(other) {
+            return true;
+        }
+        match (self.exposed_region(), other.exposed_region()) {
+            (Some(mine), Some(theirs)) => mine.meets(&theirs),
+            _ => false,
+        }
+    }
+
+    /// Returns whether another library can reach the bytes, and so change them at any time.
+    pub fn is_exposed(&self) -> bool {
+        self.exposed_region().is_some()
+    }
+
+    pub(super) fn exposed_region(&self) -> Option<Region> {
+        let start = self.0.exposed_at.load(Ordering::Relaxed);
+        (start != 0).then(|| Region {
+            device: self.device(),
+            addresses: start..start + self.nbytes(),
+        })
     }
 
     /// Returns how many handles share these bytes.
     pub fn use_count(&self) -> usize {
         Arc::strong_count(&self.0)
-    }
-
-    /// Locks the bytes for reading.
-    pub fn read(&self) -> RwLockReadGuard<'_, Data> {
-        // A kernel that panicked left wrong numbers at worst, so a poisoned lock is still usable.
-        self.0.data.read().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Locks these bytes for writing, and those of `inputs` for reading.
-    ///
-    /// Each storage is locked once, however often it is named, and all in the order of their
-    /// addresses. So two threads can never each hold what the other is waiting for.
-    pub fn write<'a>(
-        &'a self,
-        inputs: impl IntoIterator<Item = &'a Storage>,
-    ) -> (RwLockWriteGuard<'a, Data>, ReadLocks<'a>) {
-        let address = |storage: &Storage| Arc::as_ptr(&storage.0);
-        let mut order = SmallVec::<[&Storage; 4]>::from_slice(&[self]);
-        for input in inputs {
-            if let Err(place) = order.binary_search_by_key(&address(input), |s| address(s)) {
-                order.insert(place, input);
-            }
-        }
-        let (mut write, mut reads) = (None, SmallVec::new());
-        for &storage in &order {
-            if storage.is(self) {
-                write = Some(self.0.data.write().unwrap_or_else(PoisonError::into_inner));
-            } else {
-                reads.push((storage, storage.read()));
-            }
-        }
-        self.0.version.store(self.version() + 1, Ordering::Relaxed);
-        (write.expect("it is in the order"), ReadLocks(reads))
     }
 }
 
@@ -113,19 +126,37 @@ impl From<Buffer> for Storage {
     /// Takes the buffer over, without copying it.
     fn from(buffer: Buffer) -> Self {
         let nbytes = buffer.bytes().len();
-        Self::holding(Data::Host(buffer), Device::Cpu, nbytes)
+        let address = buffer.bytes().as_ptr().addr();
+        let is_foreign = buffer.block.allocator().is_foreign();
+        let storage = Self::holding(Data::Host(buffer), Device::Cpu, nbytes);
+        if is_foreign {
+            return storage.borrowed_from(address);
+        }
+        storage
     }
 }
 
-/// The inputs that [`Storage::write`] locked for reading.
-pub struct ReadLocks<'a>(SmallVec<[(&'a Storage, RwLockReadGuard<'a, Data>); 3]>);
+impl fmt::Debug for Storage {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Storage")
+            .field("device", &self.device())
+            .field("nbytes", &self.nbytes())
+            .field("version", &self.version())
+            .finish_non_exhaustive()
+    }
+}
 
-impl ReadLocks<'_> {
-    /// Returns an input's bytes, or `None` if it is the storage being written.
-    pub fn get(&self, storage: &Storage) -> Option<&Data> {
-        self.0
-            .iter()
-            .find(|(locked, _)| locked.is(storage))
-            .map(|(_, data)| &**data)
+/// A range of addresses on one device.
+#[derive(Clone, PartialEq)]
+pub(super) struct Region {
+    device: Device,
+    addresses: Range<usize>,
+}
+
+impl Region {
+    pub fn meets(&self, other: &Region) -> bool {
+        let start = self.addresses.start.max(other.addresses.start);
+        let end = self.addresses.end.min(other.addresses.end);
+        self.device == other.device && start < end
     }
 }

@@ -11,7 +11,7 @@ impl Tensor {
     pub fn get(&self, index: &[usize]) -> Result<Scalar> {
         UNTRACED.set(Some("reads an element of a tensor"));
         let (position, dtype) = (self.layout().position(index)?, self.dtype());
-        self.storage().read().on_host(
+        self.storage().read(
             position.saturating_mul(dtype.size()),
             dtype.size(),
             |bytes| read_element(bytes, dtype, 0).ok_or_else(|| stray(self.layout(), position)),
@@ -59,8 +59,7 @@ impl Tensor {
         let too_many = |_| out_of_memory(numel.saturating_mul(size_of::<T>()));
         values.try_reserve_exact(numel).map_err(too_many)?;
         self.storage()
-            .read()
-            .on_host(span.start * size, span.len() * size, |bytes| {
+            .read(span.start * size, span.len() * size, |bytes| {
                 let mut push = |position: usize| {
                     let value = position
                         .checked_sub(span.start)

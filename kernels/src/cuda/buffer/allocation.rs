@@ -81,6 +81,11 @@ impl Allocation {
         Self(self.0.clone())
     }
 
+    /// Returns the first byte's address, if the memory is another library's.
+    pub fn foreign_address(&self) -> Option<DevicePointer> {
+        matches!(self.0.origin, Origin::Foreign(_)).then_some(self.0.pointer)
+    }
+
     /// Returns what tells this memory from any other that is allocated.
     pub fn id(&self) -> usize {
         Arc::as_ptr(&self.0).addr()

@@ -77,6 +77,11 @@ impl DeviceBuffer {
         self.nbytes
     }
 
+    /// Returns the address of the first byte, if the memory is [another library's](Self::foreign).
+    pub fn foreign_address(&self) -> Option<DevicePointer> {
+        self.allocation.as_ref()?.foreign_address()
+    }
+
     /// Copies `bytes` in at `byte_offset`, after the work on the device's current stream.
     ///
     /// In a [`Graph`](super::Graph), every replay writes the bytes as they are now.

@@ -1,11 +1,8 @@
 //! Lending a tensor's memory.
 
-use std::any::Any;
 use std::ptr::NonNull;
 
-use minitorch::storage::Data;
-use minitorch::{DType, Device, Result, Tensor, cuda, ensure};
-use minitorch_kernels::cuda::DeviceBuffer;
+use minitorch::{Device, Result, Tensor, cuda, ensure};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
@@ -59,16 +56,11 @@ impl PyTensor {
 }
 
 fn address(x: &Tensor) -> Result<usize> {
-    let start = match &*x.storage().read() {
-        _ if x.numel() == 0 => return Ok(0),
-        Data::Host(buffer) => buffer.bytes().as_ptr().expose_provenance(),
-        Data::Device(memory) => match (&**memory as &dyn Any).downcast_ref::<DeviceBuffer>() {
-            Some(buffer) => {
-                cuda::on_device(buffer.device(), || buffer.pointer(DType::U8, 0))? as usize
-            }
-            None => return Ok(0),
-        },
-        _ => return Ok(0),
+    if x.numel() == 0 {
+        return Ok(0);
+    }
+    let Some(start) = x.storage().expose()? else {
+        return Ok(0);
     };
     Ok(start + x.layout().offset() * x.dtype().size())
 }

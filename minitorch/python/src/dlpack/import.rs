@@ -1,7 +1,6 @@
 //! Borrowing another library's memory.
 
 use std::ptr::NonNull;
-use std::sync::atomic::Ordering::Relaxed;
 
 use minitorch::layout::{Layout, MAX_DIMS};
 use minitorch::storage::{Buffer, Storage};
@@ -13,7 +12,7 @@ use pyo3::types::PyCapsule;
 
 use super::abi::{self, Legacy, Managed, Versioned};
 use super::capsule::claim;
-use super::{HAS_IMPORTED, require_real_gpu};
+use super::require_real_gpu;
 use crate::dtype::named;
 use crate::errors::guarded;
 use crate::gil::wait;
@@ -167,7 +166,6 @@ impl Borrowed {
                 .copy_from_slice(unsafe { std::slice::from_raw_parts(data, nbytes) });
             copy
         } else {
-            HAS_IMPORTED.store(true, Relaxed);
             // SAFETY: `nbytes` saw that the address is not null, and the bytes are writable while
             // the owner lives. `apart_from` keeps two imports of them out of one kernel; keeping
             // other threads off them is the user's part, as it is with any shared array.

@@ -253,8 +253,7 @@ impl PyTensor {
                 x.layout().offset() * size
             };
             x.storage()
-                .read()
-                .on_host(start, x.numel() * size, |bytes| Ok(bytes.to_vec()))
+                .read(start, x.numel() * size, |bytes| Ok(bytes.to_vec()))
         })?;
         Ok(PyBytes::new(py, &bytes))
     }

@@ -2,9 +2,8 @@
 
 use minitorch_kernels::cuda::AdamStep;
 
-use super::dense;
 use crate::layout::Layout;
-use crate::ops::launch::writable;
+use crate::ops::launch::with_operands;
 use crate::ops::layers::shortcuts::AdamSettings;
 use crate::{DType, Result, Tensor};
 
@@ -23,24 +22,9 @@ pub(super) fn adam(tensors: [&Tensor; 4], settings: AdamSettings) -> Result<[Ten
     let layout = Layout::contiguous(parameter.sizes())?;
     let fresh = || Tensor::allocate(layout.clone(), DType::F32, parameter.device());
     let averages = [fresh()?, fresh()?];
-    {
-        let (mut data, locks) = parameter
-            .storage()
-            .write(inputs.iter().map(Tensor::storage));
-        let [mut means, mut squares] = averages.each_ref().map(|x| x.storage().write([]).0);
-        AdamStep::new(betas, eps, lr, step).run(
-            parameter.numel(),
-            [
-                dense(&locks, &inputs[0])?,
-                dense(&locks, &inputs[1])?,
-                dense(&locks, &inputs[2])?,
-            ],
-            [
-                writable(&mut data, parameter)?,
-                writable(&mut means, &averages[0])?,
-                writable(&mut squares, &averages[1])?,
-            ],
-        )?;
-    }
+    let outputs = [parameter, &averages[0], &averages[1]];
+    with_operands(inputs.each_ref(), outputs, |inputs, outputs| {
+        AdamStep::new(betas, eps, lr, step).run(parameter.numel(), inputs, outputs)
+    })?;
     Ok(averages)
 }

@@ -9,14 +9,12 @@ mod causal;
 mod cross_entropy;
 mod layer_norm;
 
-use minitorch_kernels::cuda::{AdamStep, DeviceBuffer, RowKernel};
-use minitorch_kernels::work::Dense;
+use minitorch_kernels::cuda::{AdamStep, RowKernel};
 use smallvec::SmallVec;
 
 use crate::layout::Layout;
-use crate::ops::launch::{readable, writable};
+use crate::ops::launch::with_operand_lists;
 use crate::ops::layers::shortcuts::{SHORTCUTS, Shortcuts};
-use crate::storage::ReadLocks;
 use crate::{DType, Result, Tensor};
 
 pub(crate) fn register_shortcuts() {
@@ -47,26 +45,10 @@ fn run(kernel: RowKernel, table: &Tensor, inputs: &[&Tensor], sizes: &[usize]) -
         .map(|x| x.contiguous())
         .collect::<Result<SmallVec<[_; 4]>>>()?;
     let out = Tensor::allocate(Layout::contiguous(sizes)?, DType::F32, table.device())?;
-    {
-        let (mut data, locks) = out.storage().write(inputs.iter().map(Tensor::storage));
-        let inputs = inputs
-            .iter()
-            .map(|x| dense(&locks, x))
-            .collect::<Result<SmallVec<[_; 4]>>>()?;
-        let len = table.size(-1)?;
-        kernel.run(
-            [table.numel() / len, len],
-            &inputs,
-            writable(&mut data, &out)?,
-        )?;
-    }
+    let inputs: SmallVec<[_; 4]> = inputs.iter().collect();
+    let len = table.size(-1)?;
+    with_operand_lists(&inputs, &[&out], |inputs, mut outputs| {
+        kernel.run([table.numel() / len, len], inputs, outputs.remove(0))
+    })?;
     Ok(out)
-}
-
-fn dense<'a>(locks: &'a ReadLocks, x: &Tensor) -> Result<Dense<&'a DeviceBuffer>> {
-    Ok(Dense {
-        memory: readable(locks, x)?,
-        dtype: x.dtype(),
-        offset: x.layout().offset(),
-    })
 }

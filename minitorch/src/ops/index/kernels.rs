@@ -59,9 +59,11 @@ impl Kernels {
             )
         } else {
             // No kernel reads one part of a storage while it writes another.
-            let apart = |x: Tensor| match x.storage().is(table.storage()) {
-                true => x.deep_clone(),
-                false => Ok(x),
+            let apart = |x: Tensor| {
+                if x.storage().overlaps(table.storage()) {
+                    return x.deep_clone();
+                }
+                Ok(x)
             };
             (apart(index.clone())?, apart(source)?.contiguous()?)
         };

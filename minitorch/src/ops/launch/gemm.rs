@@ -1,27 +1,18 @@
 //! Launching a matrix product.
 
-use minitorch_kernels::work::{Batch, Gemm, Matrix};
+use minitorch_kernels::work::{Batch, Dense, Gemm, Matrix};
 
-use super::{Memory, readable, writable};
+use super::{KernelMemory, with_operands};
 use crate::{Result, Tensor};
 
-/// The operands are three matrices, or three batches of them.
-pub fn gemm<M: Memory + ?Sized>(
+/// Launches `c = a × b`, or `c += a × b`, on three matrices or three batches of them.
+///
+/// `c` is contiguous, and its storage overlaps neither of the others.
+pub fn gemm<M: KernelMemory + ?Sized>(
     kernel: fn(Gemm<&M, &mut M>, Batch) -> Result<()>,
     [a, b, c]: [&Tensor; 3],
     accumulate: bool,
 ) -> Result<()> {
-    let (mut data, locks) = c.storage().write([a.storage(), b.storage()]);
-    let matrix = |x: &Tensor| -> Result<_> {
-        let (offset, strides) = (x.layout().offset(), &x.strides()[x.dim() - 2..]);
-        let (row_stride, col_stride) = (strides[0], strides[1]);
-        Ok(Matrix {
-            memory: readable(&locks, x)?,
-            offset,
-            row_stride,
-            col_stride,
-        })
-    };
     let batch = match *c.sizes() {
         [count, _, _] => Batch {
             count,
@@ -30,18 +21,25 @@ pub fn gemm<M: Memory + ?Sized>(
         },
         _ => Batch::ONE,
     };
-    let (m, n, k) = (c.size(-2)?, c.size(-1)?, a.size(-1)?);
-    let (a, b, c) = (matrix(a)?, matrix(b)?, writable(&mut data, c)?);
-    kernel(
-        Gemm {
-            m,
-            n,
-            k,
-            a,
-            b,
-            c,
+    with_operands([a, b], [c], |[left, right], [out]| {
+        let work = Gemm {
+            m: c.size(-2)?,
+            n: c.size(-1)?,
+            k: a.size(-1)?,
+            a: matrix(left, a),
+            b: matrix(right, b),
+            c: out,
             accumulate,
-        },
-        batch,
-    )
+        };
+        kernel(work, batch)
+    })
+}
+
+fn matrix<M>(operand: Dense<M>, x: &Tensor) -> Matrix<M> {
+    Matrix {
+        memory: operand.memory,
+        offset: operand.offset,
+        row_stride: x.strides()[x.dim() - 2],
+        col_stride: x.strides()[x.dim() - 1],
+    }
 }

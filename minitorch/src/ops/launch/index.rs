@@ -1,51 +1,53 @@
 //! Launching the kernels that look up, sort and scan.
 
-use minitorch_kernels::work::{ArgSort, Dense, Gather, Lookup, Scan, Scatter, Strided};
+use minitorch_kernels::work::{ArgSort, Gather, Lookup, Scan, Scatter};
 
-use super::reduce::locked;
-use super::{Memory, readable, writable};
+use super::operands::{KernelMemory, strided, with_operands};
 use crate::{Result, Tensor};
 
-pub fn gather<M: Memory + ?Sized>(
+/// Launches the lookup of `index` along `dim` of `table`. `out` is contiguous.
+pub fn gather<M: KernelMemory + ?Sized>(
     kernel: fn(Gather<&M, &mut M>) -> Result<()>,
     dim: usize,
     [table, index, out]: [&Tensor; 3],
 ) -> Result<()> {
-    let (mut data, locks) = out.storage().write([table.storage(), index.storage()]);
-    let lookup = lookup(
-        dim,
-        (table, readable(&locks, table)?),
-        (index, readable(&locks, index)?),
-    );
-    kernel(Gather {
-        lookup,
-        out: writable(&mut data, out)?,
+    with_operands([table, index], [out], |[entries, indices], [out]| {
+        let lookup = Lookup {
+            sizes: index.sizes(),
+            dim,
+            len: table.sizes()[dim],
+            table: strided(entries, table.strides()),
+            index: strided(indices, index.strides()),
+        };
+        kernel(Gather { lookup, out })
     })
 }
 
-pub fn scatter<M: Memory + ?Sized>(
+/// Launches the writing of a contiguous `source` to the places that `index` names in `table`.
+pub fn scatter<M: KernelMemory + ?Sized>(
     kernel: fn(Scatter<&M, &mut M>) -> Result<()>,
     dim: usize,
     [table, index, source]: [&Tensor; 3],
     accumulate: bool,
 ) -> Result<()> {
-    let (mut data, locks) = table.storage().write([index.storage(), source.storage()]);
-    let Dense { memory, dtype, .. } = writable(&mut data, table)?;
-    let lookup = lookup(dim, (table, memory), (index, readable(&locks, index)?));
-    let offset = source.layout().offset();
-    let source = Dense {
-        memory: readable(&locks, source)?,
-        dtype,
-        offset,
-    };
-    kernel(Scatter {
-        lookup,
-        source,
-        accumulate,
+    with_operands([index, source], [table], |[indices, source], [entries]| {
+        let lookup = Lookup {
+            sizes: index.sizes(),
+            dim,
+            len: table.sizes()[dim],
+            table: strided(entries, table.strides()),
+            index: strided(indices, index.strides()),
+        };
+        kernel(Scatter {
+            lookup,
+            source,
+            accumulate,
+        })
     })
 }
 
-pub fn argsort<M: Memory + ?Sized>(
+/// Launches a sort of each row of a contiguous `input`.
+pub fn argsort<M: KernelMemory + ?Sized>(
     kernel: fn(ArgSort<&M, &mut M>) -> Result<()>,
     descending: bool,
     input: &Tensor,
@@ -53,7 +55,7 @@ pub fn argsort<M: Memory + ?Sized>(
 ) -> Result<()> {
     let len = input.size(-1)?;
     let rows = input.numel().checked_div(len).unwrap_or(0);
-    locked(input, out, |input, out| {
+    with_operands([input], [out], |[input], [out]| {
         kernel(ArgSort {
             descending,
             rows,
@@ -64,36 +66,14 @@ pub fn argsort<M: Memory + ?Sized>(
     })
 }
 
-pub fn scan<M: Memory + ?Sized>(
+/// Launches a running sum along the middle of `sizes`, which describe a contiguous `input`.
+pub fn scan<M: KernelMemory + ?Sized>(
     kernel: fn(Scan<&M, &mut M>) -> Result<()>,
     sizes: [usize; 3],
     input: &Tensor,
     out: &Tensor,
 ) -> Result<()> {
-    locked(input, out, |input, out| kernel(Scan { sizes, input, out }))
-}
-
-/// Each tensor comes with its locked memory.
-fn lookup<'a, Table, In>(
-    dim: usize,
-    table: (&'a Tensor, Table),
-    index: (&'a Tensor, In),
-) -> Lookup<'a, Table, In> {
-    let (sizes, len) = (index.0.sizes(), table.0.sizes()[dim]);
-    Lookup {
-        sizes,
-        dim,
-        len,
-        table: strided(table),
-        index: strided(index),
-    }
-}
-
-fn strided<M>((x, memory): (&Tensor, M)) -> Strided<'_, M> {
-    Strided {
-        memory,
-        dtype: x.dtype(),
-        offset: x.layout().offset(),
-        strides: x.strides(),
-    }
+    with_operands([input], [out], |[input], [out]| {
+        kernel(Scan { sizes, input, out })
+    })
 }

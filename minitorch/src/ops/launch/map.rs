@@ -1,12 +1,13 @@
 //! Launching an elementwise kernel.
 
-use minitorch_kernels::work::{Dense, Input, Map, MapOp, Strided};
+use minitorch_kernels::work::{Input, Map, MapOp};
 use smallvec::SmallVec;
 
-use super::{Memory, readable, writable};
+use super::operands::{KernelMemory, readable, strided, writable};
 use crate::dtype::{Category, category, round_to};
 use crate::iterator::{Loops, TensorIterator};
 use crate::layout::{Dims, Layout};
+use crate::storage::lock;
 use crate::{DType, Device, Result, Scalar, Tensor};
 
 /// A tensor with its strides along the loops.
@@ -31,7 +32,8 @@ impl Source<'_> {
     }
 }
 
-pub fn map<M: Memory + ?Sized>(
+/// Launches `op` over the loops of `iter`.
+pub fn map<M: KernelMemory + ?Sized>(
     kernel: fn(Map<&M, &mut M>) -> Result<()>,
     op: MapOp,
     iter: &TensorIterator,
@@ -49,16 +51,16 @@ pub fn map<M: Memory + ?Sized>(
         let must_round = op != MapOp::Copy
             && *common != common.compute_type()
             && ![*common, DType::Bool].contains(&input.dtype());
-        let shares_storage = input.storage().is(output.storage());
-        let is_output = shares_storage
-            && (input.dtype(), input.layout().offset(), strides)
-                == (output.dtype(), output.layout().offset(), out_strides);
+        let is_output = input.storage().is(output.storage())
+            && input.dtype() == output.dtype()
+            && input.layout().offset() == output.layout().offset()
+            && strides == out_strides;
 
         sources.push(if input.dim() == 0 && input.device() == Device::Cpu {
             Source::Number(number(input.get(&[])?, op, *common))
         } else if is_output && !must_round {
             Source::Output
-        } else if must_round || shares_storage {
+        } else if must_round || input.storage().overlaps(output.storage()) {
             // No kernel reads one part of a storage while it writes another: that could race.
             let dtype = if must_round { *common } else { input.dtype() };
             Source::Staged(Box::new(stage(kernel, loops, (input, strides), dtype)?))
@@ -95,7 +97,7 @@ pub fn keeps_precision(op: MapOp, common: DType) -> bool {
 }
 
 /// Copies an input to memory of its own.
-fn stage<M: Memory + ?Sized>(
+fn stage<M: KernelMemory + ?Sized>(
     kernel: fn(Map<&M, &mut M>) -> Result<()>,
     loops: &Loops,
     input: Operand,
@@ -120,7 +122,7 @@ fn stage<M: Memory + ?Sized>(
     Ok((copy, strides))
 }
 
-fn run<M: Memory + ?Sized>(
+fn run<M: KernelMemory + ?Sized>(
     kernel: fn(Map<&M, &mut M>) -> Result<()>,
     op: MapOp,
     compute: DType,
@@ -129,46 +131,27 @@ fn run<M: Memory + ?Sized>(
     output: &Tensor,
     out_strides: &[usize],
 ) -> Result<()> {
-    let (mut data, locks) = output.storage().write(
-        sources
-            .iter()
-            .filter_map(Source::tensor)
-            .map(Tensor::storage),
-    );
-    let strided = |input: &Tensor, strides| -> Result<_> {
-        let (dtype, offset) = (input.dtype(), input.layout().offset());
-        Ok(Input::Strided(Strided {
-            memory: readable(&locks, input)?,
-            dtype,
-            offset,
-            strides,
-        }))
-    };
-    let mut inputs = SmallVec::<[_; 3]>::new();
-    for source in sources {
-        inputs.push(match source {
-            Source::Memory((input, strides)) => strided(input, *strides)?,
-            Source::Staged(copy) => strided(&copy.0, &copy.1)?,
-            Source::Output => Input::Output,
-            Source::Number(value) => Input::Scalar(*value),
-        });
-    }
-    let Dense {
-        memory,
-        dtype,
-        offset,
-    } = writable(&mut data, output)?;
-    let out = Strided {
-        memory,
-        dtype,
-        offset,
-        strides: out_strides,
-    };
-    kernel(Map {
-        op,
-        compute,
-        sizes,
-        inputs: &inputs,
-        out,
+    let tensors = sources.iter().filter_map(Source::tensor);
+    let storages = tensors.map(Tensor::storage);
+    lock(storages, [output.storage()], |read, mut written| {
+        let in_memory = |input, strides| -> Result<_> {
+            Ok(Input::Strided(strided(readable(read, input)?, strides)))
+        };
+        let mut inputs = SmallVec::<[_; 3]>::new();
+        for source in sources {
+            inputs.push(match source {
+                Source::Memory((input, strides)) => in_memory(input, strides)?,
+                Source::Staged(copy) => in_memory(&copy.0, &copy.1)?,
+                Source::Output => Input::Output,
+                Source::Number(value) => Input::Scalar(*value),
+            });
+        }
+        kernel(Map {
+            op,
+            compute,
+            sizes,
+            inputs: &inputs,
+            out: strided(writable(&mut written, output)?, out_strides),
+        })
     })
 }

@@ -1,18 +1,19 @@
-//! Launching a kernel that works along one dimension.
+//! Launching a kernel that works along one dimension. Every operand is contiguous.
 
-use minitorch_kernels::work::{Dense, Reduce, ReduceOp, Softmax};
+use minitorch_kernels::work::{Reduce, ReduceOp, Softmax};
 
-use super::{Memory, readable, writable};
+use super::{KernelMemory, with_operands};
 use crate::{Result, Tensor};
 
-pub fn reduce<M: Memory + ?Sized>(
+/// Launches a reduction along the middle of `[outer, len, inner]`.
+pub fn reduce<M: KernelMemory + ?Sized>(
     kernel: fn(Reduce<&M, &mut M>) -> Result<()>,
     op: ReduceOp,
     [outer, len, inner]: [usize; 3],
     input: &Tensor,
     out: &Tensor,
 ) -> Result<()> {
-    locked(input, out, |input, out| {
+    with_operands([input], [out], |[input], [out]| {
         kernel(Reduce {
             op,
             outer,
@@ -24,7 +25,8 @@ pub fn reduce<M: Memory + ?Sized>(
     })
 }
 
-pub fn softmax<M: Memory + ?Sized>(
+/// Launches the softmax of each row, or its logarithm.
+pub fn softmax<M: KernelMemory + ?Sized>(
     kernel: fn(Softmax<&M, &mut M>) -> Result<()>,
     log: bool,
     input: &Tensor,
@@ -32,7 +34,7 @@ pub fn softmax<M: Memory + ?Sized>(
 ) -> Result<()> {
     let len = input.size(-1)?;
     let rows = input.numel().checked_div(len).unwrap_or(0);
-    locked(input, out, |input, out| {
+    with_operands([input], [out], |[input], [out]| {
         kernel(Softmax {
             log,
             rows,
@@ -41,21 +43,4 @@ pub fn softmax<M: Memory + ?Sized>(
             out,
         })
     })
-}
-
-pub(super) fn locked<M: Memory + ?Sized>(
-    input: &Tensor,
-    out: &Tensor,
-    work: impl FnOnce(Dense<&M>, Dense<&mut M>) -> Result<()>,
-) -> Result<()> {
-    let (mut data, locks) = out.storage().write([input.storage()]);
-    let (dtype, offset) = (input.dtype(), input.layout().offset());
-    work(
-        Dense {
-            memory: readable(&locks, input)?,
-            dtype,
-            offset,
-        },
-        writable(&mut data, out)?,
-    )
 }

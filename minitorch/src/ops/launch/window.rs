@@ -1,18 +1,18 @@
 //! Launching the kernels for sliding windows. Every operand is contiguous, and every output new.
 
-use minitorch_kernels::work::{Dense, MaxPool, Unfold, Unpool, Windows};
+use minitorch_kernels::work::{MaxPool, Unfold, Unpool, Windows};
 
-use super::reduce::locked;
-use super::{Memory, readable, writable};
+use super::{KernelMemory, with_operands};
 use crate::{Result, Tensor};
 
-pub fn unfold<M: Memory + ?Sized>(
+/// Launches the copying of each window to a column or, with `fold`, the adding of them back.
+pub fn unfold<M: KernelMemory + ?Sized>(
     kernel: fn(Unfold<&M, &mut M>) -> Result<()>,
     windows: Windows,
     fold: bool,
     [input, out]: [&Tensor; 2],
 ) -> Result<()> {
-    locked(input, out, |input, out| {
+    with_operands([input], [out], |[input], [out]| {
         kernel(Unfold {
             windows,
             fold,
@@ -22,15 +22,13 @@ pub fn unfold<M: Memory + ?Sized>(
     })
 }
 
-pub fn max_pool<M: Memory + ?Sized>(
+/// Launches the search for each window's largest element, and for its index.
+pub fn max_pool<M: KernelMemory + ?Sized>(
     kernel: fn(MaxPool<&M, &mut M>) -> Result<()>,
     windows: Windows,
     [input, indices, out]: [&Tensor; 3],
 ) -> Result<()> {
-    // No other thread has seen the indices yet, so the order of the locks does not matter.
-    let (mut data, _) = indices.storage().write([]);
-    let indices = writable(&mut data, indices)?;
-    locked(input, out, |input, out| {
+    with_operands([input], [indices, out], |[input], [indices, out]| {
         kernel(MaxPool {
             windows,
             input,
@@ -40,24 +38,18 @@ pub fn max_pool<M: Memory + ?Sized>(
     })
 }
 
-pub fn unpool<M: Memory + ?Sized>(
+/// Launches the adding of each window's element of `input` at that window's index.
+pub fn unpool<M: KernelMemory + ?Sized>(
     kernel: fn(Unpool<&M, &mut M>) -> Result<()>,
     windows: Windows,
     [input, indices, out]: [&Tensor; 3],
 ) -> Result<()> {
-    let (mut data, locks) = out.storage().write([input.storage(), indices.storage()]);
-    let [input, indices] = [input, indices].map(|x| {
-        let (dtype, offset) = (x.dtype(), x.layout().offset());
-        readable(&locks, x).map(|memory| Dense {
-            memory,
-            dtype,
-            offset,
+    with_operands([input, indices], [out], |[input, indices], [out]| {
+        kernel(Unpool {
+            windows,
+            input,
+            indices,
+            out,
         })
-    });
-    kernel(Unpool {
-        windows,
-        input: input?,
-        indices: indices?,
-        out: writable(&mut data, out)?,
     })
 }
