@@ -18,6 +18,28 @@ pub enum Device {
     Meta,
 }
 
+impl Device {
+    /// How many kinds of device there are.
+    pub(crate) const KINDS: usize = 3;
+
+    /// Returns a number below `KINDS` that devices of one kind share.
+    pub(crate) fn kind(self) -> usize {
+        match self {
+            Self::Cpu => 0,
+            Self::Cuda(_) => 1,
+            Self::Meta => 2,
+        }
+    }
+
+    /// Returns which device of its kind this is. For the CPU and for `Meta` that is 0.
+    pub fn index(self) -> usize {
+        match self {
+            Self::Cuda(index) => index,
+            Self::Cpu | Self::Meta => 0,
+        }
+    }
+}
+
 impl fmt::Display for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

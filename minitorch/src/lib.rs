@@ -30,6 +30,8 @@ pub mod iterator;
 #[cfg(feature = "dispatcher")]
 pub mod ops;
 
+#[cfg(feature = "tensor-iterator")]
+pub mod backend;
 #[cfg(feature = "cuda-kernels")]
 pub mod cuda;
 
@@ -69,6 +71,9 @@ pub mod gpt;
 #[cfg(feature = "dispatcher")]
 mod registry;
 
+#[cfg(feature = "cpu-kernels")]
+pub mod random;
+
 #[cfg(feature = "autograd")]
 pub use autograd::no_grad;
 pub use device::Device;
@@ -82,7 +87,7 @@ pub use layout::MemoryFormat;
 pub use minitorch_kernels::unsolved;
 pub use minitorch_kernels::{Error, ErrorKind, Result, bail, ensure};
 #[cfg(feature = "dispatcher")]
-pub use registry::{dispatcher, manual_seed};
+pub use registry::{dispatcher, manual_seed, synchronize};
 pub use scope_guard::ScopeGuard;
 #[cfg(feature = "schemas")]
 pub use storage::fake_mode;

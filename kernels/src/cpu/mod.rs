@@ -7,7 +7,7 @@
 
 mod bytes;
 pub mod elementwise;
-mod generator;
+mod random;
 pub mod simd;
 pub mod threads;
 mod transpose;
@@ -30,11 +30,11 @@ pub mod fused;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub use elementwise::map;
-pub use generator::{Generator, manual_seed, randint, random, randperm};
 #[cfg(feature = "inplace")]
 pub use index::{argsort, gather, scan, scatter};
 #[cfg(feature = "cpu-gemm")]
 pub use matmul::{batched_gemm, gemm};
+pub use random::{Generator, manual_seed, randint, random, randperm};
 #[cfg(feature = "cpu-reduction")]
 pub use reduction::{reduce, softmax};
 #[cfg(feature = "nn")]

@@ -49,7 +49,7 @@ pub use grid::Grid;
 pub use kernel::{Argument, Kernel};
 pub use map::{add, map};
 pub use minitorch_sim::{Counts, Profile};
-pub use random::{manual_seed, random};
+pub use random::{Generator, manual_seed, random};
 pub use stream::{Stream, current_stream, set_stream};
 
 #[cfg(feature = "cuda-reduction")]

@@ -3,6 +3,7 @@
 use std::f64::consts::SQRT_2;
 use std::ops::Range;
 
+use minitorch_kernels::cpu;
 use minitorch_kernels::work::Distribution;
 
 use super::create::to_sizes;
@@ -28,11 +29,7 @@ pub fn register(ops: &Operators, key: Key, kernel: RandomKernel) {
 }
 
 /// The CPU draws whole numbers for every device.
-pub fn register_integers(
-    ops: &Operators,
-    shuffle: fn(&mut [i64]) -> Result<()>,
-    draw: fn(Range<i64>, &mut [i64]) -> Result<()>,
-) {
+pub fn register_composites(ops: &Operators) {
     ops.compose(aten::randperm, move |(n, dtype, device)| {
         if let Some(dtype @ (DType::Bool | DType::C64 | DType::C128)) = dtype {
             bail!(
@@ -40,7 +37,7 @@ pub fn register_integers(
                 "it is not defined for {dtype}.\nExpected a dtype such as int64."
             );
         }
-        integers(&[n], 0..n, dtype, device, &shuffle)
+        integers(&[n], 0..n, dtype, device, &cpu::randperm)
     });
     ops.compose(aten::randint, move |(low, high, size, dtype, device)| {
         ensure!(
@@ -48,7 +45,9 @@ pub fn register_integers(
             Runtime,
             "cannot draw from {low} up to {high}.\nExpected low < high."
         );
-        integers(size, low..high, dtype, device, &|out| draw(low..high, out))
+        integers(size, low..high, dtype, device, &|out| {
+            cpu::randint(low..high, out)
+        })
     });
 }
 

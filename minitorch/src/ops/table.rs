@@ -44,8 +44,6 @@ pub struct Operators {
     pub dispatcher: Dispatcher,
     /// In the order of [`aten::SCHEMAS`], so that a call need not look its name up.
     pub builtins: Vec<Arc<Operator>>,
-    /// What seeds each backend's random numbers.
-    pub seeders: Vec<fn(u64)>,
 }
 
 impl Operators {
@@ -60,7 +58,6 @@ impl Operators {
         Self {
             dispatcher,
             builtins,
-            seeders: Vec::new(),
         }
     }
 

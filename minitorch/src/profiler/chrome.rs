@@ -3,27 +3,27 @@
 //! The JSON is written by hand. Linking serde_json gives `==` more meanings, and correct answers to
 //! earlier exercises could then fail to compile.
 
-use std::collections::BTreeMap;
-
 use super::{Interval, Profile, Span};
-use crate::Device;
 
 impl Profile {
     /// Returns a trace that Perfetto and `chrome://tracing` can show: a track for the host, and one
-    /// for each GPU.
+    /// for each device that has events.
     pub fn chrome_trace(&self) -> String {
-        let mut tracks = BTreeMap::from([(0, "host".to_owned())]);
+        let mut tracks = vec!["host".to_owned()];
         let mut events = Vec::new();
         for span in &self.spans {
             events.push(event(span, span.on_host, 0));
-            if let (Some(interval), Device::Cuda(index)) = (span.on_gpu, span.device) {
-                tracks
-                    .entry(1 + index)
-                    .or_insert_with(|| span.device.to_string());
-                events.push(event(span, interval, 1 + index));
+            if let Some(interval) = span.on_gpu {
+                let name = span.device.to_string();
+                let known = tracks.iter().position(|track| *track == name);
+                let track = known.unwrap_or(tracks.len());
+                if known.is_none() {
+                    tracks.push(name);
+                }
+                events.push(event(span, interval, track));
             }
         }
-        for (track, name) in tracks {
+        for (track, name) in tracks.iter().enumerate() {
             let place = format!(r#""pid":1,"tid":{track}"#);
             let args = format!(r#""name":"{name}""#);
             events.push(format!(

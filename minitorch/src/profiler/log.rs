@@ -5,24 +5,27 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use super::{Interval, Span};
-use crate::cuda::{self, Event, Stream};
 use crate::dispatch::{Call, Key};
-use crate::{Device, Result, ScopeGuard, memory};
+use crate::storage::interface::{DeviceEvent, interface_of};
+use crate::{Device, Result, ScopeGuard};
+
+type Event = Box<dyn DeviceEvent>;
 
 struct Log {
     began: Instant,
     entries: Vec<Entry>,
     depth: usize,
-    /// For each GPU, an event and the host's time when it happened: they tie the two clocks.
-    origins: HashMap<usize, (Event, Duration)>,
+    /// For each device with events, one event and the host's time when it happened: they tie the
+    /// two clocks.
+    origins: HashMap<Device, (Event, Duration)>,
 }
 
 struct Entry {
     span: Span,
     /// `None` for a label or a fake call.
     misses_before: Option<u64>,
-    /// The stream, and the event before the call's work.
-    start: Option<(Stream, Event)>,
+    /// The events before and after the call's work, on a device that has events.
+    start: Option<Event>,
     end: Option<Event>,
 }
 
@@ -45,43 +48,28 @@ pub fn collect<T>(body: impl FnOnce() -> Result<T>) -> Result<(T, Vec<Span>)> {
     let outer = LOG.replace(Some(log));
     let _resume_outer = ScopeGuard::new(|| LOG.set(outer));
     let result = body()?;
-    let Log {
-        entries, origins, ..
-    } = LOG.take().expect("it was put there above");
-    let finish = |Entry {
-                      mut span,
-                      start,
-                      end,
-                      ..
-                  }| {
-        if let (Some((stream, start)), Some(end)) = (start, end) {
-            let (origin, on_host) = &origins[&stream.device()];
-            let (delay, duration) = (start.elapsed_since(origin)?, end.elapsed_since(&start)?);
+    let log = LOG.take().expect("it was put there above");
+    let mut spans = Vec::new();
+    for entry in log.entries {
+        let mut span = entry.span;
+        if let (Some(start), Some(end)) = (entry.start, entry.end) {
+            let (origin, on_host) = &log.origins[&span.device];
             span.on_gpu = Some(Interval {
-                start: *on_host + delay,
-                duration,
+                start: *on_host + start.elapsed_since(&**origin)?,
+                duration: end.elapsed_since(&*start)?,
             });
         }
-        Ok(span)
-    };
-    Ok((
-        result,
-        entries.into_iter().map(finish).collect::<Result<_>>()?,
-    ))
+        spans.push(span);
+    }
+    Ok((result, spans))
 }
 
 /// Begins the span of a call that is computed on `device`.
 pub fn open(call: &Call, device: Device) -> OpenSpan {
-    let inputs = call
-        .tensors()
-        .map(|tensor| tensor.sizes().to_vec())
-        .collect();
-    begin(
-        call.operator.schema().name(),
-        inputs,
-        device,
-        !call.keys.contains(Key::Fake),
-    )
+    let name = call.operator.schema().name();
+    let inputs = call.tensors().map(|tensor| tensor.sizes().to_vec());
+    let is_real = !call.keys.contains(Key::Fake);
+    begin(name, inputs.collect(), device, is_real)
 }
 
 pub fn open_label(name: &str) -> OpenSpan {
@@ -93,22 +81,17 @@ fn begin(name: &str, inputs: Vec<Vec<usize>>, device: Device, is_real: bool) -> 
         let Some(log) = log else {
             return OpenSpan(None);
         };
-        // A GPU that is missing or has failed is for the call itself to report.
-        let start = match device {
-            Device::Cuda(index) if is_real => log.mark(index).ok(),
-            _ => None,
-        };
+        let start = if is_real { log.mark(device) } else { None };
         let misses_before = is_real.then(|| misses(device));
-        let (name, depth) = (name.to_owned(), log.depth);
         let on_host = Interval {
             start: log.began.elapsed(),
             duration: Duration::ZERO,
         };
         let span = Span {
-            name,
+            name: name.to_owned(),
             inputs,
             device,
-            depth,
+            depth: log.depth,
             on_host,
             on_gpu: None,
             misses: 0,
@@ -130,34 +113,38 @@ pub fn close(OpenSpan(position): OpenSpan) {
         let (Some(log), Some(position)) = (log, position) else {
             return;
         };
-        let Entry {
-            span,
-            misses_before,
-            start,
-            end,
-        } = &mut log.entries[position];
+        let entry = &mut log.entries[position];
+        let span = &mut entry.span;
         span.on_host.duration = log.began.elapsed() - span.on_host.start;
-        *end = start
-            .as_ref()
-            .and_then(|(stream, _)| stream.record_event().ok());
-        span.misses = misses_before.map_or(0, |before| misses(span.device) - before);
+        if entry.start.is_some() {
+            entry.end = record_event(span.device);
+        }
+        if let Some(before) = entry.misses_before {
+            span.misses = misses(span.device).saturating_sub(before);
+        }
         log.depth = span.depth;
     });
 }
 
 impl Log {
-    /// Records an event on a GPU's current stream.
-    fn mark(&mut self, device: usize) -> Result<(Stream, Event)> {
-        let stream = cuda::current_stream(device)?;
+    /// Records an event on `device`. Before the first, it ties the device's clock to the host's.
+    fn mark(&mut self, device: Device) -> Option<Event> {
         if !self.origins.contains_key(&device) {
-            let origin = stream.record_event()?;
-            origin.synchronize()?;
+            let origin = record_event(device)?;
+            origin.synchronize().ok()?;
             self.origins.insert(device, (origin, self.began.elapsed()));
         }
-        Ok((stream, stream.record_event()?))
+        record_event(device)
     }
 }
 
+/// A device that is missing or has failed gives no event. That is for the call itself to report.
+fn record_event(device: Device) -> Option<Event> {
+    let interface = interface_of(device).ok()?;
+    interface.record_event(device.index()).ok()?
+}
+
 fn misses(device: Device) -> u64 {
-    memory::stats(device).map_or(0, |stats| stats.misses)
+    let stats = interface_of(device).and_then(|interface| interface.memory_stats(device.index()));
+    stats.map_or(0, |stats| stats.misses)
 }

@@ -9,9 +9,11 @@ mod block;
 mod buffer;
 pub(crate) mod cache;
 mod claims;
-pub(crate) mod data;
+mod data;
 mod fake;
 mod foreign;
+#[allow(dead_code, reason = "later chapters register back ends")]
+pub(crate) mod interface;
 mod lock;
 mod shared;
 
@@ -21,8 +23,8 @@ pub use block::Block;
 pub use buffer::Buffer;
 pub use cache::CachingAllocator;
 pub(crate) use data::Data;
-pub use data::DeviceMemory;
 pub use fake::{fake_mode, is_fake_mode, would_have_data};
+pub use interface::DeviceMemory;
 #[cfg(feature = "cpu-kernels")]
 pub(crate) use lock::{Inputs, Outputs, lock};
 pub use shared::Storage;

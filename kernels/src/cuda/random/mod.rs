@@ -1,11 +1,13 @@
 //! Random numbers: bits from cuRAND or from our own Philox kernel, shaped into a distribution.
 
-use std::sync::Mutex;
+mod generator;
+
+use generator::Position;
+pub use generator::{Generator, manual_seed};
 
 use super::backend::driver;
-use super::driver::MAX_DEVICES;
 use super::kernel::{cpp_type, source};
-use super::{DeviceBuffer, Grid, Kernel, Source, current_stream, lock, on_device};
+use super::{DeviceBuffer, Grid, Kernel, Source, current_stream, on_device};
 use crate::element::DType;
 use crate::work::{Distribution, Random};
 use crate::{Result, bail};
@@ -14,16 +16,6 @@ const DISTRIBUTIONS: Source = source!("random" / "distributions.cu");
 static UNIFORM: Kernel = Kernel::new(DISTRIBUTIONS, "draw_uniform");
 static NORMAL: Kernel = Kernel::new(DISTRIBUTIONS, "draw_normal");
 static PHILOX: Kernel = Kernel::new(source!("random" / "philox.cu"), "philox");
-
-/// For each device, its seed and how many 32-bit words of that seed's sequence it has used.
-static GENERATORS: Mutex<[(u64, u64); MAX_DEVICES]> = Mutex::new([(0, 0); MAX_DEVICES]);
-
-/// Restarts every device's generator from `seed`, which is 0 at first. It needs no GPU.
-///
-/// The same seed gives the same numbers on the same [`backend`](super::backend), but not PyTorch's.
-pub fn manual_seed(seed: u64) {
-    lock(&GENERATORS).fill((seed, 0));
-}
 
 /// Queues the drawing of random numbers on the current stream of the output's device.
 pub fn random(work: Random<&mut DeviceBuffer>) -> Result<()> {
@@ -73,17 +65,14 @@ fn random_words(device: usize, groups: usize) -> Result<DeviceBuffer> {
     current_stream(device)?.refuse_capture("drawing random numbers")?;
     let words = DeviceBuffer::new(device, groups * 16)?;
     let to = words.pointer(DType::I32, 0)?;
-    let (seed, used) = {
-        let generator = &mut lock(&GENERATORS)[device];
-        std::mem::replace(generator, (generator.0, generator.1 + 4 * groups as u64))
-    };
+    let Position { seed, offset } = generator::reserve(device, groups);
     // SAFETY: `words` holds `groups` groups, and these are the parameters of `philox`.
     unsafe {
         if let Some(curand) = driver()?.curand() {
-            curand.fill(current_stream(device)?.id, (seed, used), to, 4 * groups)?;
+            curand.fill(current_stream(device)?.id, (seed, offset), to, 4 * groups)?;
         } else {
             let grid = Grid::covering(groups, 256)?;
-            PHILOX.launch(&[], grid, &[&to, &(groups as u64), &seed, &(used / 4)])?;
+            PHILOX.launch(&[], grid, &[&to, &(groups as u64), &seed, &(offset / 4)])?;
         }
     }
     Ok(words)

@@ -1,11 +1,14 @@
 //! Random numbers, drawn as PyTorch's CPU generator draws them, so that a seed means the same.
 
-use std::cell::RefCell;
+mod generator;
+mod state;
+mod twister;
+
 use std::f64::consts::TAU;
 use std::ops::Range;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
-use rand_mt::Mt;
+pub use generator::Generator;
+use state::State;
 
 use super::bytes::output;
 use super::simd::Float;
@@ -13,56 +16,12 @@ use crate::element::{DType, Scalar};
 use crate::work::{Distribution, Random};
 use crate::{Result, bail, ensure};
 
-/// `c10::default_rng_seed_val`. A program that sets no seed draws the same numbers on every run.
-const DEFAULT_SEED: u64 = 67_280_421_310_721;
-
 /// From this length on, PyTorch makes normal numbers in groups of this many.
 const GROUP: usize = 16;
 
-static DEFAULT: LazyLock<Generator> = LazyLock::new(|| Generator::new(DEFAULT_SEED));
-
-thread_local! {
-    /// What this thread draws from in place of [`DEFAULT`].
-    static CHOSEN: RefCell<Option<Generator>> = const { RefCell::new(None) };
-}
-
-/// A sequence of random numbers: PyTorch's `Generator`. A clone is a handle to the same sequence.
-#[derive(Clone)]
-pub struct Generator(Arc<Mutex<State>>);
-
-impl Generator {
-    /// Starts a sequence. Only the seed's low 32 bits count.
-    pub fn new(seed: u64) -> Self {
-        Self(Arc::new(Mutex::new(State::new(seed))))
-    }
-
-    /// Runs `body`, in which this thread draws from this generator, and not from the default one.
-    pub fn serve<T>(&self, body: impl FnOnce() -> T) -> T {
-        struct Restore(Option<Generator>);
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                CHOSEN.set(self.0.take());
-            }
-        }
-        let _restore = Restore(CHOSEN.replace(Some(self.clone())));
-        body()
-    }
-
-    fn current() -> Self {
-        CHOSEN
-            .with_borrow(Clone::clone)
-            .unwrap_or_else(|| DEFAULT.clone())
-    }
-
-    fn lock(&self) -> MutexGuard<'_, State> {
-        // Every state is a valid one.
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 /// Restarts the default generator, as `torch.manual_seed` does.
 pub fn manual_seed(seed: u64) {
-    *DEFAULT.lock() = State::new(seed);
+    Generator::shared().manual_seed(seed);
 }
 
 /// Fills an output with random numbers.
@@ -130,20 +89,7 @@ pub fn randint(range: Range<i64>, out: &mut [i64]) -> Result<()> {
     Ok(())
 }
 
-struct State {
-    bits: Mt,
-    /// The Box-Muller transform makes two normal numbers at once. This is the one not yet used.
-    spare: Option<f64>,
-}
-
 impl State {
-    fn new(seed: u64) -> Self {
-        Self {
-            bits: Mt::new(seed as u32),
-            spare: None,
-        }
-    }
-
     fn fill<T: Float>(&mut self, distribution: Distribution, out: &mut [T]) -> Result<()> {
         match distribution {
             Distribution::Uniform { low, high } => self.uniform(low, high, out),
