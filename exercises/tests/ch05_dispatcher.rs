@@ -364,4 +364,32 @@ mod together {
         );
         Ok(())
     }
+
+    #[test]
+    fn a_back_end_s_own_kernel_beats_a_composite_one() -> Result<()> {
+        let pick = minitorch::dispatcher().define("mine::pick(Tensor x) -> Tensor")?;
+        let element = |call: &Call, index: i64| -> Result<Outputs> {
+            let picked = call.arg::<&Tensor>(0)?.select(0, index)?;
+            Ok([picked].into_iter().collect())
+        };
+        pick.register_composite(KeySet::COMPOSITE, move |call| element(call, 0))?;
+        let run = |end: i64| -> Result<i64> {
+            pick.call(&[Value::Tensor(&Tensor::arange(7, end)?)])?[0].item()
+        };
+        case!("the composite kernel alone").equal(7, run(10)?);
+
+        pick.register(Cpu, move |call| {
+            if call.arg::<&Tensor>(0)?.numel() < 3 {
+                return call.composite();
+            }
+            element(call, 2)
+        })?;
+        case!("a call that the CPU's kernel takes").equal(9, run(10)?);
+        case!("a call that it passes on").equal(7, run(9)?);
+        let on_meta = Tensor::empty_with([1], None, Device::Meta, None)?;
+        case!("a call on Meta").ok(pick.call(&[Value::Tensor(&on_meta)]));
+        case!("a second kernel for the CPU")
+            .refused(pick.register(Cpu, |call| call.composite()), &["already"]);
+        Ok(())
+    }
 }

@@ -1,7 +1,7 @@
 //! One call on its way through the keys.
 
 use super::{FromValue, Key, KeySet, LocalKeys, Operator, Outputs, Value, argument};
-use crate::{Device, Result, Tensor};
+use crate::{Device, Result, Tensor, bail};
 
 /// Returns the keys of a call with these arguments, on a thread with these local keys.
 ///
@@ -62,5 +62,19 @@ impl<'a> Call<'a> {
         // exercise: dispatcher/redispatch
         self.operator.dispatch(self.keys.below(self.key), self.args)
         // end exercise
+    }
+
+    /// Passes the call to the operator's composite kernel. A back end's own kernel does this with
+    /// a dtype or a size that it cannot take.
+    pub fn composite(&self) -> Result<Outputs> {
+        match self.operator.kernels.composite.get(self.key) {
+            Some(kernel) => kernel(self),
+            None => bail!(
+                NotImplemented,
+                "the {:?} kernel cannot take these arguments, and there is no composite one.\n\
+                 Give the operator one with `register_composite`.",
+                self.key
+            ),
+        }
     }
 }

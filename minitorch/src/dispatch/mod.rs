@@ -4,6 +4,7 @@
 //! [`dispatcher()`](crate::dispatcher) returns the instance that holds them.
 
 mod call;
+mod kernels;
 mod key;
 mod local;
 mod operator;
@@ -25,6 +26,7 @@ pub use table::{Kernel, Outputs, Table};
 pub use trace::{Trace, TracedCall, trace, trace_call};
 pub use value::{FromValue, Value, argument};
 
+use self::kernels::Kernels;
 use crate::{Result, ensure};
 
 /// Operators by name, and the fallbacks that they share.
@@ -46,12 +48,11 @@ impl Dispatcher {
             "{name} is already defined.\nChoose another name, or add an overload as `{name}.mine`."
         );
         let fallbacks = self.fallbacks.clone();
-        let (kernels, is_shown) = (Table::default(), show::is_on());
         let operator = Arc::new(Operator {
             schema,
-            kernels,
+            kernels: Kernels::default(),
             fallbacks,
-            is_shown,
+            is_shown: show::is_on(),
         });
         operators.insert(name, operator.clone());
         Ok(operator)

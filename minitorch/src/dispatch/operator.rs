@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use super::kernels::Kernels;
 use super::{
-    Call, Kernel, Key, KeySet, Outputs, Schema, Table, Value, call_keys, local_keys, show,
+    Call, Kernel, Key, KeySet, Outputs, Schema, Table, Value, call_keys, excluding, local_keys,
+    show,
 };
 use crate::storage::is_fake_mode;
 use crate::{Error, ErrorKind, Result, Tensor};
@@ -11,7 +13,7 @@ use crate::{Error, ErrorKind, Result, Tensor};
 /// A schema with its kernels: PyTorch's `OperatorEntry`.
 pub struct Operator {
     pub(super) schema: Schema,
-    pub(super) kernels: Table,
+    pub(super) kernels: Kernels,
     /// Shared by all the operators of a dispatcher.
     pub(super) fallbacks: Arc<Table>,
     pub(super) is_shown: bool,
@@ -24,13 +26,41 @@ impl Operator {
     }
 
     /// Makes `kernel` serve this operator at each of `keys`.
+    ///
+    /// It overrides a [composite](Self::register_composite) kernel, to which it may pass a call
+    /// that does not suit it: see [`Call::composite`].
     pub fn register(
         &self,
         keys: impl Into<KeySet>,
         kernel: impl Fn(&Call) -> Result<Outputs> + Send + Sync + 'static,
     ) -> Result<()> {
-        let registered = self.kernels.register(keys.into(), Arc::new(kernel));
+        let registered = self.kernels.own.register(keys.into(), Arc::new(kernel));
         registered.map_err(|error| error.in_operator(self.schema.short_name()))
+    }
+
+    /// Makes `kernel`, which calls other operators, serve those of `keys` that have no kernel of
+    /// their own. `keys` is [`KeySet::BACKENDS`] or [`KeySet::COMPOSITE`].
+    ///
+    /// With the second, the operator's only derivative is the one that autograd finds by watching
+    /// `kernel`. So a back end's own kernel gets just the calls that need no gradient.
+    pub fn register_composite(
+        &self,
+        keys: KeySet,
+        kernel: impl Fn(&Call) -> Result<Outputs> + Send + Sync + 'static,
+    ) -> Result<()> {
+        let kernel = move |call: &Call| {
+            if call.key == Key::Autograd && suits_own_kernel(call) {
+                return excluding(Key::Autograd, || call.redispatch());
+            }
+            kernel(call)
+        };
+        let registered = self.kernels.composite.register(keys, Arc::new(kernel));
+        registered.map_err(|error| error.in_operator(self.schema.short_name()))
+    }
+
+    /// Returns whether a kernel was registered for `key` itself. A composite one does not count.
+    pub fn has_kernel_for(&self, key: Key) -> bool {
+        self.kernels.own.get(key).is_some()
     }
 
     /// Calls the operator. Its name goes in front of any error.
@@ -92,6 +122,13 @@ impl Operator {
         };
         Error::new(ErrorKind::NotImplemented, message)
     }
+}
+
+/// Returns whether the call's back end has a kernel of its own, and autograd has nothing to record.
+fn suits_own_kernel(call: &Call) -> bool {
+    let backend = call.keys.below(Key::Autograd).highest();
+    backend.is_some_and(|key| call.operator.has_kernel_for(key))
+        && !call.tensors().any(Tensor::would_be_recorded)
 }
 
 /// Returns `Fake` if the call has a fake tensor, or would make one.

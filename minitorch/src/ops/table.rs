@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::returns::Returns;
 use super::variants;
 use crate::Result;
-use crate::dispatch::{Call, Dispatcher, KeySet, Operator, Outputs, Value};
+use crate::dispatch::{Call, Dispatcher, Key, KeySet, Operator, Outputs, Value};
 
 /// What the compiler knows about one entry of `native_functions/`. With it, a kernel whose
 /// arguments differ from the schema does not compile.
@@ -100,15 +100,39 @@ impl Operators {
         }
     }
 
-    /// Registers a kernel that takes the call as it comes.
+    /// Overrides a composite kernel for one back end. Where `kernel` gives `None`, the composite runs.
+    pub fn specialize<S: Signature>(
+        &self,
+        _: S,
+        backend: Key,
+        kernel: impl Fn(S::Args<'_>) -> Result<Option<S::Output>> + Send + Sync + 'static,
+    ) {
+        self.register(S::INDEX, backend.into(), move |call| {
+            match kernel(S::unpack(call.args)?)? {
+                Some(output) => output.into_outputs(),
+                None => call.composite(),
+            }
+        });
+    }
+
+    /// Returns the dispatcher's entry for an operator.
+    pub fn operator<S: Signature>(&self, _: S) -> Arc<Operator> {
+        self.builtins[S::INDEX].clone()
+    }
+
+    /// Registers a kernel that takes the call as it comes. One for every back end is composite.
     pub fn register(
         &self,
         index: usize,
         keys: KeySet,
         kernel: impl Fn(&Call) -> Result<Outputs> + Send + Sync + 'static,
     ) {
-        self.builtins[index]
-            .register(keys, kernel)
-            .expect("no kernel is registered twice");
+        let operator = &self.builtins[index];
+        let registered = if KeySet::BACKENDS - keys == KeySet::EMPTY {
+            operator.register_composite(keys, kernel)
+        } else {
+            operator.register(keys, kernel)
+        };
+        registered.expect("no kernel is registered twice");
     }
 }
