@@ -6,9 +6,10 @@ from typing import Any, Self, TypeAlias, TypeVar, final, overload
 
 from ._in_place import InPlace
 from ._operators import Methods
+from ._python_operators import PythonOperators
 from ._sharing import Sharing
-from ._signs import Signs
 from ._size import Size
+from ._subclass import Subclassing
 from ._tensor import Conversions, History, Properties
 
 _T = TypeVar("_T")
@@ -60,7 +61,9 @@ class device:
 _DType = dtype
 _Device = device
 
-class Tensor(Methods, Signs, Conversions, Properties, History, InPlace, Sharing):
+class Tensor(
+    Methods, PythonOperators, Conversions, Properties, History, InPlace, Sharing, Subclassing
+):
     requires_grad: py.bool
     grad: Tensor | None
     data: Tensor
@@ -184,6 +187,21 @@ def save_checkpoint(path: str, tensors: dict[str, Tensor], metadata: dict[str, s
 def load_checkpoint(path: str) -> tuple[dict[str, Tensor], dict[str, str]]: ...
 def _panic(message: str) -> None: ...
 def _fail_to_read(message: str) -> None: ...
+
+_disabled_torch_function_impl: Any
+
+def has_torch_function(arg: object) -> py.bool: ...
+def watch_for_subclasses() -> None: ...
+
+@final
+class DisableTorchFunctionSubclass:
+    def __enter__(self) -> None: ...
+    def __exit__(self, *exception: object) -> None: ...
+
+@final
+class Overridable:
+    def __init__(self, function: Callable[..., object]) -> None: ...
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any: ...
 
 @final
 class CpuGenerator:

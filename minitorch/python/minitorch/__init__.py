@@ -5,13 +5,14 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from . import _C, _in_place, _missing, _signs, _subclass, _tensor  # noqa: F401 (they extend Tensor)
+from . import _C, _in_place, _missing, _python_operators, _subclass, _tensor  # noqa: F401
 from . import amp as amp
 from . import autograd as autograd
 from . import backends as backends
 from . import checkpoint as checkpoint
 from . import cuda as cuda
 from . import ops as ops
+from . import overrides as overrides
 from . import random as random
 from . import return_types as return_types
 from ._C import OutOfMemoryError as OutOfMemoryError

@@ -30,7 +30,7 @@ def tensor(
     """Copies a number, nested lists, an array or a tensor into a new leaf."""
     dtype = None if dtype is None else _C.as_dtype(dtype)
     if isinstance(data, Tensor):
-        result = data.detach().to(dtype=dtype, copy=True)
+        result = Tensor._make_subclass(Tensor, data).to(dtype=dtype, copy=True)
     elif is_array(data):
         native = data.astype(data.dtype.newbyteorder("="), order="K")
         result = _sharing.from_numpy(native).to(dtype=dtype)

@@ -14,6 +14,6 @@ def extends_tensor(part: Part) -> Part:
     operator does. To a type checker, `_C.pyi` presents the parts as base classes.
     """
     for name, member in vars(part).items():
-        if callable(member) or isinstance(member, property):
+        if callable(member) or isinstance(member, property | classmethod):
             setattr(Tensor, name, member)
     return part

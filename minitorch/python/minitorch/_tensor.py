@@ -11,6 +11,7 @@ from . import _C, _create, _dtypes, _legacy, _missing, _storage, autograd
 from ._C import Tensor
 from ._extend import extends_tensor
 from .ops import aten
+from .overrides import _overridable
 
 Subclass = TypeVar("Subclass", bound=Tensor)
 Device = _C.device | str | int
@@ -85,6 +86,7 @@ def rebuild(
 
 @extends_tensor
 class Conversions:
+    @_overridable
     def to(self: Tensor, *args: object, **kwargs: Any) -> Tensor:
         """Returns the tensor with another dtype, device or memory format: itself, if it has them."""
         device, dtype, order, copy = _parse_to(*args, **kwargs)
@@ -97,6 +99,7 @@ class Conversions:
         """Converts the tensor or, with no argument, returns a name like `torch.FloatTensor`."""
         return _legacy.type_of(self) if dtype is None else _legacy.convert(self, dtype)
 
+    @_overridable
     def type_as(self: Tensor, other: Tensor) -> Tensor:
         return self.to(other)
 
@@ -217,7 +220,8 @@ class History:
     @staticmethod
     def _make_subclass(cls: type[Subclass], data: Tensor, require_grad: bool = False) -> Subclass:
         """Returns a leaf of the class `cls` that shares the elements of `data`."""
-        return Tensor.__new__(cls, data.detach()).requires_grad_(require_grad)
+        with _C.DisableTorchFunctionSubclass():
+            return Tensor.__new__(cls, data.detach()).requires_grad_(require_grad)
 
     def __copy__(self: Subclass) -> Subclass:
         twin = Tensor._make_subclass(type(self), self, self.requires_grad)

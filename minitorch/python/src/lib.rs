@@ -1,6 +1,6 @@
 //! `minitorch._C`, the extension module under the Python package: our `torch/csrc`.
 //!
-//! It names no operator but the arithmetic signs. [`call`] reads the rest from the operator table.
+//! It names no operator but `+`, `-`, `*` and `/`. [`call`] reads the rest from the operator table.
 
 #![cfg(feature = "bindings")]
 #![allow(
@@ -24,6 +24,7 @@ mod memory;
 mod modes;
 mod nested;
 mod number;
+mod overrides;
 mod tensor;
 
 #[allow(unused_imports, reason = "the stubs of unsolved exercises call it")]
@@ -51,6 +52,7 @@ fn extension(module: &Bound<PyModule>) -> PyResult<()> {
     #[cfg(chapter = "allocator")]
     memory::add_to(module)?;
     modes::add_to(module)?;
+    overrides::add_to(module)?;
     nested::add_to(module)
 }
 

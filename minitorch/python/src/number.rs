@@ -1,13 +1,14 @@
 //! Python's numbers.
 
-use minitorch::Scalar;
 use minitorch::dtype::{Category, Complex64, category};
+use minitorch::{Scalar, Tensor};
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyComplex, PyFloat, PyInt};
 use pyo3::{IntoPyObjectExt, intern};
 
 use crate::Object;
+use crate::errors::guarded;
 use crate::tensor::as_tensor;
 
 /// Returns the number that `object` is, or `None` if it is none.
@@ -66,7 +67,7 @@ pub fn is_numpy(object: &Object, class: &str) -> PyResult<bool> {
 
 /// Returns the integer that `object` is: whatever Python could index a list by, except a `bool`.
 pub fn to_int(object: &Object) -> PyResult<Option<i64>> {
-    let is_whole = |x: minitorch::Tensor| x.dim() == 0 && category(x.dtype()) == Category::Integer;
+    let is_whole = |x: Tensor| x.dim() == 0 && category(x.dtype()) == Category::Integer;
     if object.is_instance_of::<PyBool>() || as_tensor(object).is_some_and(|x| !is_whole(x)) {
         return Ok(None);
     }
@@ -76,6 +77,18 @@ pub fn to_int(object: &Object) -> PyResult<Option<i64>> {
     }
 }
 
+/// Returns the tensor that `object` is, or that stands for the number that it is.
+pub fn as_operand(object: &Object) -> PyResult<Option<Tensor>> {
+    if let Some(tensor) = as_tensor(object) {
+        return Ok(Some(tensor));
+    }
+    match to_scalar(object)? {
+        Some(number) => guarded(|| Tensor::wrapped_number(number)).map(Some),
+        None => Ok(None),
+    }
+}
+
+/// Returns a `bool`, an `int`, a `float` or a `complex`.
 pub fn from_scalar(py: Python<'_>, number: Scalar) -> PyResult<Object<'_>> {
     match number {
         Scalar::Bool(truth) => truth.into_bound_py_any(py),

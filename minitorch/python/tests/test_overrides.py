@@ -159,13 +159,3 @@ def test_an_optimizer_loads_the_state_of_its_relative(saver: str, loader: str) -
         return weight, second.param_groups[0]["decoupled_weight_decay"]
 
     agree(program)
-
-
-@pytest.mark.parametrize("protocol", ["__torch_function__", "__torch_dispatch__"])
-def test_a_subclass_that_intercepts_operators_is_refused(protocol: str) -> None:
-    members = {protocol: classmethod(lambda *args: None)}
-    with pytest.raises(NotImplementedError, match=f"`{protocol}`, which minitorch lacks"):
-        type("Logged", (minitorch.Tensor,), members)
-    with pytest.raises(NotImplementedError, match=protocol):
-        type("Logged", (minitorch.nn.Parameter, type("Mixin", (), members)), {})
-    assert type("Plain", (minitorch.Tensor,), {})([1, 2]).tolist() == [1, 2]

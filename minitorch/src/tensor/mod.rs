@@ -12,6 +12,7 @@ pub(crate) mod weak;
 
 use std::any::Any;
 use std::cell::Cell;
+use std::sync::atomic::AtomicPtr;
 use std::sync::{Arc, OnceLock};
 
 use minitorch_kernels::work::check_bounds;
@@ -39,6 +40,7 @@ struct TensorImpl {
     dtype: DType,
     is_wrapped_number: bool,
     autograd: OnceLock<Box<dyn AutogradSlot>>,
+    pyobj_slot: AtomicPtr<()>,
 }
 
 /// What autograd keeps in a tensor. It is opaque here, so that this layer needs none above it.
@@ -71,6 +73,7 @@ impl Tensor {
             dtype,
             is_wrapped_number,
             autograd,
+            pyobj_slot: AtomicPtr::default(),
         })))
     }
 
@@ -152,6 +155,17 @@ impl Tensor {
     /// Returns whether the two are handles to one tensor: Python's `is`.
     pub fn is(&self, other: &Tensor) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Returns how many handles to this tensor there are.
+    pub fn use_count(&self) -> usize {
+        Arc::strong_count(&self.0)
+    }
+
+    /// Returns the place where the Python bindings, and nothing else, note this tensor's object.
+    #[doc(hidden)]
+    pub fn pyobj_slot(&self) -> &AtomicPtr<()> {
+        &self.0.pyobj_slot
     }
 
     /// Returns whether no other handle or view can reach these elements.

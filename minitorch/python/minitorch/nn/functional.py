@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from minitorch import Tensor, _missing
+from minitorch.overrides import _overridable
 
+from . import _lp_pool
 from ._common import DType, Sizes, aten, refuse_options, repeated
-from ._lp_pool import lp_pool1d, lp_pool2d
 
 __all__ = [
     "avg_pool1d",
@@ -37,23 +38,29 @@ __all__ = [
 ]
 
 gelu = aten.gelu
+lp_pool1d = _overridable(_lp_pool.lp_pool1d)
+lp_pool2d = _overridable(_lp_pool.lp_pool2d)
 relu_ = aten.relu_
 sigmoid = aten.sigmoid
 tanh = aten.tanh
 
 
+@_overridable
 def relu(input: Tensor, inplace: bool = False) -> Tensor:
     return input.relu_() if inplace else aten.relu(input)
 
 
+@_overridable
 def silu(input: Tensor, inplace: bool = False) -> Tensor:
     return aten.silu_(input) if inplace else aten.silu(input)
 
 
+@_overridable
 def softmax(input: Tensor, dim: int | None = None, *, dtype: DType = None) -> Tensor:
     return aten.softmax(input, _softmax_dim(input, dim), dtype)
 
 
+@_overridable
 def log_softmax(input: Tensor, dim: int | None = None, *, dtype: DType = None) -> Tensor:
     return aten.log_softmax(input, _softmax_dim(input, dim), dtype)
 
@@ -65,10 +72,12 @@ def _softmax_dim(input: Tensor, dim: int | None) -> int:
     return dim
 
 
+@_overridable
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     return aten.linear(input, weight, bias)
 
 
+@_overridable
 def embedding(
     input: Tensor,
     weight: Tensor,
@@ -95,6 +104,7 @@ def _padding_row(padding_idx: int, rows: int) -> int:
     return padding_idx % rows
 
 
+@_overridable
 def layer_norm(
     input: Tensor,
     normalized_shape: Sequence[int],
@@ -105,6 +115,7 @@ def layer_norm(
     return aten.layer_norm(input, normalized_shape, weight, bias, eps)
 
 
+@_overridable
 def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
     _check_probability(p)
     if not training or p == 0:
@@ -118,6 +129,7 @@ def _check_probability(p: float) -> None:
         raise ValueError(f"dropout: p is {p}.\nExpected a probability, from 0 to 1.")
 
 
+@_overridable
 def scaled_dot_product_attention(
     query: Tensor,
     key: Tensor,
@@ -134,6 +146,7 @@ def scaled_dot_product_attention(
     )
 
 
+@_overridable
 def conv2d(
     input: Tensor,
     weight: Tensor,
@@ -165,6 +178,7 @@ def _named_padding(
     return [margin for it in reversed(reaches) for margin in (it // 2, it - it // 2)]
 
 
+@_overridable
 def max_pool2d(
     input: Tensor,
     kernel_size: Sizes,
@@ -179,6 +193,7 @@ def max_pool2d(
     return aten.max_pool2d(input, kernel_size, stride, padding, dilation, ceil_mode)
 
 
+@_overridable
 def avg_pool1d(
     input: Tensor,
     kernel_size: Sizes,
@@ -191,6 +206,7 @@ def avg_pool1d(
     return aten.avg_pool1d(input, kernel_size, stride, padding, ceil_mode, count_include_pad)
 
 
+@_overridable
 def avg_pool2d(
     input: Tensor,
     kernel_size: Sizes,
@@ -206,6 +222,7 @@ def avg_pool2d(
     )
 
 
+@_overridable
 def pad(
     input: Tensor, pad: Sequence[int], mode: str = "constant", value: float | None = None
 ) -> Tensor:
@@ -229,6 +246,7 @@ def pad(
     # end exercise
 
 
+@_overridable
 def mse_loss(
     input: Tensor,
     target: Tensor,
@@ -248,6 +266,7 @@ def mse_loss(
     return aten.mse_loss(input, target, reduction)
 
 
+@_overridable
 def cross_entropy(
     input: Tensor,
     target: Tensor,

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import minitorch as torch
 from minitorch import Generator, Tensor, _missing
+from minitorch.overrides import _overridable
 
 __all__ = [
     "calculate_gain",
@@ -25,11 +26,11 @@ __all__ = [
     "zeros_",
 ]
 
-_GAINS = {"tanh": 5 / 3, "relu": math.sqrt(2), "selu": 3 / 4} | dict.fromkeys(
-    ("linear", "conv1d", "conv2d", "conv3d", "sigmoid"), 1.0
-)
+_GAINS = {"linear": 1.0, "sigmoid": 1.0, "tanh": 5 / 3, "relu": math.sqrt(2), "selu": 3 / 4}
+_GAINS |= {f"{kind}{rank}d": 1.0 for kind in ("conv", "conv_transpose") for rank in (1, 2, 3)}
 
 
+@_overridable
 def uniform_(
     tensor: Tensor, a: float = 0.0, b: float = 1.0, generator: Generator | None = None
 ) -> Tensor:
@@ -37,6 +38,7 @@ def uniform_(
         return tensor.uniform_(a, b, generator=generator)
 
 
+@_overridable
 def normal_(
     tensor: Tensor, mean: float = 0.0, std: float = 1.0, generator: Generator | None = None
 ) -> Tensor:
@@ -44,6 +46,7 @@ def normal_(
         return tensor.normal_(mean, std, generator=generator)
 
 
+@_overridable
 def constant_(tensor: Tensor, val: float) -> Tensor:
     with torch.no_grad():
         return tensor.fill_(val)
@@ -91,6 +94,7 @@ def xavier_normal_(tensor: Tensor, gain: float = 1.0, generator: Generator | Non
     return normal_(tensor, 0.0, _xavier_std(tensor, gain), generator)
 
 
+@_overridable
 def kaiming_uniform_(
     tensor: Tensor,
     a: float = 0,

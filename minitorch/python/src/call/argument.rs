@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use crate::device::{PyDevice, to_device};
 use crate::dtype::{PyMemoryFormat, from_dtype, from_format, to_dtype};
 use crate::number::{from_scalar, to_int, to_scalar};
-use crate::tensor::{PyTensor, as_tensor, only_element};
+use crate::tensor::{Handle, as_tensor, only_element, wrap};
 use crate::{Object, is_list};
 
 /// Owns what a [`Value`] borrows. It holds no Python object, so a kernel can run without the GIL.
@@ -124,10 +124,8 @@ fn number(object: &Object) -> PyResult<Option<Scalar>> {
 pub fn to_python<'py>(py: Python<'py>, value: Value) -> PyResult<Object<'py>> {
     match value {
         Value::None => Ok(py.None().into_bound(py)),
-        Value::Tensor(tensor) => PyTensor::from(tensor.clone()).into_bound_py_any(py),
-        Value::Tensors(all) => {
-            Ok(PyList::new(py, all.iter().cloned().map(PyTensor::from))?.into_any())
-        }
+        Value::Tensor(tensor) => wrap(py, tensor.clone()),
+        Value::Tensors(all) => Ok(PyList::new(py, all.iter().cloned().map(Handle))?.into_any()),
         Value::Scalar(number) => from_scalar(py, number),
         Value::Int(int) => int.into_bound_py_any(py),
         Value::Ints(ints) => ints.into_bound_py_any(py),

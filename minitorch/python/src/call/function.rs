@@ -8,8 +8,8 @@ use pyo3::types::{PyDict, PyTuple, PyType};
 use super::Given;
 use super::overload::Overload;
 use super::signature::{Parsed, Refusal};
-use crate::Object;
 use crate::tensor::as_tensor;
+use crate::{Object, overrides};
 
 #[pyclass(module = "minitorch._C", frozen, dict)]
 pub struct Function {
@@ -59,6 +59,35 @@ fn no_overload_fits(overloads: &[Py<Overload>], reasons: &[String]) -> PyErr {
 }
 
 impl Function {
+    fn call<'py>(
+        this: &Bound<'py, Self>,
+        args: &Bound<'py, PyTuple>,
+        kwargs: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Object<'py>> {
+        let (function, given) = (this.get(), Given::new(args, kwargs)?);
+        if let Some((name, _)) = given
+            .keywords
+            .iter()
+            .find(|(name, x)| function.defers(name, x))
+        {
+            let handlers = this.py().import("minitorch._keywords")?;
+            return handlers.call_method1(format!("with_{name}"), (this, args, kwargs));
+        }
+        let has_out = given
+            .keywords
+            .iter()
+            .any(|(name, out)| name == "out" && !out.is_none());
+        let Self {
+            plain, with_out, ..
+        } = function;
+        let is_for_out = (has_out && !with_out.is_empty()) || plain.is_empty();
+        let (overload, parsed) = match &(if is_for_out { with_out } else { plain })[..] {
+            [only] => (only.get(), only.get().parse_alone(&given)?),
+            several => resolve(several, &given)?,
+        };
+        overload.run(&given, &parsed)
+    }
+
     /// Returns whether a keyword is one of PyTorch's that no schema takes, and `_keywords.py` does.
     fn defers(&self, keyword: &str, value: &Object) -> bool {
         let is_declared = match keyword {
@@ -98,28 +127,7 @@ impl Function {
         args: &Bound<'py, PyTuple>,
         kwargs: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Object<'py>> {
-        let (function, given) = (this.get(), Given::new(args, kwargs)?);
-        if let Some((name, _)) = given
-            .keywords
-            .iter()
-            .find(|(name, x)| function.defers(name, x))
-        {
-            let handlers = this.py().import("minitorch._keywords")?;
-            return handlers.call_method1(format!("with_{name}"), (this, args, kwargs));
-        }
-        let has_out = given
-            .keywords
-            .iter()
-            .any(|(name, out)| name == "out" && !out.is_none());
-        let Self {
-            plain, with_out, ..
-        } = function;
-        let is_for_out = (has_out && !with_out.is_empty()) || plain.is_empty();
-        let (overload, parsed) = match &(if is_for_out { with_out } else { plain })[..] {
-            [only] => (only.get(), only.get().parse_alone(&given)?),
-            several => resolve(several, &given)?,
-        };
-        overload.run(&given, &parsed)
+        overrides::dispatch(this, args, kwargs, || Self::call(this, args, kwargs))
     }
 
     fn __get__<'py>(

@@ -1,8 +1,8 @@
 //! One signature, and what it calls.
 
+use minitorch::Result;
 use minitorch::dispatch::{Outputs, Value};
 use minitorch::library::{self, Type};
-use minitorch::{Result, Tensor};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -16,7 +16,8 @@ use crate::Object;
 use crate::dlpack::apart_from;
 use crate::gil::compute;
 use crate::number::from_scalar;
-use crate::tensor::{PyTensor, as_tensor, only_element};
+use crate::overrides;
+use crate::tensor::{only_element, wrap};
 
 pub enum Target {
     Dispatcher(library::Overload),
@@ -73,13 +74,10 @@ impl Overload {
         let result = match &self.target {
             Target::Dispatcher(operator) => {
                 let outputs = compute(given.py, &values, || self.dispatch(operator, &values))?;
-                self.pack(given, outputs, &values)?
+                self.pack(given, outputs)?
             }
             Target::Python(body) => {
-                let args = values.iter().map(|&value| match value {
-                    Value::Tensor(tensor) => object_for(tensor.clone(), given, &values),
-                    _ => to_python(given.py, value),
-                });
+                let args = values.iter().map(|&value| to_python(given.py, value));
                 let args = PyTuple::new(given.py, args.collect::<PyResult<Vec<_>>>()?)?;
                 body.bind(given.py).call1(args)?
             }
@@ -112,26 +110,19 @@ impl Overload {
     }
 
     /// Returns `None`, a tensor or a tuple, as the schema says.
-    fn pack<'py>(
-        &self,
-        given: &Given<'py>,
-        mut outputs: Outputs,
-        values: &[Value],
-    ) -> PyResult<Object<'py>> {
+    fn pack<'py>(&self, given: &Given<'py>, mut outputs: Outputs) -> PyResult<Object<'py>> {
         let (py, schema) = (given.py, &self.signature.schema);
         match &schema.returns[..] {
             [] => return Ok(py.None().into_bound(py)),
             [only] if only.kind.ty == Type::Tensor && outputs.len() == 1 => {
-                return object_for(outputs.remove(0), given, values);
+                return wrap(py, outputs.remove(0));
             }
             [only] if matches!(only.kind.ty, Type::Bool | Type::Int | Type::SymInt) => {
                 return from_scalar(py, only_element(py, &outputs[0])?);
             }
             _ => {}
         }
-        let items = outputs
-            .into_iter()
-            .map(|output| object_for(output, given, values));
+        let items = outputs.into_iter().map(|output| wrap(py, output));
         let items = PyTuple::new(py, items.collect::<PyResult<Vec<_>>>()?)?;
         let names: Option<Vec<_>> = schema.returns.iter().map(|r| r.name.as_deref()).collect();
         let Some(names) = names.filter(|names| names.len() > 1) else {
@@ -147,34 +138,18 @@ impl Overload {
     }
 }
 
-/// Returns the caller's own object for one of the call's tensors, so that `x.add_(1) is x`, and a
-/// new object for any other.
-fn object_for<'py>(tensor: Tensor, given: &Given<'py>, values: &[Value]) -> PyResult<Object<'py>> {
-    if values
-        .iter()
-        .any(|value| matches!(value, Value::Tensor(x) if x.is(&tensor)))
-    {
-        let mut objects = given
-            .positional
-            .iter()
-            .chain(given.keywords.iter().map(|(_, x)| x));
-        if let Some(own) = objects.find(|object| as_tensor(object).is_some_and(|x| x.is(&tensor))) {
-            return Ok(own.clone());
-        }
-    }
-    Ok(Bound::new(given.py, PyTensor::from(tensor))?.into_any())
-}
-
 #[pymethods]
 impl Overload {
     #[pyo3(signature = (*args, **kwargs))]
     fn __call__<'py>(
-        &self,
+        this: &Bound<'py, Self>,
         args: &Bound<'py, PyTuple>,
         kwargs: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Object<'py>> {
-        let given = Given::new(args, kwargs)?;
-        self.run(&given, &self.parse_alone(&given)?)
+        overrides::dispatch(this, args, kwargs, || {
+            let given = Given::new(args, kwargs)?;
+            this.get().run(&given, &this.get().parse_alone(&given)?)
+        })
     }
 
     /// The full name, such as `aten::add.Tensor`.

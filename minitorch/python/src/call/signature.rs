@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 use super::Given;
 use super::argument::Argument;
 use crate::errors::guarded;
+use crate::number::as_operand;
 use crate::number::to_int;
-use crate::tensor::as_operand;
 use crate::{Object, is_list, type_name};
 
 /// Other names for arguments: PyTorch's own and NumPy's.

@@ -1,4 +1,4 @@
-//! Sharing memory with other libraries through DLPack. All of this crate's `unsafe` is here.
+//! Sharing memory with other libraries through DLPack.
 
 mod abi;
 mod capsule;

@@ -1,24 +1,20 @@
-//! `minitorch.Tensor`: what it can say about itself. The package adds the operators to the class.
+//! `minitorch.Tensor`, the Python object of a tensor: PyTorch's `THPVariable`.
+//!
+//! The files below add the class's methods, and the package adds the operators.
 
-mod signs;
+mod attributes;
+mod operators;
+mod slot;
 mod subscript;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use minitorch::layout::{Layout, wrap_dim};
-use minitorch::storage::Buffer;
-use minitorch::{MemoryFormat, Scalar, Tensor, ensure};
+use minitorch::{Scalar, Tensor, ensure};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBytes, PyTuple, PyType};
+use slot::Claim;
 
-use crate::device::PyDevice;
-use crate::dtype::{PyDType, PyMemoryFormat, from_dtype};
-use crate::errors::guarded;
 use crate::gil::compute;
-use crate::nested::to_nested;
-use crate::number::{from_scalar, to_scalar};
 use crate::{Object, type_name};
 
 /// An n-dimensional array, on a device, that can take part in autograd.
@@ -34,6 +30,7 @@ use crate::{Object, type_name};
 pub struct PyTensor {
     /// A tensor's layout never changes, so `x.data = y` makes the object stand for another tensor.
     tensor: Mutex<Tensor>,
+    claim: Claim,
     /// Set for an object that came from `x.grad`, so that `x.grad.data = y` reaches `x`.
     grad_of: Option<Tensor>,
 }
@@ -42,6 +39,7 @@ impl From<Tensor> for PyTensor {
     fn from(tensor: Tensor) -> Self {
         Self {
             tensor: Mutex::new(tensor),
+            claim: Claim::default(),
             grad_of: None,
         }
     }
@@ -56,6 +54,7 @@ impl PyTensor {
     pub fn grad_of(owner: Tensor) -> Option<Self> {
         owner.grad().map(|grad| Self {
             tensor: Mutex::new(grad),
+            claim: Claim::default(),
             grad_of: Some(owner),
         })
     }
@@ -68,7 +67,8 @@ impl PyTensor {
             owner.set_grad(&tensor)?;
         }
         // Dropping a tensor can run Python code, so it comes after the lock's release.
-        let _old = std::mem::replace(&mut *self.lock(), tensor);
+        let old = std::mem::replace(&mut *self.lock(), tensor);
+        self.claim.release(&old);
         Ok(())
     }
 
@@ -77,24 +77,42 @@ impl PyTensor {
     }
 }
 
-pub fn as_tensor(object: &Object) -> Option<Tensor> {
-    object
-        .cast::<PyTensor>()
-        .ok()
-        .map(|tensor| tensor.get().handle())
-}
-
-/// Returns the tensor that `object` is, or that stands for the number that it is.
-pub fn as_operand(object: &Object) -> PyResult<Option<Tensor>> {
-    if let Some(tensor) = as_tensor(object) {
-        return Ok(Some(tensor));
+impl Drop for PyTensor {
+    fn drop(&mut self) {
+        let tensor = self.tensor.get_mut();
+        self.claim
+            .release(tensor.unwrap_or_else(PoisonError::into_inner));
     }
-    to_scalar(object)?
-        .map(|number| guarded(|| Tensor::wrapped_number(number)))
-        .transpose()
 }
 
-/// A tensor as the argument of a `#[pyfunction]`.
+/// Returns an object's tensor. If the library gives that back, [`wrap`] finds this object.
+pub fn tensor_of(object: &Bound<PyTensor>) -> Tensor {
+    let this = object.get();
+    let tensor = this.handle();
+    // SAFETY: the claim is a field of `object`, which releases it in `replace` and in `drop`.
+    unsafe { this.claim.make(&tensor, object) };
+    tensor
+}
+
+/// Returns the tensor that `object` is, if it is one.
+pub fn as_tensor(object: &Object) -> Option<Tensor> {
+    object.cast().ok().map(tensor_of)
+}
+
+/// Returns the tensor's Python object, and makes one if it has none: PyTorch's `THPVariable_Wrap`.
+pub fn wrap(py: Python<'_>, tensor: Tensor) -> PyResult<Object<'_>> {
+    if let Some(object) = slot::object_of(py, &tensor) {
+        return Ok(object);
+    }
+    let is_kept_elsewhere = tensor.use_count() > 1;
+    let object = Bound::new(py, PyTensor::from(tensor))?;
+    if is_kept_elsewhere {
+        tensor_of(&object);
+    }
+    Ok(object.into_any())
+}
+
+/// A tensor as the argument or the result of a `#[pyfunction]`.
 pub struct Handle(pub Tensor);
 
 impl FromPyObject<'_, '_> for Handle {
@@ -110,6 +128,17 @@ impl FromPyObject<'_, '_> for Handle {
     }
 }
 
+impl<'py> IntoPyObject<'py> for Handle {
+    type Target = PyAny;
+    type Output = Object<'py>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Object<'py>> {
+        wrap(py, self.0)
+    }
+}
+
+/// Returns the value of a tensor that has one element.
 pub fn only_element(py: Python, x: &Tensor) -> PyResult<Scalar> {
     compute(py, &[x.into()], || {
         ensure!(
@@ -120,163 +149,4 @@ pub fn only_element(py: Python, x: &Tensor) -> PyResult<Scalar> {
         );
         x.get(&vec![0; x.dim()])
     })
-}
-
-#[pymethods]
-impl PyTensor {
-    /// `Tensor(x)` is a view of `x`. `Tensor([1, 2])` and `Tensor(2, 3)` are `float32`.
-    #[new]
-    #[pyo3(signature = (*args))]
-    fn new(args: &Bound<PyTuple>) -> PyResult<Self> {
-        let tensor = match args.extract() {
-            Ok((Handle(tensor),)) => tensor,
-            Err(_) => {
-                let module = args.py().import("minitorch._legacy")?;
-                module
-                    .call_method1("FloatTensor", args)?
-                    .extract::<Handle>()?
-                    .0
-            }
-        };
-        if guarded(|| Ok(tensor.requires_grad()))? {
-            // Autograd must follow the view, so an operator makes it.
-            let same_order: Vec<i64> = (0..tensor.dim() as i64).collect();
-            return guarded(|| tensor.permute(&same_order)).map(Self::from);
-        }
-        guarded(|| tensor.with_layout(tensor.layout().clone())).map(Self::from)
-    }
-
-    #[getter]
-    fn dtype<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        from_dtype(py, self.handle().dtype())
-    }
-
-    #[getter]
-    fn device(&self) -> PyDevice {
-        self.handle().device().into()
-    }
-
-    #[getter]
-    fn shape<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        static SIZE: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-        SIZE.import(py, "minitorch._size", "Size")?
-            .call1((PyTuple::new(py, self.handle().sizes())?,))
-    }
-
-    /// Returns the size of one dimension, or of all.
-    #[pyo3(signature = (dim=None))]
-    fn size<'py>(&self, py: Python<'py>, dim: Option<i64>) -> PyResult<Object<'py>> {
-        dim.map_or_else(
-            || self.shape(py),
-            |dim| pick(py, self.handle().sizes(), dim),
-        )
-    }
-
-    /// Returns the stride of one dimension, or of all.
-    #[pyo3(signature = (dim=None))]
-    fn stride<'py>(&self, py: Python<'py>, dim: Option<i64>) -> PyResult<Object<'py>> {
-        let x = self.handle();
-        let all = || Ok(PyTuple::new(py, x.strides())?.into_any());
-        dim.map_or_else(all, |dim| pick(py, x.strides(), dim))
-    }
-
-    fn storage_offset(&self) -> usize {
-        self.handle().layout().offset()
-    }
-
-    fn dim(&self) -> usize {
-        self.handle().dim()
-    }
-
-    fn numel(&self) -> usize {
-        self.handle().numel()
-    }
-
-    #[pyo3(signature = (memory_format=None))]
-    fn is_contiguous(&self, memory_format: Option<&PyMemoryFormat>) -> PyResult<bool> {
-        let format = memory_format.map_or(MemoryFormat::Contiguous, |format| format.0);
-        guarded(|| Ok(self.handle().layout().is_contiguous_in(format)))
-    }
-
-    #[getter]
-    fn _version(&self) -> u64 {
-        self.handle().storage().version()
-    }
-
-    #[getter]
-    fn _storage_nbytes(&self) -> usize {
-        self.handle().storage().nbytes()
-    }
-
-    /// Returns the only element, as a Python number.
-    fn item<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        from_scalar(py, only_element(py, &self.handle())?)
-    }
-
-    /// Returns the elements as nested lists.
-    fn tolist<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        let x = &self.handle();
-        to_nested(py, &compute(py, &[x.into()], || x.to_scalars())?, x.sizes())
-    }
-
-    fn __repr__(&self, py: Python) -> PyResult<String> {
-        let x = &self.handle();
-        compute(py, &[x.into()], || Ok(x.to_string()))
-    }
-
-    /// Makes this object stand for `other`, history and all.
-    fn _become(&self, other: Handle) -> PyResult<()> {
-        guarded(|| self.replace(other.0))
-    }
-
-    /// Returns a view of the same bytes as another dtype, with no history.
-    fn _reinterpret(
-        &self,
-        dtype: &PyDType,
-        sizes: Vec<usize>,
-        strides: Vec<usize>,
-        offset: usize,
-    ) -> PyResult<Self> {
-        let storage = self.handle().storage().clone();
-        guarded(|| Tensor::from_storage(storage, Layout::new(&sizes, &strides, offset)?, dtype.0))
-            .map(Self::from)
-    }
-
-    /// Returns the bytes of the elements, in row-major order.
-    fn _to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
-        let x = &self.handle();
-        let bytes = compute(py, &[x.into()], || {
-            let (x, size) = (x.detach()?.contiguous()?, x.dtype().size());
-            let start = if x.numel() == 0 {
-                0
-            } else {
-                x.layout().offset() * size
-            };
-            x.storage()
-                .read(start, x.numel() * size, |bytes| Ok(bytes.to_vec()))
-        })?;
-        Ok(PyBytes::new(py, &bytes))
-    }
-
-    #[staticmethod]
-    fn _from_bytes(bytes: &[u8], dtype: &PyDType, sizes: Vec<usize>) -> PyResult<Self> {
-        guarded(|| {
-            let mut buffer = Buffer::new(bytes.len())?;
-            buffer.bytes_mut().copy_from_slice(bytes);
-            Tensor::from_buffer(buffer, dtype.0, &sizes).map(Self::from)
-        })
-    }
-}
-
-/// Returns the entry of `numbers` for a dimension, which may count from the end.
-fn pick<'py>(py: Python<'py>, numbers: &[usize], dim: i64) -> PyResult<Object<'py>> {
-    let number = guarded(|| {
-        ensure!(
-            !numbers.is_empty(),
-            Index,
-            "the tensor has no dimensions, so not {dim} either."
-        );
-        Ok(numbers[wrap_dim(dim, numbers.len())?])
-    })?;
-    Ok(number.into_pyobject(py)?.into_any())
 }

@@ -8,23 +8,35 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyEllipsis, PyList, PyRange, PySlice, PyTuple};
 
-use super::{Handle, PyTensor, as_operand, as_tensor};
+use super::{Handle, PyTensor, as_tensor, tensor_of, wrap};
 use crate::dlpack::apart_from;
 use crate::errors::guarded;
 use crate::gil::compute;
-use crate::number::{is_numpy, to_int, to_scalar};
+use crate::number::{as_operand, is_numpy, to_int, to_scalar};
+use crate::overrides::intercept;
 use crate::{Object, is_list, type_name};
 
 #[pymethods]
 impl PyTensor {
-    fn __getitem__(&self, key: &Object) -> PyResult<Self> {
-        let x = &self.handle();
+    fn __getitem__<'py>(this: &Bound<'py, Self>, key: &Object<'py>) -> PyResult<Object<'py>> {
+        if let Some(result) = intercept("__getitem__", &[this, key])? {
+            return Ok(result);
+        }
+        let x = &tensor_of(this);
         let subscript = read_subscript(key, x.device())?;
-        compute(key.py(), &operands(x, &subscript), || x.at(&subscript)).map(Self::from)
+        let result = compute(key.py(), &operands(x, &subscript), || x.at(&subscript))?;
+        wrap(key.py(), result)
     }
 
-    fn __setitem__(&self, key: &Object, value: &Object) -> PyResult<()> {
-        let x = &self.handle();
+    fn __setitem__<'py>(
+        this: &Bound<'py, Self>,
+        key: &Object<'py>,
+        value: &Object<'py>,
+    ) -> PyResult<()> {
+        if intercept("__setitem__", &[this, key, value])?.is_some() {
+            return Ok(());
+        }
+        let x = &tensor_of(this);
         let subscript = read_subscript(key, x.device())?;
         let Some(value) = as_operand(value)? else {
             return Err(PyTypeError::new_err(format!(
@@ -84,7 +96,8 @@ fn read_entry(entry: &Object, device: Device) -> PyResult<Index> {
     let py = entry.py();
     if entry.is_instance_of::<PySlice>() {
         let bound = |name| read_bound(&entry.getattr(name)?);
-        let (start, end) = (bound(intern!(py, "start"))?, bound(intern!(py, "stop"))?);
+        let start = bound(intern!(py, "start"))?;
+        let end = bound(intern!(py, "stop"))?;
         let step = bound(intern!(py, "step"))?.unwrap_or(1);
         if step < 1 {
             return Err(PyValueError::new_err(format!(
@@ -101,25 +114,23 @@ fn read_entry(entry: &Object, device: Device) -> PyResult<Index> {
     } else if let Some(place) = to_int(entry)? {
         Ok(Index::At(place))
     } else if is_list_of_indices(entry)? {
-        let Handle(indices) = py
-            .import("minitorch")?
-            .call_method1("as_tensor", (entry,))?
-            .extract()?;
-        let is_untyped = indices.numel() == 0 && indices.dtype() == DType::F32;
-        beside(
-            if is_untyped {
-                guarded(|| indices.to_dtype(DType::I64))?
-            } else {
-                indices
-            },
-            device,
-        )
+        beside(read_indices(entry)?, device)
     } else {
         Err(PyIndexError::new_err(format!(
             "cannot index a tensor by a `{}`.\nExpected integers, slices, `...`, None, lists or tensors.",
             type_name(entry)
         )))
     }
+}
+
+fn read_indices(list: &Object) -> PyResult<Tensor> {
+    let package = list.py().import("minitorch")?;
+    let Handle(indices) = package.call_method1("as_tensor", (list,))?.extract()?;
+    // An empty list has no number to take its dtype from.
+    if indices.numel() == 0 && indices.dtype() == DType::F32 {
+        return guarded(|| indices.to_dtype(DType::I64));
+    }
+    Ok(indices)
 }
 
 fn is_list_of_indices(entry: &Object) -> PyResult<bool> {

@@ -6,17 +6,19 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from . import _operators  # noqa: F401 (it gives Tensor its methods)
 from ._C import Tensor
 from ._create import is_array
 from ._extend import extends_tensor
 from ._sharing import from_numpy
 from .ops import aten
 
-Sign = Callable[[Tensor, Tensor | complex], Tensor]
+Binary = Callable[[Tensor, Tensor | complex], Tensor]
 
 
-def sign(name: str, reflected: bool = False) -> Sign:
-    function = getattr(aten, name)
+def binary(name: str, reflected: bool = False) -> Binary:
+    # A `__torch_function__` knows the operator by the method that it stands for.
+    function = getattr(aten if reflected else Tensor, name)
 
     def method(self: Tensor, other: Tensor | complex) -> Tensor:
         # Python then asks `other`, and in the end raises a TypeError, or for `==` compares ids.
@@ -28,44 +30,44 @@ def sign(name: str, reflected: bool = False) -> Sign:
 
 
 @extends_tensor
-class Signs:
-    __floordiv__ = sign("floor_divide")
-    __mod__ = sign("remainder")
-    __pow__ = sign("pow")
-    __matmul__ = sign("matmul")
-    __and__ = sign("bitwise_and")
-    __or__ = sign("bitwise_or")
-    __xor__ = sign("bitwise_xor")
+class PythonOperators:
+    __floordiv__ = binary("floor_divide")
+    __mod__ = binary("remainder")
+    __pow__ = binary("pow")
+    __matmul__ = binary("matmul")
+    __and__ = binary("bitwise_and")
+    __or__ = binary("bitwise_or")
+    __xor__ = binary("bitwise_xor")
 
-    __rfloordiv__ = sign("floor_divide", reflected=True)
-    __rmod__ = sign("remainder", reflected=True)
-    __rpow__ = sign("pow", reflected=True)
-    __rand__ = sign("bitwise_and")
-    __ror__ = sign("bitwise_or")
-    __rxor__ = sign("bitwise_xor")
+    __rfloordiv__ = binary("floor_divide", reflected=True)
+    __rmod__ = binary("remainder", reflected=True)
+    __rpow__ = binary("pow", reflected=True)
+    __rand__ = binary("bitwise_and")
+    __ror__ = binary("bitwise_or")
+    __rxor__ = binary("bitwise_xor")
 
-    __iadd__ = sign("add_")
-    __isub__ = sign("sub_")
-    __imul__ = sign("mul_")
-    __itruediv__ = sign("div_")
-    __ifloordiv__ = sign("floor_divide_")
-    __imod__ = sign("remainder_")
-    __ipow__ = sign("pow_")
-    __iand__ = sign("bitwise_and_")
-    __ior__ = sign("bitwise_or_")
-    __ixor__ = sign("bitwise_xor_")
+    __iadd__ = binary("add_")
+    __isub__ = binary("sub_")
+    __imul__ = binary("mul_")
+    __itruediv__ = binary("div_")
+    __ifloordiv__ = binary("floor_divide_")
+    __imod__ = binary("remainder_")
+    __ipow__ = binary("pow_")
+    __iand__ = binary("bitwise_and_")
+    __ior__ = binary("bitwise_or_")
+    __ixor__ = binary("bitwise_xor_")
 
-    __ne__ = sign("ne")  # type: ignore[assignment]
-    __lt__ = sign("lt")
-    __le__ = sign("le")
-    __gt__ = sign("gt")
-    __ge__ = sign("ge")
+    __ne__ = binary("ne")  # type: ignore[assignment]
+    __lt__ = binary("lt")
+    __le__ = binary("le")
+    __gt__ = binary("gt")
+    __ge__ = binary("ge")
 
     def __eq__(self: Tensor, other: object) -> Tensor:  # type: ignore[override]
         # NumPy leaves a comparison to the tensor. Of the six, PyTorch takes an array only in this.
         if is_array(other) and other.dtype.kind in "biufc":
             other = from_numpy(other)
-        return aten.eq(self, other) if Tensor._is_operand(other) else NotImplemented
+        return Tensor.eq(self, other) if Tensor._is_operand(other) else NotImplemented
 
     def __hash__(self) -> int:
         return id(self)

@@ -1,0 +1,178 @@
+//! What a tensor can say about itself without an operator.
+
+use minitorch::layout::{Layout, wrap_dim};
+use minitorch::storage::Buffer;
+use minitorch::{MemoryFormat, Tensor, ensure};
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBytes, PyTuple, PyType};
+
+use super::{Handle, PyTensor, only_element};
+use crate::Object;
+use crate::device::PyDevice;
+use crate::dtype::{PyDType, PyMemoryFormat, from_dtype};
+use crate::errors::guarded;
+use crate::gil::compute;
+use crate::nested::to_nested;
+use crate::number::from_scalar;
+
+#[pymethods]
+impl PyTensor {
+    /// `Tensor(x)` is a view of `x`. `Tensor([1, 2])` and `Tensor(2, 3)` are `float32`.
+    #[new]
+    #[pyo3(signature = (*args))]
+    fn new(args: &Bound<PyTuple>) -> PyResult<Self> {
+        let tensor = match args.extract() {
+            Ok((Handle(tensor),)) => tensor,
+            Err(_) => {
+                let module = args.py().import("minitorch._legacy")?;
+                module
+                    .call_method1("FloatTensor", args)?
+                    .extract::<Handle>()?
+                    .0
+            }
+        };
+        if guarded(|| Ok(tensor.requires_grad()))? {
+            // Autograd must follow the view, so an operator makes it.
+            let same_order: Vec<i64> = (0..tensor.dim() as i64).collect();
+            return guarded(|| tensor.permute(&same_order)).map(Self::from);
+        }
+        guarded(|| tensor.with_layout(tensor.layout().clone())).map(Self::from)
+    }
+
+    #[getter]
+    fn dtype<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        from_dtype(py, self.handle().dtype())
+    }
+
+    #[getter]
+    fn device(&self) -> PyDevice {
+        self.handle().device().into()
+    }
+
+    #[getter]
+    fn shape<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        static SIZE: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        SIZE.import(py, "minitorch._size", "Size")?
+            .call1((PyTuple::new(py, self.handle().sizes())?,))
+    }
+
+    /// Returns the size of one dimension, or of all.
+    #[pyo3(signature = (dim=None))]
+    fn size<'py>(&self, py: Python<'py>, dim: Option<i64>) -> PyResult<Object<'py>> {
+        match dim {
+            Some(dim) => pick(py, self.handle().sizes(), dim),
+            None => self.shape(py),
+        }
+    }
+
+    /// Returns the stride of one dimension, or of all.
+    #[pyo3(signature = (dim=None))]
+    fn stride<'py>(&self, py: Python<'py>, dim: Option<i64>) -> PyResult<Object<'py>> {
+        let x = self.handle();
+        match dim {
+            Some(dim) => pick(py, x.strides(), dim),
+            None => Ok(PyTuple::new(py, x.strides())?.into_any()),
+        }
+    }
+
+    fn storage_offset(&self) -> usize {
+        self.handle().layout().offset()
+    }
+
+    fn dim(&self) -> usize {
+        self.handle().dim()
+    }
+
+    fn numel(&self) -> usize {
+        self.handle().numel()
+    }
+
+    #[pyo3(signature = (memory_format=None))]
+    fn is_contiguous(&self, memory_format: Option<&PyMemoryFormat>) -> PyResult<bool> {
+        let format = memory_format.map_or(MemoryFormat::Contiguous, |format| format.0);
+        guarded(|| Ok(self.handle().layout().is_contiguous_in(format)))
+    }
+
+    #[getter]
+    fn _version(&self) -> u64 {
+        self.handle().storage().version()
+    }
+
+    #[getter]
+    fn _storage_nbytes(&self) -> usize {
+        self.handle().storage().nbytes()
+    }
+
+    /// Returns the only element, as a Python number.
+    fn item<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        from_scalar(py, only_element(py, &self.handle())?)
+    }
+
+    /// Returns the elements as nested lists.
+    fn tolist<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let x = &self.handle();
+        to_nested(py, &compute(py, &[x.into()], || x.to_scalars())?, x.sizes())
+    }
+
+    fn __repr__(&self, py: Python) -> PyResult<String> {
+        let x = &self.handle();
+        compute(py, &[x.into()], || Ok(x.to_string()))
+    }
+
+    /// Makes this object stand for `other`, history and all.
+    fn _become(&self, other: Handle) -> PyResult<()> {
+        guarded(|| self.replace(other.0))
+    }
+
+    /// Returns a view of the same bytes as another dtype, with no history.
+    fn _reinterpret(
+        &self,
+        dtype: &PyDType,
+        sizes: Vec<usize>,
+        strides: Vec<usize>,
+        offset: usize,
+    ) -> PyResult<Self> {
+        let storage = self.handle().storage().clone();
+        guarded(|| Tensor::from_storage(storage, Layout::new(&sizes, &strides, offset)?, dtype.0))
+            .map(Self::from)
+    }
+
+    /// Returns the bytes of the elements, in row-major order.
+    fn _to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        let x = &self.handle();
+        let bytes = compute(py, &[x.into()], || {
+            let (x, size) = (x.detach()?.contiguous()?, x.dtype().size());
+            let start = if x.numel() == 0 {
+                0
+            } else {
+                x.layout().offset() * size
+            };
+            x.storage()
+                .read(start, x.numel() * size, |bytes| Ok(bytes.to_vec()))
+        })?;
+        Ok(PyBytes::new(py, &bytes))
+    }
+
+    #[staticmethod]
+    fn _from_bytes(bytes: &[u8], dtype: &PyDType, sizes: Vec<usize>) -> PyResult<Self> {
+        guarded(|| {
+            let mut buffer = Buffer::new(bytes.len())?;
+            buffer.bytes_mut().copy_from_slice(bytes);
+            Tensor::from_buffer(buffer, dtype.0, &sizes).map(Self::from)
+        })
+    }
+}
+
+/// Returns the entry of `numbers` for a dimension, which may count from the end.
+fn pick<'py>(py: Python<'py>, numbers: &[usize], dim: i64) -> PyResult<Object<'py>> {
+    let number = guarded(|| {
+        ensure!(
+            !numbers.is_empty(),
+            Index,
+            "the tensor has no dimensions, so not {dim} either."
+        );
+        Ok(numbers[wrap_dim(dim, numbers.len())?])
+    })?;
+    Ok(number.into_pyobject(py)?.into_any())
+}
