@@ -1,6 +1,7 @@
 //! The one error type of the kernels and the library.
 
-use std::fmt;
+use std::sync::Arc;
+use std::{error, fmt};
 
 /// The result of every call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -26,17 +27,31 @@ pub enum ErrorKind {
 }
 
 /// A failure, with a message that says what went wrong and what to do about it.
-#[derive(Clone, PartialEq, Eq)]
+///
+/// If another library's error caused it, [`source`](error::Error::source) returns that one.
+///
+/// ```
+/// use std::error::Error as _;
+///
+/// use minitorch_kernels::{Error, ErrorKind};
+///
+/// let cause = "many".parse::<usize>().unwrap_err();
+/// let error = Error::new(ErrorKind::Value, "the size is not a number.").caused_by(cause);
+/// assert_eq!(error.kind(), ErrorKind::Value);
+/// assert!(error.source().unwrap().is::<std::num::ParseIntError>());
+/// ```
+#[derive(Clone)]
 pub struct Error(
     // Boxed, so that a `Result` is hardly larger than its value.
     Box<Details>,
 );
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 struct Details {
     kind: ErrorKind,
     operator: Option<String>,
     message: String,
+    source: Option<Arc<dyn error::Error + Send + Sync>>,
 }
 
 impl Error {
@@ -47,6 +62,7 @@ impl Error {
             kind,
             operator: None,
             message: message.into(),
+            source: None,
         }))
     }
 
@@ -62,7 +78,33 @@ impl Error {
         self.0.operator = Some(name.to_owned());
         self
     }
+
+    /// Keeps the error that caused this one, as its [`source`](error::Error::source).
+    #[cold]
+    #[must_use]
+    pub fn caused_by(mut self, source: impl error::Error + Send + Sync + 'static) -> Self {
+        self.0.source = Some(Arc::new(source));
+        self
+    }
+
+    /// Puts `context`, such as a file's name, in front of the message. The kind and source stay.
+    #[cold]
+    #[must_use]
+    pub fn context(mut self, context: impl fmt::Display) -> Self {
+        self.0.message = format!("{context}: {self}");
+        self.0.operator = None;
+        self
+    }
 }
+
+/// Errors are equal if they are of one kind and say the same. Their sources cannot be compared.
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind() == other.kind() && self.to_string() == other.to_string()
+    }
+}
+
+impl Eq for Error {}
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -80,7 +122,11 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl error::Error for Error {
+    fn source(&self) -> Option<&(dyn error::Error + 'static)> {
+        Some(self.0.source.as_deref()?)
+    }
+}
 
 /// Returns early with an [`Error`]: `bail!(Index, "dimension {dim} is out of range")`.
 #[macro_export]
