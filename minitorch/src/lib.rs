@@ -39,7 +39,7 @@ pub mod cuda;
 pub mod autograd;
 
 #[cfg(feature = "nn")]
-pub mod idx;
+pub mod mnist;
 #[cfg(feature = "nn")]
 pub mod nn;
 #[cfg(feature = "nn")]
@@ -66,6 +66,8 @@ pub mod fusion;
 
 #[cfg(feature = "gpt")]
 pub mod gpt;
+
+pub mod prelude;
 
 // The one module that knows them all. An operator's method reaches the dispatcher through it.
 #[cfg(feature = "dispatcher")]

@@ -1,4 +1,4 @@
-//! Reading IDX, the file format of MNIST and Fashion-MNIST.
+//! Reading the files of MNIST and Fashion-MNIST, whose format is called IDX.
 //!
 //! A file is two zero bytes, a byte for the element type, a byte for the number of dimensions, each
 //! size as a big-endian `u32`, and then the elements in row-major order.
@@ -21,29 +21,27 @@ const UNSIGNED_BYTE: u8 = 0x08;
 /// Reads an IDX file of unsigned bytes, gzipped or not, into a `uint8` tensor.
 pub fn read(path: impl AsRef<Path>) -> Result<Tensor> {
     let path = path.as_ref();
-    let open = || {
-        let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
-        if file
-            .fill_buf()
-            .map_err(unreadable)?
-            .starts_with(&GZIP_MAGIC)
-        {
-            parse(&mut MultiGzDecoder::new(file))
-        } else {
-            parse(&mut file)
-        }
-    };
-    open().map_err(|error| Error::new(error.kind(), format!("{}: {error}", path.display())))
+    read_file(path).map_err(|error| error.context(path.display()))
+}
+
+fn read_file(path: &Path) -> Result<Tensor> {
+    let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
+    let start = file.fill_buf().map_err(unreadable)?;
+    if start.starts_with(&GZIP_MAGIC) {
+        parse(&mut MultiGzDecoder::new(file))
+    } else {
+        parse(&mut file)
+    }
+}
+
+fn read_word(file: &mut dyn Read) -> Result<[u8; 4]> {
+    let mut bytes = [0; 4];
+    file.read_exact(&mut bytes).map_err(unreadable)?;
+    Ok(bytes)
 }
 
 fn parse(file: &mut dyn Read) -> Result<Tensor> {
-    let mut word = || {
-        let mut bytes = [0; 4];
-        file.read_exact(&mut bytes)
-            .map(|()| bytes)
-            .map_err(unreadable)
-    };
-    let [0, 0, element_type, rank] = word()? else {
+    let [0, 0, element_type, rank] = read_word(file)? else {
         bail!(
             Value,
             "this is not an IDX file.\nExpected one that starts with two zero bytes, or gzip."
@@ -54,11 +52,13 @@ fn parse(file: &mut dyn Read) -> Result<Tensor> {
         Value,
         "the element type is {element_type:#04x}.\nExpected 0x08, unsigned bytes."
     );
-    let sizes = (0..rank).map(|_| Ok(u32::from_be_bytes(word()?) as usize));
-    let sizes = sizes.collect::<Result<Vec<_>>>()?;
-    let count = sizes
-        .iter()
-        .fold(1, |count: u64, &size| count.saturating_mul(size as u64));
+    let mut sizes = Vec::new();
+    let mut count: u64 = 1;
+    for _ in 0..rank {
+        let size = u32::from_be_bytes(read_word(file)?);
+        sizes.push(size as usize);
+        count = count.saturating_mul(size.into());
+    }
     ensure!(
         count <= MAX_ELEMENTS,
         Value,
@@ -66,7 +66,8 @@ fn parse(file: &mut dyn Read) -> Result<Tensor> {
     );
 
     // Growing as the bytes arrive, a header that lies costs no memory.
-    let (mut elements, mut chunk) = (Buffer::new(0)?, [0; 1 << 14]);
+    let mut elements = Buffer::new(0)?;
+    let mut chunk = [0; 1 << 14];
     while elements.bytes().len() as u64 <= count {
         match file.read(&mut chunk).map_err(unreadable)? {
             0 => break,
@@ -96,5 +97,5 @@ fn unreadable(error: io::Error) -> Error {
         }
         _ => format!("cannot read the file: {error}."),
     };
-    Error::new(ErrorKind::Io, message)
+    Error::new(ErrorKind::Io, message).caused_by(error)
 }

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use flate2::write::GzEncoder;
-use minitorch::{Result, Tensor, idx};
+use minitorch::{Result, Tensor, mnist};
 
 const FILE: &[u8] = &[0, 0, 8, 2, 0, 0, 0, 2, 0, 0, 0, 3, 9, 200, 0, 7, 255, 1];
 
@@ -18,7 +18,7 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
 fn read(name: &str, bytes: &[u8]) -> Result<Tensor> {
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     std::fs::write(&path, bytes).unwrap();
-    idx::read(path)
+    mnist::read(path)
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn other_faults_are_named_too() {
         assert!(message.contains(words), "{message}");
     }
     assert!(
-        idx::read("no-such-idx")
+        mnist::read("no-such-idx")
             .unwrap_err()
             .to_string()
             .starts_with("no-such-idx: cannot read")

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use minitorch::{DType, Result, Tensor, bail, ensure, idx};
+use minitorch::{DType, Result, Tensor, bail, ensure, mnist};
 
 use crate::data::Labelled;
 
@@ -49,7 +49,7 @@ fn read(folder: &Path, stem: &str, ending: &str) -> Result<Tensor> {
         .map(|name| folder.join(name))
         .find(|path| path.is_file())
     {
-        Some(path) => idx::read(path),
+        Some(path) => mnist::read(path),
         None => bail!(
             Io,
             "{} holds neither {} nor {}.\nPass the folder with the four files of MNIST or Fashion-MNIST.",

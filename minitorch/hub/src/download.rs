@@ -135,19 +135,20 @@ fn save(body: ureq::Body, path: &Path, label: &str, patience: Duration) -> Resul
     if bar.is_hidden() {
         eprintln!("Downloading {label} ({})", indicatif::HumanBytes(size));
     }
-    let draft = path.with_added_extension("partial");
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    // A second download of this file waits here, and then finds it done.
-    let file = File::options()
-        .create(true)
-        .write(true)
-        .truncate(false)
-        .open(&draft)?;
-    let _unless_the_system_has_no_locks = file.lock();
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    // A second download into this folder waits here, and may then find its file done.
+    let turn = File::create(folder.join(".lock"))?;
+    let _unless_the_system_has_no_locks = turn.lock();
     if !path.exists() {
-        file.set_len(0)?;
-        copy_unless_stalled(body.into_reader(), bar.wrap_write(&file), patience)?;
-        file.sync_all().and_then(|()| fs::rename(&draft, path))?;
+        // The name is fixed, so that the next download reuses what an interrupted one leaves.
+        let draft = tempfile::Builder::new()
+            .prefix(".partial")
+            .rand_bytes(0)
+            .make_in(folder, |path| File::create(path))?;
+        copy_unless_stalled(body.into_reader(), bar.wrap_write(&draft), patience)?;
+        draft.as_file().sync_all()?;
+        draft.persist(path)?;
     }
     bar.finish();
     Ok(())

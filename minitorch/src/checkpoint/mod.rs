@@ -10,9 +10,9 @@ use std::collections::BTreeMap;
 
 use safetensors::Dtype;
 
-use crate::nn::Module;
+use crate::nn::{Module, replace_parameters};
 use crate::optim::{Optimizer, Remembered, Rule};
-use crate::{DType, Result, Tensor, bail};
+use crate::{DType, Result, Tensor, bail, no_grad};
 
 /// The key, in the metadata, of the version of what we keep under `training.`.
 const VERSION_KEY: &str = "minitorch";
@@ -66,26 +66,24 @@ impl Checkpoint {
         Ok(self)
     }
 
-    /// Replaces each parameter of `module` with the tensor of its name, in the parameter's dtype
-    /// and on its device. The parameters may be fake. Make the optimiser afterwards.
+    /// Gives each parameter of `module` the elements of the tensor of its name.
+    ///
+    /// They are written in place, so an optimiser that holds the parameters goes on with the new
+    /// values. A fake parameter is replaced by a real one of its dtype, on its device.
     ///
     /// A tensor that is missing, misshapen or left over is an error, which changes nothing.
     pub fn restore(&self, module: &mut dyn Module) -> Result<()> {
-        let parameters = module.named_parameters();
-        self.check_fits(&parameters)?;
-        let replacements = parameters.iter().map(|(name, parameter)| {
-            let saved = self.tensors[name].detach()?.to_dtype(parameter.dtype())?;
+        self.check_fits(&module.named_parameters())?;
+        replace_parameters(module, |name, parameter| {
+            let saved = self.tensors[name].detach()?;
+            if parameter.has_data() {
+                return no_grad(|| parameter.copy_(&saved));
+            }
             saved
+                .to_dtype(parameter.dtype())?
                 .to_device(parameter.device())?
                 .requires_grad_(parameter.requires_grad())
-        });
-        let replacements = replacements.collect::<Result<Vec<_>>>()?;
-        module
-            .parameters_mut()
-            .into_iter()
-            .zip(replacements)
-            .for_each(|(old, new)| *old = new);
-        Ok(())
+        })
     }
 
     /// Gives `optimizer` the state that [`Checkpoint::with_optimizer`] added.

@@ -20,7 +20,7 @@ impl Checkpoint {
         let loaded = File::open(path)
             .map_err(unreadable)
             .and_then(|mut file| load(&mut file));
-        loaded.map_err(|error| Error::new(error.kind(), format!("{}: {error}", path.display())))
+        loaded.map_err(|error| error.context(path.display()))
     }
 }
 
@@ -98,13 +98,11 @@ fn read_header(file: &mut File, file_len: u64) -> Result<(Metadata, u64)> {
     file.seek_relative(-1)
         .and_then(|()| file.read_exact(&mut json))
         .map_err(unreadable)?;
-    match serde_json::from_slice(&json) {
-        Ok(header) => Ok((header, header_len)),
-        Err(error) => bail!(
-            Io,
-            "its header is damaged: {error}.\nDownload or copy it again."
-        ),
-    }
+    let header = serde_json::from_slice(&json).map_err(|error| {
+        let message = format!("its header is damaged: {error}.\nDownload or copy it again.");
+        Error::new(ErrorKind::Io, message).caused_by(error)
+    })?;
+    Ok((header, header_len))
 }
 
 /// Reads one tensor, whose elements are in the file just as they will be in memory.
@@ -131,8 +129,6 @@ fn read_tensor(
 }
 
 fn unreadable(error: io::Error) -> Error {
-    Error::new(
-        ErrorKind::Io,
-        format!("cannot read it: {error}.\nCheck the path."),
-    )
+    let message = format!("cannot read it: {error}.\nCheck the path.");
+    Error::new(ErrorKind::Io, message).caused_by(error)
 }

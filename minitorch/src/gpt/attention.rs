@@ -38,15 +38,16 @@ fn by_heads(
     attend: impl FnOnce(&Tensor, &Tensor, &Tensor) -> Result<Tensor>,
 ) -> Result<Tensor> {
     // exercise: gpt/heads
-    let (batch, tokens, width) = (qkv.size(0)?, qkv.size(1)?, qkv.size(2)? / 3);
+    let batch = qkv.size(0)?;
+    let tokens = qkv.size(1)?;
+    let width = qkv.size(2)? / 3;
     let parts = qkv
         .reshape([batch, tokens, 3, heads, width / heads])?
         .permute([2, 0, 3, 1, 4])?;
-    let mixed = attend(
-        &parts.select(0, 0)?,
-        &parts.select(0, 1)?,
-        &parts.select(0, 2)?,
-    )?;
+    let query = parts.select(0, 0)?;
+    let key = parts.select(0, 1)?;
+    let value = parts.select(0, 2)?;
+    let mixed = attend(&query, &key, &value)?;
     mixed.transpose(1, 2)?.reshape([batch, tokens, width])
     // end exercise
 }

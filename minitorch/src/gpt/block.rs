@@ -1,14 +1,14 @@
-//! One block of the transformer: tokens look at each other, and then each is worked on alone.
+//! One block of the transformer: self-attention, then a feed-forward network on each token.
 
 use super::projection::Projection;
 use super::{Config, KvCache, self_attention};
 use crate::nn::{LayerNorm, Module};
-use crate::{Result, Tensor};
+use crate::{Result, Tensor, parameters};
 
 /// The standard deviation of GPT-2's first weights.
 pub(super) const DEVIATION: f64 = 0.02;
 
-pub(super) struct Block {
+pub(super) struct TransformerBlock {
     heads: usize,
     attention_norm: LayerNorm,
     attention_in: Projection,
@@ -18,18 +18,13 @@ pub(super) struct Block {
     mlp_out: Projection,
 }
 
-impl Block {
+impl TransformerBlock {
     pub fn new(config: &Config) -> Result<Self> {
-        let Config {
-            width,
-            layers,
-            heads,
-            ..
-        } = *config;
+        let width = config.width;
         // Each block adds two terms to the same sum, so these start smaller in a deeper model.
-        let summed = DEVIATION / (2.0 * layers as f64).sqrt();
+        let summed = DEVIATION / (2.0 * config.layers as f64).sqrt();
         Ok(Self {
-            heads,
+            heads: config.heads,
             attention_norm: norm(config)?,
             attention_in: Projection::new(width, 3 * width, DEVIATION)?,
             attention_out: Projection::new(width, width, summed)?,
@@ -39,53 +34,33 @@ impl Block {
         })
     }
 
+    /// Like [`forward`](Module::forward), for tokens that follow those in `cache`.
+    pub fn forward_cached(&self, x: &Tensor, cache: Option<&mut KvCache>) -> Result<Tensor> {
+        let normalized = self.attention_norm.forward(x)?;
+        let qkv = self.attention_in.forward(&normalized)?;
+        let attended = self_attention(&qkv, self.heads, cache)?;
+        let x = (x + self.attention_out.forward(&attended)?)?;
+
+        let normalized = self.mlp_norm.forward(&x)?;
+        let hidden = self.mlp_in.forward(&normalized)?.gelu_with("tanh")?;
+        x + self.mlp_out.forward(&hidden)?
+    }
+}
+
+impl Module for TransformerBlock {
+    // The names are those in GPT-2's files.
+    parameters!(
+        attention_norm as "ln_1",
+        attention_in as "attn.c_attn",
+        attention_out as "attn.c_proj",
+        mlp_norm as "ln_2",
+        mlp_in as "mlp.c_fc",
+        mlp_out as "mlp.c_proj",
+    );
+
     /// Takes and returns `[batch, tokens, width]`.
-    pub fn forward(&self, x: &Tensor, cache: Option<&mut KvCache>) -> Result<Tensor> {
-        let qkv = self
-            .attention_in
-            .forward(&self.attention_norm.forward(x)?)?;
-        let x = x.add(
-            self.attention_out
-                .forward(&self_attention(&qkv, self.heads, cache)?)?,
-        )?;
-        let hidden = self
-            .mlp_in
-            .forward(&self.mlp_norm.forward(&x)?)?
-            .gelu_with("tanh")?;
-        x.add(self.mlp_out.forward(&hidden)?)
-    }
-
-    /// The layers, under their names in GPT-2's files.
-    pub fn layers(&self) -> [(&'static str, &dyn Module); 6] {
-        [
-            ("ln_1", &self.attention_norm),
-            ("attn.c_attn", &self.attention_in),
-            ("attn.c_proj", &self.attention_out),
-            ("ln_2", &self.mlp_norm),
-            ("mlp.c_fc", &self.mlp_in),
-            ("mlp.c_proj", &self.mlp_out),
-        ]
-    }
-
-    /// The same layers, in the same order.
-    pub fn layers_mut(&mut self) -> [&mut dyn Module; 6] {
-        let Self {
-            attention_norm,
-            attention_in,
-            attention_out,
-            mlp_norm,
-            mlp_in,
-            mlp_out,
-            ..
-        } = self;
-        [
-            attention_norm,
-            attention_in,
-            attention_out,
-            mlp_norm,
-            mlp_in,
-            mlp_out,
-        ]
+    fn forward(&self, x: &Tensor) -> Result<Tensor> {
+        self.forward_cached(x, None)
     }
 }
 

@@ -28,7 +28,9 @@ impl KvCache {
 
     /// Adds some tokens' keys and values, both `[batch, heads, tokens, size]`, and returns all so far.
     pub fn append(&mut self, key: &Tensor, value: &Tensor) -> Result<(Tensor, Tensor)> {
-        let (len, capacity, new) = (self.len, self.capacity, key.size(2)?);
+        let len = self.len;
+        let capacity = self.capacity;
+        let new = key.size(2)?;
         ensure!(
             new <= capacity - len,
             Runtime,

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{Result, bail, ensure};
+use crate::{Error, ErrorKind, Result, bail, ensure};
 
 const MAX_LAYERS: usize = 1024;
 /// Far beyond any model, and small enough that no product of sizes overflows.
@@ -84,13 +84,11 @@ impl Config {
     }
 
     pub(super) fn from_json(text: &str) -> Result<Self> {
-        let json: Value = match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
-            Ok(json) => json,
-            Err(error) => bail!(
-                Value,
-                "it is not JSON: {error}.\nDownload or copy it again."
-            ),
-        };
+        let text = text.trim_start_matches('\u{feff}');
+        let json: Value = serde_json::from_str(text).map_err(|error| {
+            let message = format!("it is not JSON: {error}.\nDownload or copy it again.");
+            Error::new(ErrorKind::Value, message).caused_by(error)
+        })?;
         for (key, only) in fixed_settings() {
             ensure!(
                 json[key] == only || (json[key].is_null() && key != "model_type"),
@@ -135,9 +133,9 @@ impl Config {
             "embd_pdrop": 0.0,
             "resid_pdrop": 0.0,
         });
-        fixed_settings()
-            .into_iter()
-            .for_each(|(key, only)| json[key] = only);
+        for (key, only) in fixed_settings() {
+            json[key] = only;
+        }
         format!("{json:#}\n")
     }
 }

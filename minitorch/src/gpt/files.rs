@@ -1,6 +1,5 @@
 //! A model's folder, as the transformers library writes and reads it.
 
-use std::fmt::Display;
 use std::fs;
 use std::io::Write;
 use std::path::Path;
@@ -19,29 +18,26 @@ impl Gpt {
 
     /// Loads the model in `folder` onto the CPU, in `float32`.
     pub fn load(folder: impl AsRef<Path>) -> Result<Self> {
-        let [config, weights] = Self::FILES.map(|file| folder.as_ref().join(file));
-        let text = fs::read_to_string(&config).map_err(|error| {
-            let advice = format!("{error}.\nExpected a folder with {CONFIG} and {WEIGHTS}.");
-            about(&config, ErrorKind::Io, advice)
-        })?;
-        // Fake parameters cost nothing, so the weights are in memory once only.
-        let model = Config::from_json(&text).and_then(|config| fake_mode(|| Self::new(config)));
-        let mut model = model.map_err(|error| about(&config, error.kind(), error))?;
+        let config = folder.as_ref().join(CONFIG);
+        let weights = folder.as_ref().join(WEIGHTS);
+        let mut model = fake_model(&config).map_err(|error| error.context(config.display()))?;
 
-        let mut checkpoint = Checkpoint::load(&weights)?;
-        let tensors = std::mem::take(&mut checkpoint.tensors).into_iter();
-        checkpoint
-            .tensors
-            .extend(tensors.filter_map(|(name, it)| Some((our_name(&name)?, it))));
+        let mut checkpoint = Checkpoint::default();
+        for (name, tensor) in Checkpoint::load(&weights)?.tensors {
+            if let Some(name) = our_name(&name) {
+                checkpoint.tensors.insert(name, tensor);
+            }
+        }
         checkpoint
             .restore(&mut model)
-            .map_err(|error| about(&weights, error.kind(), error))?;
+            .map_err(|error| error.context(weights.display()))?;
         Ok(model)
     }
 
     /// Writes the model into `folder`, which is made if need be.
     pub fn save(&self, folder: impl AsRef<Path>) -> Result<()> {
-        let [config, weights] = Self::FILES.map(|file| folder.as_ref().join(file));
+        let config = folder.as_ref().join(CONFIG);
+        let weights = folder.as_ref().join(WEIGHTS);
         let _reported_by_the_write = fs::create_dir_all(&folder);
         let text = self.config().to_json();
         replace(&config, |file| {
@@ -60,6 +56,12 @@ fn our_name(name: &str) -> Option<String> {
     (!is_spare).then(|| format!("transformer.{name}"))
 }
 
-fn about(file: &Path, kind: ErrorKind, message: impl Display) -> Error {
-    Error::new(kind, format!("{}: {message}", file.display()))
+/// Fake parameters cost nothing, so the weights are in memory once only.
+fn fake_model(config: &Path) -> Result<Gpt> {
+    let text = fs::read_to_string(config).map_err(|error| {
+        let message = format!("{error}.\nExpected a folder with {CONFIG} and {WEIGHTS}.");
+        Error::new(ErrorKind::Io, message).caused_by(error)
+    })?;
+    let config = Config::from_json(&text)?;
+    fake_mode(|| Gpt::new(config))
 }

@@ -1,6 +1,6 @@
 //! Writing text a token at a time.
 
-use super::{Gpt, Sampling};
+use super::{Gpt, KvCache, Sampling};
 use crate::{Result, Tensor, ensure, no_grad};
 
 impl Gpt {
@@ -12,7 +12,8 @@ impl Gpt {
         count: usize,
         sampling: Sampling,
     ) -> Result<impl Iterator<Item = Result<i64>> + use<'_>> {
-        let (length, context) = (prompt.len(), self.config().context);
+        let length = prompt.len();
+        let context = self.config().context;
         ensure!(
             length > 0,
             Value,
@@ -36,15 +37,26 @@ impl Gpt {
         let mut unread = Some(prompt.to_vec());
         let tokens = std::iter::from_fn(move || {
             let tokens = unread.take()?;
-            let next = no_grad(|| {
-                let tokens = Tensor::from_slice(&tokens, &[1, tokens.len()])?;
-                let logits = self.next_logits(&tokens.to_device(self.device())?, &mut caches)?;
-                sampling.choose(&logits.select(0, 0)?, Tensor::rand(())?.item()?)
-            });
-            let goes_on = |token: &&i64| Some(**token) != self.config().end_token;
-            unread = next.as_ref().ok().filter(goes_on).map(|&token| vec![token]);
+            let next = no_grad(|| self.next_token(&tokens, &mut caches, sampling));
+            if let Ok(token) = next
+                && Some(token) != self.config().end_token
+            {
+                unread = Some(vec![token]);
+            }
             Some(next)
         });
         Ok(tokens.take(count))
+    }
+
+    fn next_token(
+        &self,
+        unread: &[i64],
+        caches: &mut [KvCache],
+        sampling: Sampling,
+    ) -> Result<i64> {
+        let tokens = Tensor::from_slice(unread, &[1, unread.len()])?.to_device(self.device())?;
+        let logits = self.next_logits(&tokens, caches)?.select(0, 0)?;
+        let draw = Tensor::rand(())?.item()?;
+        sampling.choose(&logits, draw)
     }
 }

@@ -1,18 +1,33 @@
 //! The whole model: from tokens to a score for each token that might come next.
 
-use super::block::{self, Block, DEVIATION};
+use std::fmt;
+
+use super::block::{self, DEVIATION, TransformerBlock};
 use super::projection::normal;
 use super::{Config, KvCache};
 use crate::nn::{Embedding, LayerNorm, Module};
-use crate::{Device, Result, Tensor, bail, ensure};
+use crate::{Device, Result, Tensor, ensure, parameters};
 
 /// A language model. As a [`Module`] it takes `int64` tokens `[batch, tokens]`, and returns logits
 /// `[batch, tokens, vocabulary]`.
+///
+/// ```
+/// use minitorch::gpt::{Config, Gpt, Sampling};
+///
+/// let mut config = Config::default();
+/// config.vocabulary = 50;
+/// config.width = 24;
+/// config.layers = 1;
+/// let model = Gpt::new(config)?;
+/// let tokens = model.generate(&[7, 8], 3, Sampling::GREEDY)?;
+/// assert_eq!(tokens.collect::<minitorch::Result<Vec<_>>>()?.len(), 3);
+/// # Ok::<(), minitorch::Error>(())
+/// ```
 pub struct Gpt {
     config: Config,
     tokens: Embedding,
     positions: Embedding,
-    blocks: Vec<Block>,
+    blocks: Vec<TransformerBlock>,
     norm: LayerNorm,
 }
 
@@ -27,7 +42,7 @@ impl Gpt {
             tokens: table(config.vocabulary)?,
             positions: table(config.context)?,
             blocks: (0..config.layers)
-                .map(|_| Block::new(&config))
+                .map(|_| TransformerBlock::new(&config))
                 .collect::<Result<_>>()?,
             norm: block::norm(&config)?,
         })
@@ -63,7 +78,7 @@ impl Gpt {
         );
         let mut x = self.embed(tokens, caches[0].tokens())?;
         for (block, cache) in self.blocks.iter().zip(caches) {
-            x = block.forward(&x, Some(cache))?;
+            x = block.forward_cached(&x, Some(cache))?;
         }
         self.score(&x.select(1, -1)?)
     }
@@ -71,18 +86,17 @@ impl Gpt {
     /// Adds to each token's vector that of its position, of which the first is `start`.
     fn embed(&self, tokens: &Tensor, start: usize) -> Result<Tensor> {
         let context = self.config.context;
-        match *tokens.sizes() {
-            [_, count] if count > 0 && count <= context.saturating_sub(start) => self
-                .tokens
-                .forward(tokens)?
-                .add(self.positions.weight.narrow(0, start, count)?),
-            _ => bail!(
-                Value,
-                "got tokens of sizes {:?}, after {start} cached ones.\n\
-                 Expected [batch, tokens], with at least 1 token, and at most {context} in all.",
-                tokens.sizes()
-            ),
-        }
+        let room = context.saturating_sub(start);
+        ensure!(
+            matches!(tokens.sizes(), [_, count] if (1..=room).contains(count)),
+            Value,
+            "got tokens of sizes {:?}, after {start} cached ones.\n\
+             Expected [batch, tokens], with at least 1 token, and at most {context} in all.",
+            tokens.sizes()
+        );
+        let of_tokens = self.tokens.forward(tokens)?;
+        let of_positions = self.positions.weight.narrow(0, start, tokens.size(1)?)?;
+        of_tokens + of_positions
     }
 
     /// A token's logit is the product with its own vector, so the table serves at both ends.
@@ -92,43 +106,27 @@ impl Gpt {
 }
 
 impl Module for Gpt {
+    parameters!(
+        tokens as "transformer.wte",
+        positions as "transformer.wpe",
+        blocks as "transformer.h",
+        norm as "transformer.ln_f",
+    );
+
     fn forward(&self, tokens: &Tensor) -> Result<Tensor> {
-        let x = self.embed(tokens, 0)?;
-        self.score(
-            &self
-                .blocks
-                .iter()
-                .try_fold(x, |x, block| block.forward(&x, None))?,
-        )
-    }
-
-    fn named_parameters(&self) -> Vec<(String, Tensor)> {
-        let mut layers: Vec<(String, &dyn Module)> = vec![
-            ("wte".into(), &self.tokens),
-            ("wpe".into(), &self.positions),
-        ];
-        for (index, block) in self.blocks.iter().enumerate() {
-            layers.extend(
-                block
-                    .layers()
-                    .map(|(name, layer)| (format!("h.{index}.{name}"), layer)),
-            );
+        let mut x = self.embed(tokens, 0)?;
+        for block in &self.blocks {
+            x = block.forward(&x)?;
         }
-        layers.push(("ln_f".into(), &self.norm));
-        let parameters = layers.into_iter().flat_map(|(path, layer)| {
-            let named = layer.named_parameters().into_iter();
-            named.map(move |(name, parameter)| (format!("transformer.{path}.{name}"), parameter))
-        });
-        parameters.collect()
+        self.score(&x)
     }
+}
 
-    fn parameters_mut(&mut self) -> Vec<&mut Tensor> {
-        let mut layers: Vec<&mut dyn Module> = vec![&mut self.tokens, &mut self.positions];
-        layers.extend(self.blocks.iter_mut().flat_map(Block::layers_mut));
-        layers.push(&mut self.norm);
-        layers
-            .into_iter()
-            .flat_map(|layer| layer.parameters_mut())
-            .collect()
+impl fmt::Debug for Gpt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Gpt")
+            .field("config", &self.config)
+            .field("device", &self.device())
+            .finish_non_exhaustive()
     }
 }

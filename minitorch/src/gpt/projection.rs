@@ -1,7 +1,7 @@
 //! GPT-2's linear layer.
 
-use crate::nn::{Module, weight_and_bias};
-use crate::{Result, Tensor};
+use crate::nn::Module;
+use crate::{Result, Tensor, parameters};
 
 /// A [`Linear`](crate::nn::Linear) with its weight stored as `[in, out]`, as GPT-2's files have it.
 /// The transformers library calls it `Conv1D`.
@@ -29,15 +29,9 @@ pub(super) fn normal(sizes: [usize; 2], deviation: f64) -> Result<Tensor> {
 }
 
 impl Module for Projection {
+    parameters!(weight, bias);
+
     fn forward(&self, input: &Tensor) -> Result<Tensor> {
         input.linear(&self.weight.t()?, Some(&self.bias))
-    }
-
-    fn named_parameters(&self) -> Vec<(String, Tensor)> {
-        weight_and_bias(&self.weight, Some(&self.bias))
-    }
-
-    fn parameters_mut(&mut self) -> Vec<&mut Tensor> {
-        vec![&mut self.weight, &mut self.bias]
     }
 }

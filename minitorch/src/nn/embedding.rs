@@ -1,7 +1,7 @@
 //! A learnt vector for each word.
 
 use super::Module;
-use crate::{Result, Tensor};
+use crate::{Result, Tensor, parameters};
 
 /// Applies [`Tensor::embedding`] to a tensor of indices.
 #[derive(Debug)]
@@ -21,15 +21,9 @@ impl Embedding {
 }
 
 impl Module for Embedding {
+    parameters!(weight);
+
     fn forward(&self, input: &Tensor) -> Result<Tensor> {
         self.weight.embedding(input)
-    }
-
-    fn named_parameters(&self) -> Vec<(String, Tensor)> {
-        super::weight_and_bias(&self.weight, None)
-    }
-
-    fn parameters_mut(&mut self) -> Vec<&mut Tensor> {
-        vec![&mut self.weight]
     }
 }

@@ -1,7 +1,7 @@
 //! The layers of a convolutional network.
 
 use super::{Linear, Module};
-use crate::{Result, Tensor};
+use crate::{Result, Tensor, parameters};
 
 /// Applies [`Tensor::conv2d`] with square filters.
 #[derive(Debug)]
@@ -50,6 +50,8 @@ impl Conv2d {
 }
 
 impl Module for Conv2d {
+    parameters!(weight, bias);
+
     fn forward(&self, input: &Tensor) -> Result<Tensor> {
         input.conv2d_with(
             &self.weight,
@@ -59,17 +61,6 @@ impl Module for Conv2d {
             [1],
             1,
         )
-    }
-
-    fn named_parameters(&self) -> Vec<(String, Tensor)> {
-        super::weight_and_bias(&self.weight, self.bias.as_ref())
-    }
-
-    fn parameters_mut(&mut self) -> Vec<&mut Tensor> {
-        [&mut self.weight]
-            .into_iter()
-            .chain(&mut self.bias)
-            .collect()
     }
 }
 

@@ -1,7 +1,7 @@
 //! The fully connected layer.
 
 use super::Module;
-use crate::{Result, Tensor};
+use crate::{Result, Tensor, parameters};
 
 /// Computes `input @ weight.t() + bias`.
 #[derive(Debug)]
@@ -40,18 +40,9 @@ impl Linear {
 }
 
 impl Module for Linear {
+    parameters!(weight, bias);
+
     fn forward(&self, input: &Tensor) -> Result<Tensor> {
         input.linear(&self.weight, self.bias.as_ref())
-    }
-
-    fn named_parameters(&self) -> Vec<(String, Tensor)> {
-        super::weight_and_bias(&self.weight, self.bias.as_ref())
-    }
-
-    fn parameters_mut(&mut self) -> Vec<&mut Tensor> {
-        [&mut self.weight]
-            .into_iter()
-            .chain(&mut self.bias)
-            .collect()
     }
 }

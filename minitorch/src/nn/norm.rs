@@ -1,7 +1,7 @@
 //! Layer normalisation, with a learnt scale and shift.
 
 use super::Module;
-use crate::{Result, Tensor};
+use crate::{Result, Tensor, parameters};
 
 /// Applies [`Tensor::layer_norm`] to the last dimension.
 #[derive(Debug)]
@@ -28,6 +28,8 @@ impl LayerNorm {
 }
 
 impl Module for LayerNorm {
+    parameters!(weight, bias);
+
     fn forward(&self, input: &Tensor) -> Result<Tensor> {
         input.layer_norm_with(
             self.weight.sizes(),
@@ -35,13 +37,5 @@ impl Module for LayerNorm {
             Some(&self.bias),
             self.eps,
         )
-    }
-
-    fn named_parameters(&self) -> Vec<(String, Tensor)> {
-        super::weight_and_bias(&self.weight, Some(&self.bias))
-    }
-
-    fn parameters_mut(&mut self) -> Vec<&mut Tensor> {
-        vec![&mut self.weight, &mut self.bias]
     }
 }

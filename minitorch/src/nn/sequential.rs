@@ -4,7 +4,19 @@ use super::Module;
 use crate::{Result, Tensor};
 
 /// Feeds each layer's output to the next.
-#[derive(Default)]
+///
+/// ```
+/// use minitorch::prelude::*;
+///
+/// let model = Sequential::new()
+///     .then(Linear::new(4, 8)?)
+///     .then(ReLU)
+///     .then(Linear::new(8, 2)?);
+/// assert_eq!(model.forward(&Tensor::randn([5, 4])?)?.sizes(), [5, 2]);
+/// assert!(format!("{model:?}").contains("Linear { weight: [8, 4], bias: [8] }, ReLU"));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Debug, Default)]
 pub struct Sequential {
     layers: Vec<Box<dyn Module>>,
 }
@@ -25,9 +37,11 @@ impl Sequential {
 
 impl Module for Sequential {
     fn forward(&self, input: &Tensor) -> Result<Tensor> {
-        self.layers
-            .iter()
-            .try_fold(input.clone(), |x, layer| layer.forward(&x))
+        let mut x = input.clone();
+        for layer in &self.layers {
+            x = layer.forward(&x)?;
+        }
+        Ok(x)
     }
 
     /// Returns each layer's parameters in order, with the layer's position and a dot in front of

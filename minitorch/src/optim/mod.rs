@@ -6,6 +6,8 @@ mod clip;
 mod sgd;
 mod state;
 
+use std::fmt;
+
 pub use adam::Adam;
 pub use adamw::AdamW;
 pub use clip::clip_grad_norm_;
@@ -40,6 +42,18 @@ pub trait Rule {
 }
 
 /// Applies a [`Rule`] to some parameters.
+///
+/// ```
+/// use minitorch::prelude::*;
+///
+/// let x = Tensor::full([1], 3.0)?.requires_grad_(true)?;
+/// let mut optimizer = Optimizer::new(vec![x.clone()], 0.25, Sgd::default())?;
+/// optimizer.zero_grad();
+/// (&x * &x)?.backward()?;
+/// optimizer.step()?;
+/// assert_eq!(x.item::<f32>()?, 1.5);
+/// # Ok::<(), Error>(())
+/// ```
 pub struct Optimizer<R: Rule> {
     rule: R,
     lr: f64,
@@ -102,6 +116,16 @@ impl<R: Rule> Optimizer<R> {
             }
         }
         Ok(())
+    }
+}
+
+impl<R: Rule + fmt::Debug> fmt::Debug for Optimizer<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Optimizer")
+            .field("rule", &self.rule)
+            .field("lr", &self.lr)
+            .field("parameters", &self.parameters.len())
+            .finish()
     }
 }
 

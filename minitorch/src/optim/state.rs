@@ -22,26 +22,27 @@ impl<R: Rule<State: Remembered>> Optimizer<R> {
     pub fn state_dict(&self) -> Result<BTreeMap<String, Tensor>> {
         let mut all = BTreeMap::new();
         for (position, (_, state)) in self.parameters.iter().enumerate() {
-            let tensors = state
-                .as_ref()
-                .map_or(Ok(Vec::new()), Remembered::to_tensors)?;
-            all.extend(names::<R>(position).zip(tensors));
+            if let Some(state) = state {
+                all.extend(names::<R>(position).zip(state.to_tensors()?));
+            }
         }
         Ok(all)
     }
 
     /// Replaces the state with copies of these tensors. After an error it is as it was.
     pub fn load_state_dict(&mut self, saved: &BTreeMap<String, Tensor>) -> Result<()> {
-        let (mut states, mut used) = (Vec::new(), 0);
+        let mut states = Vec::new();
+        let mut used = 0;
         for (position, (parameter, _)) in self.parameters.iter().enumerate() {
             if names::<R>(position).all(|name| !saved.contains_key(&name)) {
                 states.push(None);
                 continue;
             }
-            let tensors = names::<R>(position).map(|name| fitted(saved, &name, parameter));
-            states.push(Some(R::State::from_tensors(
-                &tensors.collect::<Result<Vec<_>>>()?,
-            )?));
+            let mut tensors = Vec::new();
+            for name in names::<R>(position) {
+                tensors.push(fitted(saved, &name, parameter)?);
+            }
+            states.push(Some(R::State::from_tensors(&tensors)?));
             used += R::State::NAMES.len();
         }
         ensure!(
@@ -50,10 +51,9 @@ impl<R: Rule<State: Remembered>> Optimizer<R> {
             "{} of the saved tensors belong to no parameter of this optimiser.\n{SAME}",
             saved.len() - used
         );
-        self.parameters
-            .iter_mut()
-            .zip(states)
-            .for_each(|((_, slot), state)| *slot = state);
+        for ((_, old), new) in self.parameters.iter_mut().zip(states) {
+            *old = new;
+        }
         Ok(())
     }
 }

@@ -99,24 +99,24 @@ pub fn remove(path: &Path) -> Result<()> {
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     // Renaming over a symbolic link would cut it.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let draft = target.with_file_name(".minitorch-draft");
     let replace = || -> io::Result<()> {
         let folder = target.parent().ok_or(ErrorKind::InvalidInput)?;
         fs::create_dir_all(folder)?;
-        let mut file = File::create(&draft)?;
-        file.write_all(contents.as_ref())?;
+        let mut draft = tempfile::Builder::new()
+            .prefix(".minitorch-draft")
+            .rand_bytes(0)
+            .make_in(folder, |path| File::create(path))?;
         if let Ok(old) = fs::metadata(&target) {
-            file.set_permissions(old.permissions())?;
+            draft.as_file().set_permissions(old.permissions())?;
         }
-        file.sync_all()?;
-        fs::rename(&draft, &target)?;
+        draft.write_all(contents.as_ref())?;
+        draft.as_file().sync_all()?;
+        draft.persist(&target)?;
         // An undo record must outlast a power cut if the edits after it do. Not all systems can.
         let _ = File::open(folder).and_then(|folder| folder.sync_all());
         Ok(())
     };
-    replace()
-        .inspect_err(|_| drop(fs::remove_file(&draft)))
-        .with_context(|| format!("cannot write {}, which is unchanged", path.display()))
+    replace().with_context(|| format!("cannot write {}, which is unchanged", path.display()))
 }
 
 /// Reads one of the runner's own files, or returns `None` if there is none.

@@ -21,6 +21,10 @@ pub fn starter(course: &Course) -> Result<Tree> {
         "Cargo.toml",
         root_manifest(&tree).context("the course's Cargo.toml")?,
     );
+    tree.insert(
+        stage::MANIFEST,
+        without_doc_tests(tree.text(stage::MANIFEST)?)?,
+    );
     tree.insert("README.md", include_str!("readme.md"));
     tree.insert(
         ".gitignore",
@@ -64,6 +68,15 @@ pub fn is_handed_out(path: &str) -> bool {
         // Tests anywhere else are the maintainers', and may give answers away.
         _ => !path.contains("/tests/"),
     }
+}
+
+/// The library's examples call code from chapters that a learner has not reached.
+fn without_doc_tests(manifest: &str) -> Result<String> {
+    let mut manifest: DocumentMut = manifest.parse()?;
+    if let Some(library) = manifest.get_mut("lib").and_then(Item::as_table_mut) {
+        library["doctest"] = value(false);
+    }
+    Ok(manifest.to_string())
 }
 
 /// The root manifest without what serves the course's own tools.

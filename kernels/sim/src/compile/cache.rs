@@ -3,9 +3,10 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
-use std::{env, fs, io, process};
+use std::{env, fs, io};
+
+use tempfile::TempDir;
 
 use crate::{Error, Result};
 
@@ -26,26 +27,22 @@ pub(super) fn key(content: impl Hash) -> String {
 ///
 /// It is built under another name and renamed, so no process ever sees half of an entry.
 pub(super) fn entry(key: &str, build: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
-    static DRAFTS: AtomicU64 = AtomicU64::new(0);
-    let folder = root()?.join(key);
+    let root = root()?;
+    let folder = root.join(key);
     if let Ok(existing) = fs::File::open(&folder) {
         // If this fails, the entry is merely rebuilt sooner.
         let _ = existing.set_modified(std::time::SystemTime::now());
         return Ok(folder);
     }
-    let draft = format!(
-        "draft-{}-{}",
-        process::id(),
-        DRAFTS.fetch_add(1, Ordering::Relaxed)
-    );
-    let draft = folder.with_extension(draft);
-    fs::create_dir_all(&draft).map_err(|error| cannot_write(&draft, &error))?;
-    let result = build(&draft).and_then(|()| match fs::rename(&draft, &folder) {
+    let draft = fs::create_dir_all(root)
+        .and_then(|()| TempDir::with_prefix_in(format!("{key}.draft-"), root))
+        .map_err(|error| cannot_write(root, &error))?;
+    build(draft.path())?;
+    match fs::rename(draft.path(), &folder) {
         Err(error) if !folder.is_dir() => Err(cannot_write(&folder, &error)),
+        // Another process may have finished the same entry first.
         _ => Ok(folder),
-    });
-    let _ = fs::remove_dir_all(&draft);
-    result
+    }
 }
 
 pub(super) fn write(folder: &Path, name: &str, text: &str) -> Result<()> {

@@ -3,10 +3,12 @@
 //! A file is `MAGIC`, a checksum of the rest, the kernel's symbol, a NUL, and the CUBIN. The cache
 //! only saves time: a file that is missing, damaged or cannot be written means compiling again.
 
+use std::env;
 use std::ffi::CStr;
+use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::{env, fs, io, process, thread};
 
 use super::nvrtc::Cubin;
 use crate::Result;
@@ -23,22 +25,18 @@ pub fn get_or_compile(key: impl Hash, compile: impl FnOnce() -> Result<Cubin>) -
         return Ok(cubin);
     }
     let cubin = compile()?;
-    let _only_saves_time = fs::create_dir_all(folder).and_then(|()| store(&path, &cubin));
+    let _only_saves_time = store(&folder, &path, &cubin);
     Ok(cubin)
 }
 
 fn folder() -> Option<PathBuf> {
-    let chosen = |name| {
-        env::var_os(name)
-            .filter(|path| !path.is_empty())
-            .map(PathBuf::from)
+    let variable = |name| env::var_os(name).filter(|path| !path.is_empty());
+    let ours = match (variable("MINITORCH_CACHE"), variable("XDG_CACHE_HOME")) {
+        (Some(ours), _) => PathBuf::from(ours),
+        (None, Some(caches)) => Path::new(&caches).join("minitorch"),
+        (None, None) => env::home_dir()?.join(".cache/minitorch"),
     };
-    let caches = || chosen("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
-    Some(
-        chosen("MINITORCH_CACHE")
-            .or_else(|| Some(caches()?.join("minitorch")))?
-            .join("cubin"),
-    )
+    Some(ours.join("cubin"))
 }
 
 fn hash(value: impl Hash) -> u64 {
@@ -55,16 +53,12 @@ fn decode(file: &[u8]) -> Option<Cubin> {
     })
 }
 
-fn store(path: &Path, cubin: &Cubin) -> io::Result<()> {
+/// Writes a draft and then renames it, so that no reader sees half a file.
+fn store(folder: &Path, path: &Path, cubin: &Cubin) -> io::Result<()> {
     let body = [cubin.symbol.as_bytes_with_nul(), &cubin.image].concat();
-    // Written aside and then renamed, so that no reader sees half a file.
-    let aside = path.with_extension(format!(
-        "{:x}",
-        hash((process::id(), thread::current().id()))
-    ));
-    fs::write(
-        &aside,
-        [MAGIC, &hash(&body[..]).to_le_bytes(), &body].concat(),
-    )?;
-    fs::rename(aside, path)
+    fs::create_dir_all(folder)?;
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    draft.write_all(&[MAGIC, &hash(&body[..]).to_le_bytes(), &body].concat())?;
+    draft.persist(path)?;
+    Ok(())
 }
