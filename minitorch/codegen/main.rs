@@ -1,39 +1,54 @@
 //! The build script: our `torchgen`. It writes Rust for each entry in `native_functions/`.
 
-mod declaration;
-mod emit;
+mod methods;
+mod parameter;
+#[allow(dead_code, unused_imports, reason = "the library uses the rest")]
+#[allow(clippy::enum_variant_names, reason = "`DType` is the type's own name")]
+#[path = "../src/schema/mod.rs"]
+mod schema;
+mod signatures;
+mod table;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs, io};
+
+use table::Table;
 
 const TABLE: &str = "src/ops/native_functions";
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed={TABLE}");
-    println!(
-        "cargo::metadata=chapters={}",
-        env::var("CARGO_CFG_FEATURE").unwrap_or_default()
-    );
-    let mut files: Vec<_> = fs::read_dir(TABLE)?
-        .map(|entry| Ok(entry?.path()))
-        .collect::<io::Result<_>>()?;
-    files.retain(|path| path.extension().is_some_and(|extension| extension == "txt"));
-    files.sort();
+    let chapters = env::var("CARGO_CFG_FEATURE").unwrap_or_default();
+    println!("cargo::metadata=chapters={chapters}");
 
-    let mut declarations = Vec::new();
-    for path in files {
-        match declaration::parse_table(&fs::read_to_string(&path)?) {
-            Ok(family) => declarations.extend(family),
-            Err((line, problem)) => {
-                println!(
-                    "cargo::error=minitorch/{}:{line}: {problem}",
-                    path.display()
-                )
-            }
+    let mut table = Table::default();
+    for path in table_files()? {
+        let place = Path::new("minitorch").join(&path);
+        let read = table.read(&place.to_string_lossy(), &fs::read_to_string(&path)?);
+        if let Err(problem) = read {
+            problem
+                .lines()
+                .for_each(|line| println!("cargo::error={line}"));
+            return Ok(());
         }
     }
+
+    let declarations = &table.declarations;
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    fs::write(folder.join("aten.rs"), emit::signatures(&declarations))?;
-    fs::write(folder.join("entries.rs"), emit::entries(&declarations))?;
-    fs::write(folder.join("methods.rs"), emit::methods(&declarations))
+    fs::write(folder.join("aten.rs"), signatures::types(declarations))?;
+    fs::write(folder.join("entries.rs"), signatures::entries(declarations))?;
+    fs::write(folder.join("methods.rs"), methods::methods(declarations))?;
+    fs::write(folder.join("options.rs"), methods::options(declarations))
+}
+
+fn table_files() -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(TABLE)? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "txt") {
+            files.push(path);
+        }
+    }
+    files.sort();
+    Ok(files)
 }

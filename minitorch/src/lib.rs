@@ -19,6 +19,9 @@ pub mod layout;
 mod tensor;
 
 #[cfg(feature = "dispatcher")]
+pub mod schema;
+
+#[cfg(feature = "dispatcher")]
 pub mod dispatch;
 
 #[cfg(feature = "schemas")]
@@ -69,12 +72,16 @@ pub mod gpt;
 
 pub mod prelude;
 
-// The one module that knows them all. An operator's method reaches the dispatcher through it.
+// The one module that knows them all.
 #[cfg(feature = "dispatcher")]
 mod registry;
 
 #[cfg(feature = "cpu-kernels")]
 pub mod random;
+
+// The operators' methods, through which any layer may call an operator without importing it.
+#[cfg(feature = "dispatcher")]
+mod methods;
 
 #[cfg(feature = "autograd")]
 pub use autograd::no_grad;
@@ -85,6 +92,8 @@ pub use dtype::{DType, Scalar};
 pub use fusion::compile;
 #[cfg(feature = "strides")]
 pub use layout::MemoryFormat;
+#[cfg(feature = "dispatcher")]
+pub use methods::options;
 #[doc(hidden)]
 pub use minitorch_kernels::unsolved;
 pub use minitorch_kernels::{Error, ErrorKind, Result, bail, ensure};

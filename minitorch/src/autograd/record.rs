@@ -3,7 +3,6 @@
 use super::history::is_differentiable;
 use super::{Recorder, inplace, is_grad_enabled};
 use crate::dispatch::{Call, Key, Operator, Outputs, excluding};
-use crate::library::written_arguments;
 use crate::{Result, Tensor};
 
 /// An operator's entry in `derivatives/`. It gives the recorder a formula for each input.
@@ -37,9 +36,8 @@ fn writes_to_a_hidden_base(call: &Call) -> Result<bool> {
     if !schema.is_mutating() || !call.tensors().any(Tensor::hides_a_recorded_base) {
         return Ok(false);
     }
-    let written = written_arguments(schema, call.args)?;
-    Ok(written
-        .into_iter()
+    Ok(schema
+        .written_arguments(call.args)
         .flat_map(|(_, value)| value.tensors())
         .any(Tensor::hides_a_recorded_base))
 }

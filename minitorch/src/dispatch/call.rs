@@ -31,6 +31,7 @@ fn requested_device(args: &[Value]) -> Device {
 }
 
 /// What a kernel is given.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Call<'a> {
     /// The operator that was called.

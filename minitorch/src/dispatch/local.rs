@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::{Key, KeySet};
 
-/// A thread's say in dispatch: PyTorch's `LocalDispatchKeySet`.
+/// The keys that one thread adds to its calls and takes out of them: PyTorch's `LocalDispatchKeySet`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LocalKeys {
     /// Added to every call.
@@ -25,26 +25,16 @@ pub fn local_keys() -> LocalKeys {
 
 /// Runs `body` with `keys` added to every call that it makes on this thread.
 pub fn including<T>(keys: impl Into<KeySet>, body: impl FnOnce() -> T) -> T {
-    let local = local_keys();
-    with_local_keys(
-        LocalKeys {
-            included: local.included | keys.into(),
-            ..local
-        },
-        body,
-    )
+    let mut local = local_keys();
+    local.included = local.included | keys.into();
+    with_local_keys(local, body)
 }
 
 /// Runs `body` with `keys` taken out of every call that it makes on this thread.
 pub fn excluding<T>(keys: impl Into<KeySet>, body: impl FnOnce() -> T) -> T {
-    let local = local_keys();
-    with_local_keys(
-        LocalKeys {
-            excluded: local.excluded | keys.into(),
-            ..local
-        },
-        body,
-    )
+    let mut local = local_keys();
+    local.excluded = local.excluded | keys.into();
+    with_local_keys(local, body)
 }
 
 /// Adds `key` to this thread's included keys, or takes it out, until further notice.

@@ -30,7 +30,24 @@ use self::kernels::Kernels;
 use crate::{Result, ensure};
 
 /// Operators by name, and the fallbacks that they share.
-#[derive(Default)]
+///
+/// ```
+/// use minitorch::Tensor;
+/// use minitorch::dispatch::{Dispatcher, Key, Value};
+///
+/// let dispatcher = Dispatcher::default();
+/// let count = dispatcher.define("mine::count(Tensor x) -> Tensor")?;
+/// count.register(Key::Cpu, |call| {
+///     let x: &Tensor = call.arg(0)?;
+///     Ok(vec![Tensor::from_slice(&[x.numel() as i64], &[])?].into())
+/// })?;
+///
+/// let x = Tensor::from_slice(&[0.5_f32, 1.5, 2.5], &[3])?;
+/// let outputs = count.call(&[Value::Tensor(&x)])?;
+/// assert_eq!(outputs[0].item::<i64>()?, 3);
+/// # Ok::<(), minitorch::Error>(())
+/// ```
+#[derive(Debug, Default)]
 pub struct Dispatcher {
     operators: Mutex<HashMap<String, Arc<Operator>>>,
     fallbacks: Arc<Table>,
@@ -39,7 +56,10 @@ pub struct Dispatcher {
 impl Dispatcher {
     /// Declares an operator, which has no kernels yet.
     pub fn define(&self, schema: &str) -> Result<Arc<Operator>> {
-        let schema = Schema::new(schema)?;
+        self.define_parsed(Schema::new(schema)?)
+    }
+
+    pub(crate) fn define_parsed(&self, schema: Schema) -> Result<Arc<Operator>> {
         let name = schema.name().to_owned();
         let mut operators = self.lock();
         ensure!(
@@ -47,11 +67,10 @@ impl Dispatcher {
             Runtime,
             "{name} is already defined.\nChoose another name, or add an overload as `{name}.mine`."
         );
-        let fallbacks = self.fallbacks.clone();
         let operator = Arc::new(Operator {
             schema,
             kernels: Kernels::default(),
-            fallbacks,
+            fallbacks: self.fallbacks.clone(),
             is_shown: show::is_on(),
         });
         operators.insert(name, operator.clone());

@@ -11,6 +11,7 @@ use crate::storage::is_fake_mode;
 use crate::{Error, ErrorKind, Result, Tensor};
 
 /// A schema with its kernels: PyTorch's `OperatorEntry`.
+#[derive(Debug)]
 pub struct Operator {
     pub(super) schema: Schema,
     pub(super) kernels: Kernels,
@@ -133,11 +134,8 @@ fn suits_own_kernel(call: &Call) -> bool {
 
 /// Returns `Fake` if the call has a fake tensor, or would make one.
 fn fake_key(args: &[Value]) -> KeySet {
-    let is_fake = is_fake_mode()
-        || args
-            .iter()
-            .any(|arg| arg.tensors().iter().any(Tensor::is_fake));
-    if is_fake {
+    let has_a_fake = |arg: &Value| arg.tensors().iter().any(Tensor::is_fake);
+    if is_fake_mode() || args.iter().any(has_a_fake) {
         Key::Fake.into()
     } else {
         KeySet::EMPTY

@@ -1,33 +1,26 @@
-//! An operator's declaration.
+//! An operator's declaration, as the dispatcher keeps it.
 
 use std::fmt;
 
-use crate::{Result, bail};
+use crate::schema::cursor::SyntaxError;
+use crate::schema::{Argument, BOOTSTRAP, FunctionSchema, Return};
+use crate::{Error, ErrorKind, Result};
 
 /// A declaration in PyTorch's syntax, such as `aten::mul.Tensor(Tensor self, Tensor other) -> Tensor`.
 ///
-/// The dispatcher needs only its name, and whether it writes. `library::FunctionSchema` reads the rest.
+/// It is a [`FunctionSchema`] with the answers that every call needs worked out in advance.
 #[derive(Clone, Debug)]
 pub struct Schema {
-    text: String,
+    parsed: FunctionSchema,
     name: String,
     is_mutating: bool,
+    is_in_place: bool,
 }
 
 impl Schema {
-    /// Checks that `text` has the form `namespace::name(arguments) -> results`.
+    /// Reads `namespace::name.overload(arguments) -> results`.
     pub fn new(text: &str) -> Result<Self> {
-        match text.split_once('(') {
-            Some((name, rest)) if name.contains("::") && rest.contains("->") => Ok(Self {
-                text: text.to_owned(),
-                name: name.split_whitespace().collect(),
-                is_mutating: rest.contains("!)"),
-            }),
-            _ => bail!(
-                Value,
-                "{text:?} is not a schema.\nExpected the form `mine::twice(Tensor x) -> Tensor`."
-            ),
-        }
+        Ok(BOOTSTRAP.parse(text)?.into())
     }
 
     /// Returns the full name, such as `aten::mul.Tensor`.
@@ -37,8 +30,17 @@ impl Schema {
 
     /// Returns the name that a user knows, such as `mul`.
     pub fn short_name(&self) -> &str {
-        let name = self.name().rsplit("::").next().unwrap_or_default();
-        name.split('.').next().unwrap_or_default()
+        &self.parsed.name
+    }
+
+    /// Returns the arguments, in order.
+    pub fn arguments(&self) -> &[Argument] {
+        &self.parsed.arguments
+    }
+
+    /// Returns the results, in order.
+    pub fn returns(&self) -> &[Return] {
+        &self.parsed.returns
     }
 
     /// Returns whether the operator writes to an argument, which the schema marks as `Tensor(a!)`.
@@ -49,13 +51,43 @@ impl Schema {
     /// Returns whether the operator is like `add_`: named with a final `_`, and writing to its
     /// first argument.
     pub fn is_in_place(&self) -> bool {
-        let up_to_first_comma = self.text.split(',').next().unwrap_or_default();
-        self.short_name().ends_with('_') && up_to_first_comma.contains("!)")
+        self.is_in_place
+    }
+
+    /// Returns the name of each argument that the operator writes to, with its entry of `given`.
+    pub fn written_arguments<'a, T>(
+        &'a self,
+        given: &'a [T],
+    ) -> impl Iterator<Item = (&'a str, &'a T)> {
+        self.arguments()
+            .iter()
+            .zip(given)
+            .filter(|(argument, _)| argument.kind.is_write())
+            .map(|(argument, value)| (argument.name.as_str(), value))
+    }
+}
+
+impl From<FunctionSchema> for Schema {
+    fn from(parsed: FunctionSchema) -> Self {
+        let is_written = |argument: &Argument| argument.kind.is_write();
+        let writes_to_first = parsed.arguments.first().is_some_and(is_written);
+        Self {
+            name: parsed.full_name(),
+            is_mutating: parsed.arguments.iter().any(is_written),
+            is_in_place: writes_to_first && parsed.name.ends_with('_'),
+            parsed,
+        }
     }
 }
 
 impl fmt::Display for Schema {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
+        self.parsed.fmt(f)
+    }
+}
+
+impl From<SyntaxError> for Error {
+    fn from(SyntaxError(message): SyntaxError) -> Self {
+        Error::new(ErrorKind::Value, message)
     }
 }

@@ -18,19 +18,17 @@ pub(super) fn is_on() -> bool {
 
 #[cold]
 pub(super) fn run_shown(kernel: &Kernel, call: &Call) -> Result<Outputs> {
-    let Call {
-        operator,
-        key,
-        keys,
-        ..
-    } = call;
-    let (name, indent) = (operator.schema().name(), "  ".repeat(NESTING.get()));
-    let source = if operator.kernels.get(*key).is_some() {
+    let name = call.operator.schema().name();
+    let indent = "  ".repeat(NESTING.get());
+    let source = if call.operator.kernels.get(call.key).is_some() {
         "kernel"
     } else {
         "fallback"
     };
-    let line = format!("{indent}{name}: {key:?} {source}, of {keys:?}\n");
+    let line = format!(
+        "{indent}{name}: {:?} {source}, of {:?}\n",
+        call.key, call.keys
+    );
     // A closed pipe is no reason to fail the call.
     std::io::stderr().write_all(line.as_bytes()).ok();
     NESTING.set(NESTING.get() + 1);

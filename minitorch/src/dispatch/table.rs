@@ -1,5 +1,6 @@
 //! A kernel for each key.
 
+use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use super::{Call, Key, KeySet};
@@ -39,6 +40,14 @@ impl Table {
         }
         Ok(())
         // end exercise
+    }
+}
+
+/// Shows the keys that have a kernel.
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let filled = Key::ALL.iter().filter(|&&key| self.get(key).is_some());
+        f.debug_set().entries(filled).finish()
     }
 }
 

@@ -31,12 +31,14 @@ thread_local! {
 ///
 /// A trace inside another keeps its calls to itself.
 pub fn trace<T>(body: impl FnOnce() -> T) -> (T, Trace) {
-    let (outer_log, outer_depth) = (LOG.take(), DEPTH.take());
+    let outer_log = LOG.take();
+    let outer_depth = DEPTH.take();
     let _resume_outer = ScopeGuard::new(|| {
         LOG.set(outer_log);
         DEPTH.set(outer_depth);
     });
-    (including(Key::Tracer, body), Trace(LOG.take()))
+    let result = including(Key::Tracer, body);
+    (result, Trace(LOG.take()))
 }
 
 /// The fallback for [`Key::Tracer`]: pushes a [`TracedCall`] on to `LOG`, then redispatches.
@@ -63,14 +65,12 @@ pub fn trace_call(call: &Call) -> Result<Outputs> {
 
 impl fmt::Display for Trace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for TracedCall {
-            operator,
-            backend,
-            depth,
-        } in &self.0
-        {
-            let backend = backend.map(|key| format!(" [{key:?}]")).unwrap_or_default();
-            writeln!(f, "{}{operator}{backend}", "  ".repeat(*depth))?;
+        for call in &self.0 {
+            write!(f, "{}{}", "  ".repeat(call.depth), call.operator)?;
+            if let Some(backend) = call.backend {
+                write!(f, " [{backend:?}]")?;
+            }
+            writeln!(f)?;
         }
         Ok(())
     }

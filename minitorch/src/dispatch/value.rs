@@ -1,5 +1,6 @@
 //! Arguments of any type, so that one kernel signature serves every operator.
 
+use crate::schema::{Constant, Literal};
 use crate::{DType, Device, Error, ErrorKind, MemoryFormat, Result, Scalar, Tensor};
 
 /// One argument of a call: PyTorch's `IValue`. It only borrows, so a call allocates nothing.
@@ -41,6 +42,31 @@ impl<'a> Value<'a> {
             Value::Tensor(tensor) => std::slice::from_ref(tensor),
             Value::Tensors(tensors) => tensors,
             _ => &[],
+        }
+    }
+}
+
+impl Literal {
+    /// Returns the literal as an argument of a call.
+    pub fn value(&self) -> Value<'_> {
+        match self {
+            Self::None => Value::None,
+            Self::Bool(truth) => Value::Bool(*truth),
+            Self::Int(number) => Value::Int(*number),
+            Self::Float(number) => Value::Float(*number),
+            Self::Str(text) => Value::Str(text),
+            Self::Ints(numbers) => Value::Ints(numbers),
+            Self::Constant(constant) => Value::from(*constant),
+        }
+    }
+}
+
+impl From<Constant> for Value<'_> {
+    fn from(constant: Constant) -> Self {
+        match constant {
+            Constant::Long => Value::DType(DType::I64),
+            Constant::Float => Value::DType(DType::F32),
+            Constant::ContiguousFormat => Value::MemoryFormat(MemoryFormat::Contiguous),
         }
     }
 }
@@ -101,11 +127,10 @@ pub fn argument<'a, T: FromValue<'a>>(args: &[Value<'a>], position: usize) -> Re
 }
 
 fn wrong_argument(args: &[Value], position: usize, expected: &str) -> Error {
-    let got = args
-        .get(position)
-        .map_or("missing".to_owned(), |value| format!("{value:?}"));
-    Error::new(
-        ErrorKind::Type,
-        format!("argument {position} is {got}.\nExpected {expected}."),
-    )
+    let got = match args.get(position) {
+        Some(value) => format!("{value:?}"),
+        None => "missing".to_owned(),
+    };
+    let message = format!("argument {position} is {got}.\nExpected {expected}.");
+    Error::new(ErrorKind::Type, message)
 }

@@ -2,7 +2,6 @@
 
 use super::graph::Alias;
 use super::{Graph, Node, Spec, ValueId};
-use crate::library::written_arguments;
 use crate::tensor::UNTRACED;
 use crate::tensor::weak::WeakTensor;
 use crate::{Error, ErrorKind, Result, Tensor};
@@ -100,8 +99,8 @@ impl Tracer {
         if !node.operator.schema().is_mutating() {
             return Ok(());
         }
-        let written = written_arguments(node.operator.schema(), &node.arguments)?;
-        let mut values = written.into_iter().flat_map(|(_, given)| given.values());
+        let written = node.operator.schema().written_arguments(&node.arguments);
+        let mut values = written.flat_map(|(_, given)| given.values());
         if values.any(|&value| self.is_captured(value)) {
             return Err(graph_break(
                 "writes to a tensor that it captured",

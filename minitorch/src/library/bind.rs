@@ -1,7 +1,7 @@
 //! From the arguments that a caller wrote to those that a kernel gets.
 
-use super::{Argument, FunctionSchema, Type};
 use crate::dispatch::Value;
+use crate::schema::{Argument, FunctionSchema, Literal, Type};
 use crate::{Error, ErrorKind, Result, Scalar};
 
 /// A value of the right type for every argument of a schema.
@@ -9,7 +9,7 @@ use crate::{Error, ErrorKind, Result, Scalar};
 pub struct Bound<'a>(Vec<Converted<'a>>);
 
 #[derive(Debug)]
-pub(super) enum Converted<'a> {
+enum Converted<'a> {
     Value(Value<'a>),
     /// The list that one integer stands for, which a [`Value`] could only borrow.
     Repeated(Vec<i64>),
@@ -56,11 +56,10 @@ impl FunctionSchema {
         let mut places: Vec<_> = positional.iter().copied().map(Some).collect();
         places.resize(self.arguments.len(), None);
         for &(name, value) in keywords {
-            let position = self
-                .arguments
-                .iter()
-                .position(|argument| argument.name == name);
-            let position = position.ok_or_else(|| self.refuse(Mistake::Unknown(name)))?;
+            let has_name = |argument: &Argument| argument.name == name;
+            let Some(position) = self.arguments.iter().position(has_name) else {
+                return Err(self.refuse(Mistake::Unknown(name)));
+            };
             if places[position].replace(value).is_some() {
                 return Err(self.refuse(Mistake::Twice(name)));
             }
@@ -82,18 +81,17 @@ impl FunctionSchema {
         positional: &[Value<'a>],
         keywords: &[(&str, Value<'a>)],
     ) -> Result<Bound<'a>> {
-        let places = self.arguments.iter().zip(self.place(positional, keywords)?);
-        let values = places.map(|(argument, given)| {
-            let default = || {
-                argument
-                    .default
-                    .as_ref()
-                    .map_or(Value::None, |default| default.value())
+        let places = self.place(positional, keywords)?;
+        let mut values = Vec::with_capacity(places.len());
+        for (argument, given) in self.arguments.iter().zip(places) {
+            let default = argument.default.as_ref().map(Literal::value);
+            let value = given.or(default).unwrap_or(Value::None);
+            let Some(converted) = convert(value, &argument.kind.ty) else {
+                return Err(self.wrong_type(argument, value));
             };
-            let value = given.unwrap_or_else(default);
-            convert(value, &argument.kind.ty).ok_or_else(|| self.wrong_type(argument, value))
-        });
-        Ok(Bound(values.collect::<Result<_>>()?))
+            values.push(converted);
+        }
+        Ok(Bound(values))
     }
 
     /// Returns how many arguments stand before the `*`.
@@ -107,10 +105,8 @@ impl FunctionSchema {
     fn refuse(&self, mistake: Mistake) -> Error {
         self.type_error(match mistake {
             Mistake::TooMany(count) => {
-                format!(
-                    "got {count} positional arguments, but at most {} fit",
-                    self.positional_count()
-                )
+                let most = self.positional_count();
+                format!("got {count} positional arguments, but at most {most} fit")
             }
             Mistake::Unknown(name) => format!("no argument is named `{name}`"),
             Mistake::Twice(name) => format!("`{name}` is given twice"),
@@ -134,15 +130,14 @@ impl FunctionSchema {
 }
 
 /// Returns `value` as a `ty`, if it can be one.
-pub(super) fn convert<'a>(value: Value<'a>, ty: &Type) -> Option<Converted<'a>> {
-    let is_integer = |ty: &Type| matches!(ty, Type::Int | Type::SymInt);
+fn convert<'a>(value: Value<'a>, ty: &Type) -> Option<Converted<'a>> {
     Some(Converted::Value(match (ty, value) {
         (Type::Optional(_), Value::None) => value,
         (Type::Optional(inner), _) => return convert(value, inner),
-        (Type::List(item, Some(length)), Value::Int(number)) if is_integer(item) => {
+        (Type::List(item, Some(length)), Value::Int(number)) if item.is_integer() => {
             return Some(Converted::Repeated(vec![number; usize::from(*length)]));
         }
-        (Type::List(item, _), Value::Ints(_)) if is_integer(item) => value,
+        (Type::List(item, _), Value::Ints(_)) if item.is_integer() => value,
         (Type::List(item, _), Value::Tensors(_)) if **item == Type::Tensor => value,
         (Type::List(item, _), Value::Bools(_)) if **item == Type::Bool => value,
         (Type::Float, Value::Int(number)) => Value::Float(number as f64),

@@ -1,6 +1,5 @@
 //! Calls with fake tensors: one more feature made of one key and one fallback.
 
-use super::written_arguments;
 use crate::dispatch::{Call, Outputs};
 use crate::{Result, Tensor, ensure};
 
@@ -21,23 +20,20 @@ pub fn fake_call(call: &Call) -> Result<Outputs> {
 /// A real tensor may take part as a constant. But a write to it would be lost, and a gradient for
 /// it would have no elements.
 fn check_real_inputs(call: &Call) -> Result<()> {
+    let needs_gradient = |input: &Tensor| input.has_data() && input.would_be_recorded();
     ensure!(
-        !call
-            .tensors()
-            .any(|input| input.has_data() && input.would_be_recorded()),
+        !call.tensors().any(needs_gradient),
         Runtime,
         "a real tensor that requires grad is in a call with fake ones, which could not give it a \
          gradient.\nPass its `to_fake`, or call this inside `no_grad`."
     );
-    if call.operator.schema().is_mutating() && call.tensors().any(Tensor::has_data) {
-        for (name, value) in written_arguments(call.operator.schema(), call.args)? {
-            ensure!(
-                !value.tensors().iter().any(Tensor::has_data),
-                Runtime,
-                "`{name}` is a real tensor, and a call with fake ones has no values to write to it.\n\
-                 Write to its `to_fake`, or use real tensors outside `fake_mode`."
-            );
-        }
+    for (name, value) in call.operator.schema().written_arguments(call.args) {
+        ensure!(
+            !value.tensors().iter().any(Tensor::has_data),
+            Runtime,
+            "`{name}` is a real tensor, and a call with fake ones has no values to write to it.\n\
+             Write to its `to_fake`, or use real tensors outside `fake_mode`."
+        );
     }
     Ok(())
 }

@@ -2,19 +2,15 @@
 //! and operators of your own. This is our `torch.library`.
 
 mod bind;
-mod cursor;
 mod fake;
-mod literal;
 mod opcheck;
 mod overload;
 mod parse;
-mod schema;
+mod promises;
 mod types;
 
 pub use bind::Bound;
 pub(crate) use fake::fake_call;
-pub use literal::Literal;
 pub use overload::Overload;
-pub(crate) use schema::written_arguments;
-pub use schema::{Argument, FunctionSchema, Return};
-pub use types::{Alias, Annotated, Type};
+
+pub use crate::schema::{Alias, Annotated, Argument, FunctionSchema, Literal, Return, Type};

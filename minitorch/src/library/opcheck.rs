@@ -1,6 +1,6 @@
 //! Testing that an operator keeps its promises: our `torch.library.opcheck`.
 
-use super::Overload;
+use super::overload::Overload;
 use crate::dispatch::Value;
 use crate::storage::fake_mode;
 use crate::{Result, Tensor, ensure};
@@ -18,13 +18,6 @@ impl Overload {
     }
 
     fn call_for_real(&self, args: &[Value]) -> Result<Vec<Tensor>> {
-        let versions = |value: &Value| -> Vec<u64> {
-            value
-                .tensors()
-                .iter()
-                .map(|tensor| tensor.storage().version())
-                .collect()
-        };
         let before: Vec<_> = args.iter().map(versions).collect();
         let outputs = self.operator().call(args)?;
         for ((argument, value), before) in self.schema().arguments.iter().zip(args).zip(before) {
@@ -39,21 +32,33 @@ impl Overload {
     }
 
     fn call_on_fakes(&self, args: &[Value]) -> Result<Vec<Tensor>> {
-        let fakes = args
-            .iter()
-            .map(|value| value.tensors().iter().map(Tensor::to_fake).collect());
-        let fakes: Vec<Vec<Tensor>> = fakes.collect::<Result<_>>()?;
-        let args = args.iter().zip(&fakes).map(|(&value, fakes)| match value {
-            Value::Tensor(_) => Value::Tensor(&fakes[0]),
-            Value::Tensors(_) => Value::Tensors(fakes),
-            other => other,
-        });
-        Ok(fake_mode(|| self.operator().call(&args.collect::<Vec<_>>()))?.into_vec())
+        let mut fakes = Vec::new();
+        for value in args {
+            let tensors = value.tensors().iter().map(Tensor::to_fake);
+            fakes.push(tensors.collect::<Result<Vec<_>>>()?);
+        }
+        let mut fake_args = Vec::new();
+        for (&value, fakes) in args.iter().zip(&fakes) {
+            fake_args.push(match value {
+                Value::Tensor(_) => Value::Tensor(&fakes[0]),
+                Value::Tensors(_) => Value::Tensors(fakes),
+                other => other,
+            });
+        }
+        let outputs = fake_mode(|| self.operator().call(&fake_args))?;
+        Ok(outputs.into_vec())
     }
 }
 
+/// Returns how often each tensor of an argument has been written to.
+fn versions(value: &Value) -> Vec<u64> {
+    let version = |tensor: &Tensor| tensor.storage().version();
+    value.tensors().iter().map(version).collect()
+}
+
 fn compare(real: &[Tensor], fake: &[Tensor]) -> Result<()> {
-    let (real, fake) = (describe(real), describe(fake));
+    let real = describe(real);
+    let fake = describe(fake);
     ensure!(
         real == fake,
         Runtime,

@@ -2,12 +2,31 @@
 
 use std::sync::Arc;
 
-use super::{Annotated, FunctionSchema, Return, Type};
+use super::promises::{check_outputs, check_supported};
 use crate::dispatch::{Call, KeySet, Operator, Outputs, Value};
-use crate::{Result, Tensor, bail, dispatcher, ensure};
+use crate::schema::FunctionSchema;
+use crate::{Result, bail, dispatcher};
 
 /// An operator whose calls are checked against its schema: PyTorch's `OpOverload`.
-#[derive(Clone)]
+///
+/// ```
+/// use minitorch::dispatch::Key;
+/// use minitorch::library::Overload;
+/// use minitorch::Tensor;
+///
+/// let row = Overload::define("mine::row(Tensor(a) x, *, int index=0) -> Tensor(a)")?;
+/// row.register(Key::Cpu, |call| {
+///     let x: &Tensor = call.arg(0)?;
+///     let index: i64 = call.arg(1)?;
+///     Ok(vec![x.select(0, index)?].into())
+/// })?;
+///
+/// let x = Tensor::from_slice(&[1_i64, 2, 3, 4], &[2, 2])?;
+/// let outputs = row.call(&[(&x).into()], &[("index", 1.into())])?;
+/// assert_eq!(outputs[0].to_vec::<i64>()?, [3, 4]);
+/// # Ok::<(), minitorch::Error>(())
+/// ```
+#[derive(Clone, Debug)]
 pub struct Overload {
     operator: Arc<Operator>,
     schema: Arc<FunctionSchema>,
@@ -16,12 +35,12 @@ pub struct Overload {
 impl Overload {
     /// Declares an operator of your own, as `torch.library.define` does. It has no kernels yet.
     ///
-    /// It returns tensors or one list of them, and its lists hold tensors or integers.
+    /// It returns tensors or one list of them, and its lists hold tensors, integers or booleans.
     pub fn define(text: &str) -> Result<Self> {
         let schema = FunctionSchema::parse(text)?;
         check_supported(&schema)?;
         Ok(Self {
-            operator: dispatcher().define(text)?,
+            operator: dispatcher().define_parsed(schema.clone().into())?,
             schema: Arc::new(schema),
         })
     }
@@ -64,119 +83,23 @@ impl Overload {
 
     /// [Binds](FunctionSchema::bind) the arguments, and calls the operator.
     pub fn call(&self, positional: &[Value], keywords: &[(&str, Value)]) -> Result<Outputs> {
-        self.operator
-            .call(&self.schema.bind(positional, keywords)?.values())
+        let bound = self.schema.bind(positional, keywords)?;
+        self.operator.call(&bound.values())
     }
 }
 
+/// Returns advice for a caller who asked for an operator that does not exist.
 fn suggest(name: &str) -> String {
-    let short = name
-        .rsplit("::")
-        .next()
-        .and_then(|name| name.split('.').next());
-    let operators = dispatcher().operators();
-    let alike = operators.iter().map(|operator| operator.schema());
-    let alike: Vec<_> = alike
-        .filter(|s| Some(s.short_name()) == short)
-        .map(|s| s.name())
-        .collect();
-    match alike.as_slice() {
-        [] => "Expected a name from `dispatcher().operators()`; `define` adds one.".to_owned(),
-        names => format!("Try {}.", names.join(" or ")),
+    let unqualified = name.rsplit("::").next().unwrap_or(name);
+    let short_name = unqualified.split('.').next().unwrap_or(name);
+    let mut alike = Vec::new();
+    for operator in dispatcher().operators() {
+        if operator.schema().short_name() == short_name {
+            alike.push(operator.schema().name().to_owned());
+        }
     }
-}
-
-/// Refuses a well-formed schema whose arguments or results our dispatcher could not carry.
-fn check_supported(schema: &FunctionSchema) -> Result<()> {
-    ensure!(
-        schema.namespace != "aten",
-        Value,
-        "the namespace `aten` is the library's own.\nChoose another, as in `mine::{}`.",
-        schema.name
-    );
-    for argument in &schema.arguments {
-        ensure!(
-            fits_in_a_value(&argument.kind.ty),
-            NotImplemented,
-            "`{}` has the type `{}`.\nExpected a list to hold `Tensor`, `int` or `SymInt`.",
-            argument.name,
-            argument.kind.ty
-        );
+    if alike.is_empty() {
+        return "Expected a name from `dispatcher().operators()`; `define` adds one.".to_owned();
     }
-    for Return { kind, .. } in &schema.returns {
-        ensure!(
-            kind.ty == Type::Tensor || returns_a_list(schema),
-            NotImplemented,
-            "a result has the type `{}`.\nExpected tensors, or one `Tensor[]`; a number can be a 0-d tensor.",
-            kind.ty
-        );
-        let Some(alias) = &kind.alias else { continue };
-        ensure!(
-            schema
-                .arguments
-                .iter()
-                .flat_map(|a| &a.kind.alias)
-                .any(|mark| mark.set == alias.set),
-            Value,
-            "a result is marked `({})`, but no argument is.\nMark the argument that it is a view of.",
-            alias.set
-        );
-    }
-    Ok(())
-}
-
-fn fits_in_a_value(ty: &Type) -> bool {
-    match ty {
-        Type::Optional(inner) => fits_in_a_value(inner),
-        Type::List(item, _) => matches!(**item, Type::Tensor | Type::Int | Type::SymInt),
-        _ => true,
-    }
-}
-
-fn returns_a_list(schema: &FunctionSchema) -> bool {
-    let [only] = schema.returns.as_slice() else {
-        return false;
-    };
-    matches!(&only.kind.ty, Type::List(item, _) if **item == Type::Tensor)
-}
-
-fn check_outputs(schema: &FunctionSchema, call: &Call, outputs: &[Tensor]) -> Result<()> {
-    ensure!(
-        returns_a_list(schema) || outputs.len() == schema.returns.len(),
-        Runtime,
-        "the {:?} kernel returned {} tensors.\nExpected {}, as in {schema}.",
-        call.key,
-        outputs.len(),
-        schema.returns.len()
-    );
-    for (output, declared) in outputs.iter().zip(schema.returns.iter().cycle()) {
-        let shares = |value: Value| {
-            value
-                .tensors()
-                .iter()
-                .any(|x| x.storage().is(output.storage()))
-        };
-        let sharers = || {
-            schema
-                .arguments
-                .iter()
-                .zip(call.args)
-                .filter(|(_, value)| shares(**value))
-        };
-        let Some((first, _)) = sharers().next() else {
-            continue;
-        };
-        // One tensor may be passed as two arguments, so one mark among them is enough.
-        let set = |kind: &Annotated| kind.alias.as_ref().map(|alias| alias.set.clone());
-        ensure!(
-            declared.kind.alias.is_some()
-                && sharers().any(|(a, _)| set(&a.kind) == set(&declared.kind)),
-            Runtime,
-            "the {:?} kernel returned a tensor that shares the storage of `{}`.\n\
-             Return a copy, or mark both `Tensor(a)` in the schema.",
-            call.key,
-            first.name
-        );
-    }
-    Ok(())
+    format!("Try {}.", alike.join(" or "))
 }

@@ -1,74 +1,8 @@
-//! The types that a schema can name, and its marks for shared memory.
+//! The grammar's rule for a type. `schema/types.rs` defines the types, and reads their small parts.
 
-use std::fmt;
-
-use super::cursor::Cursor;
-use crate::Result;
-
-/// The type of an argument or a result. `int[2]?` is `Optional(List(Int, Some(2)))`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Type {
-    /// `Tensor`.
-    Tensor,
-    /// `Scalar`: a number of any kind.
-    Scalar,
-    /// `int`.
-    Int,
-    /// `SymInt`: a size that PyTorch's compiler may keep as a symbol. For us it is an `int`.
-    SymInt,
-    /// `float`.
-    Float,
-    /// `bool`.
-    Bool,
-    /// `str`.
-    Str,
-    /// `ScalarType`.
-    DType,
-    /// `Device`.
-    Device,
-    /// `MemoryFormat`.
-    MemoryFormat,
-    /// `T[]`, or `T[N]`, for which one value may stand for `N` equal ones.
-    List(Box<Type>, Option<u8>),
-    /// `T?`: a `T`, or `None`.
-    Optional(Box<Type>),
-}
-
-const NAMES: [(&str, Type); 10] = [
-    ("Tensor", Type::Tensor),
-    ("Scalar", Type::Scalar),
-    ("int", Type::Int),
-    ("SymInt", Type::SymInt),
-    ("float", Type::Float),
-    ("bool", Type::Bool),
-    ("str", Type::Str),
-    ("ScalarType", Type::DType),
-    ("Device", Type::Device),
-    ("MemoryFormat", Type::MemoryFormat),
-];
-
-/// The mark in `Tensor(a!)`. Tensors whose marks name the same set may share a storage.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Alias {
-    /// The name of the set.
-    pub set: String,
-    /// Whether the operator writes to the tensor: `(a!)`.
-    pub is_write: bool,
-    /// Whether views of the tensor end up in a list: `(a -> *)`.
-    pub escapes: bool,
-}
-
-/// A type with its mark, if it has one.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Annotated {
-    /// The type.
-    pub ty: Type,
-    /// The mark.
-    pub alias: Option<Alias>,
-}
+use crate::schema::cursor::{Cursor, Result};
+use crate::schema::grammar::whole;
+use crate::schema::types::*;
 
 /// Reads a type, such as `Tensor(a!)[]`, and stops after it.
 ///
@@ -95,74 +29,9 @@ pub(super) fn annotated_type(cursor: &mut Cursor) -> Result<Annotated> {
     // end exercise
 }
 
-/// Reads the name of a type.
-fn plain_type(cursor: &mut Cursor) -> Result<Type> {
-    let start = *cursor;
-    let name = cursor.try_name();
-    let found = NAMES
-        .into_iter()
-        .find(|&(known, _)| Some(known) == name)
-        .map(|(_, ty)| ty);
-    found.ok_or_else(|| start.expected(format!("a type: {}", NAMES.map(|(n, _)| n).join(", "))))
-}
-
-/// Reads what follows the `(` of a mark: `a)`, `a!)` or `a -> *)`.
-fn alias(cursor: &mut Cursor) -> Result<Alias> {
-    let set = cursor.name()?.to_owned();
-    let is_write = cursor.eat("!)");
-    let escapes = !is_write && cursor.eat("->");
-    if escapes {
-        cursor.expect("*")?;
-    }
-    if !is_write {
-        cursor.expect(")")?;
-    }
-    Ok(Alias {
-        set,
-        is_write,
-        escapes,
-    })
-}
-
-/// Reads what follows the `[` of a list: `]`, or a length and `]`.
-fn list_length(cursor: &mut Cursor) -> Result<Option<u8>> {
-    let start = *cursor;
-    let length = match cursor.take_while(|c| c.is_ascii_digit()) {
-        "" => None,
-        digits => Some(
-            digits
-                .parse()
-                .map_err(|_| start.expected("a length of at most 255"))?,
-        ),
-    };
-    cursor.expect("]")?;
-    Ok(length)
-}
-
 impl Annotated {
     /// Reads a text that is one type.
-    pub fn parse(text: &str) -> Result<Self> {
-        super::parse::whole(text, annotated_type)
-    }
-
-    /// Returns whether the mark has a `!`.
-    pub fn is_write(&self) -> bool {
-        self.alias.as_ref().is_some_and(|alias| alias.is_write)
-    }
-}
-
-impl fmt::Display for Type {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Type::List(item, Some(length)) => write!(f, "{item}[{length}]"),
-            Type::List(item, None) => write!(f, "{item}[]"),
-            Type::Optional(inner) => write!(f, "{inner}?"),
-            plain => f.write_str(
-                NAMES
-                    .iter()
-                    .find(|(_, ty)| ty == plain)
-                    .map_or("", |entry| entry.0),
-            ),
-        }
+    pub fn parse(text: &str) -> crate::Result<Self> {
+        Ok(whole(text, annotated_type)?)
     }
 }

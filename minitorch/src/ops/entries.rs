@@ -4,6 +4,8 @@
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Entry {
+    /// Its full name, such as `aten::mul.Tensor`.
+    pub name: &'static str,
     /// Its declaration, such as `aten::neg(Tensor self) -> Tensor`.
     pub schema: &'static str,
     /// What it does.

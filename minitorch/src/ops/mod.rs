@@ -8,10 +8,9 @@ mod arguments;
 mod arithmetic;
 pub(crate) mod convert;
 pub(crate) mod create;
-mod methods;
 mod pieces;
 mod ranges;
-mod returns;
+pub(crate) mod returns;
 #[allow(
     dead_code,
     reason = "every operator is declared from the start, and later chapters use more"

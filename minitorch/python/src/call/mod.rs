@@ -53,9 +53,8 @@ fn built_in_operators() -> PyResult<Vec<(Overload, bool, bool)>> {
         };
         let mut overloads = Vec::new();
         for entry in ENTRIES {
-            let name = entry.schema.split('(').next().unwrap_or_default();
             overloads.push((
-                bind(name, entry.doc, entry.number)?,
+                bind(entry.name, entry.doc, entry.number)?,
                 entry.is_function,
                 entry.is_method,
             ));

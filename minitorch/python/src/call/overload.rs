@@ -155,12 +155,7 @@ impl Overload {
     /// The full name, such as `aten::add.Tensor`.
     #[getter]
     pub(super) fn name(&self) -> String {
-        self.schema()
-            .split('(')
-            .next()
-            .unwrap_or_default()
-            .split_whitespace()
-            .collect()
+        self.signature.schema.full_name()
     }
 
     /// The declaration.

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use super::{Annotated, Literal, parse};
-use crate::Result;
-use crate::dispatch::Schema;
+use super::literal::Literal;
+use super::types::Annotated;
 
 /// All that a declaration says: PyTorch's `FunctionSchema`. It prints as it was written.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,9 +47,12 @@ pub struct Return {
 }
 
 impl FunctionSchema {
-    /// Reads `namespace::name.overload(arguments) -> results`, of at most 4,096 bytes.
-    pub fn parse(text: &str) -> Result<Self> {
-        parse::whole(text, |cursor| parse::schema(cursor, text))
+    /// Returns the name by which the dispatcher knows the operator, such as `aten::mul.Tensor`.
+    pub fn full_name(&self) -> String {
+        match &self.overload {
+            Some(overload) => format!("{}::{}.{overload}", self.namespace, self.name),
+            None => format!("{}::{}", self.namespace, self.name),
+        }
     }
 }
 
@@ -58,21 +60,4 @@ impl fmt::Display for FunctionSchema {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
     }
-}
-
-/// Returns the name of each argument that `schema` marks as written, with its entry of `given`.
-///
-/// It parses the schema every time, so ask cheaper questions first.
-pub(crate) fn written_arguments<'a, T>(
-    schema: &Schema,
-    given: &'a [T],
-) -> Result<Vec<(String, &'a T)>> {
-    let declared = FunctionSchema::parse(&schema.to_string())?.arguments;
-    let written = declared
-        .into_iter()
-        .zip(given)
-        .filter(|(argument, _)| argument.kind.is_write());
-    Ok(written
-        .map(|(argument, value)| (argument.name, value))
-        .collect())
 }

@@ -1,0 +1,65 @@
+//! Writing what kernels and the Python bindings need to know about each operator.
+
+use crate::parameter::{Parameter, list};
+use crate::table::{Declaration, Variant};
+
+/// Writes the list of schemas, and a type that implements `Signature` for each entry of the table.
+pub fn types(declarations: &[Declaration]) -> String {
+    let schemas = list(declarations, |it| format!("{:?}", it.schema.to_string()));
+    let mut code = format!("pub const SCHEMAS: &[&str] = &[{schemas}];\n");
+    for (index, declaration) in declarations.iter().enumerate() {
+        if declaration.variant != Variant::Declared {
+            continue;
+        }
+        let name = &declaration.rust_name;
+        let returns = &declaration.returns;
+        let in_place = find_variant(declarations, index, Variant::InPlace);
+        let out = find_variant(declarations, index, Variant::Out);
+        let types = list(&declaration.parameters, Parameter::kernel_type);
+        let positions = 0..declaration.parameters.len();
+        let values = list(positions, |position| format!("argument(args, {position})?"));
+        code += &format!(
+            "
+pub struct r#{name};
+impl Signature for r#{name} {{
+    const INDEX: usize = {index};
+    const IN_PLACE: Option<usize> = {in_place:?};
+    const OUT: Option<usize> = {out:?};
+    type Args<'a> = ({types});
+    type Output = {returns};
+    fn unpack<'a>(args: &[Value<'a>]) -> Result<Self::Args<'a>> {{
+        Ok(({values}))
+    }}
+}}
+"
+        );
+    }
+    code
+}
+
+/// Returns the index of a variant of the operator that is declared at `index`.
+fn find_variant(declarations: &[Declaration], index: usize, wanted: Variant) -> Option<usize> {
+    (index + 1..declarations.len())
+        .take_while(|&next| declarations[next].variant != Variant::Declared)
+        .find(|&next| declarations[next].variant == wanted)
+}
+
+/// Writes a list with an `Entry` for each declaration.
+pub fn entries(declarations: &[Declaration]) -> String {
+    format!("&[{}]", list(declarations, entry))
+}
+
+fn entry(declaration: &Declaration) -> String {
+    let tags = &declaration.tags;
+    let schema = declaration.schema.to_string();
+    let name = declaration.schema.full_name();
+    let doc = &declaration.doc;
+    let number = &tags.number;
+    let has_self = declaration.parameters.iter().any(Parameter::is_self);
+    let is_function = !tags.lacks_python_function && declaration.variant != Variant::InPlace;
+    let is_method = !tags.lacks_python_method && has_self && declaration.variant != Variant::Out;
+    format!(
+        "Entry {{ name: {name:?}, schema: {schema:?}, doc: {doc:?}, number: {number:?}, \
+         is_function: {is_function}, is_method: {is_method} }}"
+    )
+}

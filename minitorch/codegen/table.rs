@@ -1,0 +1,200 @@
+//! Reading the operator table: each line is a schema, and perhaps some tags.
+
+use std::collections::HashMap;
+use std::mem;
+
+use crate::parameter::{Kind, Parameter, result_type};
+use crate::schema::{BOOTSTRAP, FunctionSchema};
+
+/// Where an operator puts its result.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Variant {
+    /// As the table has it.
+    Declared,
+    InPlace,
+    Out,
+}
+
+/// One operator. An entry's `inplace` and `out` variants follow it.
+#[derive(Debug)]
+pub struct Declaration {
+    pub doc: String,
+    pub schema: FunctionSchema,
+    pub rust_name: String,
+    pub parameters: Vec<Parameter>,
+    /// The Rust type of the result.
+    pub returns: String,
+    pub variant: Variant,
+    pub tags: Tags,
+}
+
+/// What follows the `;` of an entry. README.md in the table's folder explains each tag.
+#[derive(Clone, Debug, Default)]
+pub struct Tags {
+    rust_name: Option<String>,
+    /// The argument that may be a plain number.
+    pub number: Option<String>,
+    variants: Vec<Variant>,
+    pub lacks_rust_method: bool,
+    pub lacks_python_function: bool,
+    pub lacks_python_method: bool,
+}
+
+/// The declarations that have been read so far.
+#[derive(Debug, Default)]
+pub struct Table {
+    pub declarations: Vec<Declaration>,
+    /// The file and line that took each operator's name, and each Rust name.
+    places: HashMap<String, String>,
+}
+
+impl Table {
+    /// Adds the entries of one file. An error begins with `path` and the number of the line.
+    pub fn read(&mut self, path: &str, text: &str) -> Result<(), String> {
+        let mut doc = String::new();
+        for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
+            let line = line.trim();
+            if let Some(sentence) = line.strip_prefix("///") {
+                doc += sentence;
+            } else if !line.is_empty() && !line.starts_with('#') {
+                let place = format!("{path}:{number}");
+                let added = self.add_entry(line, &mem::take(&mut doc), &place);
+                added.map_err(|problem| format!("{place}: {problem}"))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_entry(&mut self, line: &str, doc: &str, place: &str) -> Result<(), String> {
+        let (text, tags) = line.split_once(';').unwrap_or((line, ""));
+        let tags = parse_tags(tags)?;
+        let declared = parse_schema(text.trim_end())?;
+        let rust_name = tags.rust_name.as_ref().unwrap_or(&declared.name);
+
+        for &variant in [Variant::Declared].iter().chain(&tags.variants) {
+            let schema = schema_of(variant, &declared)?;
+            self.claim(schema.full_name(), place, "Remove one of the two entries.")?;
+            self.declarations.push(Declaration {
+                doc: doc.trim().to_owned(),
+                rust_name: rust_name.clone(),
+                parameters: parameters(&schema, &tags)?,
+                returns: result_type(&schema.returns)?,
+                schema,
+                variant,
+                tags: tags.clone(),
+            });
+        }
+        let remedy = "Rust has no overloads, so give this one another name with `; as=NAME`.";
+        self.claim(rust_name.clone(), place, remedy)
+    }
+
+    fn claim(&mut self, name: String, place: &str, remedy: &str) -> Result<(), String> {
+        if let Some(earlier) = self.places.get(&name) {
+            return Err(format!("`{name}` is declared at {earlier} too.\n{remedy}"));
+        }
+        self.places.insert(name, place.to_owned());
+        Ok(())
+    }
+}
+
+fn parse_tags(text: &str) -> Result<Tags, String> {
+    let mut tags = Tags::default();
+    for tag in text.split_whitespace() {
+        match tag.split_once('=').unwrap_or((tag, "")) {
+            ("as", name) if !name.is_empty() => tags.rust_name = Some(name.to_owned()),
+            ("numbers", "") => tags.number = Some("other".to_owned()),
+            ("numbers", name) => tags.number = Some(name.to_owned()),
+            ("inplace", "") => tags.variants.push(Variant::InPlace),
+            ("out", "") => tags.variants.push(Variant::Out),
+            ("no_rust", "") => tags.lacks_rust_method = true,
+            ("function" | "method" | "hidden", "") => {
+                tags.lacks_python_function = tag != "function";
+                tags.lacks_python_method = tag != "method";
+            }
+            _ => {
+                return Err(format!(
+                    "`{tag}` is not a tag.\nREADME.md beside this file lists the tags."
+                ));
+            }
+        }
+    }
+    Ok(tags)
+}
+
+fn parse_schema(text: &str) -> Result<FunctionSchema, String> {
+    // These come along when a schema is copied from PyTorch, or from a Rust file.
+    for prefix in ["- func:", "aten::", "mine::", "\""] {
+        if text.starts_with(prefix) {
+            return Err(format!(
+                "the entry begins with `{prefix}`.\nExpected it to begin with the operator's name."
+            ));
+        }
+    }
+    if text.starts_with("//") {
+        return Err(
+            "`//` begins no comment here.\nUse `#`, or `///` for documentation.".to_owned(),
+        );
+    }
+    let schema = BOOTSTRAP.parse(&format!("aten::{text}"));
+    let schema = schema.map_err(|error| error.0)?;
+    // Without its `;`, a tag would pass for the name of the result.
+    if let [only] = &schema.returns[..]
+        && let Some(name) = &only.name
+        && !text.ends_with(')')
+        && parse_tags(name).is_ok()
+    {
+        return Err(format!(
+            "the tag `{name}` follows the result directly.\nPut a `;` before the tags."
+        ));
+    }
+    Ok(schema)
+}
+
+/// Returns the schema that PyTorch gives to a variant of the `declared` operator.
+fn schema_of(variant: Variant, declared: &FunctionSchema) -> Result<FunctionSchema, String> {
+    let text = declared.to_string();
+    let (call, _) = text.rsplit_once("->").expect("the schema has been parsed");
+    let (_, list) = call.split_once('(').expect("the schema has been parsed");
+    let list = list.trim_end().strip_suffix(')').unwrap_or(list);
+    let name = &declared.name;
+    let call = match (variant, &declared.overload) {
+        (Variant::Declared, _) => return Ok(declared.clone()),
+        (Variant::InPlace, overload) => {
+            let overload = overload.as_ref().map(|overload| format!(".{overload}"));
+            let list = list.replacen("Tensor self", "Tensor(a!) self", 1);
+            format!("{name}_{}({list})", overload.unwrap_or_default())
+        }
+        (Variant::Out, overload) => {
+            let overload = overload.as_ref().map(|overload| format!("{overload}_"));
+            let has_star = declared.arguments.iter().any(|it| it.is_keyword_only);
+            let star = if has_star { "" } else { ", *" };
+            let overload = overload.unwrap_or_default();
+            format!("{name}.{overload}out({list}{star}, Tensor(a!) out)")
+        }
+    };
+    let schema = parse_schema(&format!("{call} -> Tensor(a!)"))?;
+    let is_writing = schema.arguments.iter().any(|it| it.kind.is_write());
+    if !is_writing || result_type(&declared.returns)? != "Tensor" {
+        let problem = "the entry cannot have this variant.\n\
+                       `inplace` and `out` need one tensor as the result, and `inplace` a `Tensor self`.";
+        return Err(problem.to_owned());
+    }
+    Ok(schema)
+}
+
+fn parameters(schema: &FunctionSchema, tags: &Tags) -> Result<Vec<Parameter>, String> {
+    let mut parameters = Vec::new();
+    for argument in &schema.arguments {
+        parameters.push(Parameter::new(argument)?);
+    }
+    if let Some(name) = &tags.number {
+        let is_it = |parameter: &&mut Parameter| parameter.name == *name;
+        let Some(parameter) = parameters.iter_mut().find(is_it) else {
+            return Err(format!(
+                "no argument is named `{name}`.\nName the one that may be a number: `numbers=NAME`."
+            ));
+        };
+        parameter.kind = Kind::TensorOrNumber;
+    }
+    Ok(parameters)
+}
