@@ -2,7 +2,7 @@
 #![cfg(feature = "nn")]
 
 use minitorch::autograd::{gradcheck, gradgradcheck, register_derivative};
-use minitorch::dispatch::{Call, Key, KeySet, Outputs, Value};
+use minitorch::dispatch::{Call, Key, KeySet, Outputs, Schema, Value};
 use minitorch::library::{FunctionSchema, Overload};
 use minitorch::{DType, Device, ErrorKind, Result, Tensor, fake_mode};
 
@@ -194,6 +194,25 @@ fn no_damaged_schema_panics() {
         ErrorKind::Type,
         "`int???",
     );
+}
+
+/// Deletes each character of a schema in turn, or puts a piece of punctuation in its place.
+#[test]
+fn what_the_dispatcher_reads_the_library_reads_alike() {
+    let text = "my::f.g(Tensor(a -> *) x, int[2]? y=[1, 2], *, str z='é,)', Tensor(b!)?[] w) \
+                -> (Tensor(a)[] v, int)";
+    Schema::new(text).unwrap();
+    for (at, letter) in text.char_indices() {
+        for new in ["", " ", ",", "*", "?", "(", ")", "[", "]", "'", "→"] {
+            let damaged = [&text[..at], new, &text[at + letter.len_utf8()..]].concat();
+            let Ok(schema) = Schema::new(&damaged) else {
+                continue;
+            };
+            let parsed = FunctionSchema::parse(&damaged).unwrap();
+            assert_eq!(schema.arguments(), parsed.arguments, "{damaged}");
+            assert_eq!(schema.returns(), parsed.returns, "{damaged}");
+        }
+    }
 }
 
 /// Runs again in a child, because the switch is read from the environment.

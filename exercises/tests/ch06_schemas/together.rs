@@ -9,24 +9,15 @@ fn the_parser_agrees_with_the_dispatcher_on_every_operator() {
         let declared = operator.schema();
         let case = case!("{declared}");
         let overload = case.ok(Overload::find(declared.name()));
-        let writes = overload
-            .schema()
-            .arguments
-            .iter()
-            .any(|argument| argument.kind.is_write());
-        case.equal(
-            (declared.short_name(), declared.is_mutating()),
-            (&overload.schema().name, writes),
-        );
+        case.equal(declared.arguments(), &overload.schema().arguments[..]);
+        case.equal(declared.returns(), &overload.schema().returns[..]);
     }
 }
 
 #[test]
 fn a_built_in_operator_can_be_called_as_from_python() -> Result<()> {
-    let (x, flatten) = (
-        Tensor::empty([2, 3, 4])?,
-        Overload::find("aten::flatten.using_ints")?,
-    );
+    let x = Tensor::empty([2, 3, 4])?;
+    let flatten = Overload::find("aten::flatten.using_ints")?;
     let outputs = flatten.call(&[(&x).into()], &[("end_dim", Value::Int(1))])?;
     case!("flatten(x, end_dim=1)").equal(&[6, 4][..], outputs[0].sizes());
     case!("flatten(x, 0.5)").refused(

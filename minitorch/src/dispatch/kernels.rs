@@ -3,7 +3,7 @@
 use super::{Kernel, Key, Table};
 
 /// The kernels of one operator.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Kernels {
     /// Those that were written for one key.
     pub own: Table,

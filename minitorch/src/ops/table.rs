@@ -40,6 +40,7 @@ pub mod aten {
 }
 
 /// A dispatcher in which every built-in operator is defined.
+#[derive(Debug)]
 pub struct Operators {
     pub dispatcher: Dispatcher,
     /// In the order of [`aten::SCHEMAS`], so that a call need not look its name up.
