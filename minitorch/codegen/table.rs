@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::mem;
 
 use crate::parameter::{Kind, Parameter, result_type};
+use crate::schema::cursor::Cursor;
 use crate::schema::{BOOTSTRAP, FunctionSchema};
 
 /// Where an operator puts its result.
@@ -101,7 +102,7 @@ fn parse_tags(text: &str) -> Result<Tags, String> {
     let mut tags = Tags::default();
     for tag in text.split_whitespace() {
         match tag.split_once('=').unwrap_or((tag, "")) {
-            ("as", name) if !name.is_empty() => tags.rust_name = Some(name.to_owned()),
+            ("as", name) if is_name(name) => tags.rust_name = Some(name.to_owned()),
             ("numbers", "") => tags.number = Some("other".to_owned()),
             ("numbers", name) => tags.number = Some(name.to_owned()),
             ("inplace", "") => tags.variants.push(Variant::InPlace),
@@ -119,6 +120,10 @@ fn parse_tags(text: &str) -> Result<Tags, String> {
         }
     }
     Ok(tags)
+}
+
+fn is_name(text: &str) -> bool {
+    Cursor::new(text).try_name() == Some(text)
 }
 
 fn parse_schema(text: &str) -> Result<FunctionSchema, String> {

@@ -20,7 +20,8 @@ pub struct Schema {
 impl Schema {
     /// Reads `namespace::name.overload(arguments) -> results`.
     pub fn new(text: &str) -> Result<Self> {
-        Ok(BOOTSTRAP.parse(text)?.into())
+        let parsed = BOOTSTRAP.parse(text).map_err(SyntaxError::into_error)?;
+        Ok(parsed.into())
     }
 
     /// Returns the full name, such as `aten::mul.Tensor`.
@@ -86,8 +87,9 @@ impl fmt::Display for Schema {
     }
 }
 
-impl From<SyntaxError> for Error {
-    fn from(SyntaxError(message): SyntaxError) -> Self {
-        Error::new(ErrorKind::Value, message)
+impl SyntaxError {
+    /// Converts to the library's error, which the parser cannot name inside the build script.
+    pub(crate) fn into_error(self) -> Error {
+        Error::new(ErrorKind::Value, self.0)
     }
 }

@@ -1,7 +1,7 @@
 //! The grammar's rule for a list of arguments. The other rules are in `schema/grammar.rs`.
 
 use super::types::annotated_type;
-use crate::schema::cursor::{Cursor, Result};
+use crate::schema::cursor::{Cursor, Result, SyntaxError};
 use crate::schema::grammar::Parser;
 use crate::schema::{Argument, FunctionSchema};
 
@@ -25,7 +25,7 @@ impl FunctionSchema {
     /// # Ok::<(), minitorch::Error>(())
     /// ```
     pub fn parse(text: &str) -> crate::Result<Self> {
-        Ok(PARSER.parse(text)?)
+        PARSER.parse(text).map_err(SyntaxError::into_error)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The grammar's rule for a type. `schema/types.rs` defines the types, and reads their small parts.
 
-use crate::schema::cursor::{Cursor, Result};
+use crate::schema::cursor::{Cursor, Result, SyntaxError};
 use crate::schema::grammar::whole;
 use crate::schema::types::*;
 
@@ -32,6 +32,6 @@ pub(super) fn annotated_type(cursor: &mut Cursor) -> Result<Annotated> {
 impl Annotated {
     /// Reads a text that is one type.
     pub fn parse(text: &str) -> crate::Result<Self> {
-        Ok(whole(text, annotated_type)?)
+        whole(text, annotated_type).map_err(SyntaxError::into_error)
     }
 }
