@@ -1,9 +1,14 @@
 //! Raw compute on slices and device buffers. Nothing here knows what a `Tensor` is.
 //!
 //! `work` describes a piece of work; `cpu` and `cuda` each carry it out.
+//!
+//! `unsafe` is allowed only in the modules that `cpu`, `cpu::simd` and `cuda` mark.
+
+#![deny(unsafe_code)]
 
 pub mod cache;
 mod error;
+pub mod observer;
 mod range_check;
 mod unsolved;
 

@@ -94,6 +94,7 @@ pub use fusion::compile;
 pub use layout::MemoryFormat;
 #[cfg(feature = "dispatcher")]
 pub use methods::options;
+pub use minitorch_kernels::observer;
 #[doc(hidden)]
 pub use minitorch_kernels::unsolved;
 pub use minitorch_kernels::{Error, ErrorKind, Result, bail, ensure};

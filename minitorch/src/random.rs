@@ -14,10 +14,10 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::observer::notify;
 use crate::registry::device_interface;
 pub use crate::registry::manual_seed;
 use crate::storage::interface::{DeviceGenerator, DeviceInterface};
-use crate::tensor::UNTRACED;
 use crate::{Device, Result, ScopeGuard};
 
 /// Returns the state of the generator from which `device` draws: `torch.get_rng_state`.
@@ -93,7 +93,7 @@ impl Generator {
 
     /// Restarts the sequence.
     pub fn manual_seed(&self, seed: u64) {
-        UNTRACED.set(Some("seeds the random numbers"));
+        notify("seeds the random numbers");
         self.sequence.manual_seed(seed);
     }
 
@@ -104,19 +104,19 @@ impl Generator {
 
     /// Returns all that decides the numbers to come. The CPU's bytes are laid out as PyTorch's are.
     pub fn state(&self) -> Vec<u8> {
-        UNTRACED.set(Some("reads the random state"));
+        notify("reads the random state");
         self.sequence.state()
     }
 
     /// Goes back to a [`state`](Self::state). Any other bytes are an error, and change nothing.
     pub fn set_state(&self, state: &[u8]) -> Result<()> {
-        UNTRACED.set(Some("sets the random state"));
+        notify("sets the random state");
         self.sequence.set_state(state)
     }
 
     /// Runs `body`. What this thread draws meanwhile on this kind of device comes from this generator.
     pub fn serve<T>(&self, body: impl FnOnce() -> T) -> T {
-        UNTRACED.set(Some("draws from a generator of its own"));
+        notify("draws from a generator of its own");
         let mut body = Some(body);
         let mut result = None;
         self.sequence

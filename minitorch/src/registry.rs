@@ -14,7 +14,7 @@ pub fn dispatcher() -> &'static Dispatcher {
 
 /// Seeds the random numbers of every device. On the CPU they then equal PyTorch's.
 pub fn manual_seed(seed: u64) {
-    crate::tensor::UNTRACED.set(Some("seeds the random numbers"));
+    crate::observer::notify("seeds the random numbers");
     // The first call of this registers the back ends.
     operators();
     for interface in interfaces() {

@@ -163,6 +163,7 @@ impl<M> Cache<M> {
     /// Lowers the peaks to what is held now.
     pub fn reset_peaks(&self) {
         let stats = &mut self.lock().stats;
-        (stats.peak_allocated, stats.peak_reserved) = (stats.allocated, stats.reserved);
+        stats.peak_allocated = stats.allocated;
+        stats.peak_reserved = stats.reserved;
     }
 }

@@ -16,6 +16,7 @@ mod transpose;
 pub mod reduction;
 
 #[cfg(feature = "cpu-gemm")]
+#[allow(unsafe_code, reason = "ours has none, but a timed answer may")]
 pub mod matmul;
 
 #[cfg(feature = "inplace")]

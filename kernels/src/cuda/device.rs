@@ -3,8 +3,7 @@
 use std::cell::Cell;
 
 use super::backend::driver;
-use super::driver::Properties;
-use super::graph::{capture, checks, is_capturing};
+use super::driver::{Properties, hooks};
 use crate::{Result, bail};
 
 thread_local! {
@@ -69,9 +68,7 @@ pub fn on_device<T>(device: usize, work: impl FnOnce() -> Result<T>) -> Result<T
 /// Waits for all the work queued on a device, on every stream, and reports its faults.
 pub fn synchronize(device: usize) -> Result<()> {
     properties(device)?;
-    if is_capturing() {
-        return Err(capture::refusal("waiting for a device"));
-    }
+    hooks::permit("waiting for a device")?;
     driver()?.synchronize_device(device)?;
-    checks::report(|replayed_on| replayed_on.device() == device)
+    hooks::after_wait(|stream| stream.device == device)
 }

@@ -4,36 +4,48 @@
 //! that waits, such as [`DeviceBuffer::read`] or [`synchronize`].
 
 mod backend;
+#[allow(unsafe_code, reason = "it calls the driver")]
 mod buffer;
 mod device;
+#[allow(unsafe_code, reason = "it calls the driver")]
 mod driver;
 mod event;
+#[allow(unsafe_code, reason = "it calls the driver")]
 mod graph;
 mod grid;
+#[allow(unsafe_code, reason = "it calls the driver")]
 mod kernel;
+#[allow(unsafe_code, reason = "it launches kernels")]
 mod map;
+#[allow(unsafe_code, reason = "it launches kernels")]
 mod random;
 mod stream;
 
 #[cfg(feature = "cuda-reduction")]
+#[allow(unsafe_code, reason = "it launches kernels")]
 mod reduce;
 
 #[cfg(feature = "cuda-gemm")]
+#[allow(unsafe_code, reason = "it launches kernels")]
 mod gemm;
 
 #[cfg(feature = "inplace")]
+#[allow(unsafe_code, reason = "it launches kernels")]
 mod index;
 
 #[cfg(feature = "guards")]
 mod guards;
 
 #[cfg(feature = "nn")]
+#[allow(unsafe_code, reason = "it launches kernels")]
 mod window;
 
 #[cfg(feature = "tensor-cores")]
+#[allow(unsafe_code, reason = "it launches kernels")]
 mod tensor_cores;
 
 #[cfg(feature = "fusion")]
+#[allow(unsafe_code, reason = "it launches kernels")]
 mod fused;
 
 pub use backend::{Backend, BackendKind, backend, select_backend};
@@ -44,7 +56,7 @@ pub use device::{current_device, device_count, on_device, properties, set_device
 pub use driver::simulator::count_launches;
 pub use driver::{DevicePointer, Header, Properties, Source};
 pub use event::Event;
-pub use graph::{Graph, check_on_replay, is_capturing};
+pub use graph::{Graph, is_capturing};
 pub use grid::Grid;
 pub use kernel::{Argument, Kernel};
 pub use map::{add, map};

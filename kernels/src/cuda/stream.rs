@@ -5,8 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Mutex, OnceLock};
 
 use super::backend::driver;
-use super::driver::{MAX_DEVICES, StreamId};
-use super::graph::{capture, checks};
+use super::driver::{MAX_DEVICES, StreamId, hooks};
 use super::{Event, lock, properties, set_device, synchronize};
 use crate::Result;
 
@@ -40,8 +39,8 @@ pub struct Stream {
     pub(super) id: StreamId,
     /// The position in the device's pool. The default stream is 0.
     pub(super) index: usize,
-    /// Whether it stands in for that stream while a graph is captured, and only writes work down.
-    pub(super) is_captured: bool,
+    /// Whether it [stands in](hooks::stand_in) for that stream, and only writes work down.
+    pub(super) is_stand_in: bool,
 }
 
 impl Stream {
@@ -64,7 +63,7 @@ impl Stream {
             return Ok(Self {
                 id,
                 index,
-                is_captured: false,
+                is_stand_in: false,
             });
         }
         static CREATING: Mutex<()> = Mutex::new(());
@@ -81,7 +80,7 @@ impl Stream {
         Ok(Self {
             id: *pool.streams[index].get_or_init(|| id),
             index,
-            is_captured: false,
+            is_stand_in: false,
         })
     }
 
@@ -97,14 +96,14 @@ impl Stream {
 
     /// Waits for the work queued on this stream so far, and reports its faults.
     pub fn synchronize(&self) -> Result<()> {
-        self.refuse_capture("waiting for a stream")?;
+        self.permit("waiting for a stream")?;
         driver()?.synchronize_stream(self.id)?;
-        checks::report(|replayed_on| replayed_on == *self)
+        hooks::after_wait(|stream| stream == self.id)
     }
 
     /// Returns an event that happens when the work queued on this stream so far is done.
     pub fn record_event(&self) -> Result<Event> {
-        self.refuse_capture("recording an event")?;
+        self.permit("recording an event")?;
         Ok(Event {
             id: driver()?.record_event(self.id)?,
         })
@@ -112,17 +111,16 @@ impl Stream {
 
     /// Holds back work queued on this stream from now on until `event`. The host does not wait.
     pub fn wait_event(&self, event: &Event) -> Result<()> {
-        self.refuse_capture("waiting for an event")?;
+        self.permit("waiting for an event")?;
         driver()?.wait_event(self.id, event.id)
     }
 
-    /// Fails if this stream is being captured, since no graph could repeat what is `being_done`.
-    pub(super) fn refuse_capture(&self, being_done: &str) -> Result<()> {
-        if self.is_captured {
-            Err(capture::refusal(being_done))
-        } else {
-            Ok(())
+    /// Fails if this stream is a stand-in, which takes kernels but not what is `being_done`.
+    pub(super) fn permit(&self, being_done: &str) -> Result<()> {
+        if self.is_stand_in {
+            hooks::permit(being_done)?;
         }
+        Ok(())
     }
 }
 
@@ -133,10 +131,18 @@ fn pool(device: usize) -> Result<&'static Pool> {
 
 /// Returns the stream on which this thread queues its work for `device`.
 pub fn current_stream(device: usize) -> Result<Stream> {
-    capture::stand_in(running_stream(device)?)
+    let running = running_stream(device)?;
+    let Some(id) = hooks::stand_in(device)? else {
+        return Ok(running);
+    };
+    Ok(Stream {
+        id,
+        index: running.index,
+        is_stand_in: true,
+    })
 }
 
-/// Returns what [`current_stream`] would if no graph were being captured.
+/// Returns what [`current_stream`] would if no other stream stood in for it.
 pub(super) fn running_stream(device: usize) -> Result<Stream> {
     let index = CURRENT.with(|current| current.get(device).map_or(0, Cell::get));
     Stream::from_pool(device, index.into())

@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use super::views::View;
 use super::{Node, is_grad_enabled, lock};
 use crate::dtype::{Category, category};
-use crate::tensor::{AutogradSlot, UNTRACED};
+use crate::observer::notify;
+use crate::tensor::AutogradSlot;
 use crate::{DType, Result, Tensor, ensure};
 
 /// What a tensor's autograd slot holds: PyTorch's `AutogradMeta`.
@@ -99,7 +100,7 @@ impl Tensor {
 
     /// Sets whether `backward` computes this leaf's gradient, and returns the tensor.
     pub fn requires_grad_(&self, requires_grad: bool) -> Result<Tensor> {
-        UNTRACED.set(Some("calls `requires_grad_`"));
+        notify("calls `requires_grad_`");
         let dtype = self.dtype();
         ensure!(
             !requires_grad || is_differentiable(dtype),
@@ -137,14 +138,14 @@ impl Tensor {
 
     /// Returns the sum of the gradients that `backward` has found for this leaf.
     pub fn grad(&self) -> Option<Tensor> {
-        UNTRACED.set(Some("looks up a gradient"));
+        notify("looks up a gradient");
         let node = self.history().node.clone()?;
         lock(&node.grad).clone()
     }
 
     /// Removes this leaf's gradient, and returns it: Python's `x.grad = None`.
     pub fn take_grad(&self) -> Option<Tensor> {
-        UNTRACED.set(Some("takes a gradient"));
+        notify("takes a gradient");
         let node = self.history().node.clone()?;
         lock(&node.grad).take()
     }

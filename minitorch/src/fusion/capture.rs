@@ -5,9 +5,8 @@ use std::cell::RefCell;
 use super::argument::{Argument, with_tensors};
 use super::mode::Mode;
 use super::tracer::{Tracer, graph_break};
-use super::{Graph, Node};
+use super::{Graph, Node, untraced};
 use crate::dispatch::{Call, Dispatcher, Key, Outputs, including};
-use crate::tensor::UNTRACED;
 use crate::{Result, ScopeGuard, Tensor, dispatcher, ensure, fake_mode};
 
 /// A function from tensors to tensors.
@@ -60,16 +59,15 @@ impl Graph {
 pub(super) fn trace(function: &Function, inputs: &[&Tensor]) -> Result<Result<Graph>> {
     let tracer = Tracer::new(inputs)?;
     let fakes = tracer.fakes.clone();
-    let (outer, outer_untraced) = (TRACER.replace(Some(tracer)), UNTRACED.take());
-    let _resume_outer = ScopeGuard::new(|| {
-        TRACER.set(outer);
-        UNTRACED.set(outer_untraced);
+    let outer = TRACER.replace(Some(tracer));
+    let _resume_outer = ScopeGuard::new(|| TRACER.set(outer));
+    let finished = untraced::watch(|| {
+        let outputs = fake_mode(|| including(Key::Capture, || function(&fakes)));
+        drop(fakes);
+        check_unbroken()?;
+        let outputs = outputs?;
+        with(|tracer| tracer.finish(&outputs))
     });
-    let outputs = fake_mode(|| including(Key::Capture, || function(&fakes)));
-    drop(fakes);
-    let finished = check_unbroken()
-        .and(outputs)
-        .and_then(|all| with(|tracer| tracer.finish(&all)));
     let (graph, has_leaked) = TRACER
         .take()
         .expect("only this function takes it")
@@ -143,7 +141,7 @@ fn record(call: &Call) -> Result<Outputs> {
         call.operator.call(args)
     });
     // What the operator did by itself, it will do again when the graph runs.
-    UNTRACED.take();
+    untraced::take();
     let outputs = outputs?;
     with(|tracer| {
         node.has_effect |= tracer.has_drawn || !node.is_builtin();
@@ -158,7 +156,7 @@ fn record(call: &Call) -> Result<Outputs> {
 
 fn check_unbroken() -> Result<()> {
     with(|tracer| {
-        if let Some(what_it_does) = UNTRACED.take() {
+        if let Some(what_it_does) = untraced::take() {
             let advice = "Do that outside the function. To choose by value, use `where`.";
             tracer
                 .failure

@@ -23,6 +23,7 @@ mod mode;
 mod plan;
 mod schedule;
 mod tracer;
+mod untraced;
 
 pub(crate) use by_hand::register_shortcuts;
 pub(crate) use capture::register;

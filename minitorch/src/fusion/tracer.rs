@@ -1,8 +1,7 @@
 //! A graph under construction, and the fake tensor that stands for each of its values.
 
 use super::graph::Alias;
-use super::{Graph, Node, Spec, ValueId};
-use crate::tensor::UNTRACED;
+use super::{Graph, Node, Spec, ValueId, untraced};
 use crate::tensor::weak::WeakTensor;
 use crate::{Error, ErrorKind, Result, Tensor};
 
@@ -146,11 +145,10 @@ impl Tracer {
 }
 
 fn stand_in(real: &Tensor) -> Result<Tensor> {
-    let (fake, untraced) = (real.to_fake()?, UNTRACED.get());
+    let fake = real.to_fake()?;
     if real.requires_grad() {
-        fake.requires_grad_(true)?;
+        untraced::ignore(|| fake.requires_grad_(true))?;
     }
-    UNTRACED.set(untraced);
     Ok(fake)
 }
 

@@ -2,7 +2,6 @@
 
 use minitorch_kernels::work::MapOp;
 
-use super::captured::is_captured;
 use super::elementwise::{Destination, MapKernel};
 use super::{Operators, aten};
 use crate::dispatch::Key;
@@ -55,7 +54,7 @@ fn copy_across(to: &Tensor, from: &Tensor) -> Result<Tensor> {
 
 fn transfer(to: &Tensor, from: &Tensor) -> Result<()> {
     ensure!(
-        !is_captured(to),
+        !to.is_deferred(),
         Runtime,
         "a copy from {} to {} cannot be captured: every replay would bring the same values.\n\
          Move the tensor before the capture, and `copy_` new values into it between replays.",

@@ -21,8 +21,6 @@ mod variants;
 pub(crate) mod views;
 
 #[cfg(feature = "tensor-iterator")]
-pub(crate) mod captured;
-#[cfg(feature = "tensor-iterator")]
 mod copy;
 #[cfg(feature = "tensor-iterator")]
 pub(crate) mod elementwise;

@@ -14,7 +14,6 @@ pub use clip::clip_grad_norm_;
 pub use sgd::Sgd;
 pub use state::Remembered;
 
-use crate::ops::captured::is_captured;
 use crate::{Result, Tensor, ensure, no_grad};
 
 /// How one parameter is updated.
@@ -106,7 +105,7 @@ impl<R: Rule> Optimizer<R> {
         for (parameter, state) in &mut self.parameters {
             if let Some(grad) = parameter.grad() {
                 ensure!(
-                    !is_captured(parameter) || self.rule.repeats(state.as_ref()),
+                    !parameter.is_deferred() || self.rule.repeats(state.as_ref()),
                     Runtime,
                     "this step of the optimiser cannot be captured: later ones differ from it.\n\
                      With momentum, take one step before the capture. With Adam, which counts its \

@@ -1,5 +1,7 @@
 //! The bytes of a storage, wherever they are.
 
+use std::any::Any;
+
 use super::interface::{DeviceMemory, interface_of};
 use super::{Buffer, would_have_data};
 use crate::{Device, Result, bail};
@@ -36,6 +38,14 @@ impl Data {
         }
     }
 
+    /// See [`DeviceMemory::for_observers`].
+    pub fn for_observers(&self) -> Option<&dyn Any> {
+        match self {
+            Self::Device(memory) => memory.for_observers(),
+            Self::Host(_) | Self::Meta => None,
+        }
+    }
+
     /// Calls `look` with `nbytes` bytes from `offset` on, fetching them first if they are on a GPU.
     pub fn on_host<T>(
         &self,
@@ -69,7 +79,8 @@ impl Data {
 }
 
 fn span(buffer: &Buffer, offset: usize, nbytes: usize) -> Result<std::ops::Range<usize>> {
-    let (end, len) = (offset.saturating_add(nbytes), buffer.bytes().len());
+    let end = offset.saturating_add(nbytes);
+    let len = buffer.bytes().len();
     if end > len {
         bail!(
             Index,

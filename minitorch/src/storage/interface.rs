@@ -7,7 +7,6 @@ use std::any::Any;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use minitorch_kernels::RangeCheck;
 use minitorch_kernels::cache::Stats;
 
 use crate::{Device, Result, bail, ensure};
@@ -67,6 +66,9 @@ pub trait DeviceInterface: Sync {
 }
 
 /// A run of bytes on a device, and the copies to and from it. Dropping it frees the bytes.
+///
+/// A kernel that names the type may get a `&mut` to it. A back end keeps the type private, so that
+/// no other crate can replace a storage's memory.
 pub trait DeviceMemory: Any + Send + Sync {
     /// Copies the bytes from `offset` on into `host`, after the work that is queued on them.
     fn read(&self, offset: usize, host: &mut [u8]) -> Result<()>;
@@ -79,18 +81,10 @@ pub trait DeviceMemory: Any + Send + Sync {
         Ok(None)
     }
 
-    /// Returns whether this thread's work on the memory is being captured in a graph, so that it has
-    /// no values to read yet.
-    fn is_captured(&self) -> bool {
-        false
-    }
-
-    /// Makes each replay of that graph check `len` numbers of `int64`, from element `first` on.
-    fn check_on_replay(&self, _first: usize, _len: usize, _check: RangeCheck) -> Result<()> {
-        bail!(
-            NotImplemented,
-            "this device has no graphs.\nRead the numbers, and check them."
-        )
+    /// Returns what to show an [`Observer`](crate::observer::Observer) that may defer the work on
+    /// this memory, or `None` if the device has no such observer.
+    fn for_observers(&self) -> Option<&dyn Any> {
+        None
     }
 }
 

@@ -3,6 +3,7 @@
 //! It can be made, read and printed. Its operators come from the dispatcher, a layer further up.
 
 mod create;
+mod deferred;
 mod display;
 mod number_format;
 mod read;
@@ -11,7 +12,6 @@ mod read;
 pub(crate) mod weak;
 
 use std::any::Any;
-use std::cell::Cell;
 use std::sync::atomic::AtomicPtr;
 use std::sync::{Arc, OnceLock};
 
@@ -21,12 +21,6 @@ use crate::dtype::can_cast;
 use crate::layout::{Layout, wrap_dim};
 use crate::storage::Storage;
 use crate::{DType, Device, Result, ensure};
-
-thread_local! {
-    /// The last thing that this thread did to a tensor without an operator, and that no graph of
-    /// operators could therefore repeat. `compile` watches it.
-    pub(crate) static UNTRACED: Cell<Option<&'static str>> = const { Cell::new(None) };
-}
 
 /// A handle to an n-dimensional view of a storage.
 ///

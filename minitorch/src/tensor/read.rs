@@ -1,15 +1,16 @@
 //! Reading elements out of a tensor, on any device.
 
-use super::{Tensor, UNTRACED};
+use super::Tensor;
 use crate::dtype::{Element, read_element};
 use crate::layout::Layout;
+use crate::observer::notify;
 use crate::storage::allocator::out_of_memory;
 use crate::{Error, ErrorKind, Result, Scalar, ensure};
 
 impl Tensor {
     /// Returns the element at `index`.
     pub fn get(&self, index: &[usize]) -> Result<Scalar> {
-        UNTRACED.set(Some("reads an element of a tensor"));
+        notify("reads an element of a tensor");
         let (position, dtype) = (self.layout().position(index)?, self.dtype());
         self.storage().read(
             position.saturating_mul(dtype.size()),
@@ -52,7 +53,7 @@ impl Tensor {
 
     /// Calls `read` with the bytes of the layout's span and each element's position within them.
     fn read_each<T>(&self, read: impl Fn(&[u8], usize) -> Option<T>) -> Result<Vec<T>> {
-        UNTRACED.set(Some("reads the elements of a tensor"));
+        notify("reads the elements of a tensor");
         let (layout, size) = (self.layout(), self.dtype().size());
         let (span, numel) = (layout.span(), layout.numel());
         let mut values = Vec::new();

@@ -7,6 +7,12 @@ use crate::Operation;
 /// Calls the kernel, given a pointer to each argument.
 pub(super) type CallKernel = unsafe extern "C" fn(*const *const u8);
 
+/// Hears of an access: the context, the address, the size, the operation, the pc and the frame.
+pub(super) type OnAccess = unsafe extern "C" fn(*const c_void, u64, u64, Operation, u64, u64);
+
+/// Serves a [`Call`], given the context.
+pub(super) type OnCall = unsafe extern "C" fn(*const c_void, &Call) -> u64;
+
 #[repr(C)]
 pub(super) struct Entry {
     pub call: CallKernel,
@@ -25,8 +31,8 @@ pub(super) struct RawParameter {
 pub(super) struct State {
     /// Passed to the two hooks. Null between launches.
     pub context: *const c_void,
-    pub access: Option<unsafe extern "C" fn(*const c_void, u64, u64, Operation, u64, u64)>,
-    pub call: Option<unsafe extern "C" fn(*const c_void, &Call) -> u64>,
+    pub access: Option<OnAccess>,
+    pub call: Option<OnCall>,
     pub run_thread: unsafe extern "C" fn(CallKernel, *const *const u8),
     pub thread_idx: *mut [u32; 3],
     pub block_idx: *mut [u32; 3],

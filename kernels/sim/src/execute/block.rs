@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::abi::Op;
+use super::hooks::{on_access, on_call};
 use super::machine::{Context, Machine, Request};
 use super::stop::{Stop, ThreadId};
 use crate::{Fault, LANES};
@@ -34,17 +35,17 @@ pub(super) struct Thread<'m> {
     pc: u32,
 }
 
-pub(super) struct Block<'m> {
+pub(super) struct ThreadBlock<'m> {
     pub machine: &'m Machine<'m>,
     pub threads: Vec<Thread<'m>>,
     index: usize,
     steps: u64,
 }
 
-impl<'m> Block<'m> {
+impl<'m> ThreadBlock<'m> {
     /// Runs the block of this index to its end, and returns how many steps it took.
     pub fn run(machine: &'m Machine<'m>, index: usize) -> Result<u64, Box<Stop>> {
-        machine.begin_block(index);
+        machine.begin_block(index, on_access, on_call);
         let new = |_| Thread {
             status: Status::Ready(0),
             context: None,

@@ -6,12 +6,12 @@ use std::ops::Range;
 use std::ptr;
 use std::sync::MutexGuard;
 
-use super::abi::{Op, State};
+use super::Job;
+use super::abi::{OnAccess, OnCall, Op, State};
 use super::checker::Checker;
 use super::copies::Copies;
 use super::stop::{Stop, coordinates};
 use super::system::{self, Fiber};
-use super::{Job, hooks};
 use crate::profile::Tracer;
 use crate::{Fault, LANES};
 
@@ -116,7 +116,8 @@ impl<'a> Machine<'a> {
         return_address.wrapping_sub(self.job.kernel.library().base + 1) as u32
     }
 
-    pub fn begin_block(&self, block: usize) {
+    /// Prepares for a block, whose threads will call `on_access` and `on_call`.
+    pub fn begin_block(&self, block: usize, on_access: OnAccess, on_call: OnCall) {
         let launch = self.job.launch;
         let mut shared = self.shared.borrow_mut();
         shared.checker.begin_block();
@@ -126,10 +127,11 @@ impl<'a> Machine<'a> {
         unsafe {
             let state = &mut *self.state;
             state.context = ptr::from_ref(self).cast();
-            state.access = Some(hooks::on_access);
-            state.call = Some(hooks::on_call);
+            state.access = Some(on_access);
+            state.call = Some(on_call);
             state.tracing = u64::from(shared.tracer.is_some());
-            (*state.grid_dim, *state.block_dim) = (launch.grid, launch.block);
+            *state.grid_dim = launch.grid;
+            *state.block_dim = launch.block;
             *state.block_idx = coordinates(block, launch.grid);
         }
     }

@@ -17,7 +17,7 @@ mod warp;
 
 use std::sync::Arc;
 
-use block::Block;
+use block::ThreadBlock;
 use checker::Checker;
 pub(crate) use library::{Library, Parameter};
 use machine::{Machine, Shared};
@@ -95,7 +95,7 @@ fn run_blocks<'m>(machine: &'m Machine<'m>) -> Result<()> {
 
     let (mut steps, mut stop) = (0, None);
     for block in 0..job.launch.blocks() {
-        match Block::run(machine, block) {
+        match ThreadBlock::run(machine, block) {
             Ok(taken) => steps += taken,
             Err(fault) => stop = Some(fault),
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::abi::Op;
-use super::block::{Block, Status};
+use super::block::{Status, ThreadBlock};
 use super::machine::Request;
 use super::stop::Stop;
 use crate::{Fault, LANES};
@@ -30,7 +30,7 @@ impl Request {
     }
 }
 
-impl Block<'_> {
+impl ThreadBlock<'_> {
     /// Completes each warp function whose lanes have all come. Returns whether there was one.
     pub(super) fn serve_warp_functions(&mut self, warp: Range<usize>) -> Result<bool, Box<Stop>> {
         let (first, mut served) = (warp.start, false);

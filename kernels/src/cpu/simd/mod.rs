@@ -11,7 +11,9 @@
 
 mod level;
 mod number;
+#[allow(unsafe_code, reason = "it calls an intrinsic")]
 mod prefetch;
+#[allow(unsafe_code, reason = "it calls intrinsics")]
 mod stream;
 mod vector;
 

@@ -6,18 +6,17 @@
 
 use std::any::Any;
 use std::mem::ManuallyDrop;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::cache::Cached;
 use crate::Result;
 use crate::cuda::backend::driver;
-use crate::cuda::graph::capture;
 use crate::cuda::stream::{STREAMS, running_stream};
 use crate::cuda::{DevicePointer, Event, Stream, lock};
 
 /// What `cudaMalloc` returns: memory that stays allocated until someone calls `free`.
 ///
-/// A graph that uses the memory takes a [share](Self::share) in it, and frees that in its turn.
+/// Whatever may use it after its buffer has gone takes a [share](Self::share), and frees that.
 #[derive(Debug)]
 pub struct Allocation(ManuallyDrop<Arc<Shared>>);
 
@@ -40,13 +39,50 @@ enum Origin {
     Foreign(Box<dyn Any + Send + Sync>),
 }
 
+/// What device memory asks of the layer whose stream [stands in](crate::cuda::driver::hooks) for
+/// the current one.
+pub trait AllocationHooks: Sync {
+    /// Serves a request, or returns `None` if no stream stands in on `device` for this thread.
+    fn allocate(&self, device: usize, nbytes: usize) -> Result<Option<Allocation>>;
+
+    /// Hears that work on the stand-in will use the memory.
+    fn used(&self, allocation: &Allocation);
+
+    /// Hears that a handle to the memory is about to be freed.
+    fn freed(&self, allocation: &Allocation);
+
+    /// Queues a copy of `bytes` on the stand-in.
+    ///
+    /// # Safety
+    ///
+    /// There is room for them at `to`, in memory on `device` that has been [`used`](Self::used).
+    unsafe fn write(&self, device: usize, bytes: &[u8], to: DevicePointer) -> Result<()>;
+}
+
+static HOOKS: OnceLock<&dyn AllocationHooks> = OnceLock::new();
+
+/// Installs the hooks for good. Only the first call counts.
+pub fn install_hooks(hooks: &'static dyn AllocationHooks) {
+    HOOKS.get_or_init(|| hooks);
+}
+
+/// Returns the hooks if `stream` is a stand-in.
+pub(super) fn hooks_of(stream: &Stream) -> Option<&'static dyn AllocationHooks> {
+    HOOKS.get().copied().filter(|_| stream.is_stand_in)
+}
+
 impl Allocation {
     /// Allocates more than 0 bytes on `device`'s current stream.
     pub fn new(device: usize, nbytes: usize) -> Result<Self> {
-        capture::allocate(device, nbytes, || Self::on(running_stream(device)?, nbytes))
+        if let Some(hooks) = HOOKS.get()
+            && let Some(allocation) = hooks.allocate(device, nbytes)?
+        {
+            return Ok(allocation);
+        }
+        Self::on(running_stream(device)?, nbytes)
     }
 
-    /// Allocates on a stream that is running, and not being captured.
+    /// Allocates on a stream that is running, and no stand-in.
     pub fn on(home: Stream, nbytes: usize) -> Result<Self> {
         let (cached, pointer) = Cached::new(home, nbytes)?;
         Self::adopt(home, pointer, Origin::Cached(cached))
@@ -86,6 +122,11 @@ impl Allocation {
         matches!(self.0.origin, Origin::Foreign(_)).then_some(self.0.pointer)
     }
 
+    /// Returns how many handles to the memory there are.
+    pub fn share_count(&self) -> usize {
+        Arc::strong_count(&self.0)
+    }
+
     /// Returns what tells this memory from any other that is allocated.
     pub fn id(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
@@ -100,14 +141,12 @@ impl Allocation {
             visitors,
             ..
         } = &**self.0;
-        if stream.is_captured {
-            capture::keep(self);
+        if let Some(hooks) = hooks_of(stream) {
+            hooks.used(self);
         } else if stream != home {
             let mut visitors = lock(visitors);
-            if let Some(ready) = ready
-                .as_ref()
-                .filter(|_| *visitors >> stream.index & 1 == 0)
-            {
+            let is_first_visit = *visitors >> stream.index & 1 == 0;
+            if is_first_visit && let Some(ready) = ready {
                 stream.wait_event(ready)?;
             }
             *visitors |= 1 << stream.index;
@@ -118,11 +157,14 @@ impl Allocation {
     /// Gives the memory back once all the work queued on it is done. The host does not wait, unless
     /// the memory is another library's. A fault that it meets then is also left for the next wait.
     pub fn free(self) -> Result<()> {
-        capture::recycle(&self);
+        if let Some(hooks) = HOOKS.get() {
+            hooks.freed(&self);
+        }
         let Some(shared) = Arc::into_inner(ManuallyDrop::into_inner(self.0)) else {
             return Ok(());
         };
-        let (home, visitors) = (shared.home, *lock(&shared.visitors));
+        let home = shared.home;
+        let visitors = *lock(&shared.visitors);
         for index in (0..STREAMS).filter(|index| visitors >> index & 1 == 1) {
             let last_use = Stream::from_pool(home.device(), index)?.record_event()?;
             home.wait_event(&last_use)?;

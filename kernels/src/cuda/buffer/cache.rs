@@ -8,22 +8,22 @@ use crate::cuda::backend::driver;
 use crate::cuda::driver::{MAX_DEVICES, StreamId};
 use crate::cuda::{DevicePointer, Stream, properties, synchronize};
 
-static CACHES: [OnceLock<Cache<Option<Memory>>>; MAX_DEVICES] =
+static CACHES: [OnceLock<Cache<Option<DriverMemory>>>; MAX_DEVICES] =
     [const { OnceLock::new() }; MAX_DEVICES];
 
-fn cache(device: usize) -> Result<&'static Cache<Option<Memory>>> {
+fn cache(device: usize) -> Result<&'static Cache<Option<DriverMemory>>> {
     let memory = properties(device)?.memory;
     Ok(CACHES[device].get_or_init(|| Cache::new(memory / 2)))
 }
 
 /// Memory from the driver, freed in the order of the stream that allocated it.
 #[derive(Debug)]
-struct Memory {
+struct DriverMemory {
     pointer: DevicePointer,
     stream: StreamId,
 }
 
-impl Memory {
+impl DriverMemory {
     fn new(stream: StreamId, nbytes: usize) -> Result<Self> {
         Ok(Self {
             pointer: driver()?.allocate(stream, nbytes)?,
@@ -32,7 +32,7 @@ impl Memory {
     }
 }
 
-impl Drop for Memory {
+impl Drop for DriverMemory {
     fn drop(&mut self) {
         // SAFETY: this is the pointer's one owner, and `Cached::release` asks that no other stream
         // still use it. A failure is the device's, and the next call that waits will report it.
@@ -47,29 +47,20 @@ impl Drop for Memory {
 /// gets fresh memory of its exact size.
 #[derive(Debug)]
 pub(super) struct Cached {
-    loan: Loan<Option<Memory>>,
-    exact: Option<Memory>,
+    loan: Loan<Option<DriverMemory>>,
+    exact: Option<DriverMemory>,
 }
 
 impl Cached {
     /// Returns at least `nbytes` for work queued on `home` from now on, and their address.
     pub fn new(home: Stream, nbytes: usize) -> Result<(Self, DevicePointer)> {
+        let allocate = |nbytes| DriverMemory::new(home.id, nbytes).map(Some);
         let is_checked = driver()?.checks_memory();
-        let exact = is_checked
-            .then(|| Memory::new(home.id, nbytes))
-            .transpose()?;
-        let system = |size| {
-            (!is_checked)
-                .then(|| Memory::new(home.id, size))
-                .transpose()
-        };
+        let exact = if is_checked { allocate(nbytes)? } else { None };
+        let system = |size| if is_checked { Ok(None) } else { allocate(size) };
         let mut loan = cache(home.device())?.allocate(nbytes, home.index, system)?;
-        let pointer = loan
-            .memory()
-            .as_ref()
-            .or(exact.as_ref())
-            .expect("one is there")
-            .pointer;
+        let memory = exact.as_ref().or(loan.memory().as_ref());
+        let pointer = memory.expect("one of the two has memory").pointer;
         Ok((Self { loan, exact }, pointer))
     }
 

@@ -5,11 +5,11 @@ mod cache;
 
 use std::any::Any;
 
-pub(super) use allocation::Allocation;
+pub(super) use allocation::{Allocation, AllocationHooks, install_hooks};
 pub use cache::{empty_cache, memory_allocated, memory_stats, reset_peaks, set_cache_limit};
 
 use super::backend::driver;
-use super::graph::{capture, checks};
+use super::driver::hooks;
 use super::{DevicePointer, Stream, current_device, current_stream, properties};
 use crate::element::DType;
 use crate::work::Memory;
@@ -67,6 +67,15 @@ impl DeviceBuffer {
         })
     }
 
+    /// Returns a second handle to the same bytes, which stay allocated until both are dropped.
+    pub fn share(&self) -> Self {
+        Self {
+            device: self.device,
+            nbytes: self.nbytes,
+            allocation: self.allocation.as_ref().map(Allocation::share),
+        }
+    }
+
     /// Returns the device that holds the bytes.
     pub fn device(&self) -> usize {
         self.device
@@ -91,10 +100,9 @@ impl DeviceBuffer {
         };
         // SAFETY: `locate` found all the bytes inside this buffer.
         unsafe {
-            if stream.is_captured {
-                capture::write_constant(stream.device(), bytes, to)
-            } else {
-                driver()?.copy_to_device(stream.id, bytes, to)
+            match allocation::hooks_of(&stream) {
+                Some(hooks) => hooks.write(self.device, bytes, to),
+                None => driver()?.copy_to_device(stream.id, bytes, to),
             }
         }
     }
@@ -104,10 +112,10 @@ impl DeviceBuffer {
         let Some((stream, from)) = self.locate(byte_offset, bytes.len())? else {
             return Ok(());
         };
-        stream.refuse_capture("reading a GPU's memory")?;
+        stream.permit("reading a GPU's memory")?;
         // SAFETY: `locate` found all the bytes inside this buffer.
         unsafe { driver()?.copy_to_host(stream.id, from, bytes)? };
-        checks::report(|replayed_on| replayed_on == stream)
+        hooks::after_wait(|waited_for| waited_for == stream.id)
     }
 
     /// Prepares a copy of the `len` bytes that start at `byte_offset`.
@@ -141,7 +149,8 @@ impl DeviceBuffer {
     /// Returns the address of element `offset`, for a kernel about to be launched on the current
     /// device and stream. Fails if the buffer is on another device.
     pub fn pointer(&self, dtype: DType, offset: usize) -> Result<DevicePointer> {
-        let (device, current) = (self.device, current_device());
+        let device = self.device;
+        let current = current_device();
         ensure!(
             device == current,
             Runtime,

@@ -3,6 +3,7 @@
 //! A driver keeps no "current" anything. Each call names a device, or a stream that names one.
 
 pub mod gpu;
+pub mod hooks;
 pub mod simulator;
 
 use std::time::Duration;

@@ -3,15 +3,17 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
-use super::HELPERS;
-use super::checks::Checks;
+use super::verdicts::Checks;
+use crate::Result;
 use crate::cache::{Block, Spares, size_class};
 use crate::cuda::backend::driver;
 use crate::cuda::buffer::Allocation;
 use crate::cuda::driver::StreamId;
+use crate::cuda::kernel::source;
 use crate::cuda::stream::running_stream;
-use crate::cuda::{DevicePointer, Grid, Kernel, Stream, on_device};
-use crate::{Error, ErrorKind, Result, ensure};
+use crate::cuda::{DevicePointer, Grid, Kernel, Source, on_device};
+
+pub(super) const HELPERS: Source = source!("graph" / "helpers.cu");
 
 static COPY_CONSTANT: Kernel = Kernel::new(HELPERS, "copy_constant");
 
@@ -27,6 +29,13 @@ pub(super) struct Gathered {
     pub checks: Option<Checks>,
 }
 
+impl Gathered {
+    fn take_spare(&mut self, size: usize) -> Option<Allocation> {
+        let spare = self.spares.take(size, 0)?;
+        (spare.size == size).then(|| self.memory[&spare.memory].share())
+    }
+}
+
 thread_local! {
     static STREAM: Cell<Option<StreamId>> = const { Cell::new(None) };
     pub(super) static GATHERED: RefCell<Gathered> = RefCell::default();
@@ -37,37 +46,14 @@ pub(super) fn divert(stream: Option<StreamId>) {
     STREAM.set(stream);
 }
 
+/// Returns the stream that this thread is capturing.
+pub(super) fn stream() -> Option<StreamId> {
+    STREAM.get()
+}
+
 /// Returns whether this thread is capturing a [`Graph`](super::Graph).
 pub fn is_capturing() -> bool {
     STREAM.get().is_some()
-}
-
-/// Explains that what is `being_done` cannot be part of a graph.
-pub fn refusal(being_done: &str) -> Error {
-    let message = format!(
-        "{being_done} cannot be captured: a graph repeats kernels, and nothing that the host does.\n\
-         Do it before the capture, or between replays."
-    );
-    Error::new(ErrorKind::Runtime, message)
-}
-
-/// Returns the stream that takes the work meant for `stream`.
-pub fn stand_in(stream: Stream) -> Result<Stream> {
-    let Some(id) = STREAM.get() else {
-        return Ok(stream);
-    };
-    ensure!(
-        id.device == stream.device(),
-        Runtime,
-        "a graph of cuda:{} cannot capture work on cuda:{}.\nCapture a graph for each device.",
-        id.device,
-        stream.device()
-    );
-    Ok(Stream {
-        id,
-        is_captured: true,
-        ..stream
-    })
 }
 
 /// Gives the graph a share in memory that one of its kernels is about to be told of.
@@ -80,49 +66,40 @@ pub fn keep(allocation: &Allocation) {
     });
 }
 
-/// Returns `fresh()`, unless a capture on `device` has memory to spare.
-pub fn allocate(
-    device: usize,
-    nbytes: usize,
-    fresh: impl FnOnce() -> Result<Allocation>,
-) -> Result<Allocation> {
-    if STREAM.get().is_none_or(|stream| stream.device != device) {
-        return fresh();
+/// Allocates memory that the graph keeps, or returns `None` if no capture is under way on `device`.
+pub fn allocate(device: usize, nbytes: usize) -> Result<Option<Allocation>> {
+    if stream().is_none_or(|stream| stream.device != device) {
+        return Ok(None);
     }
     let size = if driver()?.checks_memory() {
         nbytes
     } else {
         size_class(nbytes).max(nbytes)
     };
-    let spare = GATHERED.with_borrow_mut(|gathered| {
-        let spare = gathered
-            .spares
-            .take(size, 0)
-            .filter(|spare| spare.size == size)?;
-        Some(gathered.memory[&spare.memory].share())
-    });
-    if let Some(spare) = spare {
-        return Ok(spare);
+    if let Some(spare) = GATHERED.with_borrow_mut(|gathered| gathered.take_spare(size)) {
+        return Ok(Some(spare));
     }
-    let allocation = fresh()?;
+    let allocation = Allocation::on(running_stream(device)?, nbytes)?;
     keep(&allocation);
     GATHERED.with_borrow_mut(|gathered| gathered.sizes.insert(allocation.id(), size));
-    Ok(allocation)
+    Ok(Some(allocation))
 }
 
 /// Notes that a buffer has no more use for its memory.
 pub fn recycle(allocation: &Allocation) {
-    if is_capturing() {
-        GATHERED.with_borrow_mut(|gathered| {
-            if let Some(&size) = gathered.sizes.get(&allocation.id()) {
-                gathered.spares.push(Block {
-                    memory: allocation.id(),
-                    size,
-                    stream: 0,
-                });
-            }
-        });
+    // One share is the graph's, and one is about to go. Any more are other buffers'.
+    if !is_capturing() || allocation.share_count() > 2 {
+        return;
     }
+    GATHERED.with_borrow_mut(|gathered| {
+        if let Some(&size) = gathered.sizes.get(&allocation.id()) {
+            gathered.spares.push(Block {
+                memory: allocation.id(),
+                size,
+                stream: 0,
+            });
+        }
+    });
 }
 
 /// Copies `bytes` to `device` now, into memory that the graph keeps and shares with no buffer.
@@ -143,7 +120,8 @@ pub(super) fn upload(device: usize, bytes: &[u8]) -> Result<DevicePointer> {
 ///
 /// There is room for them at `to`, in memory on `device` that the graph keeps.
 pub unsafe fn write_constant(device: usize, bytes: &[u8], to: DevicePointer) -> Result<()> {
-    let (from, grid) = (upload(device, bytes)?, Grid::covering(bytes.len(), 256)?);
+    let from = upload(device, bytes)?;
+    let grid = Grid::covering(bytes.len(), 256)?;
     // SAFETY: these are the kernel's parameters, and both ends hold that many bytes.
     on_device(device, || unsafe {
         COPY_CONSTANT.launch(&[], grid, &[&to, &from, &(bytes.len() as u64)])

@@ -1,38 +1,31 @@
 //! Graphs: many launches written down once, and queued again with one call.
 
-pub(super) mod capture;
-pub(super) mod checks;
+mod capture;
+mod checks;
+mod recording;
+mod verdicts;
+mod watcher;
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
 pub use capture::is_capturing;
-pub use checks::check_on_replay;
 
 use self::capture::GATHERED;
-use self::checks::Checks;
+use self::recording::Recording;
+use self::watcher::Watcher;
 use super::backend::driver;
 use super::buffer::Allocation;
-use super::driver::{GraphId, MAX_DEVICES, StreamId};
-use super::kernel::source;
+use super::driver::{MAX_DEVICES, StreamId};
 use super::stream::running_stream;
-use super::{Source, current_stream, lock, properties};
+use super::{current_stream, lock, properties};
 use crate::Result;
-
-const HELPERS: Source = source!("graph" / "helpers.cu");
+use crate::observer::observe;
 
 /// Kernels with their arguments, ready to be queued together.
 ///
 /// The arguments include addresses, so a replay reads and writes the very buffers that the capture
 /// did. The graph keeps all that memory for as long as it lives, even if the buffers are dropped.
 pub struct Graph(Arc<Recording>);
-
-struct Recording {
-    device: usize,
-    /// `None` if the capture failed.
-    id: Option<GraphId>,
-    memory: Vec<Allocation>,
-    checks: Option<Checks>,
-}
 
 impl Graph {
     /// Calls `work`, and writes down the kernels that it launches on `device` from this thread,
@@ -42,9 +35,10 @@ impl Graph {
     /// once, now, and the numbers that it passes to kernels are the same in every replay. Reading
     /// from the device, waiting for it, events, random numbers and other devices are errors.
     pub fn capture<T>(device: usize, work: impl FnOnce() -> Result<T>) -> Result<(Self, T)> {
-        current_stream(device)?.refuse_capture("capturing another graph")?;
+        current_stream(device)?.permit("capturing another graph")?;
+        Watcher::install();
         let mut session = Session::begin(device)?;
-        let result = work()?;
+        let result = observe(&Watcher, work)?;
         let graph = Self(Arc::new(session.end()?));
         // Its constants must have arrived, whichever stream replays it.
         driver()?.synchronize_stream(session.running)?;
@@ -63,12 +57,12 @@ impl Graph {
             checks,
         } = &*self.0;
         let stream = current_stream(*device)?;
-        stream.refuse_capture("replaying another graph")?;
+        stream.permit("replaying another graph")?;
         for allocation in memory {
             allocation.pointer_for(&stream)?;
         }
         if checks.is_some() {
-            checks::expect(stream, &self.0);
+            checks::expect(stream.id, &self.0);
         }
         // SAFETY: all the memory that its kernels use is allocated, and knows of this stream.
         unsafe { driver()?.launch_graph(stream.id, id.expect("the capture succeeded")) }
@@ -80,17 +74,6 @@ impl std::fmt::Debug for Graph {
         f.debug_struct("Graph")
             .field("device", &self.0.device)
             .finish_non_exhaustive()
-    }
-}
-
-impl Drop for Recording {
-    fn drop(&mut self) {
-        if let (Some(id), Ok(driver)) = (self.id, driver()) {
-            driver.destroy_graph(id);
-        }
-        for allocation in self.memory.drain(..) {
-            let _reported_later = allocation.free();
-        }
     }
 }
 
@@ -107,15 +90,17 @@ impl Session {
     fn begin(device: usize) -> Result<Self> {
         static STREAMS: [Mutex<Option<StreamId>>; MAX_DEVICES] =
             [const { Mutex::new(None) }; MAX_DEVICES];
-        let (driver, running) = (driver()?, running_stream(device)?);
+        let driver = driver()?;
+        let running = running_stream(device)?;
         let mut session = Self {
             stream: lock(&STREAMS[device]),
             running: running.id,
             has_begun: false,
         };
-        let stream = session
-            .stream
-            .map_or_else(|| driver.create_stream(device), Ok)?;
+        let stream = match *session.stream {
+            Some(stream) => stream,
+            None => driver.create_stream(device)?,
+        };
         *session.stream = Some(stream);
         if let Some(cublas) = driver.cublas() {
             // Left to itself, cuBLAS would allocate scratch memory in every replay. These are the
@@ -141,14 +126,15 @@ impl Session {
     fn end(&mut self) -> Result<Recording> {
         capture::divert(None);
         let gathered = GATHERED.take();
-        let (device, memory) = (self.running.device, gathered.memory.into_values().collect());
         let mut recording = Recording {
-            device,
+            device: self.running.device,
             id: None,
-            memory,
+            memory: gathered.memory.into_values().collect(),
             checks: gathered.checks,
         };
-        if let Some(stream) = self.stream.filter(|_| std::mem::take(&mut self.has_begun)) {
+        if std::mem::take(&mut self.has_begun)
+            && let Some(stream) = *self.stream
+        {
             recording.id = Some(driver()?.end_capture(stream)?);
         }
         Ok(recording)

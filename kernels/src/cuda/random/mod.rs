@@ -62,7 +62,7 @@ pub fn random(work: Random<&mut DeviceBuffer>) -> Result<()> {
 /// Returns the next `groups` groups of four words from the generator of `device`, the current one.
 fn random_words(device: usize, groups: usize) -> Result<DeviceBuffer> {
     // Every replay would draw the same ones.
-    current_stream(device)?.refuse_capture("drawing random numbers")?;
+    current_stream(device)?.permit("drawing random numbers")?;
     let words = DeviceBuffer::new(device, groups * 16)?;
     let to = words.pointer(DType::I32, 0)?;
     let Position { seed, offset } = generator::reserve(device, groups);

@@ -6,6 +6,7 @@ use std::time::Duration;
 use minitorch_kernels::cache::Stats;
 use minitorch_kernels::cuda::{self, DeviceBuffer, Event, Generator};
 
+use super::memory::CudaMemory;
 use crate::storage::interface::{DeviceEvent, DeviceGenerator, DeviceInterface, DeviceMemory};
 use crate::{Result, bail};
 
@@ -13,7 +14,8 @@ pub struct Cuda;
 
 impl DeviceInterface for Cuda {
     fn allocate(&self, index: usize, nbytes: usize) -> Result<Box<dyn DeviceMemory>> {
-        Ok(Box::new(DeviceBuffer::new(index, nbytes)?))
+        let buffer = DeviceBuffer::new(index, nbytes)?;
+        Ok(Box::new(CudaMemory::new(buffer)))
     }
 
     fn synchronize(&self, index: usize) -> Result<()> {

@@ -1,40 +1,56 @@
 //! A GPU's memory as a tensor's storage.
 
-use minitorch_kernels::RangeCheck;
-use minitorch_kernels::cuda::{self, DeviceBuffer};
-use minitorch_kernels::work::Dense;
+use std::any::Any;
 
+use minitorch_kernels::cuda::{self, DeviceBuffer};
+
+use crate::ops::launch::KernelMemory;
 use crate::storage::{Data, DeviceMemory, Storage};
 use crate::{DType, Device, Result};
 
-impl DeviceMemory for DeviceBuffer {
+/// The buffer of a storage on a GPU.
+///
+/// Whoever has a `&mut DeviceBuffer` can put another buffer in its place, and so free the memory.
+/// A kernel therefore writes through a second handle, and never gets `buffer` itself.
+pub(super) struct CudaMemory {
+    buffer: DeviceBuffer,
+    lent: Option<DeviceBuffer>,
+}
+
+impl CudaMemory {
+    pub fn new(buffer: DeviceBuffer) -> Self {
+        Self { buffer, lent: None }
+    }
+}
+
+impl DeviceMemory for CudaMemory {
     fn read(&self, offset: usize, host: &mut [u8]) -> Result<()> {
-        DeviceBuffer::read(self, offset, host)
+        self.buffer.read(offset, host)
     }
 
     fn write(&mut self, offset: usize, host: &[u8]) -> Result<()> {
-        DeviceBuffer::write(self, offset, host)
+        self.buffer.write(offset, host)
     }
 
     fn address(&self) -> Result<Option<usize>> {
-        let pointer = cuda::on_device(self.device(), || self.pointer(DType::U8, 0))?;
+        let buffer = &self.buffer;
+        let pointer = cuda::on_device(buffer.device(), || buffer.pointer(DType::U8, 0))?;
         Ok(Some(pointer as usize))
     }
 
-    fn is_captured(&self) -> bool {
-        cuda::is_capturing()
+    fn for_observers(&self) -> Option<&dyn Any> {
+        Some(&self.buffer)
+    }
+}
+
+impl KernelMemory for DeviceBuffer {
+    fn of(data: &Data) -> Option<&Self> {
+        Some(&CudaMemory::of(data)?.buffer)
     }
 
-    fn check_on_replay(&self, offset: usize, len: usize, check: RangeCheck) -> Result<()> {
-        cuda::check_on_replay(
-            Dense {
-                memory: self,
-                dtype: DType::I64,
-                offset,
-            },
-            len,
-            check,
-        )
+    fn of_mut(data: &mut Data) -> Option<&mut Self> {
+        let memory = CudaMemory::of_mut(data)?;
+        Some(memory.lent.insert(memory.buffer.share()))
     }
 }
 
@@ -44,7 +60,8 @@ impl From<DeviceBuffer> for Storage {
         let device = Device::Cuda(buffer.device());
         let nbytes = buffer.nbytes();
         let foreign_address = buffer.foreign_address();
-        let storage = Self::holding(Data::Device(Box::new(buffer)), device, nbytes);
+        let data = Data::Device(Box::new(CudaMemory::new(buffer)));
+        let storage = Self::holding(data, device, nbytes);
         match foreign_address {
             Some(address) => storage.borrowed_from(address as usize),
             None => storage,

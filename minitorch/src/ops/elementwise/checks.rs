@@ -6,7 +6,6 @@ use minitorch_kernels::work::MapOp;
 use crate::dtype::{Category, category, checked, default_dtype, round_to};
 use crate::iterator::Promotion::Common;
 use crate::iterator::TensorIterator;
-use crate::ops::captured::{check_on_replay, is_captured};
 use crate::{DType, Error, ErrorKind, Result, Scalar, Tensor, bail, ensure};
 
 /// Refuses a dtype for which no kernel has the function.
@@ -52,8 +51,11 @@ pub(super) fn divisor(op: MapOp, iter: &TensorIterator) -> Result<()> {
     let zeros = || divisor.to_dtype(dtype)?.logical_not();
     if !divisor.has_data() {
         Ok(())
-    } else if is_captured(divisor) {
-        check_on_replay(&zeros()?, no_zeros)
+    } else if divisor.is_deferred() {
+        zeros()?
+            .to_dtype(DType::I64)?
+            .contiguous()?
+            .check_later(no_zeros)
     } else if divisor.dim() == 0 {
         no_zeros.apply(&[i64::from(!round_to(divisor.get(&[])?, dtype).to::<bool>())])
     } else {

@@ -8,7 +8,6 @@ use std::ops::Range;
 
 use minitorch_kernels::RangeCheck;
 
-use crate::ops::captured::{check_on_replay, is_captured};
 use crate::ops::copy::without_repeats;
 use crate::{DType, Error, ErrorKind, Result, Tensor, ensure};
 
@@ -40,8 +39,8 @@ pub(super) fn checked(index: &Tensor, allowed: Range<i64>) -> Result<Tensor> {
         exception: None,
         error: Box::new(error),
     };
-    if is_captured(index) {
-        check_on_replay(&distinct, check)?;
+    if index.is_deferred() {
+        distinct.contiguous()?.check_later(check)?;
     } else if index.has_data() && distinct.numel() <= FEW {
         check.apply(&distinct.contiguous()?.to_vec()?)?;
     } else if index.has_data() {

@@ -8,7 +8,6 @@ use super::{check_floating, check_matches, widened};
 use crate::dtype::{Category, category, promote_types};
 use crate::iterator::types::mixed_devices;
 use crate::layout::Dims;
-use crate::ops::captured::{check_on_replay, is_captured};
 use crate::ops::{Operators, aten};
 use crate::{DType, Error, ErrorKind, Result, Tensor, bail, ensure};
 
@@ -256,8 +255,9 @@ fn count_classes(classes: &Tensor, limit: usize, ignored: i64) -> Result<Option<
         exception: Some(ignored),
         error: Box::new(error),
     };
-    if is_captured(classes) {
-        return check_on_replay(classes, check).map(|()| None);
+    if classes.is_deferred() {
+        classes.contiguous()?.check_later(check)?;
+        return Ok(None);
     }
     let classes = classes.to_vec::<i64>()?;
     check.apply(&classes)?;

@@ -7,8 +7,7 @@ use std::sync::OnceLock;
 use cudarc::driver::sys::{self, CUdevice_attribute::*, CUresult};
 
 use super::status::check;
-use crate::cuda::driver::{DevicePointer, MAX_DEVICES, Properties, StreamId};
-use crate::cuda::is_capturing;
+use crate::cuda::driver::{DevicePointer, MAX_DEVICES, Properties, StreamId, hooks};
 use crate::{Result, bail};
 
 /// Returns the properties of each GPU, creating no context. The driver has been started.
@@ -108,8 +107,8 @@ impl Context {
         )
     }
 
-    /// Allocates from the pool. If memory is short, empties the pool and tries once more, unless a
-    /// capture forbids the wait.
+    /// Allocates from the pool. If memory is short, empties the pool and tries once more, unless
+    /// this thread may not wait.
     pub fn allocate(&self, stream: StreamId, nbytes: usize) -> Result<DevicePointer> {
         let doing = "allocating memory";
         let (mut pointer, mut free, mut total) = (0, 0, 0);
@@ -119,7 +118,7 @@ impl Context {
                 CUresult::CUDA_ERROR_OUT_OF_MEMORY => {}
                 status => return check(status, doing).map(|()| pointer),
             }
-            if is_capturing() {
+            if hooks::permit("waiting for a device").is_err() {
                 break;
             }
             // SAFETY: it takes no arguments.
