@@ -52,16 +52,21 @@ def agree(saved: object, fresh: object) -> bool:
 def update(name: str, check: bool) -> str | None:
     """Saves a recording or, when checking, says how the saved one differs."""
     folder, _, family = name.rpartition("/")
-    path = FOLDER / (f"{name}.txt" if folder else f"{name}.json")
-    text = operators.record(family) if folder else to_text(importlib.import_module(name).record())
-    if not check:
-        path.write_text(text)
-        return None
-    if not path.exists():
-        return "it has not been saved"
     if folder:
-        return first_difference(path.read_text(), text)
-    return None if agree(json.loads(path.read_text()), json.loads(text)) else "values differ"
+        files = {f"{folder}/{file}.txt": text for file, text in operators.record(family).items()}
+    else:
+        files = {f"{name}.json": to_text(importlib.import_module(name).record())}
+    for file, text in files.items():
+        path = FOLDER / file
+        if not check:
+            path.write_text(text)
+        elif not path.exists():
+            return f"{file} has not been saved"
+        elif folder and (difference := first_difference(path.read_text(), text)):
+            return difference
+        elif not folder and not agree(json.loads(path.read_text()), json.loads(text)):
+            return "values differ"
+    return None
 
 
 def main() -> int:

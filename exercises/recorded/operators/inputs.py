@@ -7,6 +7,8 @@ from functools import cache
 
 import torch
 
+from . import edge_pools
+
 DTYPES = {
     "bool": torch.bool,
     "u8": torch.uint8,
@@ -44,6 +46,8 @@ GAP = 77
 def pool(name: str, dtype_name: str) -> torch.Tensor:
     """Returns the elements from which tensors of a pool and a dtype are filled."""
     dtype = DTYPES[dtype_name]
+    if name not in POOLS:
+        return edge_pools.pools(dtype)[name]
     numbers = torch.tensor(POOLS[name], dtype=torch.float64)
     if dtype.is_complex:
         return torch.complex(numbers, numbers.roll(2)).to(dtype)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 import torch
 
@@ -27,6 +28,31 @@ def values(tensor: torch.Tensor) -> str:
     if not tensor.is_floating_point():
         return joined(tensor.long().flatten().tolist())
     return joined(f"{value:.{DIGITS[tensor.dtype]}g}" for value in tensor.flatten().tolist())
+
+
+def rounded(number: float, dtype: torch.dtype) -> float:
+    """Returns the nearest number of a floating-point dtype, or of a complex one's parts."""
+    return torch.tensor(number, dtype=torch.float64).to(dtype.to_real()).item()
+
+
+@cache
+def shortest_magnitude(number: float, dtype: torch.dtype) -> str:
+    texts = (f"{number:.{digits}g}" for digits in range(1, 18))
+    text = next((text for text in texts if rounded(float(text), dtype) == number), "nan")
+    return min(text, f"{number:.17g}", key=len).replace("e+", "e")
+
+
+def shortest(number: float, dtype: torch.dtype) -> str:
+    """Writes the fewest digits that round to this very number of `dtype`."""
+    is_negative = math.copysign(1, number) < 0 and not math.isnan(number)
+    return "-" * is_negative + shortest_magnitude(abs(number), dtype)
+
+
+def exact_values(tensor: torch.Tensor) -> str:
+    if not (tensor.is_floating_point() or tensor.is_complex()):
+        return values(tensor)
+    numbers = torch.view_as_real(tensor) if tensor.is_complex() else tensor
+    return joined(shortest(number, tensor.dtype) for number in numbers.flatten().tolist())
 
 
 def tensor(spec: Input) -> str:
@@ -88,8 +114,23 @@ def lines_agree(a: str, b: str) -> bool:
     if ELEMENTS.sub("", a) != ELEMENTS.sub("", b):
         return False
     tolerance = 2e-2 if "f16" in a else 1e-5
-    old, new = (",".join(ELEMENTS.findall(line)).split(",") for line in (a, b))
+    old, new = (elements(line) for line in (a, b))
     return len(old) == len(new) and all(
-        x == y or math.isclose(float(x), float(y), rel_tol=tolerance, abs_tol=tolerance)
+        x == y or is_open(x) or is_open(y) or is_close(x, y, tolerance)
         for x, y in zip(old, new, strict=True)
     )
+
+
+def elements(line: str) -> list[str]:
+    items = ",".join(ELEMENTS.findall(line)).replace("^", "").replace("!", "").split(",")
+    runs = (item.partition("*") for item in items)
+    return [text for text, _, count in runs for _ in range(int(count or 1))]
+
+
+def is_open(element: str) -> bool:
+    """Returns whether an element at an edge has several right answers, which vary with the CPU."""
+    return "|" in element or element == "?"
+
+
+def is_close(a: str, b: str, tolerance: float) -> bool:
+    return math.isclose(float(a), float(b), rel_tol=tolerance, abs_tol=tolerance)

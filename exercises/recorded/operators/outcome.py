@@ -3,6 +3,7 @@
 import itertools
 import re
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -62,13 +63,14 @@ def outcome(operator: Operator, sample: Sample) -> str:
     return " ".join(texts)
 
 
-def build(sample: Sample) -> tuple[pytorch.Arguments, list[Tensor]]:
+def build(sample: Sample, convert: Callable[[Tensor], Tensor] | None = None) -> tuple[pytorch.Arguments, list[Tensor]]:
     """Returns the arguments, and the tensors among them in order."""
     tensors: list[Tensor] = []
 
     def built(value: object) -> object:
         if isinstance(value, Input):
-            tensors.append(value.build(len(tensors)))
+            tensor = value.build(len(tensors))
+            tensors.append(convert(tensor) if convert else tensor)
             return tensors[-1]
         return list(map(built, value)) if isinstance(value, list) else value
 

@@ -4,6 +4,7 @@
 
 mod book;
 mod differences;
+mod edges;
 mod fuzz;
 #[path = "../support/cuda.rs"]
 mod gpu;

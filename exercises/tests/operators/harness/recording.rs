@@ -32,6 +32,8 @@ pub struct Success {
     pub outputs: Vec<Output>,
     /// The place of a tensor among those of the call, and its gradient.
     pub gradients: Vec<(usize, Numbers)>,
+    /// Likewise, the gradients of those gradients. Only samples at the edges have them.
+    pub second_gradients: Vec<(usize, Numbers)>,
 }
 
 pub struct Output {
@@ -77,6 +79,11 @@ impl Recording {
         dispatcher()
             .find(self.name())
             .expect("the operator is declared")
+    }
+
+    /// Returns whether this run replays the recording.
+    pub fn is_chosen(&self) -> bool {
+        matches_filter(self) && self.is_current()
     }
 
     /// Returns whether the operator is declared as it was when it was recorded.
@@ -134,8 +141,7 @@ pub fn is_chosen(full_name: &str) -> bool {
 
 /// Returns the recordings to replay.
 pub fn chosen() -> Vec<&'static Recording> {
-    let is_wanted = |saved: &&Recording| matches_filter(saved) && saved.is_current();
-    let chosen: Vec<_> = all().iter().filter(is_wanted).collect();
+    let chosen: Vec<_> = all().iter().filter(|saved| saved.is_chosen()).collect();
     assert!(
         !chosen.is_empty(),
         "MINITORCH_OPERATORS names no recorded operator or family"
@@ -165,9 +171,13 @@ pub fn read(name: &str) -> String {
 }
 
 pub fn read_family(family: &str) -> Vec<Recording> {
+    read_file(family, family)
+}
+
+pub fn read_file(family: &str, name: &str) -> Vec<Recording> {
     let mut recordings: Vec<Recording> = Vec::new();
     let mut above = HashMap::new();
-    for line in read(family).lines().filter(|line| !line.is_empty()) {
+    for line in read(name).lines().filter(|line| !line.is_empty()) {
         if line.contains("::") {
             let (family, schema) = (family.to_owned(), line.to_owned());
             recordings.push(Recording {
@@ -223,9 +233,11 @@ fn parse_outcome(text: &str, above: &mut HashMap<usize, Numbers>) -> Result<Succ
             }
         };
         if let Some(place) = head.strip_prefix('d') {
-            success
-                .gradients
-                .push((place.parse().unwrap(), numbers.unwrap()));
+            let (gradients, place) = match place.strip_prefix('d') {
+                Some(place) => (&mut success.second_gradients, place),
+                None => (&mut success.gradients, place),
+            };
+            gradients.push((place.parse().unwrap(), numbers.unwrap()));
             continue;
         }
         let elements = match numbers {

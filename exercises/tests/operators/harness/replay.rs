@@ -11,7 +11,7 @@ use super::compare::{self, Aspect, Mismatch, Tolerance, Verdict, equal};
 use super::recording::{Elements, Recording, Sample, Success};
 
 /// The place in the pool of the first result's gradient, as in `outcome.py`.
-const GRADIENT_ORDINAL: usize = 3;
+pub const GRADIENT_ORDINAL: usize = 3;
 
 pub fn replay(recording: &Recording, sample: &Sample, device: Device) -> Verdict {
     let operator = recording.operator();
