@@ -158,7 +158,11 @@ def differentiate(
     ]
     with warnings.catch_warnings(action="ignore"):
         found = torch.autograd.grad(
-            [*outputs.values()], [*leaves.values()], weights, create_graph=True, materialize_grads=True
+            [*outputs.values()],
+            [*leaves.values()],
+            weights,
+            create_graph=True,
+            materialize_grads=True,
         )
     return dict(zip(leaves, found, strict=True))
 

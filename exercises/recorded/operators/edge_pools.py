@@ -31,7 +31,7 @@ def float_pools(dtype: torch.dtype) -> dict[str, list[float]]:
         "edges": [
             *(largest, -subnormal, 0, -huge, normal, -0.0, 1, -largest, subnormal, huge, -small),
             *(small, -normal, -1, 0.5, -0.5, 2.5, -1.5, 1 + info.eps, 1 - info.eps / 2),
-            *(whole + 1, 0.5 - whole, 0.001, *tails, math.log(largest) - 1, math.log(normal) - 2),
+            *(whole + 1, 0.5 - whole, 0.001, *tails, math.log(largest) - 2, math.log(normal) - 2),
         ],
         # Together these two make every pair.
         "left": [number for number in left for _ in right],

@@ -48,7 +48,9 @@ def edge_samples_of(operator: Operator) -> Iterator[Sample]:
 
 def is_pointwise(operator: Operator) -> bool:
     """Returns whether each element of the result depends on one element of each operand."""
-    overload = getattr(getattr(torch.ops.aten, operator.name, None), operator.overload or "default", None)
+    overload = getattr(
+        getattr(torch.ops.aten, operator.name, None), operator.overload or "default", None
+    )
     return operator.family == "elementwise" or torch.Tag.pointwise in getattr(overload, "tags", ())
 
 
@@ -91,7 +93,9 @@ def with_scaled_numbers(operator: Operator, sample: Sample, dtype: str) -> Itera
         factors = [info.max / 8, info.tiny / 4, 1 / info.eps + 1]
     for factor in factors if names else []:
         numbers = {name: sample[name] for name in names}
-        yield sample | {name: x * factor for name, x in numbers.items() if isinstance(x, int | float)}
+        yield sample | {
+            name: x * factor for name, x in numbers.items() if isinstance(x, int | float)
+        }
 
 
 def other_settings(operator: Operator, first: Sample, written: list[Sample]) -> list[Sample]:

@@ -63,7 +63,9 @@ def outcome(operator: Operator, sample: Sample) -> str:
     return " ".join(texts)
 
 
-def build(sample: Sample, convert: Callable[[Tensor], Tensor] | None = None) -> tuple[pytorch.Arguments, list[Tensor]]:
+def build(
+    sample: Sample, convert: Callable[[Tensor], Tensor] | None = None
+) -> tuple[pytorch.Arguments, list[Tensor]]:
     """Returns the arguments, and the tensors among them in order."""
     tensors: list[Tensor] = []
 

@@ -40,6 +40,12 @@ pub const DIFFERENCES: &[Difference] = &[
         covers: |f| f.is_of("conj") && f.is_complex() && f.aspect == Aliasing,
     },
     Difference {
+        reason: "`where` refuses a plain number that overflows a 16-bit float",
+        covers: |f| {
+            f.is_of("where") && f.has("f16") && f.has(" 70000") && f.aspect == Refused(Runtime)
+        },
+    },
+    Difference {
         reason: "An index out of range is always an `Index` error",
         covers: |f| {
             f.is_of("gather scatter scatter_add index_select")

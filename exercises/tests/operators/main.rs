@@ -59,7 +59,11 @@ fn each_listed_difference_still_exists() {
     if recording::filter().is_some() {
         return exercises::skip("MINITORCH_OPERATORS narrows the run");
     }
-    let reports = [Device::Cpu, Device::Meta].map(|device| replay_all(device, usize::MAX));
+    let reports = [
+        replay_all(Device::Cpu, usize::MAX),
+        replay_all(Device::Meta, usize::MAX),
+        edges::replay_all(Device::Cpu, usize::MAX),
+    ];
     for Difference { reason, .. } in DIFFERENCES {
         let is_met = reports.iter().any(|report| report.excused.contains(reason));
         assert!(is_met, "no sample differs in this way any more: {reason}");

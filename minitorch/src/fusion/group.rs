@@ -52,7 +52,14 @@ pub(super) fn program(graph: &Graph, group: &[usize], boundary: &Boundary) -> Re
         );
         let mut arguments = Vec::new();
         for operand in &formula.operands {
-            arguments.push(argument(graph, formula, operand, &terms, &mut program)?);
+            arguments.push(argument(
+                graph,
+                formula,
+                graph.values[result].device,
+                operand,
+                &terms,
+                &mut program,
+            )?);
         }
         let step = push(
             &mut program,
@@ -97,11 +104,12 @@ impl Terms {
 fn argument(
     graph: &Graph,
     &Formula { op, common, .. }: &Formula,
+    device: Device,
     operand: &Operand,
     terms: &Terms,
     program: &mut Program,
 ) -> Result<Term> {
-    let for_numbers = if keeps_precision(op, common) {
+    let for_numbers = if keeps_precision(op, common, device) {
         common.compute_type()
     } else {
         common

@@ -23,34 +23,33 @@ pub(super) fn register(ops: &Operators) {
 }
 
 fn arange(bounds: [Scalar; 3], dtype: Option<DType>, device: Device) -> Result<Tensor> {
-    let whole = bounds
-        .iter()
-        .all(|&bound| category(default_dtype(bound)) < Category::Float);
-    let dtype = dtype.unwrap_or(if whole { DType::I64 } else { DType::F32 });
+    let is_whole = |bound: &Scalar| category(default_dtype(*bound)) < Category::Float;
+    let are_whole = bounds.iter().all(is_whole);
+    let dtype = dtype.unwrap_or(if are_whole { DType::I64 } else { DType::F32 });
     check_spaceable(dtype, Category::Float)?;
     let [start, end, step] = bounds.map(Scalar::to::<f64>);
-    // An integer dtype drops the fractions of the bounds.
-    let exact = whole || category(dtype) == Category::Integer;
     let [first, last, stride] = bounds.map(|bound| i128::from(bound.to::<i64>()));
     let steps = (end - start) / step;
+    // As in PyTorch, only `int64` drops the fractions of the bounds before it counts the steps.
+    let counts_in_integers = dtype == DType::I64;
     ensure!(
-        steps.is_finite() && steps >= 0.0 && !(exact && stride == 0),
+        steps.is_finite() && steps >= 0.0 && !(counts_in_integers && stride == 0),
         Runtime,
         "steps of {step} do not lead from {start} to {end} in {dtype}.\n\
          Expected finite bounds, and a step that is not 0 and points at the end."
     );
-    if exact {
-        let len = (last - first)
-            .unsigned_abs()
-            .div_ceil(stride.unsigned_abs()) as usize;
-        tabulate(len, dtype, device, &|i| {
-            Scalar::Int((first + i as i128 * stride) as i64)
-        })
+    let len = if counts_in_integers {
+        let distance = (last - first).unsigned_abs();
+        distance.div_ceil(stride.unsigned_abs()) as usize
     } else {
-        tabulate(steps.ceil() as usize, dtype, device, &|i| {
-            Scalar::Float(start + i as f64 * step)
-        })
+        steps.ceil() as usize
+    };
+    if category(dtype) == Category::Integer {
+        let element = |i: usize| Scalar::Int((first + i as i128 * stride) as i64);
+        return tabulate(len, dtype, device, &element);
     }
+    let element = |i: usize| Scalar::Float(start + i as f64 * step);
+    tabulate(len, dtype, device, &element)
 }
 
 fn linspace(ends: [Scalar; 2], len: usize, dtype: Option<DType>, device: Device) -> Result<Tensor> {
@@ -64,9 +63,12 @@ fn linspace(ends: [Scalar; 2], len: usize, dtype: Option<DType>, device: Device)
     let (start, end) = (start.to::<Complex64>(), end.to::<Complex64>());
     let step = (end - start) / (len - 1) as f64;
     // Each half counts from its own end, so that both ends are exact.
-    tabulate(len, dtype, device, &|i| match i < len / 2 {
-        true => Scalar::Complex(start + step * i as f64),
-        false => Scalar::Complex(end - step * (len - 1 - i) as f64),
+    tabulate(len, dtype, device, &|i| {
+        if i < len / 2 {
+            Scalar::Complex(start + step * i as f64)
+        } else {
+            Scalar::Complex(end - step * (len - 1 - i) as f64)
+        }
     })
 }
 

@@ -1,6 +1,7 @@
 //! Reductions that are composed of other reductions.
 
 use super::reduce::{check_ordered, reduced_count};
+use super::variance::squared_deviations;
 use super::{Operators, aten};
 use crate::dispatch::KeySet;
 use crate::dtype::{Category, category};
@@ -32,13 +33,18 @@ pub fn register(ops: &Operators) {
     ops.implement(
         aten::var,
         KeySet::BACKENDS,
-        |(x, dims, correction, keepdim)| narrowed(x, variance(x, dims, correction, keepdim)?),
+        |(x, dims, correction, keepdim)| {
+            let (variance, scale) = scaled_variance(x, dims, correction, keepdim)?;
+            // One factor at a time, because the square of the scale would overflow.
+            narrowed(x, unscaled(unscaled(variance, &scale)?, &scale)?)
+        },
     );
     ops.implement(
         aten::std,
         KeySet::BACKENDS,
         |(x, dims, correction, keepdim)| {
-            narrowed(x, variance(x, dims, correction, keepdim)?.sqrt()?)
+            let (variance, scale) = scaled_variance(x, dims, correction, keepdim)?;
+            narrowed(x, unscaled(variance.sqrt()?, &scale)?)
         },
     );
     ops.compose(aten::logsumexp, |(x, dims, keepdim)| {
@@ -100,18 +106,51 @@ fn truth(x: &Tensor, answer: Tensor) -> Result<Tensor> {
     }
 }
 
-/// Computes the variance in a real compute type.
-fn variance(x: &Tensor, dims: &[i64], correction: Option<Scalar>, keepdim: bool) -> Result<Tensor> {
+/// Returns the variance of `x * scale` in a real compute type, and that scale, if one is needed.
+fn scaled_variance(
+    x: &Tensor,
+    dims: &[i64],
+    correction: Option<Scalar>,
+    keepdim: bool,
+) -> Result<(Tensor, Option<Tensor>)> {
+    let dtype = x.dtype();
     ensure!(
-        category(x.dtype()) >= Category::Float,
+        category(dtype) >= Category::Float,
         Runtime,
-        "it is not defined for {}.\nConvert to a floating-point dtype with `to_dtype`.",
-        x.dtype()
+        "it is not defined for {dtype}.\nConvert to a floating-point dtype with `to_dtype`."
     );
-    let x = x.to_dtype(x.dtype().compute_type())?;
-    let count = reduced_count(&x, dims)?;
-    let freedom = (count as f64 - correction.map_or(1.0, |number| number.to())).max(0.0);
-    super::variance::squared_deviations(&x, dims, keepdim)?.div(freedom)
+    let count = reduced_count(x, dims)?;
+    let correction = correction.map_or(1.0, Scalar::to::<f64>);
+    let degrees_of_freedom = (count as f64 - correction).max(0.0);
+
+    let mut x = x.to_dtype(dtype.compute_type())?;
+    let mut scale = None;
+    // PyTorch sums these dtypes' squares in `float64`, which not every device has.
+    if matches!(dtype, DType::BF16 | DType::F32 | DType::C64) && x.numel() > 0 {
+        let factor = scale_for_squares(&x, dims)?;
+        x = (&x * &factor)?;
+        scale = Some(factor);
+    }
+    let variance = (squared_deviations(&x, dims, keepdim)? / degrees_of_freedom)?;
+    Ok((variance, scale))
+}
+
+/// Returns a power of two for each result, which brings its elements to where `float32` holds their
+/// squares. It is 1 for ordinary numbers, and multiplying by it never rounds one that matters.
+fn scale_for_squares(x: &Tensor, dims: &[i64]) -> Result<Tensor> {
+    const LIMIT: f64 = (1_u64 << 44) as f64;
+    const FACTOR: f64 = (1_u128 << 86) as f64;
+    let largest = x.abs()?.amax_with(dims, true)?;
+    let scale = largest.ones_like()?;
+    scale.masked_fill_(&largest.gt(LIMIT)?, 1.0 / FACTOR)?;
+    scale.masked_fill_(&largest.lt(1.0 / LIMIT)?, FACTOR)
+}
+
+fn unscaled(result: Tensor, scale: &Option<Tensor>) -> Result<Tensor> {
+    match scale {
+        Some(scale) => &result / scale.view(result.sizes()),
+        None => Ok(result),
+    }
 }
 
 /// Returns a result that was computed in `float32` to the half precision of `x`, if it has that.

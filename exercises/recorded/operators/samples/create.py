@@ -31,6 +31,12 @@ CALLS = {
         Call(1, 8, 2),
         *(Call(*bounds) for bounds in [(5, 0, -2), (0, 1, 0.3), (0.5, 3), (2, 2), (4,), (2.5,)]),
         *(Call(*bounds) for bounds in [(0, 3, 0), (3, 0, 1), (0, INF, 1), (-1,), (0,)]),
+        *(
+            Call(*bounds, dtype=dtype)
+            for bounds in [(0, 2.5, 1), (0, 5, 1.5), (2.7, -1, -1.2), (0.9, 0.95, 1)]
+            for dtype in (torch.int32, torch.int64)
+        ),
+        Call(0, 2, 0.5, dtype=torch.int32),
     ],
     "linspace": [
         Call(1, 8, 5),

@@ -24,16 +24,25 @@ pub fn compare(aspect: Aspect, recorded: &str, got: &Tensor) -> Verdict {
     } else {
         ONE_STEP
     };
+    let is_complex = category(got.dtype()) == Category::Complex;
     let mut wrong = Vec::new();
     for (n, (&text, &number)) in expected.iter().zip(&found).enumerate() {
+        let pair = n / 2 * 2..n / 2 * 2 + 2;
         let is_right = match number {
+            Scalar::Float(_)
+                if is_complex && overflows_alike(&expected[pair.clone()], &found[pair.clone()]) =>
+            {
+                true
+            }
             Scalar::Float(number) => {
                 // The error of a sum is relative to its largest term, and that of a complex number
                 // to its larger part.
-                let peers = match category(got.dtype()) {
-                    _ if is_sum => &expected[..],
-                    Category::Complex => &expected[n / 2 * 2..][..2],
-                    _ => &[],
+                let peers = if is_sum {
+                    &expected[..]
+                } else if is_complex {
+                    &expected[pair]
+                } else {
+                    &[]
                 };
                 Accuracy::new(units, got.dtype(), peers).allows(text, number)
             }
@@ -42,10 +51,8 @@ pub fn compare(aspect: Aspect, recorded: &str, got: &Tensor) -> Verdict {
                 .any(|text| text.parse() == Ok(whole.to::<i64>())),
         };
         if !is_right {
-            wrong.push(format!(
-                "expected {text} at element {n}, got {}",
-                shown(number, got.dtype())
-            ));
+            let number = shown(number, got.dtype());
+            wrong.push(format!("expected {text} at element {n}, got {number}"));
         }
     }
     if wrong.is_empty() {
@@ -53,6 +60,14 @@ pub fn compare(aspect: Aspect, recorded: &str, got: &Tensor) -> Verdict {
     }
     let details = wrong.join("; ");
     Err(Mismatch { aspect, details })
+}
+
+/// Returns whether two complex numbers have both overflowed. Their parts then mean nothing.
+fn overflows_alike(expected: &[&str], got: &[Scalar]) -> bool {
+    let is_expected = expected
+        .iter()
+        .any(|part| part.contains("inf") || part.contains("nan"));
+    is_expected && got.iter().any(|part| !part.to::<f64>().is_finite())
 }
 
 struct Accuracy {

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use minitorch::autograd::{Graph, grad};
-use minitorch::{Device, Result, Tensor};
+use minitorch::{DType, Device, Result, Tensor};
 
 use crate::harness::argument::{Input, build_all, call};
 use crate::harness::compare::{Aspect, Mismatch, Verdict, equal};
@@ -31,6 +31,23 @@ fn on_cuda() {
         let is_limited = is_simulated() && recording::filter().is_none();
         replay_all(Device::Cuda(0), if is_limited { 1 } else { usize::MAX });
     }
+}
+
+/// The recordings are from PyTorch's CPU, which rounds a term of a sum to a half first. Its CUDA
+/// kernel takes the number as a `float32`: see `opmath_gpu_kernel_with_scalars`.
+#[test]
+fn a_number_is_added_to_halves_as_on_each_of_pytorchs_devices() -> Result<()> {
+    let results = |device: Device| -> Result<Vec<f32>> {
+        let x = Tensor::full_with([1], -60000.0, DType::F16, device)?;
+        let sums = [(&x + 70000.0)?, (&x - -70000.0)?, (-70000.0 - &x)?];
+        Tensor::cat(&sums)?.to_dtype(DType::F32)?.to_vec()
+    };
+    let infinity = f32::INFINITY;
+    assert_eq!(results(Device::Cpu)?, [infinity, infinity, -infinity]);
+    if gpu::ready() {
+        assert_eq!(results(Device::Cuda(0))?, [10000.0, 10000.0, -10000.0]);
+    }
+    Ok(())
 }
 
 pub fn replay_all(device: Device, limit: usize) -> Report {

@@ -97,24 +97,31 @@ pub(super) fn erf<S: Simd>(x: Vector<f32, S>) -> Vector<f32, S> {
         .select(near, chance + chance - constant(x, 1.0))
 }
 
-/// Returns the chance that a standard normal number is below `x`, and the density at `x`.
+/// Returns the standard normal distribution's cumulative probability at `x`, and its density.
 ///
-/// This is formula 26.2.17 of Abramowitz and Stegun's handbook, whose error is below 7.5e-8.
+/// The tail beyond `|x|` is `exp(-x^2 / 2)` times a slowly falling factor, which is close to a
+/// polynomial in `t = 1 / (1 + c|x|)`. So the tail keeps its digits however small it gets.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn normal<S: Simd>(x: Vector<f32, S>) -> (Vector<f32, S>, Vector<f32, S>) {
-    const FIT: [f32; 5] = [
-        1.330_274_5,
-        -1.821_255_9,
-        1.781_477_9,
-        -0.356_563_78,
-        0.319_381_53,
+    const C: f64 = 0.234_375;
+    /// The factor over `t`, in powers of `1 - t`. This minimax fit has a relative error of 1.2e-7 up
+    /// to `|x| = 14`, and its constant makes the probability at 0 exactly a half.
+    const FIT: [f32; 8] = [
+        0.065_198_54,
+        -0.239_926_46,
+        0.225_206_42,
+        0.377_912_88,
+        -1.279_257,
+        1.646_580_5,
+        -1.202_147_5,
+        0.5,
     ];
-    let (one, is_negative) = (constant(x, 1.0), x.less(-x));
-    let density = (x * x * constant(x, -0.5)).exp() * constant(x, NORMAL_PEAK);
-    let t = one
-        / is_negative
-            .select(-x, x)
-            .mul_add(constant(x, 0.231_641_9), one);
-    let tail = density * t * polynomial(t, &FIT);
-    (is_negative.select(tail, one - tail), density)
+    let one = constant(x, 1.0);
+    let is_negative = x.less(-x);
+    let magnitude = is_negative.select(-x, x);
+    let bell = (x * x * constant(x, -0.5)).exp();
+    let t = one / magnitude.mul_add(constant(x, C), one);
+    let tail = bell * t * polynomial(one - t, &FIT);
+    let probability = is_negative.select(tail, one - tail);
+    (probability, bell * constant(x, NORMAL_PEAK))
 }

@@ -90,13 +90,14 @@ fn on_numbers<T: Number, S: Simd>(simd: S, op: &MapOp, inputs: Inputs, out: &mut
         MapOp::Compare(Comparison::Ge) => |a, b| b.less_or_equal(a).to_vector(),
         MapOp::ThresholdBackward(limit) => [limit] |a, b| a.less_or_equal(limit).select(zero, b),
         MapOp::Where => |a, b, c| a.equal(zero).select(c, b),
-        MapOp::AddCMul(value) => [value] |a, b, c| a + value * b * c,
+        MapOp::AddCMul(value) => [value] |a, b, c| (value * b).mul_add(c, a),
     }
 }
 
 #[inline(always)]
 fn on_floats<T: Float, S: Simd>(simd: S, op: &MapOp, inputs: Inputs, out: &mut [u8]) -> bool {
     let one = Vector::splat(simd, T::ONE);
+    let half = one / (one + one);
     table! { simd, op, inputs, out, else on_numbers::<T, S>(simd, op, inputs, out);
         MapOp::Exp => |a| a.exp(),
         MapOp::Log => |a| a.map(T::ln),
@@ -110,6 +111,10 @@ fn on_floats<T: Float, S: Simd>(simd: S, op: &MapOp, inputs: Inputs, out: &mut [
         MapOp::Lerp(weight) if weight.to::<f64>().abs() < 0.5 =>
             [weight] |a, b| weight.mul_add(b - a, a),
         MapOp::Lerp(weight) => [weight] |a, b| (weight - one).mul_add(b - a, b),
+        MapOp::LerpTensor => |a, b, c| {
+            let is_near_start = (c * c).less(half * half);
+            is_near_start.select(c, c - one).mul_add(b - a, is_near_start.select(a, b))
+        },
         MapOp::AddCDiv(value) => [value] |a, b, c| a + value * b / c,
     }
 }

@@ -103,9 +103,6 @@ fn on_floats<T: Element + Pod + Float>(op: &MapOp, inputs: Inputs, out: &mut [u8
         MapOp::TanhBackward => |a, b| a * (one - b * b),
         MapOp::SigmoidBackward => |a, b| a * (one - b) * b,
         MapOp::GeluBackward => |a, b| a * (chance_below(b) + b * peak * (-half * b * b).exp()),
-        MapOp::LerpTensor => |a, b, c| {
-            if c.abs() < half { a + c * (b - a) } else { b - (b - a) * (one - c) }
-        },
     }
 }
 

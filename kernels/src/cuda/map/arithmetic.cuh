@@ -10,10 +10,15 @@ __device__ T clamp(T a, T least, T most) {
     return raised > most ? most : raised;
 }
 
+// Returns a * b + c. For floats the product is not rounded, so it cannot overflow by itself.
+template <typename T> __device__ T multiply_add(T a, T b, T c) { return a * b + c; }
+__device__ inline float multiply_add(float a, float b, float c) { return fma(a, b, c); }
+__device__ inline double multiply_add(double a, double b, double c) { return fma(a, b, c); }
+
 // Exact at both ends, since it starts from the nearer one.
 template <typename T>
 __device__ T interpolate(T a, T b, T weight) {
-    return fabs(weight) < T(0.5) ? a + weight * (b - a) : b - (b - a) * (1 - weight);
+    return fabs(weight) < T(0.5) ? fma(weight, b - a, a) : fma(weight - 1, b - a, b);
 }
 
 template <typename T> __device__ T power(T base, T exponent) { return pow(base, exponent); }

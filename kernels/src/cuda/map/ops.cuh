@@ -41,7 +41,7 @@ OP(Silu, 1, gated(a, a));
 OP(Gelu, 1, a * chance_below(a));
 OP(GeluTanh, 1, gelu_tanh(a));
 
-OP(Add, 2, a + s * b);
+OP(Add, 2, multiply_add(s, b, a));
 OP(Mul, 2, a * b);
 OP(Div, 2, a / b);
 OP(FloorDiv, 2, divmod(a, b).quotient);
@@ -70,5 +70,5 @@ OP(GeluTanhBackward, 2, a * gelu_tanh_slope(b));
 OP(Clamp, 3, clamp(a, b, c));
 OP(Where, 3, a == T{} ? c : b);
 OP(LerpTensor, 3, interpolate(a, b, c));
-OP(AddCMul, 3, a + s * b * c);
+OP(AddCMul, 3, multiply_add(s * b, c, a));
 OP(AddCDiv, 3, a + s * b / c);

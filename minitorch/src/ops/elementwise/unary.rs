@@ -70,7 +70,7 @@ fn register_gradients(ops: &Backend) {
     ops.implement(aten::threshold_backward, |to, (grad, x, threshold)| {
         let (dtype, _) = Common.dtypes(&[x, grad])?;
         to.map(
-            MapOp::ThresholdBackward(checked(threshold, dtype)?),
+            MapOp::ThresholdBackward(checked(threshold, dtype.compute_type())?),
             Common,
             &[x, grad],
         )

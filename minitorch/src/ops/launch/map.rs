@@ -57,7 +57,7 @@ pub fn map<M: KernelMemory + ?Sized>(
             && strides == out_strides;
 
         sources.push(if input.dim() == 0 && input.device() == Device::Cpu {
-            Source::Number(number(input.get(&[])?, op, *common))
+            Source::Number(number(input.get(&[])?, op, *common, output))
         } else if is_output && !must_round {
             Source::Output
         } else if must_round || input.storage().overlaps(output.storage()) {
@@ -79,21 +79,24 @@ pub fn map<M: KernelMemory + ?Sized>(
     )
 }
 
-fn number(value: Scalar, op: MapOp, common: DType) -> Scalar {
-    if keeps_precision(op, common) {
+fn number(value: Scalar, op: MapOp, common: DType, output: &Tensor) -> Scalar {
+    if keeps_precision(op, common, output.device()) {
         value
     } else {
         round_to(value, common)
     }
 }
 
-/// As in PyTorch, a number that scales half-precision elements keeps its own precision.
-pub fn keeps_precision(op: MapOp, common: DType) -> bool {
-    let scales = matches!(
-        op,
-        MapOp::Mul | MapOp::Div | MapOp::FloorDiv | MapOp::TruncDiv
-    );
-    scales && category(common) == Category::Float
+/// Returns whether a plain number is used as a `float32` beside halves, and not rounded to one.
+///
+/// As in PyTorch, a factor always is. So is a term of a sum, except on the CPU.
+pub fn keeps_precision(op: MapOp, common: DType, device: Device) -> bool {
+    category(common) == Category::Float
+        && match op {
+            MapOp::Mul | MapOp::Div | MapOp::FloorDiv | MapOp::TruncDiv => true,
+            MapOp::Add(_) => device != Device::Cpu,
+            _ => false,
+        }
 }
 
 /// Copies an input to memory of its own.
