@@ -2,9 +2,9 @@
 
 use minitorch_kernels::work::{Comparison, MapOp};
 
-use super::checks::not_bool;
+use super::checks::{fitting_factor, not_bool};
 use super::{Backend, Destination};
-use crate::dtype::{Category, category, checked};
+use crate::dtype::{Category, category};
 use crate::iterator::Promotion::{Common, ToBool, ToFloat};
 use crate::ops::aten;
 use crate::{DType, Result, Tensor, bail, ensure};
@@ -68,12 +68,8 @@ pub(super) fn register(ops: &Backend) {
 
 fn register_gradients(ops: &Backend) {
     ops.implement(aten::threshold_backward, |to, (grad, x, threshold)| {
-        let (dtype, _) = Common.dtypes(&[x, grad])?;
-        to.map(
-            MapOp::ThresholdBackward(checked(threshold, dtype.compute_type())?),
-            Common,
-            &[x, grad],
-        )
+        let threshold = fitting_factor(threshold, &[x, grad])?;
+        to.map(MapOp::ThresholdBackward(threshold), Common, &[x, grad])
     });
     ops.implement(aten::tanh_backward, |to, (grad, y)| {
         to.map(MapOp::TanhBackward, Common, &[grad, y])
