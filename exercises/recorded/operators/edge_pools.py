@@ -2,9 +2,11 @@
 
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 
 import torch
+
+Pools = Mapping[str, Sequence[complex]]
 
 POWERS = [8, 2, 8192, 4, 32768, 1, 10, 3, 1000, 0.5, 100, 9, 0.125, 27, 13, 16, 1024, 5, 25]
 # Whole numbers that neither `float32` nor `float64` holds.
@@ -15,7 +17,7 @@ SPREAD = [n / 4 for n in (6, -3, 10, 1, -9, 2, 7, -2, 11, -6, 3, -10, 5, 9, -1, 
 PHASES = [-0.75, 0.5, 0.125, -0.25, 0.625]
 
 
-def float_pools(dtype: torch.dtype) -> dict[str, list[float]]:
+def float_pools(dtype: torch.dtype) -> Pools:
     info = torch.finfo(dtype)
     largest, normal, subnormal = info.max, info.tiny, info.tiny * info.eps
     # The square of the first overflows, and that of the second rounds to 0.
@@ -45,7 +47,7 @@ def float_pools(dtype: torch.dtype) -> dict[str, list[float]]:
     }
 
 
-def integer_pools(dtype: torch.dtype) -> dict[str, list[float]]:
+def integer_pools(dtype: torch.dtype) -> Pools:
     info = torch.iinfo(dtype)
     giants = [number for number in ODD_GIANTS if number < info.max] or [info.max // 2 + 2]
     giant = giants[-1]
@@ -64,11 +66,13 @@ def integer_pools(dtype: torch.dtype) -> dict[str, list[float]]:
     }
 
 
-def complex_pools(dtype: torch.dtype) -> dict[str, list[complex]]:
+def complex_pools(dtype: torch.dtype) -> Pools:
     """Gives each number an imaginary part of its own magnitude, so that neither part is lost."""
     pools = float_pools(dtype.to_real())
     return {
-        name: [complex(x, x * ratio) for x, ratio in zip(numbers, itertools.cycle(PHASES))]
+        name: [
+            complex(x.real, ratio * x.real) for x, ratio in zip(numbers, itertools.cycle(PHASES))
+        ]
         for name, numbers in pools.items()
     }
 
@@ -77,7 +81,6 @@ def pools(dtype: torch.dtype) -> dict[str, torch.Tensor]:
     """Returns the pools by name. `bool` has no edges, and integers have fewer than floats."""
     if dtype == torch.bool:
         return {}
-    make: Callable[[torch.dtype], dict[str, list[float]] | dict[str, list[complex]]]
     if dtype.is_complex:
         make, wide = complex_pools, torch.complex128
     elif dtype.is_floating_point:

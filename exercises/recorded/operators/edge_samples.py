@@ -86,6 +86,7 @@ def combining(operator: Operator, sample: Sample, dtype: str) -> Iterator[Sample
 def with_scaled_numbers(operator: Operator, sample: Sample, dtype: str) -> Iterator[Sample]:
     """Scales all of a factory's numbers alike, which keeps the length of a range."""
     names = [argument.name for argument in operator.arguments if argument.type == "Scalar"]
+    factors: list[float]
     if dtype in INTEGERS:
         factors = [giant for giant in ODD_GIANTS if giant < torch.iinfo(DTYPES[dtype]).max / 8]
     else:
