@@ -1,6 +1,7 @@
 //! Times minitorch beside its peers: the same work on the same numbers, in one run.
 
 mod check;
+mod library;
 mod measure;
 mod memory;
 mod peer;
@@ -16,7 +17,7 @@ use anyhow::Result;
 use clap::{Parser, ValueEnum};
 use minitorch::Device;
 
-use self::peer::Library;
+use self::library::Library;
 use self::results::Results;
 
 /// Times minitorch beside its peers, having checked that its results agree with PyTorch's.

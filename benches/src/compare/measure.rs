@@ -7,7 +7,8 @@ use anyhow::Result;
 use minitorch::{Device, memory};
 
 use crate::check::{CHECKED_CALL, Summary};
-use crate::peer::{Library, Peers};
+use crate::library::Library;
+use crate::peer::Peers;
 use crate::results::{Row, Timing};
 use crate::works::{Call, Work};
 

@@ -8,10 +8,7 @@ use minitorch::{Device, memory};
 
 use crate::peer::Peers;
 use crate::results::Memory;
-use crate::works;
-
-/// The peak is read after each of these steps.
-pub const STEPS: [usize; 2] = [5, 50];
+use crate::works::{self, STEPS};
 
 const STATUS: &str = "/proc/self/status";
 

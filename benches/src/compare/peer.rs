@@ -1,21 +1,19 @@
 //! The processes that run the peers. Each request and reply is a line of JSON.
 
-use std::fmt;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result, anyhow};
-use clap::ValueEnum;
 use minitorch::Device;
 use minitorch_kernels::cpu::{num_threads, set_num_threads, simd_level};
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::check::{CHECKED_CALL, SAMPLES, Summary};
-use crate::memory::STEPS;
-use crate::works::{PERIOD, SEED, Work};
+use crate::library::Library;
+use crate::works::{PERIOD, SEED, STEPS, Work};
 
 const ADVICE: &str = "Set PYTHON to an interpreter that has run `pip install torch numpy`.";
 
@@ -26,34 +24,6 @@ const AVX2: [(&str, &str); 4] = [
     ("ONEDNN_MAX_CPU_ISA", "AVX2"),
     ("OPENBLAS_CORETYPE", "Haswell"),
 ];
-
-/// Who does the work in another process.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Library {
-    #[value(skip)]
-    Torch,
-    /// NumPy's BLAS.
-    Numpy,
-    /// torch.compile.
-    Compile,
-    /// PyTorch's work, replayed as a CUDA graph.
-    Graph,
-    /// candle, which cargo builds the first time.
-    Candle,
-}
-
-impl fmt::Display for Library {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Torch => "PyTorch",
-            Self::Numpy => "NumPy",
-            Self::Compile => "torch.compile",
-            Self::Graph => "PyTorch's graph",
-            Self::Candle => "candle",
-        })
-    }
-}
 
 /// A running `peer.py`, and `benches/candle` once it is needed.
 pub struct Peers {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use minitorch_worker::limits::Limits;
 use serde::{Deserialize, Serialize};
 
-use crate::peer::Library;
+use crate::library::Library;
 
 /// The version of the saved file.
 pub const FORMAT: u32 = 1;

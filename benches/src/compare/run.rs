@@ -8,8 +8,9 @@ use minitorch::Device;
 use minitorch_kernels::cpu::{num_threads, simd_level};
 use minitorch_worker::limits::Limits;
 
+use crate::library::Library;
 use crate::measure::side_by_side;
-use crate::peer::{Library, Peers};
+use crate::peer::Peers;
 use crate::results::{FORMAT, Grid, Results, Row};
 use crate::works::{self, Work};
 use crate::{Args, Part, memory};

@@ -8,7 +8,7 @@ use std::thread;
 
 use minitorch_protocol::Numbers;
 
-use super::call::secret;
+use super::secret::secret;
 use crate::problem::Work;
 
 /// The largest relative error of one rounding.

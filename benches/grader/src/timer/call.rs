@@ -1,11 +1,10 @@
 //! One call of a kernel: fresh secret inputs, a poisoned output, and a check of all three after.
 
-use std::hash::{BuildHasher, RandomState};
-
 use minitorch_protocol::{Counts, Numbers, POISON, Pick, Reply, Request};
 
 use super::answers::{Answers, Mistake};
 use super::samples::Clocks;
+use super::secret::secret;
 use super::shared::Shared;
 use super::worker::{Stop, Worker};
 use crate::outcome::Cause;
@@ -25,11 +24,6 @@ pub enum Extent {
 pub struct Call {
     pub clocks: Clocks,
     pub counts: Option<Counts>,
-}
-
-/// Returns a number that no worker can foresee.
-pub fn secret() -> u64 {
-    RandomState::new().hash_one(())
 }
 
 pub fn checked(

@@ -4,6 +4,7 @@ mod answers;
 mod call;
 mod lock;
 mod samples;
+mod secret;
 mod shared;
 mod trial;
 mod vendor;

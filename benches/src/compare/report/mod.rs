@@ -206,7 +206,7 @@ fn markdown(lines: Vec<impl IntoIterator<Item = String>>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::peer::Library;
+    use crate::library::Library;
     use crate::results::Rival;
 
     #[test]

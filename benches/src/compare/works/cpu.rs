@@ -3,7 +3,7 @@
 use super::Work;
 use super::calls::plain;
 use super::shapes::{chain, convolutional, product, streams, tiny_add, training};
-use crate::peer::Library::{Candle, Numpy, Torch};
+use crate::library::Library::{Candle, Numpy, Torch};
 
 /// `count` and `side` scale the usual length of an array and the usual side of a square.
 pub fn works(count: impl Fn(usize) -> usize, side: impl Fn(usize) -> usize) -> Vec<Work> {

@@ -5,7 +5,7 @@ use minitorch::{DType, Result, Tensor};
 use super::Work;
 use super::calls::{converted, own_product, plain, product_without_wgmma, replayed_step};
 use super::shapes::{chain, convolutional, product, streams, tiny_add, training};
-use crate::peer::Library::{Compile, Graph, Torch};
+use crate::library::Library::{Compile, Graph, Torch};
 
 /// `count` and `side` scale the usual length of an array and the usual side of a square.
 pub fn works(count: impl Fn(usize) -> usize, side: impl Fn(usize) -> usize) -> Vec<Work> {

@@ -9,9 +9,11 @@ mod shapes;
 use minitorch::{Device, Result, Tensor};
 
 pub use self::shapes::training;
-use crate::peer::Library;
+use crate::library::Library;
 use crate::results::{Amount, Rival};
 
+/// The peak of memory is read after each of these steps.
+pub const STEPS: [usize; 2] = [5, 50];
 /// Both sides draw [`PERIOD`] uniform numbers on the CPU after this seed, and so get the same.
 pub const SEED: u64 = 0;
 

@@ -2,7 +2,7 @@
 
 use super::calls::{convolutional_step, fused_chain, plain, training_step};
 use super::{Prepare, Work};
-use crate::peer::Library::Torch;
+use crate::library::Library::Torch;
 use crate::results::Amount;
 
 /// The work that memory limits, on arrays of `len` and squares of `side`.

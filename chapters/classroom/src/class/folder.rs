@@ -16,12 +16,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use minitorch_coursework::workspace::disk;
+use minitorch_grader::timer::WORKER;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::adjustments::{self, Adjustments};
-use super::{Card, Circumstances, Record, Register};
-use crate::output;
+use super::{Card, Circumstances, Record, Register, outputs};
 
 const FORMAT: u32 = 2;
 const REGISTER: &str = "records/class.json";
@@ -46,7 +46,7 @@ pub struct Folder {
 impl Folder {
     /// Opens the results in `root`, or begins some there.
     pub fn create(root: &Path) -> Result<Self> {
-        let taken = output::NAMES
+        let taken = outputs::NAMES
             .iter()
             .chain(&["builds"])
             .find(|name| root.join(name).exists());
@@ -182,6 +182,13 @@ impl Folder {
     /// Deletes a student's build.
     pub fn remove_build(&self, key: &str) -> Result<()> {
         unless_absent(fs::remove_dir_all(self.build(key)), &self.build(key))
+    }
+
+    /// Whether it has the programs that timing a student takes.
+    pub fn can_time(&self, key: &str) -> bool {
+        [self.reference_build(), self.build(key)]
+            .iter()
+            .all(|it| it.join(WORKER).is_file())
     }
 
     fn record_path(&self, key: &str) -> PathBuf {

@@ -13,6 +13,7 @@ mod lateness;
 mod line;
 mod member;
 mod merge;
+pub(crate) mod outputs;
 pub(crate) mod ranking;
 mod record;
 mod register;

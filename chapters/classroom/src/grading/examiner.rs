@@ -11,7 +11,7 @@ use minitorch_coursework::workspace::handout;
 use sha2::{Digest, Sha256};
 
 use super::scratch::Scratch;
-use super::{stop_if_interrupted, timing};
+use super::stop_if_interrupted;
 use crate::assignment::Assignment;
 use crate::build::checked::Checked;
 use crate::build::{Builder, Taken};
@@ -144,7 +144,7 @@ impl<'a> Examiner<'a> {
         !self.is_afresh
             && (examined.was_built() || !self.accepted.contains(&Record::code_of(&record.source)))
             && !examined.is_short_of_tests(rubric)
-            && (examined.untimed(rubric).is_empty() || timing::is_built(self.folder, key))
+            && (examined.untimed(rubric).is_empty() || self.folder.can_time(key))
     }
 
     fn build(

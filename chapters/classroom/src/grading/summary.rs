@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use indicatif::HumanDuration;
 
-use super::timing;
 use crate::class::{Adjustments, Card, Folder, Register, Status};
 use crate::output;
 use crate::output::text::{one_line, points};
@@ -109,8 +108,7 @@ pub fn conclude(folder: &Folder, register: &Register, adjustments: &Adjustments)
         .for_each(|note| println!("Note: {}", one_line(note)));
     explain_those_without_a_score(&cards);
     let is_waiting = |card: &Card| {
-        !card.examined.untimed(&register.rubric).is_empty()
-            && timing::is_built(folder, &card.member.key)
+        !card.examined.untimed(&register.rubric).is_empty() && folder.can_time(&card.member.key)
     };
     let is_any_waiting = cards.iter().any(is_waiting);
 

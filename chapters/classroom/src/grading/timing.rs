@@ -4,7 +4,7 @@ use anyhow::Result;
 use minitorch_coursework::verdict::Monitor;
 use minitorch_grader::outcome::Outcome;
 use minitorch_grader::problem::Problem;
-use minitorch_grader::timer::{Timer, WORKER};
+use minitorch_grader::timer::Timer;
 
 use super::stop_if_interrupted;
 use super::summary::Progress;
@@ -93,7 +93,7 @@ impl<'a> Timekeeper<'a> {
     fn time(&mut self, key: &str, problems: &[&'static Problem]) -> Result<Vec<Trial>> {
         // The timer would take a lost build for one that failed.
         anyhow::ensure!(
-            is_built(self.folder, key),
+            self.folder.can_time(key),
             "its program is not in builds/. Copy the whole folder, or run `minitorch grade` again."
         );
         let timer = match &mut self.timer {
@@ -144,11 +144,4 @@ pub fn time_class(folder: &Folder, register: &Register, adjustments: &Adjustment
         stop_if_interrupted()?;
     }
     Ok(())
-}
-
-/// Whether `folder` has the programs that timing a student takes.
-pub fn is_built(folder: &Folder, key: &str) -> bool {
-    [folder.reference_build(), folder.build(key)]
-        .iter()
-        .all(|it| it.join(WORKER).is_file())
 }

@@ -3,9 +3,9 @@
 use std::ptr;
 
 use super::downloads::Source;
-use super::entries::{Claim, Row};
 use super::owners::Question;
 use super::remedy::{self, NOBODY};
+use super::row::{Claim, Row};
 use super::survey::HandIn;
 use super::times;
 

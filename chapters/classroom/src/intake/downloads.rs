@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use yaml_rust2::{Yaml, YamlLoader};
 
-use super::times;
+use super::dates;
 use crate::roster::matching::is_number;
 use crate::student::{PARTICIPANT, Student};
 
@@ -185,7 +185,7 @@ pub fn gradescope(folder: &Path) -> Result<BTreeMap<String, Label>> {
             replaced: submission[":history"].as_vec().map_or(0, Vec::len),
             time: submission[":created_at"]
                 .as_str()
-                .and_then(|time| times::parse(time, 0)),
+                .and_then(|time| dates::parse(time, 0)),
         };
         labels.insert(name.to_owned(), label);
     }

@@ -3,40 +3,15 @@
 use anyhow::Result;
 
 use super::downloads::Source;
-use super::owners::{Finding, Matcher};
-use super::rulings::{self, Ruling};
+use super::owners::Matcher;
+use super::row::{Claim, Row};
+use super::rulings;
 use super::survey::HandIn;
 use super::{Guide, doubts, keys};
 use crate::class::Member;
 use crate::roster::is_test_student;
 use crate::roster::matching::same_id;
-use crate::student::{Listing, Student};
-
-pub struct Row<'a> {
-    pub member: Member,
-    /// What the roster says about their work.
-    pub listing: Listing,
-    /// Whether they are known only from the download.
-    pub is_stranger: bool,
-    /// What bears their name, or their group's.
-    pub matched: Vec<&'a HandIn>,
-    pub ruling: Option<Ruling<'a>>,
-}
-
-impl<'a> Row<'a> {
-    pub fn uploads(&self) -> &[&'a HandIn] {
-        self.ruling
-            .as_ref()
-            .map_or(&self.matched, |ruling| &ruling.uploads)
-    }
-}
-
-/// One sender of one hand-in. The owners in its finding are rows.
-pub struct Claim<'a> {
-    pub hand_in: &'a HandIn,
-    pub sender: &'a Student,
-    pub finding: Finding,
-}
+use crate::student::Student;
 
 /// One row for each student who is on the roster or handed something in.
 pub fn rows<'a>(

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::downloads::Source;
-use super::entries::Row;
+use super::row::Row;
 use super::survey::HandIn;
 
 /// Gives one group name to the `rows` whose `chosen` uploads are the same.

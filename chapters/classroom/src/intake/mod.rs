@@ -7,6 +7,7 @@
 
 mod attempts;
 mod clones;
+mod dates;
 mod doubts;
 pub(crate) mod downloads;
 mod earlier;
@@ -16,6 +17,7 @@ mod keys;
 mod kinds;
 mod owners;
 mod remedy;
+mod row;
 mod rulings;
 mod settle;
 mod survey;
@@ -28,7 +30,7 @@ use anyhow::{Context, Result, bail, ensure};
 use downloads::Source;
 pub use earlier::carry_doubts;
 use minitorch_coursework::course::Exercise;
-use minitorch_coursework::submission::{Work, archive, work};
+use minitorch_coursework::submission::{self, Work, archive};
 pub(crate) use rulings::is_set_aside;
 use survey::HandIn;
 use tempfile::TempDir;
@@ -109,7 +111,7 @@ fn hand_ins(path: &Path, guide: &Guide, unpacked: &Path) -> Result<Vec<HandIn>> 
         if zip
             .files
             .iter()
-            .all(|(name, _)| work::workspace_of(name) != Some(""))
+            .all(|(name, _)| submission::workspace_of(name) != Some(""))
         {
             std::fs::create_dir(unpacked)?;
             zip.unpack(unpacked).with_context(place)?;

@@ -3,8 +3,8 @@
 use anyhow::{Context, Result};
 
 use super::downloads::Label;
-use super::entries::Row;
 use super::remedy::NOBODY;
+use super::row::{Row, Ruling};
 use super::survey::HandIn;
 use crate::class::Member;
 use crate::roster::named;
@@ -57,14 +57,6 @@ pub fn apply<'a>(
         }
     }
     Ok(())
-}
-
-pub struct Ruling<'a> {
-    /// Several if the path is a folder of uploads, and none if the download lacks it.
-    pub uploads: Vec<&'a HandIn>,
-    pub commit: Option<String>,
-    /// As the instructor wrote it.
-    pub path: String,
 }
 
 fn is_nobody(name: &str) -> bool {

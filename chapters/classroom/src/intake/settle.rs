@@ -6,7 +6,7 @@ use minitorch_coursework::submission::Work;
 
 use super::clones::{self, Clones};
 use super::downloads::Source;
-use super::entries::Row;
+use super::row::Row;
 use super::survey::HandIn;
 use super::{Entry, Guide, attempts, groups, remedy, times};
 use crate::class::{Deadline, Member};

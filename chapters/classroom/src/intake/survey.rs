@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use minitorch_coursework::submission::archive::is_zip;
-use minitorch_coursework::submission::{is_litter, work};
+use minitorch_coursework::submission::{self, is_litter, work};
 
 use super::downloads::{self, GRADESCOPE_METADATA, Label, Source};
 use super::kinds;
@@ -99,7 +99,7 @@ fn attempts(label: Label, folder: PathBuf, name: String) -> Vec<HandIn> {
     let listed = work::list(&folder).unwrap_or_default();
     let has_sources = listed
         .iter()
-        .any(|(path, _)| work::workspace_of(path).is_some());
+        .any(|(path, _)| submission::workspace_of(path).is_some());
     if has_sources || !listed.iter().any(|(path, _)| is_zip(path)) {
         return vec![HandIn {
             label,

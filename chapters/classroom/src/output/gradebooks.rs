@@ -11,12 +11,10 @@ use minitorch_coursework::workspace::disk;
 use super::sheets::table;
 use super::text::points;
 use crate::class::folder::unless_absent;
+use crate::class::outputs::{CANVAS_INDIVIDUAL, MOODLE_WORKSHEET};
 use crate::class::{Card, Rubric};
 use crate::intake::downloads::{self, Source};
 use crate::student::{PARTICIPANT, Student};
-
-pub const CANVAS_INDIVIDUAL: &str = "canvas-individual.csv";
-pub const MOODLE_WORKSHEET: &str = "moodle-worksheet.csv";
 
 /// Writes the tables into `root`, and returns what the instructor should know of them.
 pub fn write(root: &Path, rubric: &Rubric, cards: &[Card]) -> Result<Vec<String>> {

@@ -17,21 +17,6 @@ use minitorch_coursework::workspace::disk::write;
 use crate::class::folder::unless_absent;
 use crate::class::{Card, Folder, Register, adjustments};
 
-/// Everything that [`publish`] replaces.
-pub(crate) const NAMES: [&str; 11] = [
-    "grades.csv",
-    "canvas.csv",
-    "moodle.csv",
-    "history.csv",
-    "report.html",
-    "feedback",
-    "gradescope",
-    gradebooks::CANVAS_INDIVIDUAL,
-    gradebooks::MOODLE_WORKSHEET,
-    uploads::CANVAS,
-    uploads::MOODLE,
-];
-
 /// Writes every output for `cards`. Returns what the instructor should know of them.
 pub fn publish(folder: &Folder, register: &Register, cards: &mut [Card]) -> Result<Vec<String>> {
     folder.extend_history(register, cards)?;

@@ -15,12 +15,11 @@ use zip::write::SimpleFileOptions;
 
 use super::feedback;
 use crate::class::folder::unless_absent;
+use crate::class::outputs::{CANVAS, MOODLE};
 use crate::class::{Card, Rubric};
 use crate::intake::downloads::{self, Label, Source};
 use crate::roster::matching::{same_id, same_name};
 
-pub const CANVAS: &str = "canvas-feedback.zip";
-pub const MOODLE: &str = "moodle-feedback.zip";
 const LETTER: &str = "feedback.txt";
 
 /// The students who get one file.

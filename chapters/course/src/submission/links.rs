@@ -109,7 +109,7 @@ pub fn unpack(index: &Index, folder: &Path) -> Result<()> {
         if is_behind_a_link || path.symlink_metadata().is_ok() {
             continue;
         }
-        let workspace = super::work::workspace_of(link);
+        let workspace = super::workspace_of(link);
         let target = match (workspace, resolve(index, link)) {
             (Some(root), Some(target)) if target.starts_with(root) => {
                 "../".repeat(link[root.len()..].matches('/').count()) + &target[root.len()..]

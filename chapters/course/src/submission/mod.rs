@@ -67,3 +67,15 @@ pub(crate) fn is_graded(path: &str) -> bool {
         }
     }
 }
+
+/// The folder above the library, with its slash, if `path` is one of the library's sources.
+pub fn workspace_of(path: &str) -> Option<&str> {
+    let mut starts = [0]
+        .into_iter()
+        .chain(path.match_indices('/').map(|(at, _)| at + 1));
+    let is_library =
+        |rest: &str| rest.starts_with("minitorch/src/") || rest.starts_with("kernels/src/");
+    starts
+        .find(|&at| is_library(&path[at..]))
+        .map(|at| &path[..at])
+}

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::archive::{self, Archive, is_zip};
 use super::index::{Entry, Index, under};
 use super::room::{Priority, Room};
-use super::{Refused, is_graded, is_hidden, links, stamp};
+use super::{Refused, is_graded, is_hidden, links, stamp, workspace_of};
 use crate::course::paths;
 
 /// A zip in a zip, as a student makes by packing their submission again, is read in memory.
@@ -64,18 +64,6 @@ impl Work {
         stamp::packed_at(contents.files.get(stamp::PATH))?;
         Ok(contents)
     }
-}
-
-/// The folder above the library, with its slash, if `path` is one of the library's sources.
-pub fn workspace_of(path: &str) -> Option<&str> {
-    let mut starts = [0]
-        .into_iter()
-        .chain(path.match_indices('/').map(|(at, _)| at + 1));
-    let is_library =
-        |rest: &str| rest.starts_with("minitorch/src/") || rest.starts_with("kernels/src/");
-    starts
-        .find(|&at| is_library(&path[at..]))
-        .map(|at| &path[..at])
 }
 
 /// The plain files under `folder` that are neither hidden nor a tool's.

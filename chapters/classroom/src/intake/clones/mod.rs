@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use minitorch_coursework::course::{Exercise, Kind, essence};
-use minitorch_coursework::submission::work;
+use minitorch_coursework::submission::{self, work};
 use repository::{Commit, Repository};
 
 use super::downloads::Source;
@@ -42,7 +42,7 @@ pub fn root(hand_in: &HandIn) -> Option<PathBuf> {
     let workspace = hand_in.path.join(
         listed
             .iter()
-            .find_map(|(path, _)| work::workspace_of(path))?,
+            .find_map(|(path, _)| submission::workspace_of(path))?,
     );
     let mut inside = workspace
         .ancestors()
@@ -215,7 +215,7 @@ fn on_another_branch(
 }
 
 fn has_uncommitted_work(repository: &Repository, root: &Path, head: &Commit) -> Result<bool> {
-    let is_library = |path: &str| kinds::is_code(path) && work::workspace_of(path).is_some();
+    let is_library = |path: &str| kinds::is_code(path) && submission::workspace_of(path).is_some();
     let committed = repository.files(&head.id, kinds::is_code)?;
     // Git may have changed the line endings in checking out.
     let lines = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace("\r\n", "\n");
