@@ -7,7 +7,6 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use anyhow::{Context, Result, anyhow};
 use minitorch::Device;
 use minitorch_kernels::cpu::{num_threads, set_num_threads, simd_level};
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 

@@ -121,32 +121,24 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 
 /// Reads one of the runner's own files, or returns `None` if there is none.
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
-    let Some(text) = read(path)? else {
-        return Ok(None);
-    };
+    read(path)?.map(|text| from_json(&text, path)).transpose()
+}
+
+/// Parses `text`, which is the runner's own file `path`.
+pub fn from_json<T: DeserializeOwned>(text: &str, path: impl AsRef<Path>) -> Result<T> {
+    let path = path.as_ref().display();
     let text = text.trim_start_matches('\u{feff}');
-    let damaged = || {
-        format!(
-            "{} is damaged. Restore it with git, or delete it: your code stays",
-            path.display()
-        )
-    };
-    let Versioned {
-        format,
-        contents: (),
-    } = serde_json::from_str(text).with_context(damaged)?;
+    let damaged =
+        || format!("{path} is damaged. Restore it with git, or delete it: your code stays");
+    let Versioned::<()> { format, .. } = serde_json::from_str(text).with_context(damaged)?;
     ensure!(
         format <= FORMAT,
         TooNew(format!(
-            "{} was written by a newer runner (format {format}; this one reads up to {FORMAT})",
-            path.display()
+            "{path} was written by a newer runner (format {format}; this one reads up to {FORMAT})"
         ))
     );
-    Ok(Some(
-        serde_json::from_str::<Versioned<T>>(text)
-            .with_context(damaged)?
-            .contents,
-    ))
+    let file: Versioned<T> = serde_json::from_str(text).with_context(damaged)?;
+    Ok(file.contents)
 }
 
 /// Replaces one of the runner's own files.

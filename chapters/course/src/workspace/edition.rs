@@ -20,6 +20,8 @@ pub struct Edition {
     sources: u32,
     /// A checksum of each exercise's reference, which tells filled-in code from the learner's.
     references: BTreeMap<String, u32>,
+    /// How many `changes` each exercise's manifest listed, if any.
+    changes: BTreeMap<String, usize>,
 }
 
 /// The starter's text files, as they were given.
@@ -32,10 +34,13 @@ pub struct HandedOut {
 pub fn records(course: &Course, starter: &Tree) -> Result<[(&'static str, String); 2]> {
     let solved = course.exercises().filter(|(_, it)| it.has_reference());
     let references = solved.map(|(_, it)| (it.id.clone(), of_code(&it.solution)));
+    let changed = course.exercises().filter(|(_, it)| !it.changes.is_empty());
+    let changes = changed.map(|(_, it)| (it.id.clone(), it.changes.len()));
     let edition = Edition {
         runner: RUNNER.to_owned(),
         sources: of_sources(course),
         references: references.collect(),
+        changes: changes.collect(),
     };
     Ok([
         (EDITION, disk::to_json(&edition)?),
@@ -60,6 +65,11 @@ impl Edition {
     /// Whether `code` is this edition's reference for the exercise `id`.
     pub fn is_reference(&self, id: &str, code: &str) -> bool {
         self.references.get(id) == Some(&of_code(code))
+    }
+
+    /// How many of the changes to the exercise `id` this edition had.
+    pub fn changes_known(&self, id: &str) -> usize {
+        self.changes.get(id).copied().unwrap_or(0)
     }
 }
 

@@ -30,6 +30,7 @@ pub use history::Change;
 pub use state::{Standing, State};
 pub use submission::{Omission, Packed, Reason};
 pub use update::Note;
+pub use update::submission::updated;
 
 use crate::course::{Chapter, Course, Exercise, essence};
 

@@ -48,6 +48,15 @@ fn explain(workspace: Workspace, note: &Note) -> String {
                 .map_or(String::new(), |it| workspace.display(&it.1.file)),
             workspace.display(from)
         ),
+        Note::Changed {
+            exercise: id,
+            reasons,
+        } => format!(
+            "{} {id}, at {}\n{reasons}\nYour code is kept. To take the new reference in its \
+             place, run `minitorch solution {id} --apply`.",
+            style("Change your answer:").yellow().bold(),
+            place(id)
+        ),
         Note::Signature {
             exercise: id,
             before,

@@ -88,6 +88,62 @@ fn an_assignment_is_shown_and_grades_a_submission_as_it_did() {
     );
 }
 
+/// Makes the course say that earlier answers to `means/median` no longer fit.
+fn change_the_median(course: &Sandbox) {
+    course.edit(MEANS, "pub fn median", "#[must_use]\npub fn median");
+    course.edit(
+        "chapters/02-means/chapter.toml",
+        "median\"\n",
+        "median\"\nchanges = [\"The values come sorted.\"]\n",
+    );
+}
+
+#[test]
+fn an_answer_that_must_change_is_kept_and_named_once() {
+    let mut workspace = unzipped("workspace.zip");
+    workspace.run("undo", 0);
+    let course = Sandbox::course();
+    change_the_median(&course);
+    workspace.course = course.root.clone();
+    workspace
+        .run("update", 0)
+        .has("Change your answer: means/median")
+        .has("The values come sorted.");
+    Said(workspace.read(MEANS)).has(OWN_MEDIAN);
+
+    course.edit(SUMS, "/// Adds any", "/// Sums any");
+    workspace.run("update", 0).lacks("Change your answer");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_submission_follows_a_moved_exercise_and_is_held_for_a_changed_one() {
+    let course = Sandbox::course();
+    let moved = "minitorch/src/totals.rs";
+    fs::rename(course.root.join(SUMS), course.root.join(moved)).unwrap();
+    let manifest = "chapters/01-sums/chapter.toml";
+    course.write(manifest, &course.read(manifest).replace(SUMS, moved));
+    course.edit(
+        "minitorch/src/lib.rs",
+        "pub mod sums;",
+        "#[path = \"totals.rs\"]\npub mod sums;",
+    );
+    let mut sandbox = unzipped("assignment.zip");
+    sandbox.course = course.root.clone();
+    fs::copy(fixture("submission.zip"), sandbox.root.join("ada.zip")).unwrap();
+    let grade = |out: &str| {
+        let mut grade = sandbox.command(&format!("grade ada.zip --assignment hw.toml --out {out}"));
+        let said = Said::by(grade.env("MINITORCH_CACHE", sandbox.root.join("cache")), 0);
+        (said, sandbox.read(&format!("{out}/grades.csv")))
+    };
+    assert_eq!(rows(&grade("moved").1)[1][..3], ["ada", "graded", "70"]);
+
+    change_the_median(&course);
+    let (said, table) = grade("changed");
+    assert_eq!(rows(&table)[1][..3], ["ada", "held", ""]);
+    said.has("means/median").has("--course");
+}
+
 #[test]
 fn results_give_every_student_the_score_that_they_had() {
     let sandbox = unzipped("results.zip");

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use minitorch_coursework::course::{Course, Exercise, essence};
 use minitorch_coursework::submission::Files;
+use minitorch_coursework::workspace;
 use toml_edit::{DocumentMut, Item};
 
 use super::items::without_unit_tests;
@@ -42,6 +43,27 @@ pub struct Taken {
 
 impl Taken {
     pub fn from(course: &Course, assigned: &[&Exercise], files: &Files) -> Self {
+        let Some(updated) = workspace::updated(course, files) else {
+            return Self::from_this_edition(course, assigned, files);
+        };
+        let mut taken = Self::from_this_edition(course, assigned, &updated.files);
+        let note = "It is from another edition of the course, and was graded as `minitorch update` \
+                    would leave it.";
+        taken.notes.insert(0, note.to_owned());
+        // Such an answer may have been right when it was written, so a failure proves nothing.
+        for (id, reasons) in updated.changed {
+            if assigned.iter().any(|exercise| exercise.id == id) {
+                taken.objections.push(format!(
+                    "{id} was answered in an earlier edition, so grade it with `--course` and that \
+                     edition's folder. {}",
+                    reasons.trim_end_matches('.')
+                ));
+            }
+        }
+        taken
+    }
+
+    fn from_this_edition(course: &Course, assigned: &[&Exercise], files: &Files) -> Self {
         let assigned_files: BTreeSet<_> = assigned.iter().map(|it| it.file.as_str()).collect();
         let (mut taken, mut added, mut tests) = (Self::default(), BTreeMap::new(), Vec::new());
         for (path, bytes) in files {

@@ -6,10 +6,9 @@ use anyhow::Result;
 
 use super::renames::Renames;
 use super::{Note, signature};
-use crate::course::{Chapter, Exercise, Region, Role, essence, without_spacing};
+use crate::course::{Chapter, Course, Exercise, Region, Role, essence, without_spacing};
 use crate::workspace::edit::marked;
-use crate::workspace::edition::HandedOut;
-use crate::workspace::{Workspace, disk};
+use crate::workspace::edition::{Edition, HandedOut};
 
 /// The exercises' code after an update.
 #[derive(Default)]
@@ -21,100 +20,125 @@ pub struct Answers {
     pub notes: Vec<Note>,
 }
 
-impl Workspace<'_> {
+impl Answers {
     /// A learner's own code is kept. An old starter becomes the new starter, and an old reference
-    /// the new reference. `old` has the new names in it already.
-    pub(super) fn answers(
-        &self,
+    /// the new reference. `old` has the new names in it already, and `read` gives the learner's files.
+    pub fn find(
+        course: &Course,
         old: &HandedOut,
+        edition: &Edition,
         renames: &Renames,
-        current: &Chapter,
-    ) -> Result<Answers> {
-        let edition = self.edition()?.unwrap_or_default();
-        let mut answers = Answers::default();
-        for (file, starter) in old
-            .files
-            .iter()
-            .filter(|(_, text)| marked(text).next().is_some())
-        {
-            let Some(text) = disk::read(&self.root.join(file))? else {
+        read: impl Fn(&str) -> Result<Option<String>>,
+    ) -> Result<Self> {
+        let mut answers = Self::default();
+        for (file, handed_out) in &old.files {
+            if marked(handed_out).next().is_none() {
+                continue;
+            }
+            let Some(text) = read(file)? else {
                 continue;
             };
             let text = renames.in_text(&text);
-            for id in marked(starter) {
+            for id in marked(handed_out) {
                 let yours = Region::find(&text, file, id)?.code();
                 let is = |code: &str| without_spacing(code) == without_spacing(&yours);
-                let is_starter = is(&Region::find(starter, file, id)?.code());
+                let is_starter = is(&Region::find(handed_out, file, id)?.code());
                 let is_reference = edition.is_reference(renames.former(id), &yours);
-                let Some((_, exercise)) = self.course.exercise(id) else {
+                let Some((_, exercise)) = course.exercise(id) else {
                     if !is_starter && !is_reference {
                         answers.orphaned.push(file.clone());
                     }
                     continue;
                 };
-                let code = match (is_starter, is_reference) {
-                    (_, true) if exercise.has_reference() => &exercise.solution,
-                    (true, _) => &exercise.starter,
-                    _ => {
-                        if exercise.file != *file {
-                            let (exercise, from) = (id.to_owned(), file.clone());
-                            answers.notes.push(Note::Moved { exercise, from });
-                        }
-                        answers
-                            .notes
-                            .extend(self.change_around(exercise, file, starter)?);
-                        &yours
-                    }
-                };
-                answers
-                    .code
-                    .insert(id.to_owned(), if is(code) { &yours } else { code }.clone());
-            }
-        }
-
-        // A stub in a chapter that is behind the learner would break the one that they are on.
-        let state = renames.in_state(&self.state()?);
-        for (chapter, exercise) in self.course.exercises() {
-            let is_behind =
-                chapter.number < current.number || state.chapters.contains_key(&chapter.id);
-            answers.code.entry(exercise.id.clone()).or_insert_with(|| {
-                if is_behind && exercise.has_reference() {
-                    answers.notes.push(Note::Filled {
-                        exercise: exercise.id.clone(),
-                    });
-                    exercise.solution.clone()
+                let code = if is_reference && exercise.has_reference() {
+                    &exercise.solution
+                } else if is_starter {
+                    &exercise.starter
                 } else {
-                    exercise.starter.clone()
-                }
-            });
+                    let known = edition.changes_known(renames.former(id));
+                    let change = change(course, exercise, known, file, handed_out)?;
+                    answers.notes.extend(change);
+                    if language(file) != language(&exercise.file) {
+                        answers.orphaned.push(file.clone());
+                        continue;
+                    }
+                    if exercise.file != *file {
+                        answers.notes.push(Note::Moved {
+                            exercise: id.to_owned(),
+                            from: file.clone(),
+                        });
+                    }
+                    &yours
+                };
+                let code = if is(code) { &yours } else { code };
+                answers.code.insert(id.to_owned(), code.clone());
+            }
         }
         Ok(answers)
     }
 
-    /// What has changed that an answer relies on. `old` is `file` as it was handed out.
-    fn change_around(&self, exercise: &Exercise, file: &str, old: &str) -> Result<Option<Note>> {
-        let old_region = Region::find(old, file, &exercise.id)?;
-        // In a class, the starter of an earlier assignment's exercise is now its solution.
-        let starter = match exercise.role {
-            Role::Given => old_region.code(),
-            _ => exercise.starter.clone(),
-        };
-        let new = exercise
-            .region(self.course.sources.text(&exercise.file)?)?
-            .replace(&starter);
-        let before = signature::of(old, &old_region).join("; ");
-        let after = signature::of(&new, &exercise.region(&new)?).join("; ");
-        let id = exercise.id.clone();
-        if without_spacing(&before) != without_spacing(&after) {
-            return Ok(Some(Note::Signature {
-                exercise: id,
-                before,
-                after,
-            }));
+    /// Gives code to the exercises that have none. A stub in a chapter that `is_behind` the learner
+    /// would break the one that they are on, so those get their reference.
+    pub fn fill_in(&mut self, course: &Course, is_behind: impl Fn(&Chapter) -> bool) {
+        for (chapter, exercise) in course.exercises() {
+            if self.code.contains_key(&exercise.id) {
+                continue;
+            }
+            let mut code = &exercise.starter;
+            if is_behind(chapter) && exercise.has_reference() {
+                code = &exercise.solution;
+                self.notes.push(Note::Filled {
+                    exercise: exercise.id.clone(),
+                });
+            }
+            self.code.insert(exercise.id.clone(), code.clone());
         }
-        // A stub lists the variables that the answer is given.
-        let [old_starter, new_starter] =
-            [&old_region.code(), &starter].map(|code| without_spacing(&essence(code)));
-        Ok((old_starter != new_starter).then_some(Note::Starter { exercise: id }))
     }
+}
+
+fn language(file: &str) -> &str {
+    match file.rsplit('.').next() {
+        Some("cuh") => "cu",
+        ending => ending.unwrap_or(file),
+    }
+}
+
+/// What has changed that an answer relies on. `old` is `file` as it was handed out, by an edition
+/// that had the first `known` of the exercise's changes.
+fn change(
+    course: &Course,
+    exercise: &Exercise,
+    known: usize,
+    file: &str,
+    old: &str,
+) -> Result<Option<Note>> {
+    if known < exercise.changes.len() {
+        return Ok(Some(Note::Changed {
+            exercise: exercise.id.clone(),
+            reasons: exercise.changes[known..].join(" "),
+        }));
+    }
+    let old_region = Region::find(old, file, &exercise.id)?;
+    // In a class, the starter of an earlier assignment's exercise is now its solution.
+    let starter = match exercise.role {
+        Role::Given => old_region.code(),
+        _ => exercise.starter.clone(),
+    };
+    let new = exercise
+        .region(course.sources.text(&exercise.file)?)?
+        .replace(&starter);
+    let before = signature::of(old, &old_region).join("; ");
+    let after = signature::of(&new, &exercise.region(&new)?).join("; ");
+    let id = exercise.id.clone();
+    if without_spacing(&before) != without_spacing(&after) {
+        return Ok(Some(Note::Signature {
+            exercise: id,
+            before,
+            after,
+        }));
+    }
+    // A stub lists the variables that the answer is given.
+    let [old_starter, new_starter] =
+        [&old_region.code(), &starter].map(|code| without_spacing(&essence(code)));
+    Ok((old_starter != new_starter).then_some(Note::Starter { exercise: id }))
 }

@@ -3,22 +3,26 @@
 //! The exercises' code travels by id. The rest of each file is a three-way merge of what was handed
 //! out, what the learner made of it, and what is handed out now.
 
+mod additions;
 mod answers;
+mod file;
 mod merge;
 mod renames;
 mod signature;
+pub mod submission;
 
 use std::collections::BTreeSet;
 
 use answers::Answers;
 use anyhow::{Context, Result};
+use file::carry;
 use renames::Renames;
 
 use super::edit::{Contents, Edit, marked};
 use super::edition::{self, HandedOut};
 use super::history::Record;
 use super::{HANDED_OUT, LOCK_FILE, Standing, Workspace, disk, handout, settle_lock_file, stage};
-use crate::course::{Chapter, Region, without_spacing};
+use crate::course::Chapter;
 
 /// Something that the learner should know of an update.
 pub enum Note {
@@ -30,6 +34,8 @@ pub enum Note {
     Moved { exercise: String, from: String },
     /// The exercise is new to a chapter that is behind the learner, so it is filled in.
     Filled { exercise: String },
+    /// The course says why the learner's answer, which is kept, no longer fits.
+    Changed { exercise: String, reasons: String },
     /// The function that holds the learner's answer has another signature.
     Signature {
         exercise: String,
@@ -91,7 +97,13 @@ impl<'a> Workspace<'a> {
         if let Some(manifest) = old.files.get_mut(stage::MANIFEST) {
             *manifest = stage::set(manifest, &current.id)?;
         }
-        let mut answers = self.answers(&old, &renames, current)?;
+        let edition = self.edition()?.unwrap_or_default();
+        let read = |file: &str| disk::read(&self.root.join(file));
+        let mut answers = Answers::find(self.course, &old, &edition, &renames, read)?;
+        let state = renames.in_state(&self.state()?);
+        answers.fill_in(self.course, |chapter| {
+            chapter.number < current.number || state.chapters.contains_key(&chapter.id)
+        });
         notes.append(&mut answers.notes);
 
         let files = old
@@ -216,49 +228,4 @@ impl<'a> Workspace<'a> {
         }
         Ok(())
     }
-}
-
-/// What `file` becomes, and whether that still holds all that the learner wrote outside regions.
-fn carry(
-    file: &str,
-    old: Option<&str>,
-    yours: &Contents,
-    new: Contents,
-    answers: &Answers,
-) -> Result<(Contents, bool)> {
-    let fill = |skeleton: &str, new: &str| {
-        let mut text = merge::close_regions(skeleton, file);
-        for id in marked(new) {
-            text = Region::find(&text, file, id)?.replace(&answers.code[id]);
-        }
-        anyhow::Ok(text)
-    };
-    Ok(match (old, yours, &new) {
-        (Some(old), Contents::Text(yours), Contents::Text(new)) => {
-            let [old_bones, your_bones, new_bones] = [old, yours, new].map(merge::skeleton);
-            let merged = merge::merge(&old_bones, &your_bones, &new_bones, file);
-            // A learner who has moved a region about may leave the merge with two of it, or none.
-            let is_sound = marked(&merged).count() == marked(new).count()
-                && marked(yours).count() == marked(old).count();
-            let (text, is_whole) = match fill(&merged, new) {
-                Ok(text) if is_sound => (text, true),
-                _ => (fill(&new_bones, new)?, false),
-            };
-            (Contents::Text(merge::saved_like(&text, yours)), is_whole)
-        }
-        (Some(old), Contents::Text(yours), _) => {
-            let [old, yours] = [old, yours].map(|text| without_spacing(&merge::skeleton(text)));
-            (new, old == yours)
-        }
-        (_, _, Contents::Text(text)) => {
-            let new = Contents::Text(fill(&merge::skeleton(text), text)?);
-            let is_whole = *yours == Contents::Absent || *yours == new;
-            (new, is_whole)
-        }
-        // What is not text is the course's data, which no exercise changes.
-        _ => (
-            new,
-            !matches!(yours, Contents::Text(_)) && (old.is_none() || *yours == Contents::Absent),
-        ),
-    })
 }
