@@ -2,10 +2,20 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::OnceLock;
 
 use crate::{Error, ErrorKind, Result};
 
 /// A place that holds memory and runs kernels.
+///
+/// ```
+/// use minitorch::Device;
+///
+/// let device: Device = "cuda:1".parse()?;
+/// assert_eq!(device, Device::Cuda(1));
+/// assert_eq!((device.kind_name(), device.index()), ("cuda", 1));
+/// # Ok::<(), minitorch::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Device {
@@ -14,27 +24,40 @@ pub enum Device {
     Cpu,
     /// The NVIDIA GPU with this index.
     Cuda(usize),
+    /// The device with this index, of the kind that another crate has added. It has a name of its own.
+    PrivateUse1(usize),
     /// Nowhere: a tensor here has a shape and a dtype but no elements.
     Meta,
 }
 
 impl Device {
     /// How many kinds of device there are.
-    pub(crate) const KINDS: usize = 3;
+    pub(crate) const KINDS: usize = 4;
 
     /// Returns a number below `KINDS` that devices of one kind share.
     pub(crate) fn kind(self) -> usize {
         match self {
             Self::Cpu => 0,
             Self::Cuda(_) => 1,
-            Self::Meta => 2,
+            Self::PrivateUse1(_) => 2,
+            Self::Meta => 3,
+        }
+    }
+
+    /// Returns the name without an index, such as `cuda`: PyTorch's `device.type`.
+    pub fn kind_name(self) -> &'static str {
+        match self {
+            Self::Cpu => "cpu",
+            Self::Cuda(_) => "cuda",
+            Self::PrivateUse1(_) => PRIVATE_USE_NAME.get().unwrap_or(&"privateuseone"),
+            Self::Meta => "meta",
         }
     }
 
     /// Returns which device of its kind this is. For the CPU and for `Meta` that is 0.
     pub fn index(self) -> usize {
         match self {
-            Self::Cuda(index) => index,
+            Self::Cuda(index) | Self::PrivateUse1(index) => index,
             Self::Cpu | Self::Meta => 0,
         }
     }
@@ -43,9 +66,10 @@ impl Device {
 impl fmt::Display for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Cpu => f.write_str("cpu"),
-            Self::Cuda(index) => write!(f, "cuda:{index}"),
-            Self::Meta => f.write_str("meta"),
+            Self::Cpu | Self::Meta => f.write_str(self.kind_name()),
+            Self::Cuda(index) | Self::PrivateUse1(index) => {
+                write!(f, "{}:{index}", self.kind_name())
+            }
         }
     }
 }
@@ -53,11 +77,26 @@ impl fmt::Display for Device {
 impl FromStr for Device {
     type Err = Error;
 
+    /// Reads what `Display` writes. As in PyTorch, `cuda` alone is this thread's current GPU.
+    fn from_str(text: &str) -> Result<Self> {
+        if let Some(index) = private_use_index(text) {
+            return Ok(Self::PrivateUse1(index));
+        }
+        let device = Self::parse_built_in(text)?;
+        #[cfg(feature = "cuda-kernels")]
+        if device == Self::Cuda(0) && !text.contains(':') {
+            return Ok(Self::Cuda(minitorch_kernels::cuda::current_device()));
+        }
+        Ok(device)
+    }
+}
+
+impl Device {
     /// Reads `cpu`, `meta`, `cuda` (which means `cuda:0`) or `cuda:N`.
     ///
     /// `N` is written as `Display` writes it: digits alone, with no sign and no leading zero.
     /// Any other text is the error `unknown_device(text)`.
-    fn from_str(text: &str) -> Result<Self> {
+    fn parse_built_in(text: &str) -> Result<Self> {
         // exercise: dtypes/device
         match text.split_once(':') {
             None if text == "cpu" => Ok(Self::Cpu),
@@ -74,6 +113,23 @@ impl FromStr for Device {
 }
 
 fn unknown_device(text: &str) -> Error {
-    let message = format!("{text:?} is not a device.\nExpected cpu, meta, cuda or cuda:N.");
+    let added = match PRIVATE_USE_NAME.get() {
+        Some(name) => format!("{name}, {name}:N, "),
+        None => String::new(),
+    };
+    let message = format!("{text:?} is not a device.\nExpected {added}cpu, meta, cuda or cuda:N.");
     Error::new(ErrorKind::Runtime, message)
+}
+
+/// The name that another crate has given to [`Device::PrivateUse1`].
+pub(crate) static PRIVATE_USE_NAME: OnceLock<&str> = OnceLock::new();
+
+/// Returns the index of the added device that `text` names, if it names one.
+fn private_use_index(text: &str) -> Option<usize> {
+    let rest = text.strip_prefix(PRIVATE_USE_NAME.get()?)?;
+    if rest.is_empty() {
+        return Some(0);
+    }
+    let index = rest.get(1..)?.parse().ok()?;
+    (Device::PrivateUse1(index).to_string() == text).then_some(index)
 }

@@ -99,7 +99,7 @@ pub use minitorch_kernels::observer;
 pub use minitorch_kernels::unsolved;
 pub use minitorch_kernels::{Error, ErrorKind, Result, bail, ensure};
 #[cfg(feature = "dispatcher")]
-pub use registry::{dispatcher, manual_seed, synchronize};
+pub use registry::{device_count, dispatcher, manual_seed, synchronize};
 pub use scope_guard::ScopeGuard;
 #[cfg(feature = "schemas")]
 pub use storage::fake_mode;

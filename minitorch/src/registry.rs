@@ -22,6 +22,11 @@ pub fn manual_seed(seed: u64) {
     }
 }
 
+/// Returns how many devices there are of the same kind as `device`.
+pub fn device_count(device: Device) -> usize {
+    device_interface(device).map_or(0, DeviceInterface::device_count)
+}
+
 /// Waits for all the work that is queued on `device`, and reports its faults.
 pub fn synchronize(device: Device) -> Result<()> {
     device_interface(device)?.synchronize(device.index())

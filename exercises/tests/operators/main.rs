@@ -16,7 +16,9 @@ mod second_derivatives;
 use differences::{DIFFERENCES, Difference};
 use harness::recording::{self, Recording, Sample};
 use harness::replay;
-use minitorch::{Device, dispatcher, fake_mode};
+use minitorch::backend::{Backend, DeviceInterface, DeviceMemory};
+use minitorch::storage::Buffer;
+use minitorch::{Device, Result, dispatcher, fake_mode};
 use minitorch_kernels::cuda::{self, BackendKind};
 use report::Report;
 
@@ -88,6 +90,21 @@ fn on_cuda() {
         };
         replay_all(Device::Cuda(0), limit);
     }
+}
+
+/// A device that has memory and no kernels, so that every operator goes through the CPU fallback.
+#[test]
+fn through_the_cpu_fallback() {
+    struct Bare;
+
+    impl DeviceInterface for Bare {
+        fn allocate(&self, _index: usize, nbytes: usize) -> Result<Box<dyn DeviceMemory>> {
+            Ok(Box::new(Buffer::new(nbytes)?))
+        }
+    }
+
+    Backend::new("bare", &Bare).register().unwrap();
+    replay_all(Device::PrivateUse1(0), usize::MAX);
 }
 
 fn is_simulated() -> bool {

@@ -35,7 +35,7 @@ pub use elementwise::map;
 pub use index::{argsort, gather, scan, scatter};
 #[cfg(feature = "cpu-gemm")]
 pub use matmul::{batched_gemm, gemm};
-pub use random::{Generator, manual_seed, randint, random, randperm};
+pub use random::{Generator, manual_seed, randint, random, random_one_by_one, randperm};
 #[cfg(feature = "cpu-reduction")]
 pub use reduction::{reduce, softmax};
 #[cfg(feature = "nn")]

@@ -30,13 +30,13 @@ pub struct Random<Out> {
     pub distribution: Distribution,
     /// How many numbers to draw.
     pub len: usize,
-    /// The output: `float32` or `float64`.
+    /// The output: `float32` or `float64`, or on the CPU a half too.
     pub out: Dense<Out>,
 }
 
 impl<Out: Memory> Random<Out> {
-    /// Checks the output's dtype and bounds.
+    /// Checks the output's bounds.
     pub fn check(&self) -> Result<()> {
-        self.out.check(self.out.dtype.compute_type(), &[self.len])
+        self.out.check(self.out.dtype, &[self.len])
     }
 }

@@ -133,7 +133,9 @@ impl<'a> Run<'a> {
         let Some(path) = &self.options.checkpoint else {
             return Ok(());
         };
-        let mut checkpoint = Checkpoint::of(&self.network).with_optimizer(&self.optimizer)?;
+        let mut checkpoint = Checkpoint::of(&self.network)
+            .with_optimizer(&self.optimizer)?
+            .with_random_state(&[self.options.device])?;
         let losses = Tensor::from_slice(&self.losses, &[self.losses.len()])?;
         checkpoint.tensors.insert(LOSSES.to_owned(), losses);
         checkpoint
@@ -156,8 +158,12 @@ impl<'a> Run<'a> {
         self.optimizer = adam(&self.network, self.options)?;
         saved.restore_optimizer(&mut self.optimizer)?;
         self.losses = losses.to_vec()?;
-        // Drawing the past epochs' orders again brings the generator to where it was.
-        (0..self.epochs_done()).try_for_each(|_| self.order().map(drop))?;
+        if !saved.restore_random_state(&[self.options.device])? {
+            // The file holds none. Drawing the past epochs' orders again leads to the same state.
+            for _ in 0..self.epochs_done() {
+                self.order()?;
+            }
+        }
         println!("resumed from {name}, after epoch {}", self.epochs_done());
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! A run of training that can be stopped at any moment, and resumed as if it never had been.
 //!
-//! A step's batch and learning rate follow from its number. So the parameters, the optimiser's state
-//! and the losses so far are all there is to save.
+//! A step's batch and learning rate follow from its number. So the parameters, the optimiser's state,
+//! the random state and the losses so far are all there is to save.
 
 use std::f64::consts::PI;
 use std::fs;
@@ -66,6 +66,7 @@ impl<'a> Run<'a> {
         match saved {
             Some((checkpoint, losses)) => {
                 checkpoint.restore_optimizer(&mut run.trainer.optimizer)?;
+                checkpoint.restore_random_state(&[options.device])?;
                 run.losses = losses;
             }
             None => run.save()?,
@@ -143,7 +144,9 @@ impl<'a> Run<'a> {
 
     fn save(&self) -> Outcome {
         let Trainer { model, optimizer } = &self.trainer;
-        let mut checkpoint = Checkpoint::of(model).with_optimizer(optimizer)?;
+        let mut checkpoint = Checkpoint::of(model)
+            .with_optimizer(optimizer)?
+            .with_random_state(&[self.options.device])?;
         checkpoint.metadata.extend(self.settings.clone());
         checkpoint.tensors.insert(
             LOSSES.into(),

@@ -22,13 +22,17 @@ def with_generator(function: _C.Function, args: Arguments, kwargs: dict[str, Any
         raise TypeError(f"{name} draws no random numbers.\nLeave `generator` out.")
     if not isinstance(generator, random.Generator):
         raise TypeError(f"{name}: `generator` is {generator!r}.\nExpected a Generator.")
-    result = generator._serve(lambda: function(*args, **kwargs))
-    if result.is_cuda:
+    # A factory has no tensor, and one such as `rand_like` follows its tensor unless told otherwise.
+    operands = (*args, *kwargs.values())
+    device = next((it.device for it in operands if isinstance(it, _C.Tensor)), _C.device("cpu"))
+    if kwargs.get("device") is not None:
+        device = _C.device(kwargs["device"])
+    if device.type not in (generator.device.type, "meta"):
         raise RuntimeError(
-            f"{name}: the generator is the CPU's, but the tensor is on {result.device}.\n"
-            "Draw on the CPU and then move it, or leave `generator` out."
+            f"{name}: the generator is for {generator.device}, but the tensor is on {device}.\n"
+            f"Pass a `Generator({device.type!r})`, or leave `generator` out."
         )
-    return result
+    return generator._serve(lambda: function(*args, **kwargs))
 
 
 def with_out(function: _C.Function, args: Arguments, kwargs: dict[str, Any]) -> Any:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _C
 from ._C import Tensor
+from .random import Generator
 
 if TYPE_CHECKING:
     from .nn import Module
@@ -23,6 +24,7 @@ __all__ = ["load_file", "restore", "save", "save_file"]
 _Path = str | os.PathLike[str]
 _TRAINING = "training."
 _STATE = "training.optimizer."
+_RANDOM = "training.random."
 _GROUPS = "training.param_groups"
 _VERSIONS = "training.module_versions"
 
@@ -50,7 +52,10 @@ def save(
     optimizer: Optimizer | None = None,
     metadata: Mapping[str, str] | None = None,
 ) -> None:
-    """Writes a model's state and, under `training.`, an optimizer's. Put the step in `metadata`."""
+    """Writes a model's state. Put the step in `metadata`.
+
+    With an optimizer it saves a run: the optimizer's state and the random state, under `training.`.
+    """
     weights = model.state_dict()
     tensors, notes = dict(weights), dict(metadata or {})
     # Without its version, a module's `_load_from_state_dict` would take this for an old file.
@@ -62,6 +67,8 @@ def save(
         for number, entries in saved["state"].items():
             tensors |= {f"{_STATE}{number}.{name}": it for name, it in entries.items()}
         notes[_GROUPS] = json.dumps(saved["param_groups"], default=float)
+        for generator in _generators(model):
+            tensors[f"{_RANDOM}{generator.device}"] = generator.get_state()
     save_file(tensors, filename, notes)
 
 
@@ -75,10 +82,33 @@ def restore(filename: _Path, model: Module, optimizer: Optimizer | None = None) 
     weights = OrderedDict(it for it in tensors.items() if not it[0].startswith(_TRAINING))
     vars(weights)["_metadata"] = json.loads(metadata.pop(_VERSIONS, "{}"))
     state = None if optimizer is None else _optimizer_state(optimizer, tensors, groups)
+    random_states = [] if optimizer is None else _random_states(model, tensors)
     model.load_state_dict(weights)
     if optimizer is not None and state is not None:
         optimizer.load_state_dict(state)
+    for generator, random_state in random_states:
+        generator.set_state(random_state)
     return metadata
+
+
+def _generators(model: Module) -> list[Generator]:
+    """Returns the default generators of the CPU and of the devices that the model is on."""
+    devices = {str(it.device) for it in (*model.parameters(), *model.buffers())}
+    return [Generator._default_of(it) for it in sorted((devices | {"cpu"}) - {"meta"})]
+
+
+def _random_states(model: Module, tensors: dict[str, Tensor]) -> list[tuple[Generator, Tensor]]:
+    """Finds each generator's saved state. A GPU that has none takes over another GPU's."""
+    found = []
+    for generator in _generators(model):
+        kind = f"{_RANDOM}{generator.device.type}:"
+        of_its_kind = next((it for name, it in tensors.items() if name.startswith(kind)), None)
+        state = tensors.get(f"{_RANDOM}{generator.device}", of_its_kind)
+        if state is not None:
+            # A damaged state is refused here, before anything has changed.
+            Generator(generator.device).set_state(state)
+            found.append((generator, state))
+    return found
 
 
 def _optimizer_state(

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from . import _C, _missing
 from ._C import OutOfMemoryError as OutOfMemoryError
-from .random import _seed_bits
+from ._C import Tensor
+from .random import Generator, _seed_bits, _system_seed
 
 Device = _C.device | str | int | None
 
@@ -20,11 +21,12 @@ def _index(device: Device) -> int:
     return current_device() if place.index is None else place.index
 
 
+def _device(device: Device) -> _C.device:
+    return _C.device("cuda", _index(device))
+
+
 def device_count() -> int:
-    try:
-        return _C.cuda_device_count()
-    except RuntimeError:
-        return 0
+    return _C.device_count(_C.device("cuda"))
 
 
 def is_available() -> bool:
@@ -56,7 +58,7 @@ def device(device: Device) -> Iterator[None]:
 
 def synchronize(device: Device = None) -> None:
     """Waits for all the work queued on a GPU."""
-    _C.cuda_synchronize(_index(device))
+    _C.synchronize(_device(device))
 
 
 def get_device_name(device: Device = None) -> str:
@@ -72,7 +74,44 @@ def manual_seed_all(seed: int) -> None:
     _C.cuda_manual_seed(_seed_bits(seed))
 
 
-manual_seed = manual_seed_all
+def manual_seed(seed: int) -> None:
+    """Seeds the random numbers of the current GPU, if there is one."""
+    if is_available():
+        _generator(None).manual_seed(seed)
+
+
+def seed() -> None:
+    manual_seed(_system_seed())
+
+
+def seed_all() -> None:
+    manual_seed_all(_system_seed())
+
+
+def initial_seed() -> int:
+    return _generator(None).initial_seed()
+
+
+def get_rng_state(device: Device = None) -> Tensor:
+    """Returns a GPU's random state, as bytes in a tensor on the CPU."""
+    return _generator(device).get_state()
+
+
+def set_rng_state(new_state: Tensor, device: Device = None) -> None:
+    _generator(device).set_state(new_state)
+
+
+def get_rng_state_all() -> list[Tensor]:
+    return [get_rng_state(index) for index in range(device_count())]
+
+
+def set_rng_state_all(new_states: Iterable[Tensor]) -> None:
+    for index, state in enumerate(new_states):
+        set_rng_state(state, index)
+
+
+def _generator(device: Device) -> Generator:
+    return Generator._default_of(_device(device))
 
 
 def is_bf16_supported() -> bool:
@@ -80,8 +119,8 @@ def is_bf16_supported() -> bool:
 
 
 def _bytes_held(device: Device) -> list[int]:
-    _missing.require_chapter(24, "counting memory", "cuda_memory")
-    return _C.cuda_memory(_index(device)) if is_available() else [0, 0, 0, 0]
+    _missing.require_chapter(24, "counting memory", "memory_stats")
+    return _C.memory_stats(_device(device)) if is_available() else [0, 0, 0, 0]
 
 
 def memory_allocated(device: Device = None) -> int:
@@ -101,14 +140,14 @@ def max_memory_reserved(device: Device = None) -> int:
 
 
 def reset_peak_memory_stats(device: Device = None) -> None:
-    _missing.require_chapter(24, "counting memory", "cuda_reset_peaks")
-    _C.cuda_reset_peaks(_index(device))
+    _missing.require_chapter(24, "counting memory", "reset_memory_peaks")
+    _C.reset_memory_peaks(_device(device))
 
 
 def empty_cache() -> None:
     """Gives the current GPU's spare blocks back to the driver. Before chapter 24 there are none."""
-    if hasattr(_C, "cuda_empty_cache") and is_available():
-        _C.cuda_empty_cache(current_device())
+    if hasattr(_C, "empty_cache") and is_available():
+        _C.empty_cache(_device(None))
 
 
 class Stream:

@@ -6,12 +6,6 @@ use pyo3::prelude::*;
 use crate::errors::guarded;
 use crate::gil::wait;
 
-/// Returns how many GPUs there are, or raises an error that says why there are none.
-#[pyfunction]
-fn cuda_device_count(py: Python) -> PyResult<usize> {
-    wait(py, cuda::device_count)
-}
-
 #[pyfunction]
 fn cuda_current_device() -> usize {
     cuda::current_device()
@@ -20,11 +14,6 @@ fn cuda_current_device() -> usize {
 #[pyfunction]
 fn cuda_set_device(py: Python, device: usize) -> PyResult<()> {
     wait(py, || cuda::set_device(device))
-}
-
-#[pyfunction]
-fn cuda_synchronize(py: Python, device: usize) -> PyResult<()> {
-    wait(py, || cuda::synchronize(device))
 }
 
 /// Returns a GPU's name, compute capability, number of SMs and bytes of memory.
@@ -102,13 +91,8 @@ impl CudaEvent {
 }
 
 pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {
-    crate::add_functions!(
-        module,
-        cuda_device_count,
-        cuda_current_device,
-        cuda_set_device
-    );
-    crate::add_functions!(module, cuda_synchronize, cuda_properties, cuda_manual_seed);
+    crate::add_functions!(module, cuda_current_device, cuda_set_device);
+    crate::add_functions!(module, cuda_properties, cuda_manual_seed);
     module.add_class::<CudaStream>()?;
     module.add_class::<CudaEvent>()
 }

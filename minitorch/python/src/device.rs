@@ -1,4 +1,4 @@
-//! `minitorch.device`.
+//! `minitorch.device`, and what can be asked of any device.
 
 use minitorch::Device;
 use pyo3::exceptions::{PyRuntimeError, PyTypeError};
@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyString, PyType};
 
 use crate::errors::guarded;
+use crate::gil::wait;
 use crate::number::to_int;
 use crate::{Object, type_name};
 
@@ -13,6 +14,7 @@ use crate::{Object, type_name};
 #[pyclass(name = "device", module = "minitorch", frozen, eq, hash)]
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct PyDevice {
+    /// Without an index, this is the first device of its kind.
     device: Device,
     has_index: bool,
 }
@@ -21,12 +23,25 @@ impl From<Device> for PyDevice {
     fn from(device: Device) -> Self {
         Self {
             device,
-            has_index: matches!(device, Device::Cuda(_)),
+            has_index: is_numbered(device),
         }
     }
 }
 
+/// There is one CPU and one meta device, and their names have no index.
+fn is_numbered(device: Device) -> bool {
+    !matches!(device, Device::Cpu | Device::Meta)
+}
+
 impl PyDevice {
+    /// Returns the device that this means at this moment.
+    pub fn resolve(&self) -> PyResult<Device> {
+        if self.has_index || !is_numbered(self.device) {
+            return Ok(self.device);
+        }
+        guarded(|| self.device.kind_name().parse())
+    }
+
     /// Reads a device, its name or a GPU's index.
     fn read(object: &Object) -> PyResult<Option<Self>> {
         if let Ok(device) = object.cast::<Self>() {
@@ -40,28 +55,21 @@ impl PyDevice {
     }
 
     fn named(name: &str) -> PyResult<Self> {
-        let device = guarded(|| {
-            if name == "cpu:0" {
-                Ok(Device::Cpu)
-            } else {
-                name.parse()
-            }
-        })?;
-        Ok(Self {
-            device,
-            has_index: name.starts_with("cuda:"),
-        })
+        if name == "cpu:0" {
+            return Ok(Device::Cpu.into());
+        }
+        let mut device: Device = guarded(|| name.parse())?;
+        let has_index = name.contains(':');
+        if !has_index && device.index() != 0 {
+            device = guarded(|| format!("{name}:0").parse())?;
+        }
+        Ok(Self { device, has_index })
     }
 }
 
 /// Returns the device that `object` means at this moment, if it means one.
 pub fn to_device(object: &Object) -> PyResult<Option<Device>> {
-    Ok(
-        PyDevice::read(object)?.map(|PyDevice { device, has_index }| match device {
-            Device::Cuda(_) if !has_index => Device::Cuda(minitorch::cuda::current_device()),
-            device => device,
-        }),
-    )
+    PyDevice::read(object)?.map(|it| it.resolve()).transpose()
 }
 
 #[pymethods]
@@ -86,19 +94,12 @@ impl PyDevice {
 
     #[getter]
     fn r#type(&self) -> String {
-        self.device
-            .to_string()
-            .chars()
-            .take_while(|&letter| letter != ':')
-            .collect()
+        self.device.kind_name().to_owned()
     }
 
     #[getter]
     fn index(&self) -> Option<usize> {
-        let Device::Cuda(index) = self.device else {
-            return None;
-        };
-        self.has_index.then_some(index)
+        self.has_index.then_some(self.device.index())
     }
 
     fn __str__(&self) -> String {
@@ -110,14 +111,31 @@ impl PyDevice {
     }
 
     fn __repr__(&self) -> String {
-        let index = self
-            .index()
-            .map(|index| format!(", index={index}"))
-            .unwrap_or_default();
-        format!("device(type='{}'{index})", self.r#type())
+        match self.index() {
+            Some(index) => format!("device(type='{}', index={index})", self.r#type()),
+            None => format!("device(type='{}')", self.r#type()),
+        }
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (String,)) {
         (py.get_type::<Self>(), (self.__str__(),))
     }
+}
+
+/// Returns how many devices there are of this one's kind.
+#[pyfunction]
+fn device_count(py: Python, device: &PyDevice) -> PyResult<usize> {
+    wait(py, || Ok(minitorch::device_count(device.device)))
+}
+
+/// Waits for all the work that is queued on a device.
+#[pyfunction]
+fn synchronize(py: Python, device: &PyDevice) -> PyResult<()> {
+    let device = device.resolve()?;
+    wait(py, || minitorch::synchronize(device))
+}
+
+pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {
+    crate::add_functions!(module, device_count, synchronize);
+    module.add_class::<PyDevice>()
 }

@@ -29,7 +29,7 @@ pub fn compute<T: Send>(
 /// Any call may have to wait for a GPU, so no tensor there is small.
 #[allow(dead_code, reason = "an exercise calls it")]
 fn is_small(tensor: &Tensor) -> bool {
-    tensor.numel() <= 256 && !matches!(tensor.device(), Device::Cuda(_))
+    tensor.numel() <= 256 && matches!(tensor.device(), Device::Cpu | Device::Meta)
 }
 
 /// Runs `work`, which may take any time, [`guarded`] and without the GIL.

@@ -25,6 +25,7 @@ mod modes;
 mod nested;
 mod number;
 mod overrides;
+mod random;
 mod tensor;
 
 #[allow(unused_imports, reason = "the stubs of unsolved exercises call it")]
@@ -39,16 +40,17 @@ type Object<'py> = Bound<'py, PyAny>;
 fn extension(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<tensor::PyTensor>()?;
-    module.add_class::<device::PyDevice>()?;
     #[cfg(chapter = "tensor-cores")]
     autocast::add_to(module)?;
     autograd::add_to(module)?;
     call::add_to(module)?;
     checkpoint::add_to(module)?;
     cuda::add_to(module)?;
+    device::add_to(module)?;
     dlpack::add_to(module)?;
     dtype::add_to(module)?;
     errors::add_to(module)?;
+    random::add_to(module)?;
     #[cfg(chapter = "allocator")]
     memory::add_to(module)?;
     modes::add_to(module)?;

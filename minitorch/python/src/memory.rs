@@ -1,14 +1,16 @@
-//! The caching allocator's part of `minitorch.cuda`.
+//! What a device's caching allocator holds.
 
-use minitorch::{Device, memory};
+use minitorch::memory;
 use pyo3::prelude::*;
 
+use crate::device::PyDevice;
 use crate::gil::wait;
 
 /// Returns the bytes that are allocated and reserved, and then the peak of each.
 #[pyfunction]
-fn cuda_memory(py: Python, device: usize) -> PyResult<[usize; 4]> {
-    let stats = wait(py, || memory::stats(Device::Cuda(device)))?;
+fn memory_stats(py: Python, device: &PyDevice) -> PyResult<[usize; 4]> {
+    let device = device.resolve()?;
+    let stats = wait(py, || memory::stats(device))?;
     Ok([
         stats.allocated,
         stats.reserved,
@@ -18,16 +20,18 @@ fn cuda_memory(py: Python, device: usize) -> PyResult<[usize; 4]> {
 }
 
 #[pyfunction]
-fn cuda_reset_peaks(py: Python, device: usize) -> PyResult<()> {
-    wait(py, || memory::reset_peaks(Device::Cuda(device)))
+fn reset_memory_peaks(py: Python, device: &PyDevice) -> PyResult<()> {
+    let device = device.resolve()?;
+    wait(py, || memory::reset_peaks(device))
 }
 
 #[pyfunction]
-fn cuda_empty_cache(py: Python, device: usize) -> PyResult<()> {
-    wait(py, || memory::empty_cache(Device::Cuda(device)))
+fn empty_cache(py: Python, device: &PyDevice) -> PyResult<()> {
+    let device = device.resolve()?;
+    wait(py, || memory::empty_cache(device))
 }
 
 pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {
-    crate::add_functions!(module, cuda_memory, cuda_reset_peaks, cuda_empty_cache);
+    crate::add_functions!(module, memory_stats, reset_memory_peaks, empty_cache);
     Ok(())
 }

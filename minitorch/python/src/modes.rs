@@ -6,7 +6,6 @@ use minitorch_kernels::cpu;
 use pyo3::prelude::*;
 
 use crate::Object;
-use crate::errors::guarded;
 
 /// Returns whether operators called on this thread are recorded for the backward pass.
 #[pyfunction]
@@ -18,31 +17,6 @@ fn is_grad_enabled() -> bool {
 fn set_grad_enabled(mode: bool) {
     // A `with` block is no Rust scope: its `__exit__` calls this again.
     std::mem::forget(GradModeGuard::new(mode));
-}
-
-#[pyfunction]
-fn manual_seed(seed: u64) -> PyResult<()> {
-    guarded(|| {
-        minitorch::manual_seed(seed);
-        Ok(())
-    })
-}
-
-/// A sequence of random numbers on the CPU.
-#[pyclass(module = "minitorch._C", frozen)]
-struct CpuGenerator(cpu::Generator);
-
-#[pymethods]
-impl CpuGenerator {
-    #[new]
-    fn new(seed: u64) -> Self {
-        Self(cpu::Generator::new(seed))
-    }
-
-    /// Calls `body`, which then draws from this sequence.
-    fn serve<'py>(&self, body: &Object<'py>) -> PyResult<Object<'py>> {
-        self.0.serve(|| body.call0())
-    }
 }
 
 /// Returns how many threads a CPU kernel may use.
@@ -77,13 +51,7 @@ fn fake_mode<'py>(body: &Object<'py>) -> PyResult<Object<'py>> {
 }
 
 pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {
-    crate::add_functions!(
-        module,
-        is_grad_enabled,
-        set_grad_enabled,
-        manual_seed,
-        get_num_threads
-    );
+    crate::add_functions!(module, is_grad_enabled, set_grad_enabled, get_num_threads);
     crate::add_functions!(module, set_num_threads, below_autograd, trace, fake_mode);
-    module.add_class::<CpuGenerator>()
+    Ok(())
 }

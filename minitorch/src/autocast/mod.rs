@@ -8,4 +8,4 @@ mod lists;
 mod mode;
 
 pub(crate) use kernel::register;
-pub use mode::{AutocastGuard, autocast, autocast_dtype, set_autocast_dtype};
+pub use mode::{AutocastGuard, AutocastState, autocast, autocast_dtype, set_autocast_dtype};

@@ -1,38 +1,38 @@
-//! Whether this thread casts, and to which dtype. The CPU has one setting, and the GPUs another.
+//! Whether this thread casts, and to which dtype. The CPU has one setting, and the accelerator,
+//! such as the GPUs, another.
 
 use std::cell::Cell;
 use std::marker::PhantomData;
 
 use crate::dispatch::{Key, set_included};
-use crate::{DType, Device, Result, bail, ensure};
+use crate::{DType, Device, Result, ScopeGuard, ensure};
 
 thread_local! {
-    /// Indexed by `slot`.
+    /// The CPU's setting in slot 0, and the accelerator's in slot 1.
     static DTYPES: Cell<[Option<DType>; 2]> = const { Cell::new([None; 2]) };
-}
-
-fn slot(device: Device) -> Option<usize> {
-    match device {
-        Device::Cpu => Some(0),
-        Device::Cuda(_) => Some(1),
-        Device::Meta => None,
-    }
+    /// The back end to which slot 1 applies, while that holds a dtype.
+    static ACCELERATOR: Cell<Option<Key>> = const { Cell::new(None) };
 }
 
 /// Returns the dtype in which this thread multiplies on `device`, or `None` if autocast is off.
 pub fn autocast_dtype(device: Device) -> Option<DType> {
-    DTYPES.get()[slot(device)?]
+    let [on_cpu, on_accelerator] = DTYPES.get();
+    if device == Device::Cpu {
+        return on_cpu;
+    }
+    on_accelerator.filter(|_| ACCELERATOR.get() == Some(Key::backend(device)))
 }
 
 /// Turns autocast on for this thread and this kind of device or, with `None`, off. Returns the
 /// setting that it found. [`autocast`] is the same for a scope.
+///
+/// It can be on for the CPU and for one other kind of device at once.
 pub fn set_autocast_dtype(device: Device, dtype: Option<DType>) -> Result<Option<DType>> {
-    let Some(slot) = slot(device) else {
-        bail!(
-            Value,
-            "there is no autocast for {device}.\nExpected the CPU or a GPU."
-        );
-    };
+    ensure!(
+        device != Device::Meta,
+        Value,
+        "there is no autocast for {device}.\nExpected the CPU or a GPU."
+    );
     if let Some(dtype) = dtype {
         ensure!(
             matches!(dtype, DType::F16 | DType::BF16),
@@ -40,7 +40,52 @@ pub fn set_autocast_dtype(device: Device, dtype: Option<DType>) -> Result<Option
             "cannot autocast to {dtype}.\nExpected float16 or bfloat16."
         );
     }
-    Ok(switch(slot, dtype))
+    if device == Device::Cpu {
+        return Ok(switch(0, dtype));
+    }
+    let backend = Key::backend(device);
+    if let Some(other) = ACCELERATOR.get().filter(|&other| other != backend) {
+        ensure!(
+            dtype.is_none(),
+            NotImplemented,
+            "cannot autocast on {device} while autocast is on for {other:?}.\nTurn that off first."
+        );
+        return Ok(None);
+    }
+    ACCELERATOR.set(dtype.map(|_| backend));
+    Ok(switch(1, dtype))
+}
+
+/// A thread's settings for every device, as they stood at one moment. The default is "off".
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct AutocastState {
+    dtypes: [Option<DType>; 2],
+    accelerator: Option<Key>,
+}
+
+impl AutocastState {
+    /// Returns this thread's settings.
+    pub fn current() -> Self {
+        Self {
+            dtypes: DTYPES.get(),
+            accelerator: ACCELERATOR.get(),
+        }
+    }
+
+    /// Runs `body` under these settings, and then puts back those that it found.
+    pub fn apply<T>(self, body: impl FnOnce() -> T) -> T {
+        let previous = Self::current();
+        let _restore = ScopeGuard::new(|| previous.install());
+        self.install();
+        body()
+    }
+
+    fn install(self) {
+        ACCELERATOR.set(self.accelerator);
+        for (slot, dtype) in self.dtypes.into_iter().enumerate() {
+            switch(slot, dtype);
+        }
+    }
 }
 
 /// Puts `dtype` in one slot of `DTYPES`, and returns what was there.
@@ -70,6 +115,7 @@ pub fn autocast<T>(
 }
 
 /// Sets autocast for one kind of device until it is dropped, and then puts back what it found.
+#[derive(Debug)]
 #[must_use = "a guard that is not bound to a name is dropped at once"]
 pub struct AutocastGuard {
     device: Device,

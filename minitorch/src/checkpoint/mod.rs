@@ -12,7 +12,8 @@ use safetensors::Dtype;
 
 use crate::nn::{Module, replace_parameters};
 use crate::optim::{Optimizer, Remembered, Rule};
-use crate::{DType, Result, Tensor, bail, no_grad};
+use crate::random::{Generator, rng_state, set_rng_state};
+use crate::{DType, Device, Result, Tensor, bail, no_grad};
 
 /// The key, in the metadata, of the version of what we keep under `training.`.
 const VERSION_KEY: &str = "minitorch";
@@ -20,6 +21,7 @@ const VERSION: u32 = 1;
 /// The key under which the transformers library looks for `pt`.
 const FORMAT_KEY: &str = "format";
 pub(crate) const TRAINING: &str = "training.";
+const RANDOM: &str = "training.random.";
 const OPTIMIZER: &str = "training.optimizer.";
 
 const DTYPES: [(DType, Dtype); 11] = [
@@ -66,6 +68,17 @@ impl Checkpoint {
         Ok(self)
     }
 
+    /// Adds the random state of the CPU and of `devices`, so that a resumed run draws the numbers
+    /// that this one is about to.
+    pub fn with_random_state(mut self, devices: &[Device]) -> Result<Self> {
+        for &device in [Device::Cpu].iter().chain(devices) {
+            let state = rng_state(device)?;
+            let tensor = Tensor::from_slice(&state, &[state.len()])?;
+            self.tensors.insert(format!("{RANDOM}{device}"), tensor);
+        }
+        Ok(self)
+    }
+
     /// Gives each parameter of `module` the elements of the tensor of its name.
     ///
     /// They are written in place, so an optimiser that holds the parameters goes on with the new
@@ -95,6 +108,39 @@ impl Checkpoint {
             Some((name.strip_prefix(OPTIMIZER)?.to_owned(), tensor.clone()))
         });
         optimizer.load_state_dict(&state.collect())
+    }
+
+    /// Gives the CPU and `devices` the state that [`Checkpoint::with_random_state`] added, and
+    /// returns whether there was any. Call it last, since making a model draws random numbers.
+    ///
+    /// A run may move to another device. One of the same kind takes over the saved device's state,
+    /// and one of another kind keeps its own. An error changes nothing.
+    pub fn restore_random_state(&self, devices: &[Device]) -> Result<bool> {
+        let mut states = Vec::new();
+        for &device in [Device::Cpu].iter().chain(devices) {
+            if let Some(saved) = self.random_state_for(device) {
+                let state = saved.to_vec::<u8>()?;
+                // A generator that nothing draws from finds out whether the bytes are a state.
+                Generator::new(device)?.set_state(&state)?;
+                states.push((device, state));
+            }
+        }
+        for (device, state) in &states {
+            set_rng_state(*device, state)?;
+        }
+        Ok(!states.is_empty())
+    }
+
+    fn random_state_for(&self, device: Device) -> Option<&Tensor> {
+        if let Some(own) = self.tensors.get(&format!("{RANDOM}{device}")) {
+            return Some(own);
+        }
+        let kind = format!("{RANDOM}{}:", device.kind_name());
+        let found = self
+            .tensors
+            .iter()
+            .find(|(name, _)| name.starts_with(&kind));
+        found.map(|(_, state)| state)
     }
 
     fn check_fits(&self, parameters: &[(String, Tensor)]) -> Result<()> {

@@ -13,6 +13,8 @@ pub enum Key {
     Cpu,
     /// Compute on a GPU.
     Cuda,
+    /// Compute on the device that another crate has added.
+    PrivateUse1,
     /// Work out the result's shape and dtype alone.
     Meta,
     /// Record the call for the backward pass.
@@ -34,6 +36,7 @@ impl Key {
     pub const ALL: &[Key] = &[
         Key::Cpu,
         Key::Cuda,
+        Key::PrivateUse1,
         Key::Meta,
         Key::Autograd,
         Key::Tracer,
@@ -48,6 +51,7 @@ impl Key {
         match device {
             Device::Cpu => Key::Cpu,
             Device::Cuda(_) => Key::Cuda,
+            Device::PrivateUse1(_) => Key::PrivateUse1,
             Device::Meta => Key::Meta,
         }
     }
@@ -68,7 +72,10 @@ impl KeySet {
     /// No keys.
     pub const EMPTY: KeySet = KeySet(0);
     /// Every backend. A kernel for these is PyTorch's `CompositeExplicitAutograd`.
-    pub const BACKENDS: KeySet = KeySet::of(Key::Cpu).with(Key::Cuda).with(Key::Meta);
+    pub const BACKENDS: KeySet = KeySet::of(Key::Cpu)
+        .with(Key::Cuda)
+        .with(Key::PrivateUse1)
+        .with(Key::Meta);
     /// Every backend and autograd. A kernel for these is PyTorch's `CompositeImplicitAutograd`: it
     /// calls other operators, and gets its derivative from theirs.
     pub const COMPOSITE: KeySet = KeySet::BACKENDS.with(Key::Autograd);

@@ -10,7 +10,7 @@ use crate::iterator::Promotion;
 use crate::layout::{Dims, Layout};
 use crate::{Device, Result, Tensor, ensure};
 
-pub(super) fn register(ops: &Operators, key: Key, kernel: MapKernel) {
+pub fn register(ops: &Operators, key: Key, kernel: MapKernel) {
     ops.implement(aten::copy_, key, move |(to, from)| {
         let is_number = from.dim() == 0 && from.device() == Device::Cpu;
         if to.device() == from.device() || is_number {

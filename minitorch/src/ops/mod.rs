@@ -2,7 +2,8 @@
 //! [`Tensor`](crate::Tensor).
 //!
 //! Each module checks its operators' arguments and shapes their results once, for all devices. A
-//! device supplies only the last step, a function that computes, and `registry.rs` joins the two.
+//! device supplies only the last step, a function that computes, and its module in `backend` joins
+//! the two.
 
 mod arguments;
 mod arithmetic;
@@ -21,7 +22,7 @@ mod variants;
 pub(crate) mod views;
 
 #[cfg(feature = "tensor-iterator")]
-mod copy;
+pub(crate) mod copy;
 #[cfg(feature = "tensor-iterator")]
 pub(crate) mod elementwise;
 

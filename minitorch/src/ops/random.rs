@@ -18,13 +18,30 @@ use crate::{DType, Device, Result, Tensor, bail, ensure};
 pub type RandomKernel = fn(Distribution, &Tensor) -> Result<()>;
 
 pub fn register(ops: &Operators, key: Key, kernel: RandomKernel) {
+    register_for_any_layout(ops, key, move |distribution, x| {
+        draw_widened(kernel, distribution, x)
+    });
+}
+
+/// Like `register`, for a `kernel` that fills any floating-point tensor, with any strides.
+pub fn register_for_any_layout(
+    ops: &Operators,
+    key: Key,
+    kernel: impl Fn(Distribution, &Tensor) -> Result<()> + Copy + Send + Sync + 'static,
+) {
     ops.implement(aten::uniform_, key, move |(x, low, high)| {
         checks::uniform_bounds(low, high)?;
-        draw(kernel, Distribution::Uniform { low, high }, x)
+        kernel(Distribution::Uniform { low, high }, &real_numbers(x)?)?;
+        Ok(x.clone())
     });
-    ops.implement(aten::normal_, key, move |(x, mean, std)| {
+    ops.implement(aten::normal_, key, move |(x, mean, mut std)| {
         ensure!(std >= 0.0, Runtime, "std is {std}.\nExpected 0 or more.");
-        draw(kernel, Distribution::Normal { mean, std }, x)
+        if category(x.dtype()) == Category::Complex {
+            // The two parts share the variance.
+            std /= SQRT_2;
+        }
+        kernel(Distribution::Normal { mean, std }, &real_numbers(x)?)?;
+        Ok(x.clone())
     });
 }
 
@@ -74,40 +91,53 @@ fn integers(
         return Tensor::allocate(layout, dtype, device);
     }
     let mut buffer = Buffer::new(layout.numel().saturating_mul(size_of::<i64>()))?;
-    fill(bytemuck::cast_slice_mut(buffer.bytes_mut()))?;
+    let numbers = bytemuck::cast_slice_mut(buffer.bytes_mut());
+    if device == Device::Cpu {
+        fill(numbers)?;
+    } else {
+        generator_seeded_by(device)?.serve(|| fill(numbers))?;
+    }
     Tensor::from_buffer(buffer, DType::I64, layout.sizes())?
         .to_dtype(dtype)?
         .to_device(device)
 }
 
-fn draw(kernel: RandomKernel, distribution: Distribution, x: &Tensor) -> Result<Tensor> {
+/// Returns a CPU generator whose seed `device` draws. What it gives then follows from the device's
+/// random state, and leaves the CPU's alone.
+fn generator_seeded_by(device: Device) -> Result<cpu::Generator> {
+    let mut seed = 0;
+    for fraction in Tensor::rand_with([2], DType::F32, device)?.to_vec::<f32>()? {
+        seed = (seed << 16) | (fraction * 65536.0) as u64;
+    }
+    Ok(cpu::Generator::new(seed))
+}
+
+/// Returns `x` or, if it is complex, a view of its parts.
+fn real_numbers(x: &Tensor) -> Result<Tensor> {
+    match category(x.dtype()) {
+        Category::Float => Ok(x.clone()),
+        Category::Complex => x.view_as_real(),
+        _ => bail!(
+            NotImplemented,
+            "cannot draw {} numbers.\nExpected a floating-point dtype.",
+            x.dtype()
+        ),
+    }
+}
+
+/// Fills `x`, through a contiguous tensor of its compute type if it is not one itself.
+fn draw_widened(kernel: RandomKernel, distribution: Distribution, x: &Tensor) -> Result<()> {
     let dtype = x.dtype();
-    if category(dtype) == Category::Complex {
-        // The two parts share a normal number's variance.
-        let of_parts = match distribution {
-            Distribution::Normal { mean, std } => Distribution::Normal {
-                mean,
-                std: std / SQRT_2,
-            },
-            uniform => uniform,
-        };
-        draw(kernel, of_parts, &x.view_as_real()?)?;
-        return Ok(x.clone());
-    }
-    ensure!(
-        category(dtype) == Category::Float,
-        NotImplemented,
-        "cannot draw {dtype} numbers.\nExpected a floating-point dtype."
-    );
     if x.is_contiguous() && dtype == dtype.compute_type() {
-        kernel(distribution, x)?;
-        return Ok(x.clone());
+        return kernel(distribution, x);
     }
-    let drawn = Tensor::empty_with(x.sizes(), dtype.compute_type(), x.device(), None)?;
-    let drawn = draw(kernel, distribution, &drawn)?.to_dtype(dtype)?;
+    let wide = Tensor::empty_with(x.sizes(), dtype.compute_type(), x.device(), None)?;
+    kernel(distribution, &wide)?;
+    let drawn = wide.to_dtype(dtype)?;
     if let Distribution::Uniform { low, high } = distribution {
         // Rounding to half precision may have reached the bound that is left out.
         drawn.masked_fill_(&drawn.eq(round_to(high.into(), dtype))?, low)?;
     }
-    x.copy_(&drawn)
+    x.copy_(&drawn)?;
+    Ok(())
 }

@@ -19,6 +19,11 @@ pub trait DeviceInterface: Sync {
     /// Allocates `nbytes` bytes, whose values are unspecified. Fails if there is no such device.
     fn allocate(&self, index: usize, nbytes: usize) -> Result<Box<dyn DeviceMemory>>;
 
+    /// Returns how many devices of this kind there are.
+    fn device_count(&self) -> usize {
+        1
+    }
+
     /// Waits for all the work that is queued on the device, and reports its faults.
     fn synchronize(&self, _index: usize) -> Result<()> {
         Ok(())

@@ -142,7 +142,8 @@ fn is_list_of_indices(entry: &Object) -> PyResult<bool> {
 
 /// Indices on the CPU may index a tensor on a GPU.
 fn beside(indices: Tensor, device: Device) -> PyResult<Index> {
-    let is_left_behind = indices.device() == Device::Cpu && matches!(device, Device::Cuda(_));
+    let is_left_behind =
+        indices.device() == Device::Cpu && !matches!(device, Device::Cpu | Device::Meta);
     let must_move = is_left_behind && (indices.dim() > 0 || indices.dtype() == DType::Bool);
     Ok(Index::Tensor(if must_move {
         guarded(|| indices.to_device(device))?

@@ -3,18 +3,17 @@
 mod interface;
 
 use minitorch_kernels::cpu;
+use minitorch_kernels::work::Distribution;
 
 use crate::dispatch::Key;
 use crate::ops::{self, Operators, launch};
-use crate::{Device, storage};
+use crate::{Device, Result, Tensor, storage};
 
 pub fn register(table: &Operators) {
     storage::interface::register(Device::Cpu, &interface::Cpu).expect("it is registered once");
 
     ops::elementwise::register(table, Key::Cpu, |op, iter| launch::map(cpu::map, op, iter));
-    ops::random::register(table, Key::Cpu, |from, out| {
-        launch::random(cpu::random, from, out)
-    });
+    ops::random::register_for_any_layout(table, Key::Cpu, draw);
 
     #[cfg(feature = "cpu-reduction")]
     {
@@ -51,4 +50,16 @@ pub fn register(table: &Operators) {
         };
         ops::layers::register_windows(table, Key::Cpu, kernels);
     }
+}
+
+/// Fills `x` with the numbers that PyTorch would. They depend on whether it is contiguous.
+fn draw(distribution: Distribution, x: &Tensor) -> Result<()> {
+    if x.is_contiguous() {
+        return launch::random(cpu::random, distribution, x);
+    }
+    // It has no gaps, and its elements lie in memory in the same order as those of `x`.
+    let drawn = x.empty_like()?;
+    launch::random(cpu::random_one_by_one, distribution, &drawn)?;
+    x.copy_(&drawn)?;
+    Ok(())
 }

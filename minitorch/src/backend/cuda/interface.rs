@@ -18,6 +18,10 @@ impl DeviceInterface for Cuda {
         Ok(Box::new(CudaMemory::new(buffer)))
     }
 
+    fn device_count(&self) -> usize {
+        cuda::device_count().unwrap_or(0)
+    }
+
     fn synchronize(&self, index: usize) -> Result<()> {
         cuda::synchronize(index)
     }

@@ -6,9 +6,11 @@ use crate::ops::copy::without_repeats;
 use crate::{DType, Device, Result, Tensor};
 
 /// A device's part. Tables and indices have any strides; all else is contiguous.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Kernels {
+    /// Reads the elements of a table that an index names along `dim`.
     pub gather: fn(dim: usize, table_index_out: [&Tensor; 3]) -> Result<()>,
+    /// Writes or adds to those elements. Except on the CPU, the index comes sorted along `dim`.
     pub scatter: fn(dim: usize, table_index_source: [&Tensor; 3], accumulate: bool) -> Result<()>,
     /// Along the last dimension.
     pub argsort: fn(descending: bool, input: &Tensor, out: &Tensor) -> Result<()>,

@@ -12,10 +12,13 @@ use crate::ops::{Operators, aten};
 use crate::{DType, Result, Tensor, bail, ensure};
 
 /// A device's part. The operands are contiguous, and of a real compute type but for the indices.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct WindowKernels {
+    /// Copies each window to a column or, with `fold`, adds each column back to its window.
     pub unfold: fn(Windows, fold: bool, input_out: [&Tensor; 2]) -> Result<()>,
+    /// Finds each window's largest element, and its index.
     pub max_pool: fn(Windows, input_indices_out: [&Tensor; 3]) -> Result<()>,
+    /// Adds each element to the place that its index names.
     pub unpool: fn(Windows, input_indices_out: [&Tensor; 3]) -> Result<()>,
 }
 
