@@ -23,7 +23,7 @@ from ._C import channels_last as channels_last
 from ._C import contiguous_format as contiguous_format
 from ._C import device as device
 from ._C import get_num_threads as get_num_threads
-from ._C import is_grad_enabled as is_grad_enabled
+from ._C import is_inference_mode_enabled as is_inference_mode_enabled
 from ._C import memory_format as memory_format
 from ._C import preserve_format as preserve_format
 from ._C import promote_types as promote_types
@@ -40,8 +40,10 @@ from ._tensor import _parse_to as _parse_to
 from .amp import autocast as autocast
 from .autograd.grad_mode import enable_grad as enable_grad
 from .autograd.grad_mode import inference_mode as inference_mode
+from .autograd.grad_mode import is_grad_enabled as is_grad_enabled
 from .autograd.grad_mode import no_grad as no_grad
 from .autograd.grad_mode import set_grad_enabled as set_grad_enabled
+from .backends import get_float32_matmul_precision as get_float32_matmul_precision
 from .backends import set_float32_matmul_precision as set_float32_matmul_precision
 from .random import *
 from .serialization import *

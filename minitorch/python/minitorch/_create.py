@@ -7,7 +7,7 @@ from typing import Any, TypeGuard
 from . import _C, _sharing
 from ._C import Tensor
 
-__all__ = ["as_tensor", "e", "inf", "is_tensor", "nan", "newaxis", "pi", "tensor"]
+__all__ = ["as_tensor", "e", "inf", "is_inference", "is_tensor", "nan", "newaxis", "pi", "tensor"]
 
 newaxis = None
 
@@ -50,3 +50,7 @@ def as_tensor(data: Any, dtype: _C.dtype | None = None, device: Device = None) -
 
 def is_tensor(obj: object) -> TypeGuard[Tensor]:
     return isinstance(obj, Tensor)
+
+
+def is_inference(input: Tensor) -> bool:
+    return input.is_inference()

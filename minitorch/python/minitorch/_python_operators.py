@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from . import _operators  # noqa: F401 (it gives Tensor its methods)
+from . import _C, _operators  # noqa: F401 (it gives Tensor its methods)
 from ._C import Tensor
 from ._create import is_array
 from ._extend import extends_tensor
@@ -63,7 +63,7 @@ class PythonOperators:
     __gt__ = binary("gt")
     __ge__ = binary("ge")
 
-    def __eq__(self: Tensor, other: object) -> Tensor:  # type: ignore[override]
+    def __eq__(self: Tensor, other: Any) -> Tensor:  # type: ignore[override]
         # NumPy leaves a comparison to the tensor. Of the six, PyTorch takes an array only in this.
         if is_array(other) and other.dtype.kind in "biufc":
             other = from_numpy(other)
@@ -76,6 +76,8 @@ class PythonOperators:
         return self.neg()
 
     def __pos__(self: Tensor) -> Tensor:
+        if self.dtype == _C.bool:
+            raise RuntimeError("+ got a tensor of booleans.\nConvert it with `long` or `float`.")
         return self
 
     def __abs__(self: Tensor) -> Tensor:
@@ -113,7 +115,7 @@ class PythonOperators:
         return self.size(0)
 
     def __iter__(self: Tensor) -> Iterator[Tensor]:
-        return (self[row] for row in range(len(self)))
+        return iter(self.unbind(0) if len(self) else ())
 
     def __reversed__(self: Tensor) -> Tensor:
         return self.flip(0) if self.dim() else self

@@ -109,7 +109,8 @@ class Sharing:
         return array.astype(dtype or array.dtype, copy=bool(copy))
 
     def __array_wrap__(self, array: Any, context: Any = None, scalar: bool = False) -> Tensor:
-        return from_numpy(array)
+        # As in PyTorch, NumPy's booleans come back as bytes.
+        return from_numpy(array.astype("uint8") if array.dtype == bool else array)
 
     @property
     def __array_priority__(self) -> int:

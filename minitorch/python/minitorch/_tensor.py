@@ -64,6 +64,23 @@ def _parse_to(
     )
 
 
+def is_already(
+    x: Tensor, device: _C.device | None, dtype: _C.dtype | None, order: _C.memory_format
+) -> bool:
+    # A new tensor shows which GPU a device with no index means.
+    is_there = device is None or aten.empty(0, device=device).device == x.device
+    return is_there and dtype in (None, x.dtype) and x._follows(order)
+
+
+def refuse_setting(name: str) -> property:
+    """Returns a property of PyTorch's that we lack. Without it, setting that would go unnoticed."""
+
+    def refuse(self: Tensor, value: object = None) -> None:
+        raise _missing.attribute("Tensor", name)
+
+    return property(refuse, refuse)
+
+
 def converter(dtype: _C.dtype) -> Callable[..., Tensor]:
     def convert(self: Tensor, *, memory_format: _C.memory_format | None = None) -> Tensor:
         if memory_format is None:
@@ -84,18 +101,37 @@ def rebuild(
     return Tensor._make_subclass(cls, tensor, requires_grad)
 
 
+def state_of(x: Tensor) -> Any:
+    """Returns the attributes for `pickle`, which a subclass may choose with `__getstate__`."""
+    return x.__getstate__() if hasattr(x, "__getstate__") else vars(x) or None
+
+
+def set_state(x: Tensor, state: Any) -> None:
+    if hasattr(x, "__setstate__"):
+        x.__setstate__(state)
+        return
+    # A class with `__slots__` has two dictionaries.
+    for attributes in state if isinstance(state, tuple) else [state]:
+        for name, value in (attributes or {}).items():
+            setattr(x, name, value)
+
+
 @extends_tensor
 class Conversions:
     @_overridable
     def to(self: Tensor, *args: object, **kwargs: Any) -> Tensor:
         """Returns the tensor with another dtype, device or memory format: itself, if it has them."""
         device, dtype, order, copy = _parse_to(*args, **kwargs)
-        if copy or not (order in (None, _C.preserve_format) or self.is_contiguous(order)):
+        if copy or (order is not None and not is_already(self, device, dtype, order)):
             return aten._to_copy(self, dtype=dtype, device=device, memory_format=order)
         moved = self if device is None else aten.to.device(self, device)
         return moved if dtype is None else aten.to.dtype(moved, dtype)
 
-    def type(self: Tensor, dtype: _C.dtype | _legacy.TensorType | str | None = None) -> Any:
+    def type(
+        self: Tensor,
+        dtype: _C.dtype | _legacy.TensorType | str | None = None,
+        non_blocking: builtins.bool = False,
+    ) -> Any:
         """Converts the tensor or, with no argument, returns a name like `torch.FloatTensor`."""
         return _legacy.type_of(self) if dtype is None else _legacy.convert(self, dtype)
 
@@ -103,17 +139,26 @@ class Conversions:
     def type_as(self: Tensor, other: Tensor) -> Tensor:
         return self.to(other)
 
-    def cpu(self: Tensor) -> Tensor:
-        return self.to("cpu")
+    def cpu(self: Tensor, *, memory_format: _C.memory_format | None = None) -> Tensor:
+        return self.to("cpu", memory_format=memory_format)
 
     def cuda(
-        self: Tensor, device: Device | None = None, non_blocking: builtins.bool = False
+        self: Tensor,
+        device: Device | None = None,
+        non_blocking: builtins.bool = False,
+        *,
+        memory_format: _C.memory_format | None = None,
     ) -> Tensor:
-        return self.to("cuda" if device is None else device)
+        target = _C.device("cuda" if device is None else device)
+        if target.type != "cuda":
+            raise RuntimeError(f"cuda: {target} is no GPU.\nUse `to` for any other device.")
+        return self.to(target, memory_format=memory_format)
 
     def pin_memory(self: Tensor) -> Tensor:
-        """Returns the tensor. In PyTorch, a pinned copy reaches a GPU sooner."""
-        return self
+        """Returns a copy. PyTorch's lies in memory from which it reaches a GPU sooner."""
+        if not self.is_cpu:
+            raise RuntimeError(f"pin_memory: the tensor is on {self.device}.\nCall `cpu` first.")
+        return self.clone()
 
     def new_tensor(self: Tensor, data: object, **options: Any) -> Tensor:
         return _create.tensor(data, **{"dtype": self.dtype, "device": self.device, **options})
@@ -150,6 +195,8 @@ class Properties:
     itemsize = property(element_size)
     layout = property(lambda self: _dtypes.strided)
     is_sparse = property(lambda self: False)
+    grad_dtype = refuse_setting("grad_dtype")
+    names = refuse_setting("names")
 
     def get_device(self: Tensor) -> int:
         """Returns the index of the tensor's GPU, or -1."""
@@ -204,6 +251,8 @@ class History:
         return self
 
     def detach_(self: Subclass) -> Subclass:
+        if self.is_leaf:
+            return self.requires_grad_(False)
         self._become(self.detach())
         return self
 
@@ -225,9 +274,10 @@ class History:
 
     def __copy__(self: Subclass) -> Subclass:
         twin = Tensor._make_subclass(type(self), self, self.requires_grad)
-        vars(twin).update(vars(self))
+        set_state(twin, state_of(self))
         return twin
 
+    @_overridable
     def __deepcopy__(self: Subclass, memo: dict[Any, object]) -> Subclass:
         if not self.is_leaf:
             raise RuntimeError("only a leaf can be deep-copied.\nUse `clone`, or `detach` first.")
@@ -241,4 +291,4 @@ class History:
     def __reduce__(self: Tensor) -> tuple[object, ...]:
         like = (self.dtype, tuple(self.shape), self.device, self.requires_grad)
         strides = None if self.is_contiguous() else self.stride()
-        return rebuild, (type(self), self._to_bytes(), like, strides), vars(self) or None
+        return rebuild, (type(self), self._to_bytes(), like, strides), state_of(self)

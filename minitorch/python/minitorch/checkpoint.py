@@ -75,7 +75,7 @@ def save(
 def restore(filename: _Path, model: Module, optimizer: Optimizer | None = None) -> dict[str, str]:
     """Copies back what `save` wrote, and returns its metadata.
 
-    An error changes nothing, unless a module overrides how it is loaded: see `load_state_dict`.
+    An error changes nothing, unless a module overrides how it is loaded.
     """
     tensors, metadata = _C.load_checkpoint(os.fspath(filename))
     groups = metadata.pop(_GROUPS, None)
@@ -83,6 +83,7 @@ def restore(filename: _Path, model: Module, optimizer: Optimizer | None = None) 
     vars(weights)["_metadata"] = json.loads(metadata.pop(_VERSIONS, "{}"))
     state = None if optimizer is None else _optimizer_state(optimizer, tensors, groups)
     random_states = [] if optimizer is None else _random_states(model, tensors)
+    model._check_state_dict(weights)
     model.load_state_dict(weights)
     if optimizer is not None and state is not None:
         optimizer.load_state_dict(state)

@@ -6,19 +6,23 @@ metadata holds JSON: an outline of the containers, and how the tensors lie in th
 
 import json
 import os
-from collections import OrderedDict, defaultdict
-from collections.abc import Hashable
+import sys
+from collections import Counter, OrderedDict, defaultdict
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 from . import _C, _storage, checkpoint
 from ._C import Tensor
+from ._size import Size
+from ._tensor import set_state, state_of
 from .ops import aten
 
 __all__ = ["load", "save"]
 
 _OUTLINE, _STORAGES = "minitorch.outline", "minitorch.storages"
 # Format 2 added the storages, and the outline's "parameter", "same", "ordered" and "attributes".
-_FORMAT = 2
+# Format 3 added "subclass", "state", "named", "size", "counter", "first" and "again".
+_FORMAT = 3
 # A view that moves by a multiple of the widest dtype's size stays aligned.
 _ALIGNMENT = _C.complex128.itemsize
 
@@ -27,11 +31,12 @@ def save(obj: object, f: str | os.PathLike[str]) -> None:
     """Writes tensors, numbers, strings and None, in any dicts, lists and tuples."""
     writer = _Writer()
     outline = writer.outline(obj, ())
+    tensors = {name: Tensor._make_subclass(Tensor, it) for name, it in writer.tensors.items()}
     metadata = {
         _OUTLINE: json.dumps([_FORMAT, outline]),
-        _STORAGES: json.dumps(_describe_storages(writer.tensors)),
+        _STORAGES: json.dumps(_describe_storages(tensors)),
     }
-    checkpoint.save_file({name: it.detach() for name, it in writer.tensors.items()}, f, metadata)
+    checkpoint.save_file(tensors, f, metadata)
 
 
 def load(
@@ -40,7 +45,10 @@ def load(
     *,
     weights_only: bool | None = None,
 ) -> Any:
-    """Reads what `save` wrote, or any safetensors file as a dict."""
+    """Reads what `save` wrote, or any safetensors file as a dict.
+
+    It imports nothing, and makes only tensors and containers, whatever `weights_only` is.
+    """
     with open(f, "rb") as file:
         if file.read(4) == b"PK\3\4":
             raise NotImplementedError(
@@ -91,6 +99,8 @@ class _Writer:
     def __init__(self) -> None:
         self.tensors: dict[str, Tensor] = {}
         self._first_names: dict[int, str] = {}
+        # Holding each container keeps its `id` from being used again.
+        self._containers: dict[int, tuple[object, list[object]]] = {}
 
     def outline(self, value: object, path: tuple[object, ...]) -> object:
         name = ".".join(map(str, path)) or "obj"
@@ -99,23 +109,43 @@ class _Writer:
                 return value
             case Tensor():
                 return self._tensor(value, name, path)
-            case OrderedDict():
-                # A `state_dict` keeps its modules' versions in an attribute.
-                ordered = ["ordered", self.outline(dict(value), path)]
-                return ["attributes", ordered, self.outline(vars(value), path)]
-            case dict():
-                pairs = [
-                    [self.outline(key, path), self.outline(item, (*path, key))]
-                    for key, item in value.items()
-                ]
-                return ["dict", *pairs]
-            case list() | tuple():
-                kind = "list" if isinstance(value, list) else "tuple"
-                return [kind, *(self.outline(item, (*path, n)) for n, item in enumerate(value))]
+            case Size():
+                return ["size", *value]
+            case tuple() if hasattr(value, "_fields"):
+                return ["named", _name_of(type(value)), self.outline(tuple(value), path)]
+            case tuple() if type(value) is tuple:
+                return ["tuple", *self._items(value, path)]
+            case _ if type(value) in (list, dict, OrderedDict, Counter):
+                return self._mutable(value, path)
         raise TypeError(
             f"save: `{name}` is a `{type(value).__name__}`, and minitorch pickles nothing.\n"
             "Expected tensors, numbers and strings in dicts and lists, such as a `state_dict()`."
         )
+
+    def _items(self, items: Iterable[object], path: tuple[object, ...]) -> list[object]:
+        return [self.outline(item, (*path, n)) for n, item in enumerate(items)]
+
+    def _mutable(self, container: Any, path: tuple[object, ...]) -> object:
+        """A container that occurs twice is written once, so that it is loaded as one object."""
+        if id(container) in self._containers:
+            _, first = self._containers[id(container)]
+            if first[0] != "first":
+                first[:] = ["first", [*self._containers].index(id(container)), [*first]]
+            return ["again", first[1]]
+        outline: list[object]
+        if isinstance(container, list):
+            outline = ["list", *self._items(container, path)]
+        else:
+            outline = ["dict"]
+            for key, item in container.items():
+                outline.append([self.outline(key, path), self.outline(item, (*path, key))])
+        if isinstance(container, Counter):
+            outline = ["counter", outline]
+        elif isinstance(container, OrderedDict):
+            # A `state_dict` keeps its modules' versions in an attribute.
+            outline = ["attributes", ["ordered", outline], self.outline(vars(container), path)]
+        self._containers[id(container)] = (container, outline)
+        return outline
 
     def _tensor(self, tensor: Tensor, name: str, path: tuple[object, ...]) -> object:
         while name in self.tensors:
@@ -124,10 +154,15 @@ class _Writer:
         first_name = self._first_names.setdefault(id(tensor), name)
         if first_name != name:
             return ["same", first_name]
-        kind = "parameter" if isinstance(tensor, _parameter_class()) else "tensor"
-        outline = [kind, name, str(tensor.device), tensor.requires_grad]
-        if vars(tensor):
-            return ["attributes", outline, self.outline(vars(tensor), path)]
+        kind: list[object] = ["tensor"]
+        # As in PyTorch, a subclass of `Parameter` is saved as a plain one.
+        if issubclass(type(tensor), _parameter_class()):
+            kind = ["parameter"]
+        elif type(tensor) is not Tensor:
+            kind = ["subclass", _name_of(type(tensor))]
+        outline = [*kind, name, str(tensor.device), tensor.requires_grad]
+        if state := state_of(tensor):
+            return ["state", outline, self.outline(state, path)]
         return outline
 
 
@@ -137,6 +172,7 @@ class _Reader:
     def __init__(self, tensors: dict[str, Tensor], map_location: _C.device | str | None) -> None:
         self._tensors = tensors
         self._map_location = map_location
+        self._shared: dict[int, object] = {}
 
     def rebuild(self, outline: Any) -> Any:
         match outline:
@@ -146,6 +182,26 @@ class _Reader:
                 values = self._tensors[name].to(place)
                 self._tensors[name] = Tensor._make_subclass(cls, values, requires_grad)
                 return self._tensors[name]
+            case ["subclass", class_name, name, device, requires_grad]:
+                values = self.rebuild(["tensor", name, device, False])
+                cls = _find_class(class_name, Tensor)
+                self._tensors[name] = Tensor._make_subclass(cls, values, requires_grad)
+                return self._tensors[name]
+            case ["state", owner, state]:
+                owner = self.rebuild(owner)
+                set_state(owner, self.rebuild(state))
+                return owner
+            case ["first", number, container]:
+                self._shared[number] = self.rebuild(container)
+                return self._shared[number]
+            case ["again", number]:
+                return self._shared[number]
+            case ["named", class_name, items]:
+                return tuple.__new__(_find_class(class_name, tuple), self.rebuild(items))
+            case ["size", *sizes]:
+                return Size(sizes)
+            case ["counter", items]:
+                return Counter(self.rebuild(items))
             case ["same", name]:
                 return self._tensors[name]
             case ["attributes", owner, attributes]:
@@ -161,6 +217,28 @@ class _Reader:
             case ["tuple", *items]:
                 return (*map(self.rebuild, items),)
         return outline
+
+
+def _name_of(cls: type) -> list[str]:
+    if "<locals>" in cls.__qualname__:
+        raise TypeError(
+            f"save: `{cls.__qualname__}` is defined inside a function, so `load` could not find it.\n"
+            "Define it at the top of a module."
+        )
+    return [cls.__module__, cls.__qualname__]
+
+
+def _find_class(class_name: list[str], base: type) -> Any:
+    module, name = class_name
+    found: Any = sys.modules.get(module)
+    for part in name.split("."):
+        found = getattr(found, "__dict__", {}).get(part)
+    if not (isinstance(found, type) and issubclass(found, base)):
+        raise AttributeError(  # noqa: TRY004 (the type is that of `pickle`)
+            f"load: the file holds a `{module}.{name}`, and there is no such {base.__name__}.\n"
+            "Define or import that class first."
+        )
+    return found
 
 
 def _parameter_class() -> type[Tensor]:

@@ -23,25 +23,6 @@ impl PyTensor {
     }
 
     #[getter]
-    fn grad(&self) -> Option<Self> {
-        Self::grad_of(self.handle())
-    }
-
-    #[setter]
-    fn set_grad(&self, grad: Option<Handle>) -> PyResult<()> {
-        match grad {
-            Some(Handle(grad)) => guarded(|| self.handle().set_grad(&grad))?,
-            None => drop(self.handle().take_grad()),
-        }
-        Ok(())
-    }
-
-    #[deleter]
-    fn delete_grad(&self) -> PyResult<()> {
-        self.set_grad(None)
-    }
-
-    #[getter]
     fn grad_fn(&self) -> PyResult<Option<PyNode>> {
         guarded(|| Ok(self.handle().grad_fn().map(PyNode)))
     }

@@ -87,9 +87,16 @@ pub fn has_torch_function(arg: &Object) -> bool {
     if is_plain || (arg.is_instance_of::<PyTensor>() && !SUBCLASSES_ENABLED.get()) {
         return false;
     }
-    let name = intern!(arg.py(), "__torch_function__");
-    match arg.get_type().getattr_opt(name) {
-        Ok(Some(method)) => !method.is_instance_of::<DisabledTorchFunction>(),
+    let py = arg.py();
+    let class = arg.get_type();
+    // A tensor of PyTorch's own would only call us again. Our tensors cannot have this method.
+    let is_foreign = || {
+        class
+            .hasattr(intern!(py, "__torch_dispatch__"))
+            .unwrap_or(false)
+    };
+    match class.getattr_opt(intern!(py, "__torch_function__")) {
+        Ok(Some(method)) => !method.is_instance_of::<DisabledTorchFunction>() && !is_foreign(),
         _ => false,
     }
 }

@@ -99,12 +99,15 @@ def test_loading_copies_and_reports() -> None:
     agree(program)
 
 
-def test_a_failed_load_changes_nothing() -> None:
-    target = model(minitorch)
-    before = target.scale.tolist()
-    with pytest.raises(RuntimeError, match="nothing was loaded"):
-        target.load_state_dict({**model(minitorch).state_dict(), "count": minitorch.rand(9)})
-    assert target.scale.tolist() == before
+def test_a_failed_load_copies_what_fits() -> None:
+    def program(torch: Any) -> Any:
+        target = model(torch)
+        state = {name: it + 1 for name, it in model(torch).state_dict().items()}
+        with pytest.raises(RuntimeError, match="size mismatch for count"):
+            target.load_state_dict(state | {"count": torch.rand(9)})
+        return target.state_dict()
+
+    agree(program)
 
 
 def test_an_optimizer_survives_a_conversion() -> None:

@@ -2,6 +2,7 @@
 
 # mypy: disable-error-code="misc, name-defined"
 
+import copy
 from pathlib import Path
 from typing import Any
 
@@ -157,5 +158,44 @@ def test_an_optimizer_loads_the_state_of_its_relative(saver: str, loader: str) -
         second.load_state_dict(first.state_dict())
         second.step()
         return weight, second.param_groups[0]["decoupled_weight_decay"]
+
+    agree(program)
+
+
+@pytest.mark.parametrize(
+    ("base", "method", "use"),
+    [
+        ("nn.Linear", "register_parameter", "m = C(2, 2); m.bias = None"),
+        ("nn.Module", "register_buffer", "m = C(); m.register_buffer('b', None); m.b = x"),
+        ("nn.Linear", "named_modules", "[*nn.Sequential(C(2, 2)).parameters()]"),
+        ("nn.Linear", "named_parameters", "C(2, 2).zero_grad()"),
+        ("nn.Linear", "named_children", "C(2, 2).eval().double()"),
+        ("nn.Linear", "train", "nn.Sequential(C(2, 2)).eval()"),
+        ("nn.Linear", "_call_impl", "C(2, 2)(x)"),
+        ("nn.Linear", "_get_name", "repr(C(2, 2))"),
+        ("nn.Linear", "__setstate__", "copy.deepcopy(C(2, 2))"),
+        ("nn.Conv2d", "_conv_forward", "C(1, 1, 1)(x[None])"),
+        ("nn.Embedding", "_fill_padding_idx_with_zero", "C(3, 2, 0)"),
+        ("nn.Sequential", "append", "m = C(nn.ReLU()); m += m[:]; m.extend([nn.ReLU()])"),
+        ("nn.ModuleList", "append", "C([nn.ReLU()]).extend([nn.ReLU()])"),
+        ("nn.ModuleList", "extend", "m = C([nn.ReLU()]); m += [nn.ReLU()]"),
+        ("optim.SGD", "add_param_group", "C([x])"),
+        ("optim.SGD", "__getstate__", "copy.deepcopy(C([x]))"),
+        ("optim.lr_scheduler.StepLR", "_initial_step", "C(torch.optim.SGD([x]), 2)"),
+        ("utils.data.DataLoader", "_get_iterator", "[*C([1, 2])]"),
+    ],
+)
+def test_an_overridden_method_is_called_as_often(base: str, method: str, use: str) -> None:
+    def program(torch: Any) -> Any:
+        calls = []
+        parent = eval(f"torch.{base}")
+
+        def counted(self: Any, *args: Any, **kwargs: Any) -> Any:
+            calls.append(method)
+            return getattr(parent, method)(self, *args, **kwargs)
+
+        names = {"torch": torch, "nn": torch.nn, "copy": copy, "x": torch.rand(2, 2)}
+        exec(use, names | {"C": type("C", (parent,), {method: counted})})
+        return calls
 
     agree(program)

@@ -1,7 +1,11 @@
 """`save` and `load` bring back what PyTorch's do, from a file of another format."""
 
+import collections
+import copy
+import pickle
+import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pytest
 import safetensors.torch
@@ -69,6 +73,48 @@ def test_a_parameter_stays_one_and_stays_tied(tmp_path: Path) -> None:
         return [*module.named_parameters()], module.a is module.b, module.a.decay, module.a.grad
 
     agree(program)
+
+
+class Point(NamedTuple):
+    x: Any
+    y: Any
+
+
+def test_containers_keep_their_class_and_their_identity(tmp_path: Path) -> None:
+    def program(torch: Any) -> Any:
+        losses = [0.5, torch.rand(2)]
+        parts = [Point(losses, 2), torch.Size([2, 3]), collections.Counter("aab"), {"b": losses}]
+        torch.save(parts, tmp_path / "parts")
+        loaded = torch.load(tmp_path / "parts", weights_only=False)
+        return loaded, [type(it).__name__ for it in loaded], loaded[0].x is loaded[3]["b"]
+
+    agree(program)
+    with pytest.raises(TypeError, match="`counts` is a `defaultdict`"):
+        minitorch.save({"counts": collections.defaultdict(int)}, tmp_path / "parts")
+
+
+def test_a_subclass_keeps_its_class_and_chooses_its_state(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    def program(torch: Any) -> Any:
+        members = {
+            "__getstate__": lambda self: {"unit": self.unit.upper()},
+            "__setstate__": lambda self, state: setattr(self, "unit", state["unit"] + "!"),
+            "__module__": __name__,
+        }
+        measured = type("Measured", (torch.Tensor,), members)
+        monkeypatch.setattr(sys.modules[__name__], "Measured", measured, raising=False)
+        length = torch.rand(2).as_subclass(measured)
+        length.unit = "m"
+        torch.save(length, tmp_path / "length")
+        loaded = torch.load(tmp_path / "length", weights_only=False)
+        twins = [loaded, pickle.loads(pickle.dumps(length)), copy.copy(length)]
+        return [(type(it) is measured, it.unit, it.tolist()) for it in twins]
+
+    agree(program)
+    monkeypatch.undo()
+    with pytest.raises(AttributeError, match="import that class first"):
+        minitorch.load(tmp_path / "length")
 
 
 def test_other_readers_find_every_tensor_under_its_name(tmp_path: Path) -> None:

@@ -3,6 +3,9 @@
 import multiprocessing
 import os
 import random
+import subprocess
+import sys
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -99,10 +102,40 @@ def test_large_batches_do_not_block_and_no_process_is_left() -> None:
     assert set(multiprocessing.active_children()) <= before
 
 
-def test_without_fork_it_warns(monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.delattr(os, "fork")
-    with pytest.warns(UserWarning, match="lacks workers"):
-        assert len(list(minitorch.utils.data.DataLoader([1, 2], num_workers=2))) == 2
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"worker_init_fn": lambda number: random.seed(number), "prefetch_factor": 1},
+        {"batch_size": None, "shuffle": True, "timeout": 60},
+        {"batch_sampler": [[3, 1], [10], [0, 0, 2]], "multiprocessing_context": "fork"},
+    ],
+)
+def test_options_reach_the_workers(options: dict[str, Any]) -> None:
+    agree(lambda it: [*it.utils.data.DataLoader(Augmented(it), num_workers=2, **options)])
+
+
+def test_a_failing_worker_init_fn_is_reported() -> None:
+    options = {"num_workers": 1, "worker_init_fn": lambda number: 1 / number}
+    both_refuse(lambda torch: [*torch.utils.data.DataLoader([1], **options)], "division")
+
+
+SPAWNING = """
+import os, sys
+from run import ExtensionFinder
+sys.meta_path.insert(0, ExtensionFinder)
+import minitorch as torch
+if __name__ == "__main__":
+    del os.fork
+    data = torch.utils.data.TensorDataset(torch.arange(5))
+    print([batch.tolist() for batch, in torch.utils.data.DataLoader(data, 2, num_workers=2)])
+"""
+
+
+def test_without_fork_the_workers_are_new_interpreters(tmp_path: Path) -> None:
+    (script := tmp_path / "script.py").write_text(SPAWNING)
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+    printed = subprocess.check_output([sys.executable, script], env=environment, text=True)
+    assert printed.strip() == "[[0, 1], [2, 3], [4]]"
 
 
 def test_refusals() -> None:

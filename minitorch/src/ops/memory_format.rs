@@ -5,7 +5,7 @@ use crate::{MemoryFormat, Tensor};
 /// Returns the format for a result made from `x`: PyTorch's `suggest_memory_format`.
 ///
 /// A crop of a channels-last image still counts as one. Strides that fit both formats are row-major.
-pub(super) fn suggested_format(x: &Tensor) -> MemoryFormat {
+pub fn suggested_format(x: &Tensor) -> MemoryFormat {
     let (&[_, c, h, w], &[image, channel, row, column]) = (x.sizes(), x.strides()) else {
         return MemoryFormat::Contiguous;
     };

@@ -64,4 +64,6 @@ mod entries;
 pub use arguments::{Int, IntList, OptionalScalar, TensorOrNumber};
 #[cfg(feature = "python")]
 pub use entries::{ENTRIES, Entry};
+#[cfg(feature = "nn")]
+pub use memory_format::suggested_format;
 pub(crate) use table::{Operators, aten};

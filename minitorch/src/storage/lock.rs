@@ -11,6 +11,7 @@ use std::sync::{Arc, PoisonError, RwLockReadGuard, RwLockWriteGuard};
 use smallvec::SmallVec;
 
 use super::claims::{Claim, Claims};
+use super::inference::{self, is_inference_mode};
 use super::{Data, Storage};
 use crate::{Error, ErrorKind, Result, ensure};
 
@@ -97,6 +98,9 @@ pub(crate) fn lock<'a, T>(
 ) -> Result<T> {
     let mut requests = SmallVec::<[Request; 4]>::new();
     for (place, output) in outputs.into_iter().enumerate() {
+        if output.is_inference() && !is_inference_mode() {
+            return Err(inference::refusal("be written to outside that mode"));
+        }
         add_in_order(&mut requests, (output, Some(place)))?;
     }
     for input in inputs {

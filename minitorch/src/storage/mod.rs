@@ -12,6 +12,7 @@ mod claims;
 mod data;
 mod fake;
 mod foreign;
+pub(crate) mod inference;
 #[allow(dead_code, reason = "later chapters register back ends")]
 pub(crate) mod interface;
 mod lock;
@@ -24,6 +25,7 @@ pub use buffer::Buffer;
 pub use cache::CachingAllocator;
 pub(crate) use data::Data;
 pub use fake::{fake_mode, is_fake_mode, would_have_data};
+pub use inference::{is_inference_mode, set_inference_mode};
 pub use interface::DeviceMemory;
 #[cfg(feature = "cpu-kernels")]
 pub(crate) use lock::{Inputs, Outputs, lock};

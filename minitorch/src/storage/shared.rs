@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, RwLock};
 
+use super::inference::is_inference_mode;
 use super::{Buffer, Data};
 use crate::{Device, Result};
 
@@ -32,6 +33,7 @@ pub(super) struct StorageImpl {
     device: Device,
     nbytes: usize,
     has_data: bool,
+    is_inference: bool,
     /// The address of the first byte if another library can reach it, and otherwise 0. Only such
     /// memory can belong to two storages. It changes at most once, under the write lock.
     pub exposed_at: AtomicUsize,
@@ -52,6 +54,7 @@ impl Storage {
             device,
             nbytes,
             has_data: !matches!(data, Data::Meta),
+            is_inference: is_inference_mode(),
             exposed_at: AtomicUsize::new(0),
             version: AtomicU64::new(0),
             data: RwLock::new(data),
@@ -77,6 +80,11 @@ impl Storage {
     /// Returns whether the bytes exist. Those of a meta or a fake tensor do not.
     pub fn has_data(&self) -> bool {
         self.0.has_data
+    }
+
+    /// Returns whether the storage was made in [inference mode](super::set_inference_mode).
+    pub fn is_inference(&self) -> bool {
+        self.0.is_inference
     }
 
     /// Returns a number that grows with every write. Autograd tells by it that a value is stale.

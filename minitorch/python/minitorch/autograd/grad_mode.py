@@ -3,28 +3,36 @@
 import functools
 import inspect
 from collections.abc import Callable, Generator
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from .. import _C
+
+if TYPE_CHECKING:
+    from typing import Self
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 
-class _GradMode:
-    def __init__(self, mode: bool) -> None:
-        self.mode = mode
-        self._previous: list[bool] = []
+def is_grad_enabled() -> bool:
+    """Returns this thread's grad mode. Inside `inference_mode` nothing is recorded, even so."""
+    return _C.grad_mode()
+
+
+class _Mode:
+    """A block. As a decorator, it runs each call in a `clone` of itself, which threads do not share."""
 
     def __enter__(self) -> None:
-        self._previous.append(_C.is_grad_enabled())
-        _C.set_grad_enabled(self.mode)
+        raise NotImplementedError
 
     def __exit__(self, *_exception: object) -> None:
-        _C.set_grad_enabled(self._previous.pop())
+        raise NotImplementedError
+
+    def clone(self) -> "Self":
+        return type(self)()
 
     def __call__(self, function: Decorated) -> Decorated:
         def run(step: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-            with _GradMode(self.mode):
+            with self.clone():
                 return step(*args, **kwargs)
 
         def call(*args: Any, **kwargs: Any) -> Any:
@@ -48,46 +56,74 @@ class _GradMode:
         return cast(Decorated, functools.wraps(function)(wrapper))
 
 
-class _BareDecorator(_GradMode):
+class _BareDecorator(_Mode):
     """Allows `@no_grad` for `@no_grad()`."""
 
-    def __new__(cls, function: Any = None, /, **_keywords: bool) -> Any:
+    def __new__(cls, function: Any = None, /, *_args: object, **_keywords: object) -> Any:
         return cls()(function) if callable(function) else super().__new__(cls)
 
 
-class no_grad(_BareDecorator):
+class _GradMode(_Mode):
+    mode: bool
+    #: A stack, so that one object may be entered again from inside its own block.
+    _previous: tuple[bool, ...] = ()
+
+    def __enter__(self) -> None:
+        self._previous += (_C.grad_mode(),)
+        _C.set_grad_enabled(self.mode)
+
+    def __exit__(self, *_exception: object) -> None:
+        _C.set_grad_enabled(self._previous[-1])
+        self._previous = self._previous[:-1]
+
+
+class no_grad(_GradMode, _BareDecorator):
     """Records nothing."""
 
-    def __init__(self) -> None:
-        super().__init__(False)
+    mode = False
 
 
-class enable_grad(_BareDecorator):
-    """Records, even inside `no_grad`."""
+class enable_grad(_GradMode, _BareDecorator):
+    """Records, even inside `no_grad`, but not inside `inference_mode`."""
 
-    def __init__(self) -> None:
-        super().__init__(True)
-
-
-class inference_mode(_BareDecorator):
-    """The same as `no_grad`. PyTorch's also marks the tensors that are made in it."""
-
-    def __init__(self, mode: bool = True) -> None:
-        super().__init__(not mode)
+    mode = True
 
 
 class set_grad_enabled(_GradMode):
     """Sets the mode at once: for good if merely called, and otherwise for a block or a function."""
 
     def __init__(self, mode: bool) -> None:
-        super().__init__(mode)
+        self.mode = mode
         super().__enter__()
 
     def __enter__(self) -> None:
-        if not self._previous:
+        if self._previous:
+            _C.set_grad_enabled(self.mode)
+        else:
             super().__enter__()
+
+    def clone(self) -> "Self":
+        return type(self)(self.mode)
 
     def __call__(self, function: Decorated) -> Decorated:
         if self._previous:
             self.__exit__()
         return super().__call__(function)
+
+
+class inference_mode(_BareDecorator):
+    """Records nothing, and marks the tensors that are made in it, so that autograd refuses them."""
+
+    def __init__(self, mode: bool = True) -> None:
+        self.mode = mode
+        self._previous: list[tuple[bool, bool]] = []
+
+    def __enter__(self) -> None:
+        self._previous.append((_C.is_inference_mode_enabled(), _C.grad_mode()))
+        _C.set_modes(inference=self.mode, grad=not self.mode)
+
+    def __exit__(self, *_exception: object) -> None:
+        _C.set_modes(*self._previous.pop())
+
+    def clone(self) -> "Self":
+        return type(self)(self.mode)

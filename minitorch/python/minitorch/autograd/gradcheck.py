@@ -57,7 +57,7 @@ def gradcheck(
                 if not raise_exception:
                     return False
                 raise GradcheckError(
-                    f"the slope of result element {out} along element {n} of input {place} is "
+                    f"the derivative of result element {out} along element {n} of input {place} is "
                     f"{got:g}.\nFinite differences give {expected:g}."
                 )
     return True

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import operator
+from collections import OrderedDict
 from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
 from typing import TYPE_CHECKING, Any, cast, overload
 
@@ -32,7 +33,7 @@ class _Row(_Container):
 
     def _renumber(self, modules: Iterable[Module]) -> None:
         numbered = _Row()
-        numbered.extend(modules)
+        numbered._add(modules)
         self._modules = numbered._modules
 
     def _slice(self, named: list[tuple[str, Module]]) -> Self:
@@ -58,19 +59,15 @@ class _Row(_Container):
     def __iter__(self) -> Iterator[Module]:
         return iter(self._held.values())
 
-    def __iadd__(self, modules: Iterable[Module]) -> Self:
-        return self.extend(modules)
+    def _add(self, modules: Iterable[Module]) -> Self:
+        for module in [*modules]:
+            # A slice of a `Sequential` keeps its names, so the next number may be taken.
+            names = map(str, itertools.count(len(self)))
+            self.add_module(next(name for name in names if name not in self._modules), module)
+        return self
 
     def append(self, module: Module) -> Self:
-        # A slice of a `Sequential` keeps its names, so the next number may be taken.
-        names = map(str, itertools.count(len(self)))
-        self.add_module(next(name for name in names if name not in self._modules), module)
-        return self
-
-    def extend(self, modules: Iterable[Module]) -> Self:
-        for module in [*modules]:
-            self.append(module)
-        return self
+        return self._add([module])
 
     def insert(self, index: int, module: Module) -> Self:
         modules = [*self]
@@ -93,10 +90,21 @@ class Sequential(_Row):
             for name, module in args[0].items():
                 self.add_module(name, module)
         else:
-            self.extend(cast("Iterable[Module]", args))
+            self._add(cast("Iterable[Module]", args))
+
+    def __iadd__(self, modules: Iterable[Module]) -> Self:
+        return self._add(modules)
+
+    def __add__(self, other: Sequential) -> Sequential:
+        return Sequential(*self, *other)
+
+    def extend(self, modules: Iterable[Module]) -> Self:
+        for module in [*modules]:
+            self.append(module)
+        return self
 
     def _slice(self, named: list[tuple[str, Module]]) -> Self:
-        return type(self)(dict(named))
+        return type(self)(OrderedDict(named))
 
     def forward(self, input: Any) -> Any:
         for module in self:
@@ -109,10 +117,20 @@ class ModuleList(_Row):
 
     def __init__(self, modules: Iterable[Module] | None = None) -> None:
         super().__init__()
-        self.extend(() if modules is None else modules)
+        if modules is not None:
+            self += modules
+
+    def __iadd__(self, modules: Iterable[Module]) -> Self:
+        return self.extend(modules)
+
+    def __add__(self, other: Iterable[Module]) -> ModuleList:
+        return ModuleList([*self, *other])
+
+    def extend(self, modules: Iterable[Module]) -> Self:
+        return self._add(modules)
 
     def _slice(self, named: list[tuple[str, Module]]) -> Self:
-        return type(self)(module for _, module in named)
+        return type(self)([module for _, module in named])
 
     def _child_lines(self) -> list[str]:
         lines, first = [], 0
@@ -133,7 +151,8 @@ class ModuleDict(_Container):
         self, modules: Mapping[str, Module] | Iterable[tuple[str, Module]] | None = None
     ) -> None:
         super().__init__()
-        self.update(modules or ())
+        if modules is not None:
+            self.update(modules)
 
     def __getitem__(self, key: str) -> Module:
         return self._held[key]
@@ -158,6 +177,9 @@ class ModuleDict(_Container):
 
     def items(self) -> ItemsView[str, Module]:
         return self._held.items()
+
+    def clear(self) -> None:
+        self._modules.clear()
 
     def pop(self, key: str) -> Module:
         return self._held.pop(key)

@@ -69,7 +69,8 @@ class Embedding(Module):
         norm_type: float = 2.0,
         scale_grad_by_freq: bool = False,
         sparse: bool = False,
-        *,
+        _weight: Tensor | None = None,
+        _freeze: bool = False,
         device: Device = None,
         dtype: DType = None,
     ) -> None:
@@ -81,16 +82,33 @@ class Embedding(Module):
         if padding_idx is not None:
             padding_idx = F._padding_row(padding_idx, num_embeddings)
         self.padding_idx = padding_idx
-        self.weight = unset_parameter((num_embeddings, embedding_dim), device, dtype)
-        self.reset_parameters()
+        self.max_norm = max_norm
+        self.norm_type = norm_type
+        self.scale_grad_by_freq = scale_grad_by_freq
+        self.sparse = sparse
+        sizes = (num_embeddings, embedding_dim)
+        if _weight is None:
+            self.weight = unset_parameter(sizes, device, dtype).requires_grad_(not _freeze)
+            self.reset_parameters()
+        elif _weight.shape == sizes:
+            self.weight = Parameter(_weight, requires_grad=not _freeze)
+        else:
+            # The type is PyTorch's.
+            raise AssertionError(
+                f"Embedding: the weight has sizes {list(_weight.shape)}.\nExpected {list(sizes)}."
+            )
 
     def reset_parameters(self) -> None:
         init.normal_(self.weight)
+        self._fill_padding_idx_with_zero()
+
+    def _fill_padding_idx_with_zero(self) -> None:
         if self.padding_idx is not None:
             init.zeros_(self.weight.detach()[self.padding_idx])
 
     def forward(self, input: Tensor) -> Tensor:
-        return F.embedding(input, self.weight, self.padding_idx)
+        options = (self.max_norm, self.norm_type, self.scale_grad_by_freq, self.sparse)
+        return F.embedding(input, self.weight, self.padding_idx, *options)
 
     def extra_repr(self) -> str:
         padding = "" if self.padding_idx is None else f", padding_idx={self.padding_idx}"

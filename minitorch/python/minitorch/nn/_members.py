@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeAlias, TypeVar
 
 from minitorch import Tensor
 
 from .parameter import Parameter
 
-if TYPE_CHECKING:
-    from ._module import Module
-
 T = TypeVar("T")
+#: A `Module`, which is defined on top of this file.
+Submodule: TypeAlias = Any
 
 _TABLES = ("_parameters", "_buffers", "_modules")
 
@@ -26,7 +25,7 @@ class Members:
 
     _parameters: dict[str, Parameter | None]
     _buffers: dict[str, Tensor | None]
-    _modules: dict[str, Module | None]
+    _modules: dict[str, Submodule | None]
     _non_persistent_buffers_set: set[str]
 
     def __init__(self) -> None:
@@ -46,7 +45,7 @@ class Members:
         if not persistent:
             self._non_persistent_buffers_set.add(name)
 
-    def add_module(self, name: str, module: Module | None) -> None:
+    def add_module(self, name: str, module: Submodule | None) -> None:
         """Adds a submodule, under a name that need not be an identifier."""
         self._file("_modules", name, module, Members)
 
@@ -76,15 +75,26 @@ class Members:
         return next((vars(self)[it] for it in _TABLES if name in vars(self).get(it, ())), None)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        for table, kind in (("_parameters", Parameter), ("_modules", Members)):
-            if name not in vars(self).get(table, ()):
-                if not isinstance(value, kind):
-                    continue
-                (self._table_with(name) or vars(self)).pop(name, None)
-            return self._file(table, name, value, kind)
-        if name in vars(self).get("_buffers", ()):
-            return self._file("_buffers", name, value, Tensor)
-        object.__setattr__(self, name, value)
+        # Parameters and buffers go through the `register_` methods, which a subclass may override.
+        attributes = vars(self)
+        if isinstance(value, Parameter) or name in attributes.get("_parameters", ()):
+            self._make_way("_parameters", name)
+            self.register_parameter(name, value)
+        elif isinstance(value, Members) or name in attributes.get("_modules", ()):
+            self._make_way("_modules", name)
+            self._file("_modules", name, value, Members)
+        elif name not in attributes.get("_buffers", ()):
+            super().__setattr__(name, value)
+        elif name in self._non_persistent_buffers_set:
+            self.register_buffer(name, value, persistent=False)
+        else:
+            self.register_buffer(name, value)
+
+    def _make_way(self, table: str, name: str) -> None:
+        """Removes whatever has this name outside `table`."""
+        if table in vars(self) and name not in vars(self)[table]:
+            (self._table_with(name) or vars(self)).pop(name, None)
+            self._non_persistent_buffers_set.discard(name)
 
     def __getattr__(self, name: str) -> Any:
         attributes = vars(self)
@@ -96,31 +106,35 @@ class Members:
     def __delattr__(self, name: str) -> None:
         table = self._table_with(name)
         if table is None:
-            object.__delattr__(self, name)
+            super().__delattr__(name)
         else:
             del table[name]
+            self._non_persistent_buffers_set.discard(name)
 
     def __dir__(self) -> list[str]:
         members = [name for table in _TABLES for name in vars(self)[table] if name.isidentifier()]
         return sorted([*super().__dir__(), *members])
 
-    def named_children(self) -> Iterator[tuple[str, Module]]:
+    def named_children(self) -> Iterator[tuple[str, Submodule]]:
         """Yields each direct submodule once, with its name."""
         return _once_each((name, it) for name, it in self._modules.items() if it is not None)
 
     def named_modules(
-        self, *, prefix: str = "", remove_duplicate: bool = True
-    ) -> Iterator[tuple[str, Module]]:
-        """Yields this module and all below it, parents first, with their dotted names."""
-        pending, seen = [(prefix, cast("Module", self))], set()
-        while pending:
-            path, module = pending.pop()
-            if remove_duplicate and id(module) in seen:
-                continue
-            seen.add(id(module))
-            yield path, module
-            children = reversed(module._modules.items())
-            pending += [(dotted(path, name), it) for name, it in children if it is not None]
+        self, memo: set[Submodule] | None = None, prefix: str = "", remove_duplicate: bool = True
+    ) -> Iterator[tuple[str, Submodule]]:
+        """Yields this module and all below it, parents first, with their dotted names.
+
+        Those in `memo` are left out.
+        """
+        memo = set() if memo is None else memo
+        if self in memo:
+            return
+        if remove_duplicate:
+            memo.add(self)
+        yield prefix, self
+        for name, child in self._modules.items():
+            if child is not None:
+                yield from child.named_modules(memo, dotted(prefix, name), remove_duplicate)
 
     def named_parameters(
         self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
@@ -141,8 +155,9 @@ class Members:
         recurse: bool,
         once: bool,
     ) -> Iterator[tuple[str, T]]:
-        below = self.named_modules(prefix=prefix, remove_duplicate=once)
-        owners: list[tuple[str, Members]] = [*below] if recurse else [(prefix, self)]
+        owners: Iterable[tuple[str, Members]] = [(prefix, self)]
+        if recurse:
+            owners = self.named_modules(prefix=prefix, remove_duplicate=once)
         members = (
             (dotted(path, name), member)
             for path, owner in owners
@@ -151,11 +166,11 @@ class Members:
         )
         return _once_each(members) if once else members
 
-    def children(self) -> Iterator[Module]:
+    def children(self) -> Iterator[Submodule]:
         return (module for _, module in self.named_children())
 
-    def modules(self) -> Iterator[Module]:
-        return (module for _, module in self.named_modules())
+    def modules(self, remove_duplicate: bool = True) -> Iterator[Submodule]:
+        return (module for _, module in self.named_modules(remove_duplicate=remove_duplicate))
 
     def parameters(self, recurse: bool = True) -> Iterator[Parameter]:
         return (parameter for _, parameter in self.named_parameters(recurse=recurse))
@@ -163,15 +178,29 @@ class Members:
     def buffers(self, recurse: bool = True) -> Iterator[Tensor]:
         return (buffer for _, buffer in self.named_buffers(recurse=recurse))
 
-    def get_submodule(self, target: str) -> Module:
+    def get_submodule(self, target: str) -> Submodule:
         """Returns the module with a dotted name, such as `"blocks.0.attention"`."""
-        return _find("submodule", target, self.named_modules(remove_duplicate=False))
+        module = self
+        for name in target.split(".") if target else []:
+            module = getattr(module, name, None)  # type: ignore[assignment]
+            if not isinstance(module, Members):
+                raise AttributeError(f"the module has no submodule named {target!r}")  # noqa: TRY004
+        return module
 
     def get_parameter(self, target: str) -> Parameter:
-        return _find("parameter", target, self.named_parameters(remove_duplicate=False))
+        path, _, name = target.rpartition(".")
+        parameter = getattr(self.get_submodule(path), name, None)
+        if not isinstance(parameter, Parameter):
+            raise AttributeError(f"the module has no parameter named {target!r}")  # noqa: TRY004
+        return parameter
 
     def get_buffer(self, target: str) -> Tensor:
-        return _find("buffer", target, self.named_buffers(remove_duplicate=False))
+        path, _, name = target.rpartition(".")
+        owner = self.get_submodule(path)
+        if name not in owner._buffers:
+            raise AttributeError(f"the module has no buffer named {target!r}")
+        buffer: Tensor = getattr(owner, name)
+        return buffer
 
 
 def _once_each(named: Iterator[tuple[str, T]]) -> Iterator[tuple[str, T]]:
@@ -180,10 +209,3 @@ def _once_each(named: Iterator[tuple[str, T]]) -> Iterator[tuple[str, T]]:
         if id(member) not in seen:
             seen.add(id(member))
             yield name, member
-
-
-def _find(kind: str, target: str, named: Iterator[tuple[str, T]]) -> T:
-    for name, member in named:
-        if name == target:
-            return member
-    raise AttributeError(f"the module has no {kind} named {target!r}")

@@ -2,71 +2,76 @@
 
 from __future__ import annotations
 
+from collections import OrderedDict
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import minitorch as torch
 from minitorch import Tensor
 
+from ._hooks import Hook, Hooks, RemovableHandle, call_with_hooks
+from ._members import Members
 from ._state import Stateful
 from .utils import _clear_gradients
 
 if TYPE_CHECKING:
     from typing import Self
 
-Hook = TypeVar("Hook")
-
-
-class RemovableHandle:
-    """Takes a hook off its module, on `remove()` or at the end of a `with` block."""
-
-    def __init__(self, hooks: dict[RemovableHandle, Hook], hook: Hook) -> None:
-        self._hooks: dict[RemovableHandle, Any] = hooks
-        hooks[self] = hook
-
-    def remove(self) -> None:
-        self._hooks.pop(self, None)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.remove()
-
 
 class Module(Stateful):
     """A function with parameters. Subclass it, assign its parts in `__init__`, write `forward`."""
 
     training: bool
+    #: Whether `__init__` goes on to a base class that comes after `Module`, with its arguments.
+    call_super_init: bool = False
 
-    def __init__(self) -> None:
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        if (args or kwargs) and not self.call_super_init:
+            raise TypeError(f"{type(self).__name__} takes no arguments.\nLeave them out.")
         super().__init__()
-        self.training = True
-        self._forward_pre_hooks: dict[RemovableHandle, Callable[..., Any]] = {}
-        self._forward_hooks: dict[RemovableHandle, Callable[..., Any]] = {}
+        vars(self)["training"] = True
+        self._forward_pre_hooks: Hooks = OrderedDict()
+        self._forward_hooks: Hooks = OrderedDict()
+        if self.call_super_init:
+            super(Members, self).__init__(*args, **kwargs)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         """Computes the result. Call the module itself, so that its hooks run."""
         raise NotImplementedError(f"{type(self).__name__} has no `forward`.\nDefine that method.")
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        # A hook may remove itself, so these loops go over copies.
-        for hook in [*self._forward_pre_hooks.values()]:
-            if (changed := hook(self, args)) is not None:
-                args = changed if isinstance(changed, tuple) else (changed,)
-        result = self.forward(*args, **kwargs)
-        for hook in [*self._forward_hooks.values()]:
-            if (changed := hook(self, args, result)) is not None:
-                result = changed
-        return result
+        return self._call_impl(*args, **kwargs)
 
-    def register_forward_pre_hook(self, hook: Callable[..., Any]) -> RemovableHandle:
-        """Calls `hook(module, args)` before `forward`. What it returns replaces `args`."""
-        return RemovableHandle(self._forward_pre_hooks, hook)
+    def _call_impl(self, *args: Any, **kwargs: Any) -> Any:
+        if self._forward_pre_hooks or self._forward_hooks:
+            return call_with_hooks(self, args, kwargs)
+        return self.forward(*args, **kwargs)
 
-    def register_forward_hook(self, hook: Callable[..., Any]) -> RemovableHandle:
-        """Calls `hook(module, args, result)` after `forward`. What it returns replaces `result`."""
-        return RemovableHandle(self._forward_hooks, hook)
+    def register_forward_pre_hook(
+        self, hook: Callable[..., Any], *, prepend: bool = False, with_kwargs: bool = False
+    ) -> RemovableHandle:
+        """Calls `hook(module, args)` before `forward`. What it returns replaces `args`.
+
+        `with_kwargs`, it is `hook(module, args, kwargs)`, and may return the pair of them.
+        """
+        return RemovableHandle(self._forward_pre_hooks, Hook(hook, with_kwargs), prepend)
+
+    def register_forward_hook(
+        self,
+        hook: Callable[..., Any],
+        *,
+        prepend: bool = False,
+        with_kwargs: bool = False,
+        always_call: bool = False,
+    ) -> RemovableHandle:
+        """Calls `hook(module, args, result)` after `forward`. What it returns replaces `result`.
+
+        `with_kwargs`, those come after `args`. With `always_call` it runs after an exception too.
+        """
+        return RemovableHandle(self._forward_hooks, Hook(hook, with_kwargs, always_call), prepend)
 
     def train(self, mode: bool = True) -> Self:
         """Sets `training` here and below, which layers such as `Dropout` look at."""
@@ -108,12 +113,8 @@ class Module(Stateful):
 
         def convert(tensor: Tensor) -> Tensor:
             is_learnable = tensor.is_floating_point() or tensor.is_complex()
-            tensor = tensor.to(
-                device or tensor.device, dtype if dtype and is_learnable else tensor.dtype
-            )
-            if memory_format is not None and tensor.dim() == 4:
-                return tensor.contiguous(memory_format=memory_format)
-            return tensor
+            order = memory_format if tensor.dim() == 4 else None
+            return tensor.to(device, dtype if is_learnable else None, memory_format=order)
 
         return self._apply(convert)
 
@@ -126,12 +127,9 @@ class Module(Stateful):
             for child in self.children():
                 child._apply(fn)
         # A parameter stays the same object, so that an optimizer that holds it goes on working.
-        with torch.no_grad():
-            for parameter in self._parameters.values():
-                if parameter is not None:
-                    grad = parameter.grad
-                    parameter.data = fn(parameter)
-                    parameter.grad = None if grad is None else fn(grad)
+        for parameter in self._parameters.values():
+            if parameter is not None:
+                _convert_in_place(parameter, fn)
         for name, buffer in self._buffers.items():
             if buffer is not None:
                 self._buffers[name] = fn(buffer)
@@ -162,12 +160,31 @@ class Module(Stateful):
         """Returns the settings that `repr` shows. A layer overrides it."""
         return ""
 
+    def _get_name(self) -> str:
+        return type(self).__name__
+
     def _child_lines(self) -> list[str]:
         return [f"({name}): {child!r}" for name, child in self._modules.items()]
 
     def __repr__(self) -> str:
-        settings, children = self.extra_repr().splitlines(), self._child_lines()
+        settings = self.extra_repr().splitlines()
+        children = self._child_lines()
         if not children and len(settings) <= 1:
-            return f"{type(self).__name__}({''.join(settings)})"
+            return f"{self._get_name()}({''.join(settings)})"
         body = "\n".join(["", *settings, *children]).replace("\n", "\n  ")
-        return f"{type(self).__name__}({body}\n)"
+        return f"{self._get_name()}({body}\n)"
+
+
+def _convert_in_place(parameter: Tensor, fn: Callable[[Tensor], Tensor]) -> None:
+    """Keeps the objects of the parameter and its `grad`, with their hooks and attributes."""
+    grad = parameter.grad
+    with torch.no_grad():
+        converted = fn(parameter)
+        if converted is not parameter:
+            parameter.data = converted
+        if grad is None:
+            return
+        converted = fn(grad)
+        if converted is not grad:
+            grad.data = converted
+        parameter.grad = grad

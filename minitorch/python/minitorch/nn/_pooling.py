@@ -25,11 +25,11 @@ class MaxPool2d(Module):
         refuse_options("MaxPool2d", return_indices=return_indices)
         self.kernel_size, self.stride = kernel_size, kernel_size if stride is None else stride
         self.padding, self.dilation, self.ceil_mode = padding, dilation, ceil_mode
+        self.return_indices = return_indices
 
     def forward(self, input: Tensor) -> Tensor:
-        return F.max_pool2d(
-            input, self.kernel_size, self.stride, self.padding, self.dilation, self.ceil_mode
-        )
+        window = (self.kernel_size, self.stride, self.padding, self.dilation)
+        return F.max_pool2d(input, *window, self.ceil_mode, self.return_indices)
 
     def extra_repr(self) -> str:
         return settings(self, "kernel_size", "stride", "padding", "dilation", "ceil_mode")

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import minitorch as torch
 from minitorch import Tensor
 
-from ._common import refuse_options
 from ._members import Members
+from .parameter import Parameter
 
 _EXTRA_STATE = "_extra_state"
 
@@ -57,20 +57,33 @@ class Stateful(Members):
     def load_state_dict(
         self, state_dict: Mapping[str, Any], strict: bool = True, assign: bool = False
     ) -> IncompatibleKeys:
-        """Copies in the tensors of a `state_dict`. If any does not fit, none is copied.
+        """Copies in each tensor of a `state_dict` that fits, and then reports what did not.
 
-        A module that overrides `_load_from_state_dict` or `set_extra_state` decides what fits only
-        as it loads. With such a module in the tree, an error can leave part of the state loaded.
+        With `assign`, the module takes the tensors themselves, with their dtypes and devices.
         """
-        refuse_options("load_state_dict", assign=assign)
         if not isinstance(state_dict, Mapping):
             raise TypeError(
                 f"load_state_dict: got a {type(state_dict).__name__}.\n"
                 "Expected a dictionary, such as the result of `state_dict()`."
             )
-        if not any(_has_own_loading(module) for module in self.modules()):
-            _Pass(state_dict, check_only=True).run(self, strict)
-        return _Pass(state_dict, check_only=False).run(self, strict)
+        loading = _Loading(getattr(state_dict, "_metadata", None) or {}, assign)
+        loading.visit(self, OrderedDict(state_dict), "")
+        return loading.report(self, strict, amount="only what fits")
+
+    def _check_state_dict(self, state_dict: Mapping[str, Any]) -> None:
+        """Raises what `load_state_dict` would, but loads nothing.
+
+        A module that overrides its loading decides what fits only as it loads, so it passes.
+        """
+        loading = _Loading({}, assign=False)
+        for name, module in self.named_modules(remove_duplicate=False):
+            if _has_own_loading(module):
+                return
+            _, keys, faults = _match(module, state_dict, f"{name}." if name else "")
+            loading.keys.missing_keys.extend(keys.missing_keys)
+            loading.keys.unexpected_keys.extend(keys.unexpected_keys)
+            loading.faults += faults
+        loading.report(self, strict=True, amount="nothing")
 
     def get_extra_state(self) -> Any:
         """Override it to add any object to the `state_dict`, and `set_extra_state` to load that."""
@@ -108,54 +121,51 @@ class Stateful(Members):
         if strict:
             missing_keys += keys.missing_keys
             unexpected_keys += keys.unexpected_keys
-        with torch.no_grad():
-            for own, given in fitting:
-                own.copy_(given)
+        for name, own, given in fitting:
+            if not local_metadata.get("assign_to_params_buffers"):
+                with torch.no_grad():
+                    own.copy_(given)
+            elif not isinstance(own, Parameter):
+                setattr(self, name, given)
+            elif isinstance(given, Parameter):
+                setattr(self, name, given.requires_grad_(own.requires_grad))
+            else:
+                setattr(self, name, Parameter(given, own.requires_grad))
         if _overrides(self, "set_extra_state") and prefix + _EXTRA_STATE in state_dict:
             self.set_extra_state(state_dict[prefix + _EXTRA_STATE])
 
 
-class _Pass:
-    """One walk over a tree of modules, parents first, that checks a state or loads it."""
+class _Loading:
+    """One walk over a tree of modules, parents first, with all that it has found wrong."""
 
-    def __init__(self, state: Mapping[str, Any], check_only: bool) -> None:
-        self.state = state
-        self.metadata: Mapping[str, dict[str, Any]] = getattr(state, "_metadata", None) or {}
-        self.check_only = check_only
+    def __init__(self, metadata: Mapping[str, dict[str, Any]], assign: bool) -> None:
+        self.metadata = metadata
+        self.assign = assign
         self.keys = IncompatibleKeys([], [])
         self.faults: list[str] = []
 
-    def run(self, root: Stateful, strict: bool) -> IncompatibleKeys:
-        self.visit(root, OrderedDict(self.state), "")
-        for kind, names in zip(("Missing", "Unexpected"), self.keys, strict=True):
-            if strict and names:
-                self.faults.append(f"{kind} key(s): {names}. To allow that, pass strict=False.")
-        if self.faults:
-            amount = "nothing" if self.check_only else "only what fits"
-            lines = "".join(f"\n  {fault}" for fault in self.faults)
-            raise RuntimeError(
-                f"load_state_dict: {amount} was loaded into {type(root).__name__}.{lines}"
-            )
-        return self.keys
-
     def visit(self, module: Stateful, state: dict[str, Any], prefix: str) -> None:
-        missing, unexpected = self.keys
-        if self.check_only:
-            _, keys, faults = _match(module, state, prefix)
-            missing += keys.missing_keys
-            unexpected += keys.unexpected_keys
-            self.faults += faults
-        else:
-            metadata = self.metadata.get(prefix[:-1], {})
-            # As in PyTorch, `strict` is always True here: the keys are reported either way.
-            module._load_from_state_dict(
-                state, prefix, metadata, True, missing, unexpected, self.faults
-            )
+        metadata = dict(self.metadata.get(prefix[:-1], {}))
+        if self.assign:
+            metadata["assign_to_params_buffers"] = True
+        # As in PyTorch, `strict` is always True here: the keys are reported either way.
+        module._load_from_state_dict(state, prefix, metadata, True, *self.keys, self.faults)
         for name, child in module._modules.items():
             if child is not None:
                 child_prefix = f"{prefix}{name}."
                 below = {key: it for key, it in state.items() if key.startswith(child_prefix)}
                 self.visit(child, below, child_prefix)
+
+    def report(self, root: Stateful, strict: bool, amount: str) -> IncompatibleKeys:
+        for kind, names in zip(("Missing", "Unexpected"), self.keys, strict=True):
+            if strict and names:
+                self.faults.append(f"{kind} key(s): {names}. To allow that, pass strict=False.")
+        if self.faults:
+            lines = "".join(f"\n  {fault}" for fault in self.faults)
+            raise RuntimeError(
+                f"load_state_dict: {amount} was loaded into {type(root).__name__}.{lines}"
+            )
+        return self.keys
 
 
 def _overrides(module: Stateful, method: str) -> bool:
@@ -163,7 +173,7 @@ def _overrides(module: Stateful, method: str) -> bool:
 
 
 def _has_own_loading(module: Stateful) -> bool:
-    methods = ("_load_from_state_dict", "set_extra_state")
+    methods = ("load_state_dict", "_load_from_state_dict", "set_extra_state")
     return any(_overrides(module, name) or name in vars(module) for name in methods)
 
 
@@ -175,8 +185,8 @@ def _own_tensors(module: Stateful) -> dict[str, Tensor]:
 
 def _match(
     module: Stateful, state: Mapping[str, Any], prefix: str
-) -> tuple[list[tuple[Tensor, Tensor]], IncompatibleKeys, list[str]]:
-    """Returns the module's tensors paired with their values, the unpaired keys, and the misfits."""
+) -> tuple[list[tuple[str, Tensor, Tensor]], IncompatibleKeys, list[str]]:
+    """Returns the module's tensors with their names and values, the unpaired keys, and the misfits."""
     own = {prefix + name: tensor for name, tensor in _own_tensors(module).items()}
     expected = [*own, prefix + _EXTRA_STATE] if _overrides(module, "set_extra_state") else [*own]
     keys = IncompatibleKeys([key for key in expected if key not in state], [])
@@ -191,10 +201,14 @@ def _match(
     for key, tensor in own.items():
         if key not in state:
             continue
-        if fault := _misfit(key, tensor, state[key]):
+        given = state[key]
+        # Early versions of PyTorch saved a number as a tensor of one element.
+        if isinstance(given, Tensor) and tensor.dim() == 0 and given.shape == (1,):
+            given = given[0]
+        if fault := _misfit(key, tensor, given):
             faults.append(fault)
         else:
-            fitting.append((tensor, state[key]))
+            fitting.append((key.removeprefix(prefix), tensor, given))
     return fitting, keys, faults
 
 

@@ -56,12 +56,16 @@ def silu(input: Tensor, inplace: bool = False) -> Tensor:
 
 
 @_overridable
-def softmax(input: Tensor, dim: int | None = None, *, dtype: DType = None) -> Tensor:
+def softmax(
+    input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType = None
+) -> Tensor:
     return aten.softmax(input, _softmax_dim(input, dim), dtype)
 
 
 @_overridable
-def log_softmax(input: Tensor, dim: int | None = None, *, dtype: DType = None) -> Tensor:
+def log_softmax(
+    input: Tensor, dim: int | None = None, _stacklevel: int = 3, dtype: DType = None
+) -> Tensor:
     return aten.log_softmax(input, _softmax_dim(input, dim), dtype)
 
 

@@ -38,14 +38,14 @@ class Parameter(Tensor, metaclass=_ParameterMeta):
             )
         if type(data) in (Tensor, Parameter):
             return Tensor._make_subclass(cls, data, requires_grad)
-        marked: Any = data.detach().requires_grad_(requires_grad)
+        marked = data.detach().requires_grad_(requires_grad)
         if type(marked) is not type(data):
             raise RuntimeError(
                 f"Parameter: `detach` of a {type(data).__name__} gives a {type(marked).__name__}.\n"
                 "Make it keep the class, or pass `data.detach()`."
             )
-        marked._is_param = True
-        return marked  # type: ignore[no-any-return]
+        vars(marked)["_is_param"] = True
+        return marked  # type: ignore[return-value]
 
     def __deepcopy__(self, memo: dict[Any, object]) -> Self:
         """Copies the elements alone: unlike a plain tensor's copy, this one has no `grad`."""

@@ -71,8 +71,8 @@ def _clear_gradients(parameters: Iterable[Tensor], set_to_none: bool) -> None:
     for parameter in parameters:
         if set_to_none:
             parameter.grad = None
-        elif parameter.grad is not None:
-            parameter.grad = parameter.grad.detach().zero_()
+        elif (grad := parameter.grad) is not None:
+            grad.detach_().zero_()
 
 
 if not TYPE_CHECKING:

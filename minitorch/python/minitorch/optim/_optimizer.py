@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import copy
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias, TypeVar
 
 import minitorch as torch
 from minitorch import Tensor
+from minitorch.nn._common import refuse_options
 from minitorch.nn.utils import _clear_gradients
 
 Group: TypeAlias = dict[str, Any]
@@ -83,6 +84,7 @@ class Optimizer:
                 loss = closure()
         with torch.no_grad():
             for group in self.param_groups:
+                refuse_options(self._name, differentiable=group.get("differentiable"))
                 for parameter in group["params"]:
                     if (grad := parameter.grad) is not None:
                         self._update(parameter, -grad if group.get("maximize") else grad, group)
@@ -96,7 +98,7 @@ class Optimizer:
         """Returns the options and the state, with each parameter's number in its place."""
         numbers = {id(parameter): number for number, parameter in enumerate(self._parameters())}
         return {
-            "state": {numbers[id(parameter)]: it for parameter, it in self.state.items()},
+            "state": {numbers.get(id(key), key): it for key, it in self.state.items()},
             "param_groups": [
                 {**group, "params": [numbers[id(it)] for it in group["params"]]}
                 for group in self.param_groups
@@ -104,8 +106,8 @@ class Optimizer:
         }
 
     def load_state_dict(self, state_dict: Mapping[str, Any]) -> None:
-        """Takes a copy of a `state_dict`, with its tensors moved to where the parameters are."""
-        saved = state_dict["param_groups"]
+        """Takes a `state_dict`. It shares each tensor that is already like its parameter."""
+        saved = copy.deepcopy(state_dict["param_groups"])
         got, expected = (
             [len(it["params"]) for it in groups] for groups in (saved, self.param_groups)
         )
@@ -115,14 +117,19 @@ class Optimizer:
                 f"Expected {expected}. Make the optimizer as the saved one was made."
             )
         numbers = [number for group in saved for number in group["params"]]
-        state = {
-            parameter: {name: _beside(parameter, name, it) for name, it in entries.items()}
-            for number, parameter in zip(numbers, self._parameters(), strict=True)
-            if (entries := state_dict["state"].get(number)) is not None
-        }
+        parameters = dict(zip(numbers, self._parameters(), strict=True))
+        state: defaultdict[Any, Any] = defaultdict(dict)
+        for key, entries in state_dict["state"].items():
+            if key in parameters:
+                state[parameters[key]] = _beside(parameters[key], entries)
+            else:
+                state[key] = entries
         for group, options in zip(self.param_groups, saved, strict=True):
-            group.update(copy.deepcopy(options), params=group["params"])
-        self.__setstate__({"state": defaultdict(dict, state), "param_groups": self.param_groups})
+            options["params"] = group["params"]
+        self.__setstate__({"state": state, "param_groups": saved})
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"defaults": self.defaults, "state": self.state, "param_groups": self.param_groups}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Ends both loading and unpickling. A subclass overrides it to correct what was saved."""
@@ -136,11 +143,16 @@ class Optimizer:
         return "\n".join([f"{self._name} (", *lines, ")"])
 
 
-def _beside(parameter: Tensor, name: str, value: object) -> object:
-    if not isinstance(value, Tensor):
-        return copy.deepcopy(value)
+def _beside(parameter: Tensor, value: object, name: object = None) -> object:
+    """Gives the tensors in `value` the parameter's device and, if that is floating-point, dtype."""
+    if isinstance(value, dict):
+        return {key: _beside(parameter, item, key) for key, item in value.items()}
+    if isinstance(value, list | tuple | deque):
+        return type(value)(_beside(parameter, item) for item in value)
     # The count of steps stays on the host, where reading it waits for nothing.
-    return (value if name == "step" else value.to(parameter.device, parameter.dtype)).clone()
+    if not isinstance(value, Tensor) or name == "step":
+        return value
+    return value.to(parameter.device, parameter.dtype if parameter.is_floating_point() else None)
 
 
 def check_not_negative(optimizer: str, **options: float) -> None:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
+import types
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from minitorch import _missing
+from minitorch import Tensor, _missing
 
 from ._optimizer import Optimizer
 
@@ -19,37 +20,48 @@ class LRScheduler:
     As in PyTorch, most work from the current rate, so that several can share an optimizer.
     """
 
+    _is_initial = False
+
     def __init__(self, optimizer: Optimizer, last_epoch: int = -1) -> None:
         name = type(self).__name__
         if not isinstance(optimizer, Optimizer):
             raise TypeError(f"{name}: got a {type(optimizer).__name__}.\nExpected an Optimizer.")
         for group in optimizer.param_groups:
             if last_epoch == -1:
-                group.setdefault("initial_lr", group["lr"])
+                group.setdefault("initial_lr", _copied(group["lr"]))
             elif "initial_lr" not in group:
                 raise KeyError(f"{name}: to resume, load the optimizer's state: it has initial_lr")
         self.optimizer, self.last_epoch = optimizer, last_epoch
-        self.base_lrs = [group["initial_lr"] for group in optimizer.param_groups]
-        self._is_starting = True
+        self.base_lrs = [_copied(group["initial_lr"]) for group in optimizer.param_groups]
+        self._initial_step()
+
+    def _initial_step(self) -> None:
+        self._step_count = 0
+        self._is_initial = True
         self.step()
-        self._is_starting = False
+        self._is_initial = False
 
     def get_lr(self) -> list[float]:
         """Returns each group's rate for step number `last_epoch`."""
         raise NotImplementedError(f"{type(self).__name__} has no `get_lr`.\nDefine that method.")
 
     def step(self) -> None:
+        self._step_count += 1
         self.last_epoch += 1
-        self._last_lr = self.get_lr()
-        for group, rate in zip(self.optimizer.param_groups, self._last_lr, strict=True):
-            group["lr"] = rate
+        groups = self.optimizer.param_groups
+        for group, rate in zip(groups, self.get_lr(), strict=True):
+            if isinstance(group["lr"], Tensor):
+                group["lr"].fill_(float(rate))
+            else:
+                group["lr"] = rate
+        self._last_lr = [_copied(group["lr"]) for group in groups]
 
     def get_last_lr(self) -> list[float]:
         return self._last_lr
 
     def state_dict(self) -> dict[str, Any]:
-        """Returns the options and the progress. The optimizer and any functions stay out."""
-        return {key: it for key, it in vars(self).items() if key not in ("optimizer", "lr_lambdas")}
+        """Returns the options and the progress. The optimizer stays out."""
+        return {key: it for key, it in vars(self).items() if key != "optimizer"}
 
     def load_state_dict(self, state_dict: Mapping[str, Any]) -> None:
         vars(self).update(state_dict)
@@ -74,6 +86,20 @@ class LambdaLR(LRScheduler):
                 f"LambdaLR: got {len(self.lr_lambdas)} functions.\nExpected {count}, one a group."
             )
         super().__init__(optimizer, last_epoch)
+
+    def state_dict(self) -> dict[str, Any]:
+        """Of a callable object the attributes are saved, and of a plain function nothing."""
+        attributes = [
+            None if isinstance(it, types.FunctionType) else dict(getattr(it, "__dict__", {}))
+            for it in self.lr_lambdas
+        ]
+        return super().state_dict() | {"lr_lambdas": attributes}
+
+    def load_state_dict(self, state_dict: Mapping[str, Any]) -> None:
+        super().load_state_dict({**state_dict, "lr_lambdas": self.lr_lambdas})
+        for place, attributes in enumerate(state_dict.get("lr_lambdas", ())):
+            if attributes:
+                vars(self.lr_lambdas[place]).update(attributes)
 
     def get_lr(self) -> list[float]:
         pairs = zip(self.base_lrs, self.lr_lambdas, strict=True)
@@ -119,7 +145,7 @@ class ExponentialLR(LRScheduler):
         super().__init__(optimizer, last_epoch)
 
     def get_lr(self) -> list[float]:
-        return self._scaled(1 if self._is_starting else self.gamma)
+        return self._scaled(1 if self._is_initial else self.gamma)
 
 
 class CosineAnnealingLR(LRScheduler):
@@ -132,7 +158,7 @@ class CosineAnnealingLR(LRScheduler):
         super().__init__(optimizer, last_epoch)
 
     def get_lr(self) -> list[float]:
-        if self._is_starting:
+        if self._is_initial:
             return self._scaled(1)
         now, before = (self._height(self.last_epoch - back) for back in (0, 1))
         pairs = zip(self._scaled(1), self.base_lrs, strict=True)
@@ -143,6 +169,11 @@ class CosineAnnealingLR(LRScheduler):
 
     def _height(self, step: int) -> float:
         return (1 + math.cos(math.pi * step / self.T_max)) / 2
+
+
+def _copied(rate: Any) -> Any:
+    """A rate may be a tensor, which `step` writes to."""
+    return rate.clone() if isinstance(rate, Tensor) else rate
 
 
 def _period(scheduler: str, name: str, steps: int) -> int:

@@ -1,6 +1,6 @@
 """The processes that load batches for a `DataLoader` with `num_workers`.
 
-Each is a fork, so it has its own copy of the data set and its own random numbers. The batches are
+Each has its own copy of the data set and its own random numbers. The batches are
 dealt out in turn and collected in the same order, so a seed decides every result.
 """
 
@@ -17,36 +17,66 @@ import weakref
 from collections import deque
 from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection
-from typing import Any
+from multiprocessing.context import BaseContext
+from typing import Any, NamedTuple
 
+from .._C import set_num_threads
 from ..random import manual_seed
 
-#: Makes a batch from its indices.
-Fetch = Callable[[list[int]], Any]
-
-# How many batches each worker is given ahead of time: PyTorch's `prefetch_factor`.
-_PREFETCH = 2
 _SECONDS_TO_EXIT = 5
 
 
-class Workers(Iterator[Any]):
-    """Yields an epoch's batches. Unless `persistent`, the processes end with the epoch."""
+class Job(NamedTuple):
+    """What every worker is given."""
 
-    def __init__(self, fetch: Fetch, count: int, base_seed: int, persistent: bool) -> None:
+    #: Makes a batch from its indices.
+    fetch: Callable[[Any], Any]
+    base_seed: int
+    init: Callable[[int], None] | None
+
+
+def context_for(context: BaseContext | str | None) -> BaseContext:
+    """Returns the way to start processes: by default a fork, where the system has it."""
+    if isinstance(context, BaseContext):
+        return context
+    default = "fork" if hasattr(os, "fork") else "spawn"
+    return multiprocessing.get_context(
+        context or multiprocessing.get_start_method(allow_none=True) or default
+    )
+
+
+class Workers(Iterator[Any]):
+    """Yields an epoch's batches. Unless `persistent`, the processes end with the epoch.
+
+    Each worker is given `prefetch` batches ahead of time.
+    """
+
+    def __init__(
+        self,
+        job: Job,
+        context: BaseContext,
+        *,
+        count: int,
+        prefetch: int,
+        timeout: float | None,
+        persistent: bool,
+    ) -> None:
+        self._prefetch = prefetch
+        self._timeout = timeout
         self._persistent = persistent
         self._workers: list[_Worker] = []
         # The worker of each batch that is asked for and not yet collected, oldest first.
         self._pending: deque[_Worker] = deque()
         self._stop = weakref.finalize(self, _stop, self._workers, self._pending, os.getpid())
         for number in range(count):
-            self._workers.append(_Worker(fetch, number, base_seed))
+            self._workers.append(_Worker(job, number, context))
 
-    def start_epoch(self, batches: Iterator[list[int]]) -> None:
+    def start_epoch(self, batches: Iterator[Any]) -> None:
         # An epoch that was left early still has batches on their way.
         while self._pending:
             self._collect()
         self._tasks = zip(itertools.cycle(self._workers), batches)
-        self._request(_PREFETCH * len(self._workers))
+        self._request(self._prefetch * len(self._workers))
 
     def __next__(self) -> Any:
         if not self._pending:
@@ -62,11 +92,11 @@ class Workers(Iterator[Any]):
 
     def _request(self, count: int) -> None:
         for worker, indices in itertools.islice(self._tasks, count):
-            worker.send(indices)
+            worker.send([indices])
             self._pending.append(worker)
 
     def _collect(self) -> bytes:
-        message = self._pending[0].receive()
+        message = self._pending[0].receive(self._timeout)
         self._pending.popleft()
         return message
 
@@ -74,22 +104,28 @@ class Workers(Iterator[Any]):
 class _Worker:
     """The parent's side of one process."""
 
-    def __init__(self, fetch: Fetch, number: int, base_seed: int) -> None:
-        context = multiprocessing.get_context("fork")
+    def __init__(self, job: Job, number: int, context: Any) -> None:
         self.number = number
+        self.pipe: Connection
         self.pipe, far_end = context.Pipe()
-        arguments = (fetch, number, base_seed, far_end, self.pipe)
+        arguments = (job, number, far_end, self.pipe)
         self.process = context.Process(target=_serve, args=arguments, daemon=True)
         self.process.start()
         far_end.close()
 
-    def send(self, indices: list[int] | None) -> None:
+    def send(self, task: list[Any]) -> None:
+        """Sends a list that holds the indices of one batch, or an empty one to end the worker."""
         # If the process has died, `receive` says so.
         with contextlib.suppress(ConnectionError):
-            self.pipe.send_bytes(pickle.dumps(indices))
+            self.pipe.send_bytes(pickle.dumps(task))
 
-    def receive(self) -> bytes:
+    def receive(self, timeout: float | None) -> bytes:
         try:
+            if not self.pipe.poll(timeout):
+                raise RuntimeError(
+                    f"DataLoader: worker {self.number} timed out after {timeout} seconds.\n"
+                    "Raise `timeout`, or pass 0 to wait for ever."
+                )
             return self.pipe.recv_bytes()
         except (EOFError, ConnectionError):
             self.process.join(_SECONDS_TO_EXIT)
@@ -105,27 +141,32 @@ def _stop(workers: list[_Worker], busy: deque[_Worker], parent: int) -> None:
         return
     for worker in workers:
         if worker not in busy:
-            worker.send(None)
+            worker.send([])
             worker.process.join(_SECONDS_TO_EXIT)
         worker.process.kill()
         worker.process.join()
         worker.pipe.close()
 
 
-def _serve(
-    fetch: Fetch, number: int, base_seed: int, pipe: Connection, parent_end: Connection
-) -> None:
+def _serve(job: Job, number: int, pipe: Connection, parent_end: Connection) -> None:
     """The body of a worker: answers each list of indices with a batch or an error."""
     parent_end.close()
-    _seed(number, base_seed)
+    set_num_threads(1)
+    _seed(number, job.base_seed)
+    failure = None
+    try:
+        if job.init is not None:
+            job.init(number)
+    except Exception as error:  # noqa: BLE001 (the parent raises it)
+        failure = _report(error, number)
     # With one thread, parent and worker could each wait for the other to read a full pipe.
     tasks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(pipe, tasks), daemon=True).start()
     # Ctrl-C reaches the parent too, which reports it.
     with contextlib.suppress(KeyboardInterrupt, ConnectionError):
-        while (indices := pickle.loads(tasks.get())) is not None:
+        while task := pickle.loads(tasks.get()):
             try:
-                message = pickle.dumps((fetch(indices), None))
+                message = failure or pickle.dumps((job.fetch(*task), None))
             except Exception as error:  # noqa: BLE001 (the parent raises it)
                 message = _report(error, number)
             pipe.send_bytes(message)
@@ -136,7 +177,7 @@ def _listen(pipe: Connection, tasks: queue.SimpleQueue[bytes]) -> None:
         while True:
             tasks.put(pipe.recv_bytes())
     except (EOFError, OSError):
-        tasks.put(pickle.dumps(None))
+        tasks.put(pickle.dumps([]))
 
 
 def _seed(number: int, base_seed: int) -> None:

@@ -1,19 +1,23 @@
 """Data sets, and batches of them. From one seed, the batches are those that PyTorch makes."""
 
 import functools
-import itertools
 import math
-import os
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from multiprocessing.context import BaseContext
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from .. import _C, _missing
+from .. import _missing
 from .._C import Tensor
-from .._create import as_tensor, is_array, tensor
 from ..ops import aten
 from ..random import Generator
-from ._workers import Workers
+from ._collate import default_collate as default_collate
+from ._collate import default_convert as default_convert
+from ._samplers import BatchSampler as BatchSampler
+from ._samplers import RandomSampler as RandomSampler
+from ._samplers import Sampler as Sampler
+from ._samplers import SequentialSampler as SequentialSampler
+from ._samplers import draw_seed
+from ._workers import Job, Workers, context_for
 
 Item_co = TypeVar("Item_co", covariant=True)
 
@@ -46,6 +50,8 @@ class Subset(Dataset[Item_co]):
         self.dataset, self.indices = dataset, indices
 
     def __getitem__(self, index: Any) -> Item_co:
+        if isinstance(index, list):
+            return self.dataset[[self.indices[place] for place in index]]
         return self.dataset[self.indices[index]]
 
     def __getitems__(self, indices: list[int]) -> Any:
@@ -72,115 +78,146 @@ def random_split(
     return [Subset(dataset, part.tolist()) for part in order.split_with_sizes(counts)]
 
 
-def default_collate(batch: Sequence[Any]) -> Any:
-    """Turns a list of items into one of the same structure, whose tensors have a row for each."""
-    first = batch[0]
-    if isinstance(first, Tensor) or is_array(first):
-        return aten.stack([as_tensor(item) for item in batch])
-    if isinstance(first, str | bytes):
-        return batch
-    if isinstance(first, Mapping):
-        return {key: default_collate([item[key] for item in batch]) for key in first}
-    if isinstance(first, Sequence):
-        if any(len(item) != len(first) for item in batch):
-            raise RuntimeError("the items of a batch differ in length.\nPass a `collate_fn`.")
-        fields = [default_collate(column) for column in zip(*batch, strict=True)]
-        return first._make(fields) if hasattr(first, "_make") else fields
-    return tensor(batch, dtype=_C.float64 if isinstance(first, float) else None)
-
-
 class DataLoader(Generic[Item_co]):
     """Yields batches. With `num_workers`, that many processes load them ahead of time.
 
-    The workers start afresh for each epoch, unless they are `persistent_workers`.
+    The workers start afresh for each epoch, unless they are `persistent_workers`. With
+    `batch_size=None` it yields single items. `pin_memory` and `in_order` only allow PyTorch to be
+    faster, and change nothing here.
     """
+
+    # The samplers are made from these, so a later change would have no effect.
+    _FIXED = (
+        "dataset",
+        "batch_size",
+        "sampler",
+        "batch_sampler",
+        "drop_last",
+        "persistent_workers",
+    )
 
     def __init__(
         self,
         dataset: Any,
-        batch_size: int = 1,
+        batch_size: int | None = 1,
         shuffle: bool | None = None,
-        sampler: Iterable[int] | None = None,
-        *,
+        sampler: Iterable[Any] | None = None,
+        batch_sampler: Iterable[list[Any]] | None = None,
         num_workers: int = 0,
-        collate_fn: Callable[[list[Any]], Any] | None = None,
+        collate_fn: Callable[[Any], Any] | None = None,
         pin_memory: bool = False,
         drop_last: bool = False,
+        timeout: float = 0,
+        worker_init_fn: Callable[[int], None] | None = None,
+        multiprocessing_context: BaseContext | str | None = None,
         generator: Generator | None = None,
+        *,
+        prefetch_factor: int | None = None,
         persistent_workers: bool = False,
+        in_order: bool = True,
     ) -> None:
-        if not isinstance(batch_size, int) or batch_size < 1:
-            raise ValueError(f"DataLoader: batch_size is {batch_size!r}.\nExpected 1 or more.")
         if shuffle and sampler is not None:
             raise ValueError("DataLoader: got both `shuffle` and `sampler`.\nLeave one out.")
-        if num_workers < 0:
-            raise ValueError(f"DataLoader: num_workers is {num_workers}.\nExpected 0 or more.")
-        if persistent_workers and num_workers == 0:
-            raise ValueError("DataLoader: `persistent_workers` needs workers.\nSet `num_workers`.")
+        if batch_sampler is not None:
+            if batch_size != 1 or shuffle or sampler is not None or drop_last:
+                raise ValueError(
+                    "DataLoader: a `batch_sampler` decides the batches alone.\n"
+                    "Leave out `batch_size`, `shuffle`, `sampler` and `drop_last`."
+                )
+            batch_size = None
+        if batch_size is None and drop_last:
+            raise ValueError("DataLoader: `drop_last` needs batches.\nSet `batch_size`.")
+        _check_workers(
+            num_workers,
+            timeout=timeout,
+            multiprocessing_context=multiprocessing_context,
+            prefetch_factor=prefetch_factor,
+            persistent_workers=persistent_workers,
+        )
+
+        if shuffle:
+            sampler = RandomSampler(dataset, generator=generator)
+        elif sampler is None:
+            sampler = SequentialSampler(dataset)
+        if batch_size is not None:
+            batch_sampler = BatchSampler(sampler, batch_size, drop_last)
+        if collate_fn is None:
+            collate_fn = default_convert if batch_sampler is None else default_collate
+        self.dataset = dataset
+        self.batch_size = batch_size
+        self.sampler = sampler
+        self.batch_sampler = batch_sampler
         self.num_workers = num_workers
-        self.persistent_workers = persistent_workers
-        self._workers: Workers | None = None
-        self.dataset, self.batch_size, self.drop_last = dataset, batch_size, drop_last
-        self.collate_fn = collate_fn or default_collate
+        self.collate_fn = collate_fn
+        self.pin_memory = pin_memory
+        self.drop_last = drop_last
+        self.timeout = timeout
+        self.worker_init_fn = worker_init_fn
+        self.multiprocessing_context = multiprocessing_context
         self.generator = generator
-        self._shuffle, self._sampler = shuffle, sampler
+        self.prefetch_factor = prefetch_factor or (2 if num_workers else None)
+        self.persistent_workers = persistent_workers
+        self.in_order = in_order
+        self._iterator: Any = None
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in self._FIXED and "_iterator" in vars(self):
+            raise ValueError(f"DataLoader: `{name}` cannot be changed.\nMake another loader.")
+        super().__setattr__(name, value)
+
+    @property
+    def _index_sampler(self) -> Any:
+        return self.sampler if self.batch_sampler is None else self.batch_sampler
 
     def __len__(self) -> int:
-        items: Any = self.dataset if self._sampler is None else self._sampler
-        whole, rest = divmod(len(items), self.batch_size)
-        return whole + (rest > 0 and not self.drop_last)
+        return len(self._index_sampler)
 
     def __iter__(self) -> Iterator[Any]:
-        if self._workers is not None:
-            self._workers.start_epoch(self._batches())
-            return self._workers
-        # PyTorch draws a seed for its workers here, even if there are none.
-        base_seed = _draw_seed(self.generator)
-        fetch = functools.partial(_fetch, self.dataset, self.collate_fn)
-        if self.num_workers == 0:
-            return map(fetch, self._batches())
-        if not hasattr(os, "fork"):
-            warnings.warn(
-                "DataLoader: minitorch lacks workers on a system that cannot fork. The batches are "
-                "loaded as with `num_workers=0`, so random numbers may differ from PyTorch's, and "
-                "changes that the data set makes to itself are kept.",
-                stacklevel=2,
-            )
-            return map(fetch, self._batches())
-        workers = Workers(fetch, self.num_workers, base_seed, self.persistent_workers)
-        workers.start_epoch(self._batches())
-        if self.persistent_workers:
-            self._workers = workers
+        if not (self.persistent_workers and self.num_workers):
+            return self._get_iterator()
+        if self._iterator is None:
+            self._iterator = self._get_iterator()
+        else:
+            self._iterator.start_epoch(iter(self._index_sampler))
+        workers: Workers = self._iterator
         return workers
 
-    def _batches(self) -> Iterator[list[int]]:
-        """Returns the indices of each batch.
-
-        The result does not refer to the loader, so dropping the loader stops its workers at once.
-        """
-        if self._shuffle:
-            order: Iterable[int] = _shuffled(len(self.dataset), self.generator)
-        else:
-            order = range(len(self.dataset)) if self._sampler is None else self._sampler
-        return _grouped(order, self.batch_size, self.drop_last)
-
-
-def _shuffled(count: int, generator: Generator | None) -> Iterator[int]:
-    generator = generator or Generator().manual_seed(_draw_seed(None))
-    yield from aten.randperm(count, generator=generator).tolist()
-    # PyTorch ends with one more permutation, of which it takes nothing.
-    aten.randperm(count, generator=generator)
-
-
-def _grouped(order: Iterable[int], size: int, drop_last: bool) -> Iterator[list[int]]:
-    indices = iter(order)
-    while batch := list(itertools.islice(indices, size)):
-        if len(batch) == size or not drop_last:
-            yield batch
+    def _get_iterator(self) -> Iterator[Any]:
+        """The result does not refer to the loader, so dropping that stops its workers at once."""
+        tasks = iter(self._index_sampler)
+        # PyTorch draws a seed for its workers here, even if there are none.
+        base_seed = draw_seed(self.generator)
+        read = _item if self.batch_sampler is None else _items
+        fetch = functools.partial(_fetch, self.dataset, read, self.collate_fn)
+        if self.num_workers == 0:
+            return map(fetch, tasks)
+        workers = Workers(
+            Job(fetch, base_seed, self.worker_init_fn),
+            context_for(self.multiprocessing_context),
+            count=self.num_workers,
+            prefetch=self.prefetch_factor or 2,
+            timeout=self.timeout or None,
+            persistent=self.persistent_workers,
+        )
+        # PyTorch starts the sampler a second time, which matters if that draws random numbers.
+        workers.start_epoch(iter(self._index_sampler))
+        return workers
 
 
-def _fetch(dataset: Any, collate: Callable[[Any], Any], indices: list[int]) -> Any:
-    return collate(_items(dataset, indices))
+def _check_workers(count: int, **options: Any) -> None:
+    for name, value in {"num_workers": count, **options}.items():
+        if isinstance(value, int | float) and value < 0:
+            raise ValueError(f"DataLoader: {name} is {value}.\nExpected 0 or more.")
+        if value and count == 0:
+            raise ValueError(f"DataLoader: `{name}` needs workers.\nSet `num_workers`.")
+
+
+def _fetch(dataset: Any, read: Callable[..., Any], collate: Callable[[Any], Any], task: Any) -> Any:
+    return collate(read(dataset, task))
+
+
+def _item(dataset: Any, index: Any) -> Any:
+    return dataset[index]
 
 
 def _items(dataset: Any, indices: list[int]) -> Any:
@@ -188,11 +225,6 @@ def _items(dataset: Any, indices: list[int]) -> Any:
     if read_batch := getattr(dataset, "__getitems__", None):
         return read_batch(indices)
     return [dataset[index] for index in indices]
-
-
-def _draw_seed(generator: Generator | None) -> int:
-    """Draws 63 random bits, as PyTorch does. The range is shifted, since 2**63 is no `int64`."""
-    return int(aten.randint(-(2**62), 2**62, (), generator=generator)) + 2**62
 
 
 if not TYPE_CHECKING:

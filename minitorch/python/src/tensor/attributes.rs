@@ -1,6 +1,7 @@
 //! What a tensor can say about itself without an operator.
 
 use minitorch::layout::{Layout, wrap_dim};
+use minitorch::ops::suggested_format;
 use minitorch::storage::Buffer;
 use minitorch::{MemoryFormat, Tensor, ensure};
 use pyo3::prelude::*;
@@ -94,9 +95,26 @@ impl PyTensor {
         guarded(|| Ok(self.handle().layout().is_contiguous_in(format)))
     }
 
+    /// Returns whether the strides are in the order of `format`, though they may leave gaps.
+    fn _follows(&self, format: &PyMemoryFormat) -> bool {
+        format.0 == MemoryFormat::Preserve || format.0 == suggested_format(&self.handle())
+    }
+
+    /// Returns whether the tensor, or the one that it views, was made inside `inference_mode`.
+    fn is_inference(&self) -> bool {
+        self.handle().storage().is_inference()
+    }
+
     #[getter]
-    fn _version(&self) -> u64 {
-        self.handle().storage().version()
+    fn _version(&self) -> PyResult<u64> {
+        guarded(|| {
+            ensure!(
+                !self.is_inference(),
+                Runtime,
+                "a tensor that was made in inference mode has no version.\nUse a `clone` of it."
+            );
+            Ok(self.handle().storage().version())
+        })
     }
 
     #[getter]

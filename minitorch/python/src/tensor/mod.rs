@@ -3,12 +3,15 @@
 //! The files below add the class's methods, and the package adds the operators.
 
 mod attributes;
+mod gradient;
+mod links;
 mod operators;
 mod slot;
 mod subscript;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use links::Links;
 use minitorch::{Scalar, Tensor, ensure};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -31,8 +34,7 @@ pub struct PyTensor {
     /// A tensor's layout never changes, so `x.data = y` makes the object stand for another tensor.
     tensor: Mutex<Tensor>,
     claim: Claim,
-    /// Set for an object that came from `x.grad`, so that `x.grad.data = y` reaches `x`.
-    grad_of: Option<Tensor>,
+    links: Links,
 }
 
 impl From<Tensor> for PyTensor {
@@ -40,7 +42,7 @@ impl From<Tensor> for PyTensor {
         Self {
             tensor: Mutex::new(tensor),
             claim: Claim::default(),
-            grad_of: None,
+            links: Links::default(),
         }
     }
 }
@@ -50,26 +52,20 @@ impl PyTensor {
         self.lock().clone()
     }
 
-    /// Returns an object for the gradient of `owner`, if it has one.
-    pub fn grad_of(owner: Tensor) -> Option<Self> {
-        owner.grad().map(|grad| Self {
-            tensor: Mutex::new(grad),
-            claim: Claim::default(),
-            grad_of: Some(owner),
-        })
-    }
-
-    /// Makes this object stand for `tensor`.
+    /// Makes this object stand for `tensor`, also where it is the `grad` of another.
     pub fn replace(&self, tensor: Tensor) -> minitorch::Result<()> {
-        if let Some(owner) = &self.grad_of
-            && owner.grad().is_some_and(|grad| grad.is(&self.handle()))
-        {
-            owner.set_grad(&tensor)?;
-        }
-        // Dropping a tensor can run Python code, so it comes after the lock's release.
-        let old = std::mem::replace(&mut *self.lock(), tensor);
-        self.claim.release(&old);
-        Ok(())
+        Python::attach(|py| {
+            for owner in self.links.owners(py).iter().filter_map(as_tensor) {
+                if owner.grad().is_some_and(|grad| grad.is(&self.handle())) {
+                    owner.set_grad(&tensor)?;
+                }
+            }
+            // Dropping a tensor can run Python code, so it comes after the lock's release.
+            let old = std::mem::replace(&mut *self.lock(), tensor);
+            // SAFETY: the object will release its new tensor, as it would have the old one.
+            unsafe { self.claim.transfer(&old, &self.handle()) };
+            Ok(())
+        })
     }
 
     fn lock(&self) -> MutexGuard<'_, Tensor> {
@@ -89,7 +85,7 @@ impl Drop for PyTensor {
 pub fn tensor_of(object: &Bound<PyTensor>) -> Tensor {
     let this = object.get();
     let tensor = this.handle();
-    // SAFETY: the claim is a field of `object`, which releases it in `replace` and in `drop`.
+    // SAFETY: the claim is a field of `object`, which passes it on in `replace` and releases it in `drop`.
     unsafe { this.claim.make(&tensor, object) };
     tensor
 }

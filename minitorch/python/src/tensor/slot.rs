@@ -29,6 +29,16 @@ impl Claim {
         tensor.pyobj_slot().store(address, Relaxed);
     }
 
+    /// Moves the claim, if there is one, from the tensor `old` to `new`.
+    ///
+    /// # Safety
+    ///
+    /// [`release`](Self::release) must be called for `new` before the object is freed.
+    pub unsafe fn transfer(&self, old: &Tensor, new: &Tensor) {
+        self.release(old);
+        new.pyobj_slot().store(self.0.load(Relaxed), Relaxed);
+    }
+
     /// Empties the slot of `tensor`, unless another object has claimed it since.
     pub fn release(&self, tensor: &Tensor) {
         let slot = tensor.pyobj_slot();
@@ -44,7 +54,7 @@ pub fn object_of<'py>(py: Python<'py>, tensor: &Tensor) -> Option<Object<'py>> {
     if address.is_null() {
         return None;
     }
-    // SAFETY: only `Claim::make` fills the slot, and its object empties it before being freed. An
+    // SAFETY: only a `Claim` fills the slot, and its object empties it before being freed. An
     // object that is being destroyed has no references left, and is not given a new one.
     unsafe {
         let is_alive = ffi::Py_REFCNT(address) > 0;
