@@ -7,6 +7,7 @@ mod graphs;
 mod memory;
 mod refusals;
 mod repeats;
+mod storage;
 
 use minitorch::dtype::Element;
 use minitorch::{Device, Result, Tensor};

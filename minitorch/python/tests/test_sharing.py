@@ -107,6 +107,46 @@ def test_two_imports_of_one_array_may_overlap() -> None:
     assert array.tolist() == expected.tolist()
 
 
+def test_a_gradient_may_overlap_the_total_that_it_is_added_to() -> None:
+    array = np.arange(4097, dtype=np.float32)
+    expected = array[1:] + array[:-1]
+    w = minitorch.zeros(4096, requires_grad=True)
+    w.grad = minitorch.from_numpy(array[1:])
+    w.backward(minitorch.from_numpy(array[:-1]))
+    assert w.grad.tolist() == expected.tolist()
+
+
+def test_a_total_gradient_is_never_kept_in_a_borrowed_array() -> None:
+    array = np.arange(3, dtype=np.float32)
+    w = minitorch.zeros(3, requires_grad=True)
+    y = w.view(3)
+    y.register_hook(lambda _: minitorch.from_numpy(array))
+    for _ in range(2):
+        y.sum().backward(retain_graph=True)
+    assert (array.tolist(), w.grad.tolist()) == ([0, 1, 2], [0, 2, 4])
+
+
+WRITES: dict[str, Callable[[Any, Any], Any]] = {
+    "add_": lambda x, y: x.add_(y),
+    "copy_": lambda x, y: x.copy_(y),
+    "addcmul_": lambda x, y: x.addcmul_(y, y),
+    "out": lambda x, y: minitorch.neg(y, out=x),
+    "assign": lambda x, y: x.__setitem__(slice(None), y),
+    "index_put_": lambda x, y: x.index_put_((y,), y, accumulate=True),
+    "scatter_": lambda x, y: x.scatter_(0, y, y),
+}
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize("write", WRITES)
+def test_memory_that_comes_back_overlaps_its_tensor(write: str, device: str) -> None:
+    x = minitorch.arange(1031, device=device) * 7 % 1030
+    expected = x.clone()
+    WRITES[write](expected[1:], x[:-1].clone())
+    WRITES[write](x[1:], minitorch.from_dlpack(x)[:-1])
+    assert x.tolist() == expected.tolist()
+
+
 @pytest.mark.parametrize(
     "array, reason",
     [

@@ -9,7 +9,8 @@ use crate::{MemoryFormat, Result, Tensor};
 /// It is a `Runtime` error, which says "overlap", if `out`
 /// [overlaps itself](Layout::overlaps_itself), or if an input in
 /// [the same storage](crate::storage::Storage::is) overlaps it
-/// [partly](Overlap::Partial). Like PyTorch, allow what is `Unknown`.
+/// [partly](Overlap::Partial). Like PyTorch, allow what is `Unknown`, and an input in another
+/// storage over the same memory. The launch copies those before the kernel runs.
 pub fn check_overlap(out: &Tensor, inputs: &[&Tensor]) -> Result<()> {
     // exercise: tensor-iterator/overlap
     crate::ensure!(

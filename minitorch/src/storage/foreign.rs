@@ -35,8 +35,9 @@ impl Buffer {
     ///
     /// # Safety
     ///
-    /// The bytes must be initialised and writable for as long as `owner` lives. While this buffer
-    /// lends them, nothing else may write to them, or read those being written.
+    /// The bytes must be initialised for as long as `owner` lives, and writable if they are ever
+    /// lent for writing. While this buffer lends them, nothing else may write to them, or read
+    /// those being written.
     ///
     /// Storages keep that rule among themselves, on every thread. So several may be made from
     /// foreign buffers over the same bytes, or over those of a storage that has been

@@ -162,9 +162,10 @@ impl Tensor {
         &self.0.pyobj_slot
     }
 
-    /// Returns whether no other handle or view can reach these elements.
+    /// Returns whether no other handle, view or library can reach these elements.
     pub fn is_unshared(&self) -> bool {
-        Arc::strong_count(&self.0) == 1 && self.storage().use_count() == 1
+        let storage = self.storage();
+        self.use_count() == 1 && storage.use_count() == 1 && !storage.is_exposed()
     }
 
     /// Returns whether autograd would record an operator called on this tensor now.

@@ -13,7 +13,6 @@ use super::argument::{Argument, to_python};
 use super::signature::{Parsed, Refusal, Signature};
 use super::{Given, kernel};
 use crate::Object;
-use crate::dlpack::apart_from;
 use crate::gil::compute;
 use crate::number::from_scalar;
 use crate::overrides;
@@ -33,24 +32,16 @@ pub struct Overload {
     #[pyo3(get)]
     doc: String,
     target: Target,
-    /// The place of the tensor that it writes to.
-    written: Option<usize>,
     /// The class of its results, if there are several and they have names.
     named_results: PyOnceLock<Py<PyAny>>,
 }
 
 impl Overload {
     pub(super) fn new(signature: Signature, doc: &str, target: Target) -> Self {
-        let written = signature
-            .schema
-            .arguments
-            .iter()
-            .position(|a| a.kind.is_write());
         Self {
             signature,
             doc: doc.to_owned(),
             target,
-            written,
             named_results: PyOnceLock::new(),
         }
     }
@@ -73,7 +64,7 @@ impl Overload {
         let values: SmallVec<[Value; 6]> = parsed.arguments.iter().map(Argument::value).collect();
         let result = match &self.target {
             Target::Dispatcher(operator) => {
-                let outputs = compute(given.py, &values, || self.dispatch(operator, &values))?;
+                let outputs = compute(given.py, &values, || operator.operator().call(&values))?;
                 self.pack(given, outputs)?
             }
             Target::Python(body) => {
@@ -86,27 +77,6 @@ impl Overload {
             result.setattr("requires_grad", true)?;
         }
         Ok(result)
-    }
-
-    fn dispatch(&self, operator: &library::Overload, values: &[Value]) -> Result<Outputs> {
-        let Some(Value::Tensor(target)) = self.written.map(|place| values[place]) else {
-            return operator.operator().call(values);
-        };
-        let apart = |value: &Value| match value {
-            Value::Tensor(operand) => apart_from(target, operand).map(Some),
-            _ => Ok(None),
-        };
-        let operands = values
-            .iter()
-            .map(apart)
-            .collect::<Result<SmallVec<[_; 6]>>>()?;
-        let values = values
-            .iter()
-            .zip(&operands)
-            .map(|(&value, x)| x.as_ref().map_or(value, Value::from));
-        operator
-            .operator()
-            .call(&values.collect::<SmallVec<[_; 6]>>())
     }
 
     /// Returns `None`, a tensor or a tuple, as the schema says.

@@ -48,9 +48,10 @@ impl PyTensor {
             }
             Ok((x.detach()?, address))
         })?;
-        match versioned {
-            true => lend::<Versioned>(tensor, address).into_capsule(py),
-            false => lend::<Legacy>(tensor, address).into_capsule(py),
+        if versioned {
+            lend::<Versioned>(tensor, address).into_capsule(py)
+        } else {
+            lend::<Legacy>(tensor, address).into_capsule(py)
         }
     }
 }

@@ -69,7 +69,8 @@ pub fn from_capsule(capsule: &Bound<PyCapsule>) -> PyResult<(PyTensor, Option<&'
 }
 
 fn import<M: Managed>(capsule: &Bound<PyCapsule>) -> PyResult<(PyTensor, Option<&'static str>)> {
-    let (py, loan) = (capsule.py(), claim::<M>(capsule)?);
+    let py = capsule.py();
+    let loan = claim::<M>(capsule)?;
     let Some(described) = loan.managed().description() else {
         return Err(PyBufferError::new_err(
             "the capsule is of a DLPack version other than 1.",
@@ -130,6 +131,9 @@ fn import<M: Managed>(capsule: &Bound<PyCapsule>) -> PyResult<(PyTensor, Option<
     Ok((tensor.into(), why_copied))
 }
 
+/// A tensor and, if it is a copy, the reason.
+type Imported = (Tensor, Option<&'static str>);
+
 /// Elements that stay valid for as long as `owner` lives.
 struct Borrowed {
     address: usize,
@@ -151,39 +155,38 @@ impl Borrowed {
         Ok(nbytes)
     }
 
-    fn on_host(self) -> Result<(Tensor, Option<&'static str>)> {
-        let (nbytes, data) = (
-            self.nbytes()?,
-            std::ptr::with_exposed_provenance_mut(self.address),
-        );
+    fn on_host(self) -> Result<Imported> {
+        let nbytes = self.nbytes()?;
         let alignment = minitorch::dtype::with_element_type!(self.dtype, T => align_of::<T>());
-        let misaligned = (!self.address.is_multiple_of(alignment)).then_some("misaligned");
-        let why_copied = self.is_read_only.then_some("read-only").or(misaligned);
-        let buffer = if why_copied.is_some() {
-            let mut copy = Buffer::new(nbytes)?;
-            // SAFETY: the producer promises these bytes for as long as `self.owner` lives.
-            copy.bytes_mut()
-                .copy_from_slice(unsafe { std::slice::from_raw_parts(data, nbytes) });
-            copy
+        let why_copied = if self.is_read_only {
+            Some("read-only")
+        } else if !self.address.is_multiple_of(alignment) {
+            Some("misaligned")
         } else {
-            // SAFETY: `nbytes` saw that the address is not null, and the bytes are writable while
-            // the owner lives. `apart_from` keeps two imports of them out of one kernel; keeping
-            // other threads off them is the user's part, as it is with any shared array.
-            unsafe { Buffer::foreign(NonNull::new_unchecked(data), nbytes, Box::new(self.owner)) }
+            None
         };
-        Ok((
-            Tensor::from_storage(buffer.into(), self.layout, self.dtype)?,
-            why_copied,
-        ))
+        let data = NonNull::new(std::ptr::with_exposed_provenance_mut(self.address));
+        let data = data.expect("`nbytes` refuses the address 0");
+        // SAFETY: the producer promises the bytes while the owner lives, and read-only ones are
+        // only copied. The buffer becomes a storage at once, and if the bytes are ours, the export
+        // has exposed them. Keeping the other library's threads off them is the user's part, as it
+        // is with any shared array.
+        let buffer = unsafe { Buffer::foreign(data, nbytes, Box::new(self.owner)) };
+        let mut storage = Storage::from(buffer);
+        if why_copied.is_some() {
+            let mut copy = Buffer::new(0)?;
+            storage.read(0, nbytes, |bytes| copy.extend(bytes))?;
+            storage = Storage::from(copy);
+        }
+        let tensor = Tensor::from_storage(storage, self.layout, self.dtype)?;
+        Ok((tensor, why_copied))
     }
 
-    fn on_gpu(self, device: usize) -> Result<(Tensor, Option<&'static str>)> {
+    fn on_gpu(self, device: usize) -> Result<Imported> {
         require_real_gpu()?;
-        let (nbytes, size, lead) = (
-            self.nbytes()?,
-            self.dtype.size(),
-            self.address % CUDA_ALIGNMENT,
-        );
+        let nbytes = self.nbytes()?;
+        let size = self.dtype.size();
+        let lead = self.address % CUDA_ALIGNMENT;
         ensure!(
             lead.is_multiple_of(size),
             Value,
@@ -198,10 +201,9 @@ impl Borrowed {
             unsafe { DeviceBuffer::foreign(device, start, lead + nbytes, Box::new(self.owner)) }?;
         let layout = Layout::new(self.layout.sizes(), self.layout.strides(), lead / size)?;
         let tensor = Tensor::from_storage(Storage::from(buffer), layout, self.dtype)?;
-        Ok(if self.is_read_only {
-            (tensor.deep_clone()?, Some("read-only"))
-        } else {
-            (tensor, None)
-        })
+        if self.is_read_only {
+            return Ok((tensor.deep_clone()?, Some("read-only")));
+        }
+        Ok((tensor, None))
     }
 }

@@ -5,17 +5,9 @@ mod capsule;
 mod export;
 mod import;
 
-use minitorch::{Result, Tensor, ensure};
+use minitorch::{Result, ensure};
 use minitorch_kernels::cuda::{BackendKind, backend};
 use pyo3::prelude::*;
-
-/// Returns `operand`, or a copy if it shares memory with `target` but not its storage.
-pub fn apart_from(target: &Tensor, operand: &Tensor) -> Result<Tensor> {
-    if operand.storage().overlaps(target.storage()) && !operand.storage().is(target.storage()) {
-        return operand.deep_clone();
-    }
-    Ok(operand.clone())
-}
 
 fn require_real_gpu() -> Result<()> {
     ensure!(

@@ -9,7 +9,6 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyEllipsis, PyList, PyRange, PySlice, PyTuple};
 
 use super::{Handle, PyTensor, as_tensor, tensor_of, wrap};
-use crate::dlpack::apart_from;
 use crate::errors::guarded;
 use crate::gil::compute;
 use crate::number::{as_operand, is_numpy, to_int, to_scalar};
@@ -45,7 +44,7 @@ impl PyTensor {
             )));
         };
         compute(key.py(), &operands(x, &subscript), || {
-            x.assign(&subscript, apart_from(x, &value)?)
+            x.assign(&subscript, &*value)
         })
     }
 
