@@ -1,5 +1,6 @@
 //! A check on the values of whole numbers, such as indices.
 
+use std::fmt;
 use std::ops::Range;
 
 use crate::{Error, Result};
@@ -17,10 +18,20 @@ pub struct RangeCheck {
 impl RangeCheck {
     /// Checks numbers that are on the host.
     pub fn apply(&self, values: &[i64]) -> Result<()> {
-        let passes = |value| self.allowed.contains(&value) || Some(value) == self.exception;
-        values
-            .iter()
-            .find(|&&value| !passes(value))
-            .map_or(Ok(()), |&stray| Err((self.error)(stray)))
+        for &value in values {
+            if !self.allowed.contains(&value) && Some(value) != self.exception {
+                return Err((self.error)(value));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for RangeCheck {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("RangeCheck")
+            .field("allowed", &self.allowed)
+            .field("exception", &self.exception)
+            .finish_non_exhaustive()
     }
 }

@@ -121,13 +121,11 @@ fn storages_over_the_same_memory_are_read_before_they_are_written() -> Result<()
 }
 
 #[test]
-fn a_product_may_be_written_over_memory_that_its_factor_borrows() -> Result<()> {
-    let x = Tensor::from_slice(&numbers(50), &[50])?;
-    let factor = borrow(&x, 0, 49)?.view([7, 7])?;
-    let copy = factor.deep_clone()?;
-    let out = x.narrow(0, 1, 49)?.view([7, 7])?;
-    factor.mm_out(&factor, &out)?;
-    assert_eq!(out.to_vec::<f32>()?, copy.mm(&copy)?.to_vec::<f32>()?);
+fn a_scatter_reads_a_borrowed_index_and_source_before_it_writes() -> Result<()> {
+    let x = Tensor::from_slice(&[1_i64, 2, 3, 4, 0], &[5])?;
+    let borrowed = borrow(&x, 0, 5)?;
+    x.scatter_add_(0, &borrowed, &borrowed)?;
+    assert_eq!(x.to_vec::<i64>()?, [1, 3, 5, 7, 4]);
     Ok(())
 }
 

@@ -46,8 +46,10 @@ impl<M> Loan<M> {
 }
 
 /// Hands out blocks of memory, each owned by an `M`, and keeps those that come back.
+#[derive(Debug)]
 pub struct Cache<M>(Mutex<State<M>>);
 
+#[derive(Debug)]
 struct State<M> {
     spares: Spares<M>,
     limit: usize,

@@ -49,9 +49,8 @@ pub(super) fn cast_mut<T: Pod>(bytes: &mut [u8]) -> &mut [T] {
 /// Returns an input's elements, and whatever follows them in its storage.
 #[cfg(feature = "cpu-reduction")]
 pub(super) fn elements<T: Pod>(input: Dense<&[u8]>) -> Result<&[T]> {
-    Ok(cast(
-        &input.memory[element_bytes(input.memory, input.dtype, input.offset)?],
-    ))
+    let range = element_bytes(input.memory, input.dtype, input.offset)?;
+    Ok(cast(&input.memory[range]))
 }
 
 /// Returns the first `len` elements of an output whose bounds were checked.

@@ -26,7 +26,8 @@ fn by_squares<T: Number, S: Simd>(
     [width, height]: [usize; 2],
 ) {
     let lanes = Vector::<T, S>::LANES;
-    let (whole_width, whole_height) = (width - width % lanes, height - height % lanes);
+    let whole_width = width - width % lanes;
+    let whole_height = height - height % lanes;
     // Narrow squares go side by side until they have filled a cache line of each row of `to`.
     let line = CACHE_LINE / size_of::<T>();
     for band in (0..whole_width).step_by(line) {
@@ -47,7 +48,8 @@ fn by_squares<T: Number, S: Simd>(
         }
     }
     for y in 0..height {
-        for x in if y < whole_height { whole_width } else { 0 }..width {
+        let done = if y < whole_height { whole_width } else { 0 };
+        for x in done..width {
             to[y * to_stride + x] = from[x * from_stride + y];
         }
     }
@@ -76,7 +78,8 @@ fn swap_corners<T: Number, S: Simd, const SIDE: usize>(
     let left = Vector::load(simd, &halves).equal(Vector::splat(simd, T::ZERO));
     for pair in 0..lanes / 2 {
         let row = pair / SIDE * 2 * SIDE + pair % SIDE;
-        let (top, bottom) = (square[row], square[row + SIDE]);
+        let top = square[row];
+        let bottom = square[row + SIDE];
         square[row] = left.select(top, bottom.rotate(SIDE));
         square[row + SIDE] = left.select(top.rotate(lanes - SIDE), bottom);
     }

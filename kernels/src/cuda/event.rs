@@ -41,7 +41,8 @@ impl Event {
     }
 
     fn check_same_device(&self, start: &Event) -> Result<()> {
-        let (from, to) = (start.device(), self.device());
+        let from = start.device();
+        let to = self.device();
         ensure!(
             from == to,
             Runtime,

@@ -29,7 +29,8 @@ impl Grid {
             Value,
             "a block cannot have {threads} threads.\nChoose from 1 to 1024."
         );
-        let (blocks, most) = (count.div_ceil(threads as usize), MAX_BLOCKS[0]);
+        let blocks = count.div_ceil(threads as usize);
+        let most = MAX_BLOCKS[0];
         ensure!(
             blocks <= most as usize,
             Value,

@@ -151,8 +151,7 @@ impl Kernel {
     pub fn cubin(&self, template: &[&str], capability: (u32, u32)) -> Result<Vec<u8>> {
         const NEWEST_CUDA: u32 = 13;
         let nvrtc = Nvrtc::load(NEWEST_CUDA)?;
-        Ok(nvrtc
-            .compile(&self.source, &self.entry(template), capability)?
-            .image)
+        let cubin = nvrtc.compile(&self.source, &self.entry(template), capability)?;
+        Ok(cubin.image)
     }
 }

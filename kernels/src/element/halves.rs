@@ -28,7 +28,8 @@ pub(super) fn to_bfloat16(x: f32) -> bf16 {
 pub(super) fn from_float16(x: f16) -> f32 {
     // exercise: floats/widen
     let bits = u32::from(x.to_bits());
-    let (sign, size) = (bits & 0x8000, bits & 0x7fff);
+    let sign = bits & 0x8000;
+    let size = bits & 0x7fff;
     let wide = match size >> 10 {
         0 => (size as f32 / (1 << 24) as f32).to_bits(),
         31 => size << 13 | f32::INFINITY.to_bits(),
@@ -47,7 +48,8 @@ pub(super) fn from_float16(x: f16) -> f32 {
 pub(super) fn to_float16(x: f32) -> f16 {
     // exercise: floats/round-f16
     const SMALLEST_NORMAL: f32 = 1.0 / (1 << 14) as f32;
-    let (sign, size) = (x.to_bits() >> 16 & 0x8000, x.abs());
+    let sign = x.to_bits() >> 16 & 0x8000;
+    let size = x.abs();
     let narrow = if size.is_nan() {
         0x7e00
     } else if size < SMALLEST_NORMAL {

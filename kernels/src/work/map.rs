@@ -36,7 +36,8 @@ pub struct Map<'a, In, Out> {
 impl<In: Memory, Out: Memory> Map<'_, In, Out> {
     /// Checks the number of inputs and every operand's bounds. Returns the number of elements.
     pub fn check(&self) -> Result<usize> {
-        let (op, given) = (self.op, self.inputs.len());
+        let op = self.op;
+        let given = self.inputs.len();
         ensure!(
             given == op.arity(),
             Runtime,

@@ -113,12 +113,10 @@ pub fn check_bounds(
         return Ok(());
     }
     // Saturating, so that a view too large to count is out of bounds too.
-    let reach = |(size, stride): (&usize, &usize)| (size - 1).saturating_mul(*stride);
-    let last = sizes
-        .iter()
-        .zip(strides)
-        .map(reach)
-        .fold(offset, usize::saturating_add);
+    let mut last = offset;
+    for (&size, &stride) in sizes.iter().zip(strides) {
+        last = last.saturating_add((size - 1).saturating_mul(stride));
+    }
     ensure!(
         last < capacity,
         Runtime,

@@ -118,7 +118,8 @@ impl Program {
         }
         let loaded = self.loads.iter().filter_map(|load| load.strides.as_ref());
         let mut strides = loaded.chain(self.stores.iter().map(|store| &store.strides));
-        let (sizes, rank) = (&self.sizes, self.sizes.len());
+        let sizes = &self.sizes;
+        let rank = self.sizes.len();
         ensure!(
             rank > 0 && !self.stores.is_empty() && strides.all(|strides| strides.len() == rank),
             Runtime,
@@ -134,10 +135,8 @@ impl Program {
         feeds: &[Feed<impl Memory>],
         outputs: &[impl Memory],
     ) -> Result<()> {
-        let (wanted, given) = (
-            [self.loads.len(), self.stores.len()],
-            [feeds.len(), outputs.len()],
-        );
+        let wanted = [self.loads.len(), self.stores.len()];
+        let given = [feeds.len(), outputs.len()];
         ensure!(
             wanted == given,
             Runtime,

@@ -45,7 +45,8 @@ impl Slide {
     pub(crate) fn windows_with(&self, tap: usize) -> (Range<usize>, usize) {
         let offset = tap * self.dilation;
         let before = |edge: usize| edge.saturating_sub(offset).div_ceil(self.stride);
-        let (first, end) = (before(self.padding), before(self.padding + self.size));
+        let first = before(self.padding);
+        let end = before(self.padding + self.size);
         (
             first..end.min(self.count),
             first * self.stride + offset - self.padding,
@@ -89,22 +90,20 @@ impl Windows {
     }
 
     fn check(&self, dtype: DType) -> Result<()> {
-        for slide @ Slide {
-            size,
-            count,
-            kernel,
-            stride,
-            padding,
-            dilation,
-        } in self.slides
-        {
+        for slide in self.slides {
+            let Slide {
+                size,
+                count,
+                kernel,
+                stride,
+                padding,
+                dilation,
+            } = slide;
+            let are_positive = ![size, count, kernel, stride, dilation].contains(&0);
+            let are_small = kernel.max(stride).max(padding).max(dilation) <= Self::LIMIT;
             ensure!(
-                [size, count, kernel, stride, dilation]
-                    .iter()
-                    .all(|&number| number > 0)
-                    && [kernel, stride, padding, dilation]
-                        .iter()
-                        .all(|&it| it <= Self::LIMIT)
+                are_positive
+                    && are_small
                     && count - 1 <= size.saturating_add(2 * padding) / stride + 1,
                 Value,
                 "cannot slide as {slide:?}.\nExpected positive numbers, and windows that meet the image."
@@ -130,11 +129,9 @@ pub struct Unfold<In, Out> {
 impl<In: Memory, Out: Memory> Unfold<In, Out> {
     /// Checks the geometry, and both operands' dtypes and bounds.
     pub fn check(&self) -> Result<()> {
-        let (dtype, images, columns) = (
-            self.input.dtype,
-            &self.windows.images()[..],
-            &self.windows.columns()[..],
-        );
+        let dtype = self.input.dtype;
+        let images = &self.windows.images()[..];
+        let columns = &self.windows.columns()[..];
         self.windows.check(dtype)?;
         self.input
             .check(dtype, if self.fold { columns } else { images })?;

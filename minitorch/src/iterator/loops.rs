@@ -21,7 +21,9 @@ impl Loops {
             sizes: Dims::from_slice(&[len]),
             strides: SmallVec::new(),
         };
-        (0..operands).for_each(|_| loops.strides.push(Dims::from_slice(&[1])));
+        for _ in 0..operands {
+            loops.strides.push(Dims::from_slice(&[1]));
+        }
         loops
     }
 
@@ -35,18 +37,20 @@ impl Loops {
         for layout in layouts {
             sizes = broadcast_sizes(&sizes, layout.sizes())?;
         }
-        let aligned = |layout: &&Layout| {
+        let mut all_strides = SmallVec::new();
+        for layout in layouts {
             let mut strides = Dims::from_elem(0, sizes.len());
             let missing = sizes.len() - layout.dim();
-            for dim in (0..layout.dim()).filter(|&dim| layout.sizes()[dim] == sizes[missing + dim])
-            {
-                strides[missing + dim] = layout.strides()[dim];
+            for dim in 0..layout.dim() {
+                if layout.sizes()[dim] == sizes[missing + dim] {
+                    strides[missing + dim] = layout.strides()[dim];
+                }
             }
-            strides
-        };
+            all_strides.push(strides);
+        }
         Ok(Loops {
-            strides: layouts.iter().map(aligned).collect(),
             sizes,
+            strides: all_strides,
         })
         // end exercise
     }
@@ -82,14 +86,18 @@ impl Loops {
     /// The first operand with an opinion decides. One that is broadcast along either has none.
     /// As in PyTorch, one with equal strides says `Slower` if `a` has the larger size, else nothing.
     pub fn compare(&self, a: usize, b: usize) -> Option<Pace> {
-        self.strides
-            .iter()
-            .find_map(|strides| match (strides[a], strides[b]) {
-                (0, _) | (_, 0) => None,
-                (x, y) if x < y => Some(Pace::Faster),
-                (x, y) if x > y || self.sizes[a] > self.sizes[b] => Some(Pace::Slower),
-                _ => None,
-            })
+        for strides in &self.strides {
+            if strides[a] == 0 || strides[b] == 0 {
+                continue;
+            }
+            if strides[a] < strides[b] {
+                return Some(Pace::Faster);
+            }
+            if strides[a] > strides[b] || self.sizes[a] > self.sizes[b] {
+                return Some(Pace::Slower);
+            }
+        }
+        None
     }
 
     /// Returns the strides of a new dense tensor of these sizes whose dimensions lie in memory in
@@ -123,35 +131,26 @@ impl Loops {
         let mut sizes = Dims::new();
         // The innermost of the old loops in each new one, whose strides it keeps.
         let mut kept = Dims::new();
-        for (dim, &size) in self
-            .sizes
-            .iter()
-            .enumerate()
-            .filter(|&(_, &size)| size != 1)
-        {
-            match (sizes.last_mut(), kept.last()) {
-                (Some(covered), Some(&inner))
-                    if self
-                        .strides
-                        .iter()
-                        .all(|s| s[inner].saturating_mul(*covered) == s[dim]) =>
-                {
+        for (dim, &size) in self.sizes.iter().enumerate() {
+            if size == 1 {
+                continue;
+            }
+            if let Some(covered) = sizes.last_mut() {
+                let inner = kept[kept.len() - 1];
+                let follows_on = |steps: &Dims| steps[inner].saturating_mul(*covered) == steps[dim];
+                if self.strides.iter().all(follows_on) {
                     *covered *= size;
-                }
-                _ => {
-                    sizes.push(size);
-                    kept.push(dim);
+                    continue;
                 }
             }
+            sizes.push(size);
+            kept.push(dim);
         }
-        let strides = self
-            .strides
-            .iter()
-            .map(|s| kept.iter().map(|&dim| s[dim]).collect());
-        Loops {
-            sizes,
-            strides: strides.collect(),
+        let mut strides = SmallVec::new();
+        for steps in &self.strides {
+            strides.push(kept.iter().map(|&dim| steps[dim]).collect());
         }
+        Loops { sizes, strides }
         // end exercise
     }
 }

@@ -47,6 +47,23 @@ impl Promotion {
 }
 
 /// The plan of one elementwise call.
+///
+/// ```
+/// use minitorch::iterator::{Promotion, TensorIterator};
+/// use minitorch::{DType, Tensor};
+///
+/// let matrix = Tensor::from_slice(&[1_i64, 2, 3, 4, 5, 6], &[2, 3])?;
+/// let row = Tensor::from_slice(&[0.5_f32, 1.5, 2.5], &[3])?;
+/// let inputs = [&matrix, &row];
+/// let iter = TensorIterator::new(&inputs, None, Promotion::Common)?;
+///
+/// assert_eq!(iter.output.sizes(), [2, 3]);
+/// assert_eq!(iter.output.dtype(), DType::F32);
+/// // The inner loop runs along a row. In the outer loop, `row` stands still.
+/// assert_eq!(iter.loops.sizes[..], [3, 2]);
+/// assert_eq!(iter.loops.strides[2][..], [1, 0]);
+/// # Ok::<(), minitorch::Error>(())
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct TensorIterator<'a> {
@@ -80,14 +97,15 @@ impl<'a> TensorIterator<'a> {
         if let Some(layout) = output::shared_layout(operands)? {
             let loops = Loops::flat(layout.numel(), 1 + inputs.len());
             let output = match out {
-                Some(out) => out
-                    .check_fits(layout.sizes(), result_dtype, device)
-                    .map(|()| out.clone()),
-                None => allocate(layout),
+                Some(out) => {
+                    out.check_fits(layout.sizes(), result_dtype, device)?;
+                    out.clone()
+                }
+                None => allocate(layout)?,
             };
             return Ok(Self {
                 inputs,
-                output: output?,
+                output,
                 common_dtype,
                 loops,
             });

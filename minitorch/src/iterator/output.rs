@@ -21,10 +21,10 @@ pub fn check_overlap(out: &Tensor, inputs: &[&Tensor]) -> Result<()> {
         out.sizes(),
         out.strides()
     );
-    for input in inputs
-        .iter()
-        .filter(|input| input.storage().is(out.storage()))
-    {
+    for input in inputs {
+        if !input.storage().is(out.storage()) {
+            continue;
+        }
         crate::ensure!(
             input.layout().overlap(out.layout()) != Overlap::Partial,
             Runtime,
@@ -51,10 +51,10 @@ pub(super) fn shared_layout(operands: &[&Tensor]) -> Result<Option<Layout>> {
             return Layout::in_format(first.sizes(), format).map(Some);
         }
     }
-    let alike = rest.iter().all(|x| x.strides() == first.strides()) && first.is_dense();
-    alike
-        .then(|| Layout::new(first.sizes(), first.strides(), 0))
-        .transpose()
+    if rest.iter().all(|x| x.strides() == first.strides()) && first.is_dense() {
+        return Layout::new(first.sizes(), first.strides(), 0).map(Some);
+    }
+    Ok(None)
 }
 
 /// Returns the layout of a new output that lies in memory in `order`, fastest first.

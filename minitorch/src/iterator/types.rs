@@ -15,17 +15,19 @@ pub fn result_type(tensors: &[&Tensor]) -> Option<DType> {
     for tensor in tensors {
         let tier = if tensor.is_wrapped_number() {
             2
+        } else if tensor.dim() == 0 {
+            1
         } else {
-            usize::from(tensor.dim() == 0)
+            0
         };
         let dtype = promotion_dtype(tensor);
-        tiers[tier] = Some(tiers[tier].map_or(dtype, |so_far| promote_types(so_far, dtype)));
+        tiers[tier] = match tiers[tier] {
+            Some(so_far) => Some(promote_types(so_far, dtype)),
+            None => Some(dtype),
+        };
     }
-    tiers
-        .into_iter()
-        .flatten()
-        .rev()
-        .reduce(|lower, higher| overrule(higher, lower))
+    let lowest_first = tiers.into_iter().flatten().rev();
+    lowest_first.reduce(|lower, higher| overrule(higher, lower))
     // end exercise
 }
 
@@ -54,16 +56,18 @@ fn overrule(higher_tier: DType, lower_tier: DType) -> DType {
 /// the answer is the CPU. Two others on different devices are the error `mixed_devices(a, b)`.
 pub fn common_device(tensors: &[&Tensor]) -> Result<Device> {
     // exercise: tensor-iterator/device
-    let is_number = |tensor: &Tensor| tensor.dim() == 0 && tensor.device() == Device::Cpu;
-    let mut devices = tensors
-        .iter()
-        .filter(|t| !is_number(t))
-        .map(|tensor| tensor.device());
-    let first = devices.next().unwrap_or(Device::Cpu);
-    match devices.find(|&device| device != first) {
-        Some(other) => Err(mixed_devices(first, other)),
-        None => Ok(first),
+    let mut common = None;
+    for tensor in tensors {
+        let is_number = tensor.dim() == 0 && tensor.device() == Device::Cpu;
+        if is_number {
+            continue;
+        }
+        let first = *common.get_or_insert(tensor.device());
+        if tensor.device() != first {
+            return Err(mixed_devices(first, tensor.device()));
+        }
     }
+    Ok(common.unwrap_or(Device::Cpu))
     // end exercise
 }
 

@@ -31,10 +31,9 @@ impl Layout {
     /// may have any stride. Anything else is the error `cannot_expand(self, sizes)`.
     pub fn expand(&self, sizes: &[usize]) -> Result<Layout> {
         // exercise: views/expand
-        let new = sizes
-            .len()
-            .checked_sub(self.dim())
-            .ok_or_else(|| cannot_expand(self, sizes))?;
+        let Some(new) = sizes.len().checked_sub(self.dim()) else {
+            return Err(cannot_expand(self, sizes));
+        };
         let mut strides = Dims::from_elem(0, sizes.len());
         for (dim, (&size, &stride)) in self.sizes.iter().zip(&self.strides).enumerate() {
             if size == sizes[new + dim] {
@@ -44,11 +43,10 @@ impl Layout {
             }
         }
         // PyTorch gives a new dimension of size 1 the stride that `unsqueeze` would.
-        for dim in (0..new)
-            .rev()
-            .filter(|&dim| sizes[dim] == 1 && self.dim() > 0)
-        {
-            strides[dim] = sizes[dim + 1].saturating_mul(strides[dim + 1]);
+        for dim in (0..new).rev() {
+            if sizes[dim] == 1 && self.dim() > 0 {
+                strides[dim] = sizes[dim + 1].saturating_mul(strides[dim + 1]);
+            }
         }
         Layout::new(sizes, &strides, self.offset)
         // end exercise

@@ -36,6 +36,20 @@ pub const MAX_DIMS: usize = 64;
 /// Maps each index below `sizes` to `offset + index[0] * strides[0] + ...`, counted in elements.
 ///
 /// It never changes once made, and neither its number of elements nor its last position overflows.
+///
+/// ```
+/// use minitorch::layout::Layout;
+///
+/// let layout = Layout::contiguous(&[2, 3])?;
+/// assert_eq!(layout.strides(), [3, 1]);
+/// assert_eq!(layout.position(&[1, 2])?, 5);
+///
+/// // The middle column of those elements.
+/// let column = Layout::new(&[2], &[3], 1)?;
+/// assert_eq!(column.position(&[1])?, 4);
+/// assert!(!column.is_contiguous());
+/// # Ok::<(), minitorch::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
     sizes: Dims,
@@ -57,15 +71,14 @@ impl Layout {
             Runtime,
             "got strides {strides:?} for sizes {sizes:?}.\nExpected one stride for each dimension."
         );
-        let reach =
-            |(&size, &stride): (&usize, &usize)| size.saturating_sub(1).saturating_mul(stride);
-        let last = sizes
-            .iter()
-            .zip(&strides)
-            .map(reach)
-            .fold(offset, usize::saturating_add);
+        let mut last = offset;
+        let mut widest = 0;
+        for (&size, &stride) in sizes.iter().zip(&strides) {
+            last = last.saturating_add(size.saturating_sub(1).saturating_mul(stride));
+            widest = stride.max(widest);
+        }
         ensure!(
-            strides.iter().fold(last, |most, &stride| most.max(stride)) <= isize::MAX as usize,
+            last.max(widest) <= isize::MAX as usize,
             Runtime,
             "sizes {sizes:?} with strides {strides:?} and offset {offset} reach past 2^63.\n\
              Check the code that computed these strides."
@@ -107,12 +120,11 @@ impl Layout {
         if self.numel() == 0 {
             return 0..0;
         }
-        let reach = self
-            .sizes
-            .iter()
-            .zip(&self.strides)
-            .map(|(size, stride)| (size - 1) * stride);
-        self.offset..self.offset + reach.sum::<usize>() + 1
+        let mut last = self.offset;
+        for (size, stride) in self.sizes.iter().zip(&self.strides) {
+            last += (size - 1) * stride;
+        }
+        self.offset..last + 1
     }
 }
 
@@ -124,9 +136,10 @@ fn check_sizes(sizes: &[usize]) -> Result<()> {
         Runtime,
         "got {dims} dimensions.\nA tensor has at most {MAX_DIMS}."
     );
-    let count = sizes
-        .iter()
-        .fold(1, |count: usize, &size| count.saturating_mul(size.max(1)));
+    let mut count: usize = 1;
+    for &size in sizes {
+        count = count.saturating_mul(size.max(1));
+    }
     ensure!(
         count <= isize::MAX as usize,
         Runtime,

@@ -32,7 +32,8 @@ impl Layout {
     /// `Unknown`.
     pub fn overlap(&self, other: &Layout) -> Overlap {
         // exercise: views/overlap
-        let (mine, theirs) = (self.span(), other.span());
+        let mine = self.span();
+        let theirs = other.span();
         if mine.start.max(theirs.start) >= mine.end.min(theirs.end) {
             Overlap::None
         } else if self == other {

@@ -11,9 +11,10 @@ pub fn infer_sizes(sizes: &[i64], numel: usize) -> Result<Dims> {
         Runtime,
         "{sizes:?} are not valid sizes.\nExpected no negative size, except at most one -1."
     );
-    let known = sizes.iter().fold(1, |n: usize, size| {
-        n.saturating_mul(size.unsigned_abs() as usize)
-    });
+    let mut known: usize = 1;
+    for size in sizes {
+        known = known.saturating_mul(size.unsigned_abs() as usize);
+    }
     let inferred = match unknowns {
         0 if known == numel => 1,
         1 if known > 0 && numel.is_multiple_of(known) => numel / known,
@@ -28,10 +29,8 @@ pub fn infer_sizes(sizes: &[i64], numel: usize) -> Result<Dims> {
             "sizes {sizes:?} cannot hold {numel} elements.\nExpected their product to be {numel}."
         ),
     };
-    Ok(sizes
-        .iter()
-        .map(|&size| usize::try_from(size).unwrap_or(inferred))
-        .collect())
+    let resolve = |&size| usize::try_from(size).unwrap_or(inferred);
+    Ok(sizes.iter().map(resolve).collect())
 }
 
 impl Layout {
@@ -45,9 +44,10 @@ impl Layout {
             _ if self.dim() == 0 => Some(Dims::from_elem(1, sizes.len())),
             _ => self.view_strides(&sizes),
         };
-        strides
-            .map(|strides| Layout::new(&sizes, &strides, self.offset))
-            .transpose()
+        match strides {
+            Some(strides) => Ok(Some(Layout::new(&sizes, &strides, self.offset)?)),
+            None => Ok(None),
+        }
     }
 
     /// Returns the strides under which `sizes` walks the same positions in the same order as
@@ -60,7 +60,8 @@ impl Layout {
         let mut strides = Dims::from_elem(0, sizes.len());
         let mut unplaced = sizes.len();
         // A run is a group of neighbouring dimensions that step through storage as one would.
-        let (mut run_stride, mut run_len) = (self.strides[self.dim() - 1], 1);
+        let mut run_stride = self.strides[self.dim() - 1];
+        let mut run_len = 1;
         for dim in (0..self.dim()).rev() {
             run_len *= self.sizes[dim];
             let past_run = run_stride.saturating_mul(run_len);
@@ -76,7 +77,8 @@ impl Layout {
             if covered != run_len {
                 return None;
             }
-            (run_stride, run_len) = (self.strides[dim.saturating_sub(1)], 1);
+            run_stride = self.strides[dim.saturating_sub(1)];
+            run_len = 1;
         }
         Some(strides)
         // end exercise

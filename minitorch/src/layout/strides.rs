@@ -29,11 +29,11 @@ impl Layout {
              Expected one number for each dimension, below its size."
         );
         // exercise: strides/position
-        let steps = index
-            .iter()
-            .zip(&self.strides)
-            .map(|(i, stride)| i * stride);
-        Ok(self.offset + steps.sum::<usize>())
+        let mut position = self.offset;
+        for (i, stride) in index.iter().zip(&self.strides) {
+            position += i * stride;
+        }
+        Ok(position)
         // end exercise
     }
 

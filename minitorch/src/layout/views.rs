@@ -10,7 +10,8 @@ impl Layout {
     /// even for a layout with no dimensions.
     pub fn transpose(&self, dim0: i64, dim1: i64) -> Result<Layout> {
         // exercise: views/transpose
-        let (dim0, dim1) = (wrap_dim(dim0, self.dim())?, wrap_dim(dim1, self.dim())?);
+        let dim0 = wrap_dim(dim0, self.dim())?;
+        let dim1 = wrap_dim(dim1, self.dim())?;
         let mut view = self.clone();
         if dim0 != dim1 {
             view.sizes.swap(dim0, dim1);
@@ -26,10 +27,10 @@ impl Layout {
     /// `dims` names every dimension exactly once, it is a `Runtime` error that shows `{dims:?}`.
     pub fn permute(&self, dims: &[i64]) -> Result<Layout> {
         // exercise: views/permute
-        let order = dims
-            .iter()
-            .map(|&dim| wrap_dim(dim, self.dim()))
-            .collect::<Result<Dims>>()?;
+        let mut order = Dims::new();
+        for &dim in dims {
+            order.push(wrap_dim(dim, self.dim())?);
+        }
         ensure!(
             order.len() == self.dim() && (0..self.dim()).all(|dim| order.contains(&dim)),
             Runtime,
@@ -59,9 +60,14 @@ impl Layout {
             .max(1);
         // exercise: views/slice
         let size = self.sizes[dim] as i64;
-        let resolve = |bound: i64| if bound < 0 { bound + size } else { bound }.clamp(0, size);
-        let (start, end) = (resolve(start) as usize, resolve(end) as usize);
-        let (mut sizes, mut strides) = (self.sizes.clone(), self.strides.clone());
+        let resolve = |bound: i64| {
+            let from_start = if bound < 0 { bound + size } else { bound };
+            from_start.clamp(0, size) as usize
+        };
+        let start = resolve(start);
+        let end = resolve(end);
+        let mut sizes = self.sizes.clone();
+        let mut strides = self.strides.clone();
         sizes[dim] = end.saturating_sub(start).div_ceil(step);
         strides[dim] *= step;
         Layout::new(&sizes, &strides, self.offset + start * self.strides[dim])
@@ -72,7 +78,8 @@ impl Layout {
     pub fn select(&self, dim: i64, index: i64) -> Result<Layout> {
         let dim = self.existing_dim(dim)?;
         let mut view = self.clone();
-        let (size, stride) = (view.sizes.remove(dim) as i64, view.strides.remove(dim));
+        let size = view.sizes.remove(dim) as i64;
+        let stride = view.strides.remove(dim);
         ensure!(
             (-size..size).contains(&index),
             Index,
@@ -95,11 +102,13 @@ impl Layout {
     /// Inserts a dimension of size 1, which becomes dimension `dim`.
     pub fn unsqueeze(&self, dim: i64) -> Result<Layout> {
         let dim = wrap_dim(dim, self.dim() + 1)?;
-        let (mut sizes, mut strides) = (self.sizes.clone(), self.strides.clone());
-        strides.insert(
-            dim,
-            sizes.get(dim).map_or(1, |size| size * self.strides[dim]),
-        );
+        let mut sizes = self.sizes.clone();
+        let mut strides = self.strides.clone();
+        let stride = match sizes.get(dim) {
+            Some(size) => size * strides[dim],
+            None => 1,
+        };
+        strides.insert(dim, stride);
         sizes.insert(dim, 1);
         Layout::new(&sizes, &strides, self.offset)
     }

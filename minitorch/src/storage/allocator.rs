@@ -44,6 +44,7 @@ pub unsafe trait Allocator: Sync {
 ///
 /// Safe Rust may not read uninitialised bytes, so the memory has to be zeroed. For a plain request
 /// the system gets that for nothing, from fresh pages; for an aligned one it writes every byte.
+#[derive(Debug)]
 pub struct AlignedAllocator;
 
 // SAFETY: the bytes are zeroed, `data` is aligned, and the padding is less than the `ALIGNMENT`

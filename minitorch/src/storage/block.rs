@@ -1,5 +1,7 @@
 //! The owner of one allocation.
 
+use std::fmt;
+
 use super::{Allocation, Allocator};
 use crate::Result;
 
@@ -41,6 +43,12 @@ impl Block {
         let Allocation { data, nbytes, .. } = self.allocation;
         // SAFETY: as in `bytes`, and `&mut self` proves that no other loan is out.
         unsafe { std::slice::from_raw_parts_mut(data.as_ptr(), nbytes) }
+    }
+}
+
+impl fmt::Debug for Block {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("Block").field(&self.allocation).finish()
     }
 }
 

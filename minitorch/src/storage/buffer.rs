@@ -6,6 +6,7 @@ use super::{Allocator, Block, CachingAllocator};
 use crate::Result;
 
 /// Like a `Vec<u8>`, but aligned for any element type, and running out of memory is an error.
+#[derive(Debug)]
 pub struct Buffer {
     pub(super) block: Block,
     /// How many of the block's bytes are in use. The rest is room to grow.

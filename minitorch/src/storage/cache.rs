@@ -18,6 +18,7 @@ const SMALLEST: usize = 4 << 10;
 pub(crate) static HOST_CACHE: LazyLock<Cache<Block>> = LazyLock::new(|| Cache::new(1 << 30));
 
 /// [`AlignedAllocator`], with released blocks of 4 KiB or more kept for reuse.
+#[derive(Debug)]
 pub struct CachingAllocator;
 
 // SAFETY: all the bytes are `AlignedAllocator`'s, and a loan is the one owner of at least `nbytes`.

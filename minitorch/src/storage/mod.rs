@@ -1,7 +1,8 @@
 //! Memory, from a raw allocation up to the bytes that tensors share.
 //!
 //! An [`Allocator`] hands out an [`Allocation`]; a [`Block`] owns one; a [`Buffer`] grows by
-//! changing blocks; a [`Storage`] shares a buffer. All of the library's `unsafe` is in allocators and blocks.
+//! changing blocks; a [`Storage`] shares a buffer, and lends its bytes only to closures. All of the
+//! library's `unsafe` is in allocators and blocks.
 
 mod align;
 pub(crate) mod allocator;

@@ -33,7 +33,8 @@ impl Tensor {
     /// Takes over a buffer of elements in row-major order, without copying it.
     pub fn from_buffer(buffer: Buffer, dtype: DType, sizes: &[usize]) -> Result<Self> {
         let layout = Layout::contiguous(sizes)?;
-        let (nbytes, numel) = (buffer.bytes().len(), layout.numel());
+        let nbytes = buffer.bytes().len();
+        let numel = layout.numel();
         ensure!(
             numel.checked_mul(dtype.size()) == Some(nbytes),
             Runtime,

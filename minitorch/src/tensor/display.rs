@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::Tensor;
 use super::number_format::NumberFormat;
+use crate::dtype::Complex64;
 use crate::layout::{Dims, Layout};
 use crate::{DType, Device, Result, Scalar};
 
@@ -49,7 +50,8 @@ impl fmt::Debug for Tensor {
 
 /// Returns whatever the printed elements do not give away.
 fn suffixes(tensor: &Tensor) -> Vec<String> {
-    let (device, dtype) = (tensor.device(), tensor.dtype());
+    let device = tensor.device();
+    let dtype = tensor.dtype();
     let shows_elements = tensor.has_data() && tensor.numel() > 0;
     let mut suffixes = Vec::new();
     if device != Device::Cpu {
@@ -64,50 +66,57 @@ fn suffixes(tensor: &Tensor) -> Vec<String> {
     if dtype != DType::F32 && !evident {
         suffixes.push(format!("dtype=torch.{dtype}"));
     }
-    suffixes.extend(
-        tensor
-            .autograd_slot()
-            .get()
-            .and_then(|slot| slot.describe(tensor)),
-    );
+    if let Some(slot) = tensor.autograd_slot().get() {
+        suffixes.extend(slot.describe(tensor));
+    }
     suffixes
 }
 
 fn write_elements(tensor: &Tensor) -> Result<String> {
     let summarise = tensor.numel() > SUMMARY_THRESHOLD;
     let values = if summarise {
-        edges(tensor)?
+        edges(tensor)?.to_scalars()?
     } else {
-        tensor.clone()
-    }
-    .to_scalars()?;
-    let part = |pick: fn(Scalar) -> Scalar| values.iter().copied().map(pick).collect::<Vec<_>>();
-    let (cells, width): (Vec<_>, _) = if let Some(Scalar::Complex(_)) = values.first() {
-        let real = part(|value| value.to::<f64>().into());
-        let imaginary = part(|value| value.to::<crate::dtype::Complex64>().im.into());
-        let (left, right) = (NumberFormat::new(&real), NumberFormat::new(&imaginary));
-        let cells = real.iter().zip(&imaginary).map(|(&re, &im)| {
-            let im = right.write(im).trim_start().to_owned();
-            format!(
-                "{}{}{im}j",
-                left.write(re),
-                if im.starts_with('-') { "" } else { "+" }
-            )
-        });
-        (cells.collect(), left.width + right.width + 1)
-    } else {
-        let format = NumberFormat::new(&values);
-        (
-            values.iter().map(|&value| format.write(value)).collect(),
-            format.width,
-        )
+        tensor.to_scalars()?
+    };
+    let (cells, width) = match values.first() {
+        Some(Scalar::Complex(_)) => complex_cells(&values),
+        _ => real_cells(&values),
     };
     Ok(Nesting { summarise, width }.write(&cells, tensor.sizes(), PREFIX.len()))
 }
 
+/// Returns each number as text, and the width that they are padded to.
+fn real_cells(values: &[Scalar]) -> (Vec<String>, usize) {
+    let format = NumberFormat::new(values);
+    let cells = values.iter().map(|&value| format.write(value)).collect();
+    (cells, format.width)
+}
+
+/// Does what [`real_cells`] does. The real and the imaginary parts have a format each.
+fn complex_cells(values: &[Scalar]) -> (Vec<String>, usize) {
+    let mut real_parts = Vec::new();
+    let mut imaginary_parts = Vec::new();
+    for value in values {
+        let value = value.to::<Complex64>();
+        real_parts.push(value.re.into());
+        imaginary_parts.push(value.im.into());
+    }
+    let (real_parts, real_width) = real_cells(&real_parts);
+    let (imaginary_parts, imaginary_width) = real_cells(&imaginary_parts);
+    let mut cells = Vec::new();
+    for (real, imaginary) in real_parts.iter().zip(&imaginary_parts) {
+        let imaginary = imaginary.trim_start();
+        let sign = if imaginary.starts_with('-') { "" } else { "+" };
+        cells.push(format!("{real}{sign}{imaginary}j"));
+    }
+    (cells, real_width + imaginary_width + 1)
+}
+
 /// Views the first and last few elements of each long dimension, by splitting it in two.
 fn edges(tensor: &Tensor) -> Result<Tensor> {
-    let (mut sizes, mut strides) = (Dims::new(), Dims::new());
+    let mut sizes = Dims::new();
+    let mut strides = Dims::new();
     for (&size, &stride) in tensor.sizes().iter().zip(tensor.strides()) {
         if size > 2 * EDGE {
             sizes.extend([2, EDGE]);
@@ -138,10 +147,8 @@ impl Nesting {
             .map(|cells| self.write(cells, inner, indent + 1))
             .collect();
         if elided {
-            items.insert(
-                EDGE,
-                if inner.is_empty() { " ..." } else { "..." }.to_owned(),
-            );
+            let dots = if inner.is_empty() { " ..." } else { "..." };
+            items.insert(EDGE, dots.to_owned());
         }
         if inner.is_empty() {
             let per_line = (LINE_WIDTH.saturating_sub(indent) / (self.width + 2)).max(1);

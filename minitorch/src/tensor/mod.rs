@@ -25,6 +25,20 @@ use crate::{DType, Device, Result, ensure};
 /// A handle to an n-dimensional view of a storage.
 ///
 /// `clone` copies the handle, as assignment does in Python; `deep_clone` copies the elements.
+///
+/// ```
+/// use minitorch::Tensor;
+/// use minitorch::layout::Layout;
+///
+/// let x = Tensor::from_slice(&[1_i64, 2, 3, 4, 5, 6], &[2, 3])?;
+/// assert_eq!(x.get(&[1, 0])?.to::<i64>(), 4);
+///
+/// // A view has a layout of its own, and shares the storage.
+/// let column = x.with_layout(Layout::new(&[2], &[3], 1)?)?;
+/// assert!(column.storage().is(x.storage()));
+/// assert_eq!(column.to_string(), "tensor([2, 5])");
+/// # Ok::<(), minitorch::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Tensor(Arc<TensorImpl>);
 
@@ -114,11 +128,8 @@ impl Tensor {
 
     /// Returns the size of one dimension, which may count from the end.
     pub fn size(&self, dim: i64) -> Result<usize> {
-        Ok(self
-            .sizes()
-            .get(wrap_dim(dim, self.dim())?)
-            .copied()
-            .unwrap_or(1))
+        let dim = wrap_dim(dim, self.dim())?;
+        Ok(self.sizes().get(dim).copied().unwrap_or(1))
     }
 
     /// Returns how many elements one step along each dimension skips.

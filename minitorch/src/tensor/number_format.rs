@@ -30,10 +30,8 @@ impl NumberFormat {
                 .filter(has_say)
                 .map(|value| value.to::<f64>().abs())
         };
-        let (least, most) = (
-            sizes().fold(f64::INFINITY, f64::min),
-            sizes().fold(0.0, f64::max),
-        );
+        let least = sizes().fold(f64::INFINITY, f64::min);
+        let most = sizes().fold(0.0, f64::max);
         let notation = if most / least > 1000.0 || most > 1e8 || least < 1e-4 {
             Notation::Scientific
         } else if sizes().all(|size| size.fract() == 0.0) {

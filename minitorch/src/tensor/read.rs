@@ -11,12 +11,12 @@ impl Tensor {
     /// Returns the element at `index`.
     pub fn get(&self, index: &[usize]) -> Result<Scalar> {
         notify("reads an element of a tensor");
-        let (position, dtype) = (self.layout().position(index)?, self.dtype());
-        self.storage().read(
-            position.saturating_mul(dtype.size()),
-            dtype.size(),
-            |bytes| read_element(bytes, dtype, 0).ok_or_else(|| stray(self.layout(), position)),
-        )
+        let position = self.layout().position(index)?;
+        let size = self.dtype().size();
+        let offset = position.saturating_mul(size);
+        self.storage().read(offset, size, |bytes| {
+            read_element(bytes, self.dtype(), 0).ok_or_else(|| stray(self.layout(), position))
+        })
     }
 
     /// Returns the only element, converted to `T`.
@@ -32,17 +32,16 @@ impl Tensor {
 
     /// Copies the elements out in row-major order. `T` must be the tensor's own element type.
     pub fn to_vec<T: Element>(&self) -> Result<Vec<T>> {
-        let (dtype, wanted) = (self.dtype(), T::DTYPE);
+        let dtype = self.dtype();
+        let wanted = T::DTYPE;
         ensure!(
             dtype == wanted,
             Type,
             "to_vec: the tensor holds {dtype}, not {wanted}.\nConvert it first, with `to_dtype`."
         );
         self.read_each(|bytes, position| {
-            bytemuck::cast_slice(bytes)
-                .get(position)
-                .copied()
-                .map(T::load)
+            let stored = bytemuck::cast_slice(bytes).get(position)?;
+            Some(T::load(*stored))
         })
     }
 
@@ -54,26 +53,27 @@ impl Tensor {
     /// Calls `read` with the bytes of the layout's span and each element's position within them.
     fn read_each<T>(&self, read: impl Fn(&[u8], usize) -> Option<T>) -> Result<Vec<T>> {
         notify("reads the elements of a tensor");
-        let (layout, size) = (self.layout(), self.dtype().size());
-        let (span, numel) = (layout.span(), layout.numel());
+        let layout = self.layout();
+        let size = self.dtype().size();
+        let span = layout.span();
+        let numel = layout.numel();
         let mut values = Vec::new();
         let too_many = |_| out_of_memory(numel.saturating_mul(size_of::<T>()));
         values.try_reserve_exact(numel).map_err(too_many)?;
-        self.storage()
-            .read(span.start * size, span.len() * size, |bytes| {
-                let mut push = |position: usize| {
-                    let value = position
-                        .checked_sub(span.start)
-                        .and_then(|at| read(bytes, at));
-                    values.push(value.ok_or_else(|| stray(layout, position))?);
-                    Ok(())
-                };
-                if layout.is_contiguous() {
-                    (span.start..span.start + numel).try_for_each(push)
-                } else {
-                    layout.positions().try_for_each(|position| push(position?))
-                }
-            })?;
+        let offset = span.start * size;
+        self.storage().read(offset, span.len() * size, |bytes| {
+            let mut push = |position: usize| {
+                let within_span = position.checked_sub(span.start);
+                let value = within_span.and_then(|at| read(bytes, at));
+                values.push(value.ok_or_else(|| stray(layout, position))?);
+                Ok(())
+            };
+            if layout.is_contiguous() {
+                (span.start..span.start + numel).try_for_each(push)
+            } else {
+                layout.positions().try_for_each(|position| push(position?))
+            }
+        })?;
         Ok(values)
     }
 }

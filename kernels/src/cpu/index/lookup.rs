@@ -90,10 +90,10 @@ fn write<T: Copy>(walk: &Walk, table: &mut [T], source: &[T], combine: impl Fn(T
     walk.for_each_line(0..walk.count, &mut |line| {
         let source = &source[line.items.clone()];
         if let Some(row) = walk.whole_row(&line) {
-            return table[row]
-                .iter_mut()
-                .zip(source)
-                .for_each(|(a, &b)| *a = combine(*a, b));
+            for (old, &new) in table[row].iter_mut().zip(source) {
+                *old = combine(*old, new);
+            }
+            return;
         }
         for (i, &new) in source.iter().enumerate() {
             if let Some(position) = walk.position(&line, i) {
@@ -134,7 +134,8 @@ impl<'a> Walk<'a> {
             return Ok(None);
         }
         let indices = cast(&index.memory[element_bytes(index.memory, index.dtype, index.offset)?]);
-        let (count, step) = (sizes.iter().product(), table.strides[dim]);
+        let count = sizes.iter().product();
+        let step = table.strides[dim];
         Ok(Some(Self {
             count,
             loops: lookup.loops(),
@@ -147,16 +148,13 @@ impl<'a> Walk<'a> {
     fn for_each_line(&self, items: Range<usize>, visit: &mut dyn FnMut(Line)) {
         let mut start = items.start;
         while start < items.end {
-            let (mut rest, mut table, mut index) = (start, 0, 0);
-            for Loop {
-                size,
-                table_stride,
-                index_stride,
-            } in &self.loops
-            {
-                table += rest % size * table_stride;
-                index += rest % size * index_stride;
-                rest /= size;
+            let mut rest = start;
+            let mut table = 0;
+            let mut index = 0;
+            for each in &self.loops {
+                table += rest % each.size * each.table_stride;
+                index += rest % each.size * each.index_stride;
+                rest /= each.size;
             }
             let end = (start + 1)
                 .next_multiple_of(self.loops[0].size)

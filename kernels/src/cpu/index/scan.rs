@@ -36,7 +36,8 @@ fn scan_as<T: Pod + Send + Sync, Total: Copy + Default>(
     }
     let [outer, len, inner] = sizes;
     let slab_len = len * inner;
-    let (input, out) = (elements::<T>(input)?, output::<T>(out, outer * slab_len)?);
+    let input = elements::<T>(input)?;
+    let out = output::<T>(out, outer * slab_len)?;
     let items = Items {
         len: outer,
         step: slab_len,

@@ -38,11 +38,8 @@ pub fn argsort(work: ArgSort<&[u8], &mut [u8]>) -> Result<()> {
     );
     // The position breaks ties, which makes any sort stable.
     for keys in out.chunks(len) {
-        pairs.extend(
-            keys.iter()
-                .map(|&key| if descending { !key } else { key })
-                .zip(0..),
-        );
+        let keys = keys.iter().map(|&key| if descending { !key } else { key });
+        pairs.extend(keys.zip(0..));
     }
     let items = Items {
         len: rows,
@@ -57,9 +54,9 @@ pub fn argsort(work: ArgSort<&[u8], &mut [u8]>) -> Result<()> {
 }
 
 fn fill<T: Copy>(out: &mut [i64], values: &[T], convert: impl Fn(T) -> i64) {
-    out.iter_mut()
-        .zip(values)
-        .for_each(|(out, &value)| *out = convert(value));
+    for (out, &value) in out.iter_mut().zip(values) {
+        *out = convert(value);
+    }
 }
 
 /// A float's bits rise with its magnitude. Both zeros get one key, and so does every NaN.

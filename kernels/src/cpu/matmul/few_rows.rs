@@ -58,9 +58,10 @@ pub(super) fn few_rows<T: Number>(
                 (data, row_stride)
             };
             // Near the right edge, what comes next is the start of the rows below.
-            let next = match j + AHEAD < b.columns {
-                true => AHEAD,
-                false => (depth * row_stride + AHEAD).saturating_sub(b.columns),
+            let next = if j + AHEAD < b.columns {
+                AHEAD
+            } else {
+                (depth * row_stride + AHEAD).saturating_sub(b.columns)
             };
             for (strip, c) in c.chunks_mut(TILE_ROWS).enumerate() {
                 // Each strip asks for a share, since too many requests at once would stall it.

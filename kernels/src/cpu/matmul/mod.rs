@@ -82,7 +82,9 @@ impl Cpu {
             accumulate,
         } = work;
         let len = batch.count.saturating_mul(m).saturating_mul(n);
-        let (a, b, c) = (view::<T>(a, m, k)?, view::<T>(b, k, n)?, output(c, len)?);
+        let a = view::<T>(a, m, k)?;
+        let b = view::<T>(b, k, n)?;
+        let c = output(c, len)?;
         if c.is_empty() || k == 0 {
             if !accumulate {
                 c.fill(T::ZERO);
@@ -98,35 +100,32 @@ impl Cpu {
         };
         let cost = (m * n).saturating_mul(k).div_ceil(MIN_WORK / GRAIN);
         let failure = OnceLock::new();
-        between.for_each_share(
-            Items {
-                len: batch.count,
-                step: m * n,
-                cost,
-            },
-            c,
-            &|share, c| {
-                for (index, c) in share.zip(c.chunks_mut(m * n)) {
-                    let a = View {
-                        data: &a.data[index * batch.a_stride..],
-                        ..a
-                    };
-                    let b = View {
-                        data: &b.data[index * batch.b_stride..],
-                        ..b
-                    };
-                    let product = Product {
-                        a,
-                        b,
-                        c: c.chunks_mut(n).collect(),
-                        accumulate,
-                    };
-                    if let Err(error) = threaded(within, product) {
-                        failure.get_or_init(|| error);
-                    }
+        let items = Items {
+            len: batch.count,
+            step: m * n,
+            cost,
+        };
+        between.for_each_share(items, c, &|share, c| {
+            for (index, c) in share.zip(c.chunks_mut(m * n)) {
+                let a = View {
+                    data: &a.data[index * batch.a_stride..],
+                    ..a
+                };
+                let b = View {
+                    data: &b.data[index * batch.b_stride..],
+                    ..b
+                };
+                let product = Product {
+                    a,
+                    b,
+                    c: c.chunks_mut(n).collect(),
+                    accumulate,
+                };
+                if let Err(error) = threaded(within, product) {
+                    failure.get_or_init(|| error);
                 }
-            },
-        );
+            }
+        });
         failure.into_inner().map_or(Ok(()), Err)
     }
 }

@@ -35,7 +35,8 @@ pub(super) fn one_row<T: Number>(cpu: Cpu, product: Product<T>) {
         mut c,
         accumulate,
     } = product;
-    let (a, c) = (&a.data[..k], &mut *c[0]);
+    let a = &a.data[..k];
+    let c = &mut *c[0];
     if !accumulate {
         c.fill(T::ZERO);
     }
@@ -54,16 +55,12 @@ pub(super) fn one_row<T: Number>(cpu: Cpu, product: Product<T>) {
     let share = share_len(n, GRAIN.div_ceil(depth), cpu.threads.div_ceil(bands));
     let share = share.next_multiple_of(panel_width::<T>(cpu.level));
     let mut tasks = SmallVec::<[_; MAX_BANDS]>::new();
-    for (p, sums) in (0..k)
-        .step_by(depth)
-        .zip([&mut *c].into_iter().chain(others.chunks_mut(n)))
-    {
+    let band_sums = [&mut *c].into_iter().chain(others.chunks_mut(n));
+    for (p, sums) in (0..k).step_by(depth).zip(band_sums) {
         for (j, sums) in (0..n).step_by(share).zip(sums.chunks_mut(share)) {
-            tasks.push((
-                &a[p..k.min(p + depth)],
-                b.block(p..p + depth, j..j + share),
-                sums,
-            ));
+            let weights = &a[p..k.min(p + depth)];
+            let block = b.block(p..p + depth, j..j + share);
+            tasks.push((weights, block, sums));
         }
     }
     cpu.for_each(tasks.into_iter(), &|(a, b, sums)| {
@@ -126,7 +123,8 @@ fn add_rows<T: Number, S: Simd, const ROWS: usize>(
 /// Adds to each element of `c` the dot product of `a` with its column of `b`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn add_columns<T: Number, S: Simd>(simd: S, a: &[T], b: View<T>, c: &mut [T]) {
-    let (lanes, apart) = (Vector::<T, S>::LANES, c.len().div_ceil(STREAMS));
+    let lanes = Vector::<T, S>::LANES;
+    let apart = c.len().div_ceil(STREAMS);
     for first in 0..apart {
         // A stream that has run out repeats the last column, and its result is dropped.
         let mut columns = [(Vector::splat(simd, T::ZERO), a); STREAMS];

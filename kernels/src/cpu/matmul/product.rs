@@ -125,7 +125,8 @@ impl<T: Number> Product<'_, T> {
     #[track_caller]
     pub fn split_rows(mut self, rows: usize) -> [Self; 2] {
         let [m, _, k] = self.sizes();
-        let (top, bottom) = (self.a.block(0..rows, 0..k), self.a.block(rows..m, 0..k));
+        let top = self.a.block(0..rows, 0..k);
+        let bottom = self.a.block(rows..m, 0..k);
         let rest = Self {
             a: bottom,
             c: self.c.split_off(rows),
@@ -139,10 +140,8 @@ impl<T: Number> Product<'_, T> {
     #[track_caller]
     pub fn split_columns(self, columns: usize) -> [Self; 2] {
         let [_, n, k] = self.sizes();
-        let (left, right) = (
-            self.b.block(0..k, 0..columns),
-            self.b.block(0..k, columns..n),
-        );
+        let left = self.b.block(0..k, 0..columns);
+        let right = self.b.block(0..k, columns..n);
         let (first, rest) = self
             .c
             .into_iter()

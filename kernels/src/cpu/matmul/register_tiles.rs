@@ -59,7 +59,8 @@ pub fn register_tiles(level: Level, [m, n, k]: [usize; 3], a: &[f32], b: &[f32],
     if c.is_empty() || k == 0 {
         return c.fill(0.0);
     }
-    let (a, b) = (View::row_major(a, m, k), View::row_major(b, k, n));
+    let a = View::row_major(a, m, k);
+    let b = View::row_major(b, k, n);
     let width = panel_width::<f32>(level);
 
     // A tile reads whole vectors, so the last few columns of `b` need a padded copy.

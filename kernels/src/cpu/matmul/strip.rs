@@ -37,14 +37,8 @@ pub fn multiply_strip<T: Number>(
     let width = panel_width::<T>(level);
     for (index, start) in columns.clone().step_by(width).enumerate() {
         let panel = (&packed[index * a.columns * width..], width);
-        multiply_panel(
-            level,
-            a,
-            panel,
-            c,
-            start..columns.end.min(start + width),
-            accumulate,
-        );
+        let end = columns.end.min(start + width);
+        multiply_panel(level, a, panel, c, start..end, accumulate);
     }
 }
 
@@ -106,13 +100,14 @@ impl<T: Number> Target<'_, '_, T> {
             for i in 0..TILE_ROWS {
                 let row = &mut self.c[i][self.columns.start..][..VECTORS * lanes];
                 for v in 0..VECTORS {
-                    let (sum, to) = (sums[i][v], &mut row[v * lanes..]);
-                    if self.accumulate {
+                    let sum = sums[i][v];
+                    let to = &mut row[v * lanes..];
+                    let total = if self.accumulate {
                         sum + Vector::load(sum.simd(), to)
                     } else {
                         sum
-                    }
-                    .store(to);
+                    };
+                    total.store(to);
                 }
             }
             return;

@@ -77,7 +77,8 @@ pub(super) fn threaded<T: Number>(cpu: Cpu, product: Product<T>) -> Result<()> {
         one_row(cpu, product);
         return Ok(());
     }
-    let (is_short, b) = (has_few_rows(&product), product.b);
+    let is_short = has_few_rows(&product);
+    let b = product.b;
     if is_short && b.row_stride == 1 {
         return turned_over(cpu, product);
     }
@@ -118,26 +119,22 @@ fn turned_over<T: Number>(cpu: Cpu, product: Product<T>) -> Result<()> {
     let mut turned = scratch(n, m)?;
     if accumulate {
         for (i, row) in c.iter().enumerate() {
-            turned[i..]
-                .iter_mut()
-                .step_by(m)
-                .zip(&**row)
-                .for_each(|(to, &from)| *to = from);
+            for (to, &from) in turned[i..].iter_mut().step_by(m).zip(&**row) {
+                *to = from;
+            }
         }
     }
-    threaded(
-        cpu,
-        Product {
-            a: b.t(),
-            b: a.t(),
-            c: turned.chunks_mut(m).collect(),
-            accumulate,
-        },
-    )?;
+    let transpose = Product {
+        a: b.t(),
+        b: a.t(),
+        c: turned.chunks_mut(m).collect(),
+        accumulate,
+    };
+    threaded(cpu, transpose)?;
     for (i, row) in c.iter_mut().enumerate() {
-        row.iter_mut()
-            .zip(turned[i..].iter().step_by(m))
-            .for_each(|(to, &from)| *to = from);
+        for (to, &from) in row.iter_mut().zip(turned[i..].iter().step_by(m)) {
+            *to = from;
+        }
     }
     Ok(())
 }

@@ -19,7 +19,8 @@ pub fn fetching_loop<T: Number, S: Simd>(
     out: &mut [T],
     function: impl Fn(Vector<T, S>) -> Vector<T, S>,
 ) {
-    let (piece, ahead) = (PIECE / size_of::<T>(), AHEAD / size_of::<T>());
+    let piece = PIECE / size_of::<T>();
+    let ahead = AHEAD / size_of::<T>();
     for (input, out) in input.chunks(piece).zip(out.chunks_mut(piece)) {
         prefetch(input, ahead, input.len());
         prefetch(out, ahead, out.len());

@@ -85,20 +85,12 @@ impl Cpu {
             ReduceOp::Sum if len == 0 => output(out, outer * inner)?.fill(T::ZERO),
             ReduceOp::Prod if len == 0 => output(out, outer * inner)?.fill(T::ONE),
             ReduceOp::Sum | ReduceOp::Prod | ReduceOp::Max | ReduceOp::Min => {
-                tree.each_slab(
-                    input,
-                    [len, inner],
-                    output(out, outer * inner)?,
-                    &Tree::reduce,
-                );
+                let out = output(out, outer * inner)?;
+                tree.each_slab(input, [len, inner], out, &Tree::reduce);
             }
             ReduceOp::ArgMax | ReduceOp::ArgMin => {
-                tree.each_slab(
-                    input,
-                    [len, inner],
-                    output(out, outer * inner)?,
-                    &Tree::locate,
-                );
+                let out = output(out, outer * inner)?;
+                tree.each_slab(input, [len, inner], out, &Tree::locate);
             }
         }
         Ok(())
@@ -112,7 +104,8 @@ impl Cpu {
             input,
             out,
         } = work;
-        let (input, out) = (elements::<T>(input)?, output::<T>(out, rows * len)?);
+        let input = elements::<T>(input)?;
+        let out = output::<T>(out, rows * len)?;
         if out.is_empty() {
             return Ok(());
         }
@@ -122,10 +115,8 @@ impl Cpu {
             cost: len * SOFTMAX_COST,
         };
         self.for_each_share(items, out, &|share, out| {
-            for (row, out) in input[share.start * len..]
-                .chunks(len)
-                .zip(out.chunks_mut(len))
-            {
+            let rows = input[share.start * len..].chunks(len);
+            for (row, out) in rows.zip(out.chunks_mut(len)) {
                 with_simd!(self.level, simd => softmax_row(simd, row, out, log));
             }
         });

@@ -50,14 +50,16 @@ impl Tree {
 
     /// Reduces each column of a slab. A tall one is cut into bands, whose results make a short one.
     pub fn reduce<T: Number>(self, slab: &[T], out: &mut [T]) {
-        let (width, rows) = (out.len(), slab.len() / out.len());
+        let width = out.len();
+        let rows = slab.len() / out.len();
         let most_rows = if width == 1 { GRAIN } else { FAN_IN };
         if rows <= most_rows {
-            return if width == 1 {
-                out[0] = self.row(slab)
+            if width == 1 {
+                out[0] = self.row(slab);
             } else {
-                self.columns(slab, out)
-            };
+                self.columns(slab, out);
+            }
+            return;
         }
         let band = rows.div_ceil(FAN_IN).next_multiple_of(most_rows) * width;
         let mut partial = vec![T::ZERO; slab.len().div_ceil(band) * width];
@@ -107,28 +109,26 @@ impl Tree {
     }
 
     fn columns<T: Number>(self, slab: &[T], out: &mut [T]) {
-        let (width, rows) = (out.len(), slab.len() / out.len());
-        self.cpu.for_each_share(
-            Items {
-                len: width,
-                step: 1,
-                cost: rows,
-            },
-            out,
-            &|share, out| {
-                let matrix = &slab[share.start..];
-                with_simd!(self.cpu.level, simd => match self.op {
-                    ReduceOp::Sum => fold_columns(simd, matrix, rows, width, out, Vector::add),
-                    ReduceOp::Prod => fold_columns(simd, matrix, rows, width, out, Vector::mul),
-                    ReduceOp::Max | ReduceOp::ArgMax => {
-                        fold_columns(simd, matrix, rows, width, out, maximum)
-                    }
-                    ReduceOp::Min | ReduceOp::ArgMin => {
-                        fold_columns(simd, matrix, rows, width, out, minimum)
-                    }
-                });
-            },
-        );
+        let width = out.len();
+        let rows = slab.len() / out.len();
+        let items = Items {
+            len: width,
+            step: 1,
+            cost: rows,
+        };
+        self.cpu.for_each_share(items, out, &|share, out| {
+            let matrix = &slab[share.start..];
+            with_simd!(self.cpu.level, simd => match self.op {
+                ReduceOp::Sum => fold_columns(simd, matrix, rows, width, out, Vector::add),
+                ReduceOp::Prod => fold_columns(simd, matrix, rows, width, out, Vector::mul),
+                ReduceOp::Max | ReduceOp::ArgMax => {
+                    fold_columns(simd, matrix, rows, width, out, maximum)
+                }
+                ReduceOp::Min | ReduceOp::ArgMin => {
+                    fold_columns(simd, matrix, rows, width, out, minimum)
+                }
+            });
+        });
     }
 
     fn alone(self) -> Self {

@@ -27,14 +27,15 @@ static CURRENT: LazyLock<Level> = LazyLock::new(|| {
     let Some(name) = std::env::var_os("MINITORCH_SIMD").filter(|name| !name.is_empty()) else {
         return widest;
     };
-    levels.iter().copied().find(|level| name == level.name()).unwrap_or_else(|| {
-        let names: Vec<_> = levels.iter().map(|level| level.name()).collect();
-        eprintln!(
-            "warning: MINITORCH_SIMD is {name:?}, but this processor offers {}. Using {widest}.",
-            names.join(", ")
-        );
-        widest
-    })
+    if let Some(&level) = levels.iter().find(|level| name == level.name()) {
+        return level;
+    }
+    let names: Vec<_> = levels.iter().map(|level| level.name()).collect();
+    eprintln!(
+        "warning: MINITORCH_SIMD is {name:?}, but this processor offers {}. Using {widest}.",
+        names.join(", ")
+    );
+    widest
 });
 
 impl Level {

@@ -61,7 +61,8 @@ mod tests {
     fn streams_any_length_to_any_alignment() {
         let from: Vec<u8> = (1..=70).collect();
         for (start, len) in (0..17).flat_map(|start| (0..70).map(move |len| (start, len))) {
-            let (mut got, mut expected) = ([0; 100], [0; 100]);
+            let mut got = [0; 100];
+            let mut expected = [0; 100];
             super::stream(&from[..len], &mut got[start..][..len]);
             expected[start..][..len].copy_from_slice(&from[..len]);
             assert_eq!(got, expected);

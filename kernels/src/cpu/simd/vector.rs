@@ -213,7 +213,8 @@ impl<S: Simd> Vector<f32, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(in crate::cpu) fn split(self) -> (Self, Self) {
         const LOWEST: u32 = std::f32::consts::FRAC_1_SQRT_2.to_bits();
-        let (simd, bits) = (self.simd, bytemuck::cast(self.lanes));
+        let simd = self.simd;
+        let bits = bytemuck::cast(self.lanes);
         // Moving the lowest `m` up to 1 leaves `n + 127` in the exponent field.
         let moved = simd.add_u32s(bits, simd.splat_u32s(1_f32.to_bits() - LOWEST));
         let fraction = simd.and_u32s(moved, simd.splat_u32s((1 << 23) - 1));

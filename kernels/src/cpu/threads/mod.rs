@@ -20,9 +20,8 @@ pub const GRAIN: usize = 1 << 16;
 const MAX_THREADS: usize = 1024;
 
 pub(super) static COUNT: LazyLock<usize> = LazyLock::new(|| {
-    let asked = std::env::var("RAYON_NUM_THREADS")
-        .ok()
-        .and_then(|text| text.parse().ok());
+    let text = std::env::var("RAYON_NUM_THREADS").unwrap_or_default();
+    let asked = text.parse().ok();
     let count = asked.or_else(|| std::thread::available_parallelism().ok());
     count.map_or(1, NonZero::get).min(MAX_THREADS)
 });

@@ -28,25 +28,24 @@ fn max_pool_as<T: Number>(work: MaxPool<&[u8], &mut [u8]>) -> Result<()> {
         indices,
         out,
     } = work;
-    let (planes, [down, across]) = (windows.planes, windows.slides);
-    let (image_len, pooled_len) = (down.size * across.size, down.count * across.count);
+    let planes = windows.planes;
+    let [down, across] = windows.slides;
+    let image_len = down.size * across.size;
+    let pooled_len = down.count * across.count;
     let input = elements::<T>(input)?;
-    let (out, indices) = (
-        output(out, planes * pooled_len)?,
-        output(indices, planes * pooled_len)?,
-    );
+    let out = output(out, planes * pooled_len)?;
+    let indices = output(indices, planes * pooled_len)?;
     let reaches = |slide: Slide| Vec::from_iter((0..slide.count).map(|it| slide.reach(it)));
-    let (rows, columns) = (reaches(down), reaches(across));
+    let rows = reaches(down);
+    let columns = reaches(across);
 
     let cpu = Cpu::current();
     let share = share_len(planes, GRAIN.div_ceil(image_len), cpu.threads);
     let outputs = out
         .chunks_mut(share * pooled_len)
         .zip(indices.chunks_mut(share * pooled_len));
-    cpu.for_each(input.chunks(share * image_len).zip(outputs), &|(
-        images,
-        (out, indices),
-    )| {
+    let tasks = input.chunks(share * image_len).zip(outputs);
+    cpu.for_each(tasks, &|(images, (out, indices))| {
         let mut results = out.iter_mut().zip(indices);
         for image in images.chunks(image_len) {
             for rows in &rows {
@@ -66,13 +65,12 @@ fn largest<T: Number>(
     rows: &Range<usize>,
     columns: &Range<usize>,
 ) -> (T, i64) {
-    let (mut best, mut index) = (T::LOWEST, rows.start * across.size + columns.start);
+    let mut best = T::LOWEST;
+    let mut index = rows.start * across.size + columns.start;
     let mut row = rows.start;
     while row < rows.end {
-        let (mut at, end) = (
-            row * across.size + columns.start,
-            row * across.size + columns.end,
-        );
+        let mut at = row * across.size + columns.start;
+        let end = row * across.size + columns.end;
         while at < end {
             let x = image[at];
             let wins = (x > best) | x.partial_cmp(&x).is_none();
@@ -98,17 +96,21 @@ pub fn unpool(work: Unpool<&[u8], &mut [u8]>) -> Result<()> {
 }
 
 fn unpool_as<T: Number>(
-    Unpool {
+    work: Unpool<&[u8], &mut [u8]>,
+    add: impl Fn(T, T) -> T + Sync,
+) -> Result<()> {
+    let Unpool {
         windows,
         input,
         indices,
         out,
-    }: Unpool<&[u8], &mut [u8]>,
-    add: impl Fn(T, T) -> T + Sync,
-) -> Result<()> {
-    let (planes, [down, across]) = (windows.planes, windows.slides);
-    let (image_len, pooled_len) = (down.size * across.size, down.count * across.count);
-    let (input, indices) = (elements::<T>(input)?, elements::<i64>(indices)?);
+    } = work;
+    let planes = windows.planes;
+    let [down, across] = windows.slides;
+    let image_len = down.size * across.size;
+    let pooled_len = down.count * across.count;
+    let input = elements::<T>(input)?;
+    let indices = elements::<i64>(indices)?;
     let items = Items {
         len: planes,
         step: image_len,

@@ -27,18 +27,17 @@ fn unfold_as<T: Number>(work: Unfold<&[u8], &mut [u8]>, add: fn(T, T) -> T) -> R
         input,
         out,
     } = work;
-    let [image_len, columns_len]: [usize; 2] =
-        [&windows.images()[1..], &windows.columns()[1..]].map(|sizes| sizes.iter().product());
+    let image_len: usize = windows.images()[1..].iter().product();
+    let columns_len: usize = windows.columns()[1..].iter().product();
     let (from, to) = if fold {
         (columns_len, image_len)
     } else {
         (image_len, columns_len)
     };
-    let (input, out) = (
-        elements::<T>(input)?,
-        output::<T>(out, windows.planes * to)?,
-    );
-    let (level, taps) = (Level::current(), taps(windows.slides));
+    let input = elements::<T>(input)?;
+    let out = output::<T>(out, windows.planes * to)?;
+    let level = Level::current();
+    let taps = taps(windows.slides);
     let items = Items {
         len: windows.planes,
         step: to,
@@ -85,16 +84,11 @@ fn move_plane<T: Number, S: Simd>(
     input: &[T],
     out: &mut [T],
 ) {
-    for &Tap {
-        rows,
-        len,
-        element,
-        column,
-    } in taps
-    {
-        for row in 0..rows {
-            let element = element + row * down.stride * across.size;
-            let column = column + row * across.count;
+    for tap in taps {
+        let len = tap.len;
+        for row in 0..tap.rows {
+            let element = tap.element + row * down.stride * across.size;
+            let column = tap.column + row * across.count;
             match (fold, across.stride) {
                 (false, 1) => {
                     move_run::<T, S, false>(simd, &input[element..], &mut out[column..][..len]);
@@ -102,11 +96,16 @@ fn move_plane<T: Number, S: Simd>(
                 (true, 1) => {
                     move_run::<T, S, true>(simd, &input[column..], &mut out[element..][..len]);
                 }
-                (false, step) => (0..len).for_each(|i| out[column + i] = input[element + i * step]),
+                (false, step) => {
+                    for i in 0..len {
+                        out[column + i] = input[element + i * step];
+                    }
+                }
                 (true, step) => {
                     let sums = out[element..].iter_mut().step_by(step);
-                    sums.zip(&input[column..][..len])
-                        .for_each(|(sum, &x)| *sum = add(*sum, x));
+                    for (sum, &x) in sums.zip(&input[column..][..len]) {
+                        *sum = add(*sum, x);
+                    }
                 }
             }
         }
@@ -119,11 +118,11 @@ fn move_run<T: Number, S: Simd, const ADD: bool>(simd: S, from: &[T], to: &mut [
     let lanes = Vector::<T, S>::LANES;
     for (from, to) in from[..to.len()].chunks(lanes).zip(to.chunks_mut(lanes)) {
         let x = Vector::load_partial(simd, from, T::ZERO);
-        (if ADD {
+        let total = if ADD {
             x + Vector::load_partial(simd, to, T::ZERO)
         } else {
             x
-        })
-        .store_partial(to);
+        };
+        total.store_partial(to);
     }
 }

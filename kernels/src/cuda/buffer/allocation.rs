@@ -98,10 +98,11 @@ impl Allocation {
     }
 
     fn adopt(home: Stream, pointer: DevicePointer, origin: Origin) -> Result<Self> {
-        let ready = home
-            .has_siblings()
-            .then(|| home.record_event())
-            .transpose()?;
+        let ready = if home.has_siblings() {
+            Some(home.record_event()?)
+        } else {
+            None
+        };
         let shared = Shared {
             pointer,
             origin,

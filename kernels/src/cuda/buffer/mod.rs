@@ -36,9 +36,10 @@ impl DeviceBuffer {
             "out of memory: asked for {nbytes} bytes, but cuda:{device} has only {memory} in all.\n\
              Use smaller tensors or a smaller batch."
         );
-        let allocation = (nbytes > 0)
-            .then(|| Allocation::new(device, nbytes))
-            .transpose()?;
+        let allocation = match nbytes {
+            0 => None,
+            _ => Some(Allocation::new(device, nbytes)?),
+        };
         Ok(Self {
             device,
             nbytes,
@@ -59,11 +60,14 @@ impl DeviceBuffer {
         owner: Box<dyn Any + Send + Sync>,
     ) -> Result<Self> {
         properties(device)?;
-        let allocation = (nbytes > 0).then(|| Allocation::foreign(device, pointer, owner));
+        let allocation = match nbytes {
+            0 => None,
+            _ => Some(Allocation::foreign(device, pointer, owner)?),
+        };
         Ok(Self {
             device,
             nbytes,
-            allocation: allocation.transpose()?,
+            allocation,
         })
     }
 

@@ -186,11 +186,10 @@ impl Driver for Simulator {
     }
 
     fn compile(&self, _device: usize, source: &Source, entry: &str) -> Result<FunctionId> {
-        let file = sim::Source::new(source.path, source.text);
-        let files = source
-            .headers
-            .iter()
-            .fold(file, |files, it| files.header(it.name, it.text));
+        let mut files = sim::Source::new(source.path, source.text);
+        for header in source.headers {
+            files = files.header(header.name, header.text);
+        }
         let kernel = sim::Kernel::compile(&files, entry).map_err(convert)?;
         Ok(FunctionId(self.kernels.add(kernel)))
     }
@@ -236,14 +235,12 @@ impl Driver for Simulator {
     }
 
     unsafe fn launch_graph(&self, stream: StreamId, graph: GraphId) -> Result<()> {
-        self.graphs
-            .get(graph.raw)
-            .iter()
-            .try_for_each(|(function, grid, arguments)| {
-                let arguments: Vec<_> = arguments.iter().map(Vec::as_slice).collect();
-                // SAFETY: the launch was sound when it was captured, and its memory is still live.
-                unsafe { self.launch(stream, *function, *grid, &arguments) }
-            })
+        for (function, grid, arguments) in self.graphs.get(graph.raw).iter() {
+            let arguments: Vec<_> = arguments.iter().map(Vec::as_slice).collect();
+            // SAFETY: the launch was sound when it was captured, and its memory is still live.
+            unsafe { self.launch(stream, *function, *grid, &arguments)? };
+        }
+        Ok(())
     }
 
     fn destroy_graph(&self, graph: GraphId) {

@@ -9,6 +9,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub use column_major::{BlasCall, BlasOperand, Factor};
 pub use ladder::GemmRung;
+#[cfg(feature = "tensor-cores")]
+pub(super) use product::DeviceMatrix;
 pub(super) use product::Product;
 
 use super::backend::driver;
@@ -75,13 +77,8 @@ fn try_cublas(cublas: &Cublas, work: &Work, batch: Batch) -> Result<bool> {
     };
     let [first, second] = call.operands;
     let leading = [first.leading, second.leading, call.sizes[0]];
-    if call
-        .sizes
-        .iter()
-        .chain(&leading)
-        .chain([&batch.count])
-        .any(|&count| count > i32::MAX as usize)
-    {
+    let mut counts = call.sizes.into_iter().chain(leading).chain([batch.count]);
+    if counts.any(|count| count > i32::MAX as usize) {
         return Ok(false);
     }
     let [first_start, second_start] = call.operands.map(|operand| {

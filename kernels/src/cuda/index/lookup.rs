@@ -58,7 +58,8 @@ pub fn scatter(work: Scatter<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
         source,
         accumulate,
     } = work;
-    let (device, dtype) = (lookup.table.memory.device(), source.dtype);
+    let device = lookup.table.memory.device();
+    let dtype = source.dtype;
     on_device(device, || {
         let Some((arguments, grid)) = prepare(&lookup, lookup.table.memory)? else {
             return Ok(());
@@ -89,7 +90,8 @@ pub fn scatter(work: Scatter<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
             if is_last {
                 return Ok(());
             }
-            (from, gap) = (sums, gap * FAN_IN);
+            from = sums;
+            gap = gap * FAN_IN;
         }
     })
 }
@@ -109,7 +111,8 @@ fn prepare(
     if sizes.contains(&0) {
         return Ok(None);
     }
-    let (needed, mut loops) = (lookup.loops(), [[0; 3]; MAX_LOOPS]);
+    let needed = lookup.loops();
+    let mut loops = [[0; 3]; MAX_LOOPS];
     ensure!(
         needed.len() <= MAX_LOOPS,
         Runtime,

@@ -64,7 +64,8 @@ unsafe fn scan_level(
         sizes,
         chunks: chunks as u64,
     };
-    let (template, grid) = ([cpp_type(dtype)], Grid::covering(count, THREADS)?);
+    let template = [cpp_type(dtype)];
+    let grid = Grid::covering(count, THREADS)?;
     // SAFETY: both kernels take one `Scan`. The caller vouches for its operands, and `totals` holds
     // a number for each chunk unless a line has only one, when it is not used.
     unsafe {

@@ -32,7 +32,9 @@ pub fn argsort(work: ArgSort<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
         input,
         out,
     } = work;
-    let (device, dtype, count) = (out.memory.device(), input.dtype, rows * len);
+    let device = out.memory.device();
+    let dtype = input.dtype;
+    let count = rows * len;
     if count == 0 {
         return Ok(());
     }
@@ -55,14 +57,13 @@ pub fn argsort(work: ArgSort<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
         let passes = len.next_power_of_two().ilog2().max(1) as usize;
         for pass in 0..passes {
             let to = targets[(passes - 1 - pass) % 2];
-            let (count, len, descending) = (count as u64, len as u64, descending.into());
             let merge = Merge {
                 from,
                 to,
-                count,
-                len,
+                count: count as u64,
+                len: len as u64,
                 run: 1 << pass,
-                descending,
+                descending: descending.into(),
             };
             // SAFETY: the kernel takes one `Merge`, and each array in it holds `count` elements.
             unsafe { MERGE.launch(&[cpp_type(dtype)], grid, &[&merge])? };

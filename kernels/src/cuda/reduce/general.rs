@@ -106,14 +106,18 @@ pub fn run(work: &Reduce<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
         } = Shape::choose(len, inner, if in_vectors { vector } else { 1 });
         let chunk_len = sharers * MOST_PER_THREAD;
         let chunks = len.div_ceil(chunk_len).max(1);
-        let partial = (chunks > 1)
-            .then(|| DeviceBuffer::new(out.memory.device(), results * chunks * STATE_BYTES))
-            .transpose()?;
+        let partial = if chunks > 1 {
+            let nbytes = results * chunks * STATE_BYTES;
+            Some(DeviceBuffer::new(out.memory.device(), nbytes)?)
+        } else {
+            None
+        };
         let pass = Pass {
             input: from,
-            out: partial
-                .as_ref()
-                .map_or(Ok(result), |partial| partial.pointer(DType::U8, 0))?,
+            out: match &partial {
+                Some(partial) => partial.pointer(DType::U8, 0)?,
+                None => result,
+            },
             sizes: [outer, len, inner].map(|size| size as u64),
             chunk_len: chunk_len as u64,
             chunks: chunks as u64,
@@ -128,7 +132,9 @@ pub fn run(work: &Reduce<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
         if partial.is_none() {
             return Ok(());
         }
-        (from, len, previous) = (pass.out, chunks, partial);
+        from = pass.out;
+        len = chunks;
+        previous = partial;
     }
 }
 

@@ -26,11 +26,9 @@ const MAX_THREADS: usize = 1024;
 pub fn softmax(work: Softmax<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
     let best = SoftmaxRung::Registers;
     if best.is_solved() && best.takes(&work) {
-        best
-    } else {
-        SoftmaxRung::ThreePasses
+        return best.run(work);
     }
-    .run(work)
+    SoftmaxRung::ThreePasses.run(work)
 }
 
 /// A rung of the softmax's ladder.

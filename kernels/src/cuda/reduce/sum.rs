@@ -54,8 +54,9 @@ impl SumRung {
     }
 
     pub(super) fn takes(self, work: &Reduce<&DeviceBuffer, &mut DeviceBuffer>) -> bool {
-        (work.op, work.outer, work.inner, work.input.dtype) == (ReduceOp::Sum, 1, 1, DType::F32)
-            && (self != Self::Vectors || work.input.offset.is_multiple_of(4))
+        let is_whole_sum = work.op == ReduceOp::Sum && work.outer == 1 && work.inner == 1;
+        let is_aligned = self != Self::Vectors || work.input.offset.is_multiple_of(4);
+        is_whole_sum && is_aligned && work.input.dtype == DType::F32
     }
 
     /// Queues the sum of a whole `float32` array. Each launch leaves one number for each block, and
@@ -86,19 +87,24 @@ impl SumRung {
             loop {
                 let grid = self.grid(len)?;
                 let blocks = grid.blocks[0] as usize;
-                let sums = (self != Self::Atomic && blocks > 1)
-                    .then(|| DeviceBuffer::new(device, blocks * size_of::<f32>()))
-                    .transpose()?;
-                let to = sums
-                    .as_ref()
-                    .map_or(Ok(total), |sums| sums.pointer(DType::F32, 0))?;
+                let sums = if self != Self::Atomic && blocks > 1 {
+                    Some(DeviceBuffer::new(device, blocks * size_of::<f32>())?)
+                } else {
+                    None
+                };
+                let to = match &sums {
+                    Some(sums) => sums.pointer(DType::F32, 0)?,
+                    None => total,
+                };
                 // SAFETY: every rung has these parameters. `from` holds `len` numbers, and `to` as
                 // many as the rung writes.
                 unsafe { KERNELS[self as usize].launch(&[], grid, &[&to, &from, &(len as u64)])? };
                 if sums.is_none() {
                     return Ok(());
                 }
-                (from, len, _keeps_from_alive) = (to, blocks, sums);
+                from = to;
+                len = blocks;
+                _keeps_from_alive = sums;
             }
         })
     }

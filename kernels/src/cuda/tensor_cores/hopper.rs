@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::Result;
 use crate::cuda::driver::gpu::tensor_map::TensorMap;
-use crate::cuda::gemm::Product;
+use crate::cuda::gemm::{DeviceMatrix, Product};
 use crate::cuda::{Grid, Kernel, current_device, properties};
 
 /// The copy engine's coordinates are `i32`s.
@@ -38,18 +38,16 @@ pub fn launch(
     count: u32,
     [a_along_k, b_along_k]: [bool; 2],
 ) -> Result<()> {
-    let (
-        device,
-        Product {
-            a,
-            b,
-            c,
-            k,
-            m,
-            n,
-            accumulate,
-        },
-    ) = (current_device(), product);
+    let device = current_device();
+    let Product {
+        a,
+        b,
+        c,
+        k,
+        m,
+        n,
+        accumulate,
+    } = product;
     let map = |start, [length, lines]: [u64; 2], line_stride: u64, batch_stride: u64, box_lines| {
         let (count, step) = if batch_stride == 0 {
             (1, line_stride)
@@ -59,37 +57,23 @@ pub fn launch(
         let sizes = [length, lines, count.into()];
         TensorMap::of_halves(device, start, sizes, [2 * line_stride, 2 * step], box_lines)
     };
-    let factor =
-        |start, rows: u32, [row_stride, k_stride]: [u64; 2], batch_stride, along_k| match along_k {
-            true => map(start, [k, rows.into()], row_stride, batch_stride, 64),
-            false => map(start, [rows.into(), k], k_stride, batch_stride, 64),
-        };
+    let factor = |x: DeviceMatrix, rows: u32, [row_stride, k_stride]: [u64; 2], along_k| {
+        if along_k {
+            map(x.data, [k, rows.into()], row_stride, x.batch_stride, 64)
+        } else {
+            map(x.data, [rows.into(), k], k_stride, x.batch_stride, 64)
+        }
+    };
     // Where the engine cannot write `c`, or its old value counts, the threads write it themselves.
     let has_c = accumulate == 0 && c.data.is_multiple_of(16) && c.row_stride.is_multiple_of(8);
     let maps = Maps {
-        a: factor(
-            a.data,
-            m,
-            [a.row_stride, a.col_stride],
-            a.batch_stride,
-            a_along_k,
-        )?,
-        b: factor(
-            b.data,
-            n,
-            [b.col_stride, b.row_stride],
-            b.batch_stride,
-            b_along_k,
-        )?,
-        c: match has_c {
-            true => map(
-                c.data,
-                [n.into(), m.into()],
-                c.row_stride,
-                c.batch_stride,
-                16,
-            )?,
-            false => TensorMap::zeroed(),
+        a: factor(a, m, [a.row_stride, a.col_stride], a_along_k)?,
+        b: factor(b, n, [b.col_stride, b.row_stride], b_along_k)?,
+        c: if has_c {
+            let sizes = [n.into(), m.into()];
+            map(c.data, sizes, c.row_stride, c.batch_stride, 16)?
+        } else {
+            TensorMap::zeroed()
         },
         count,
         has_c: has_c.into(),
@@ -97,10 +81,9 @@ pub fn launch(
     };
     let tiles = count * m.div_ceil(CLUSTER * TILE_M) * n.div_ceil(TILE_N);
     let clusters = tiles.min(properties(device)?.multiprocessors as u32 / CLUSTER);
-    let (blocks, threads) = ([clusters * CLUSTER, 1, 1], [THREADS, 1, 1]);
     let grid = Grid {
-        blocks,
-        threads,
+        blocks: [clusters * CLUSTER, 1, 1],
+        threads: [THREADS, 1, 1],
         shared_bytes: SHARED_BYTES,
     };
     // SAFETY: these are its two parameters, and both describe matrices whose bounds were checked.

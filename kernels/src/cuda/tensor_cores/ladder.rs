@@ -150,15 +150,12 @@ impl TensorRung {
                 ..batch
             };
             let along_k = [a.along_k, b.along_k];
-            self.launch(
-                &Gemm {
-                    a: a.matrix(),
-                    b: b.matrix().transposed(),
-                    ..work
-                },
-                batch,
-                along_k,
-            )
+            let packed = Gemm {
+                a: a.matrix(),
+                b: b.matrix().transposed(),
+                ..work
+            };
+            self.launch(&packed, batch, along_k)
         })
     }
 

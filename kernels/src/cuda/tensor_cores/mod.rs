@@ -30,7 +30,8 @@ pub fn half_gemm(work: Gemm<&DeviceBuffer, &mut DeviceBuffer>, batch: Batch) -> 
 }
 
 fn check(rung: TensorRung, work: &Work, batch: Batch) -> Result<()> {
-    let (device, dtype) = (work.c.memory.device(), work.c.dtype);
+    let device = work.c.memory.device();
+    let dtype = work.c.dtype;
     ensure!(
         rung.runs_on(device, dtype)?,
         NotImplemented,

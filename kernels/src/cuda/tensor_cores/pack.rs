@@ -73,10 +73,8 @@ impl<'a> InVectors<'a> {
             });
         }
 
-        let (count, padded) = (
-            if batch_stride == 0 { 1 } else { count },
-            length.next_multiple_of(VECTOR),
-        );
+        let count = if batch_stride == 0 { 1 } else { count };
+        let padded = length.next_multiple_of(VECTOR);
         let elements = count.saturating_mul(lines).saturating_mul(padded);
         let copy = DeviceBuffer::new(x.memory.device(), elements.saturating_mul(dtype.size()))?;
         let packing = Packing {

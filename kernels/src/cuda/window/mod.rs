@@ -79,16 +79,22 @@ pub fn unpool(work: Unpool<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
         indices,
         out,
     } = work;
+    let operands = (input, Some(indices), out);
     // SAFETY: the work was checked, and the kernel only reads and compares the indices.
-    unsafe {
-        launch(
-            &UNPOOL,
-            windows.images(),
-            windows,
-            (input, Some(indices), out),
-            None,
-        )
-    }
+    unsafe { launch(&UNPOOL, windows.images(), windows, operands, None) }
+}
+
+/// Returns the kernels' `Slide`.
+fn numbers(slide: Slide) -> [u64; 6] {
+    let Slide {
+        size,
+        count,
+        kernel,
+        stride,
+        padding,
+        dilation,
+    } = slide;
+    [size, count, kernel, stride, padding, dilation].map(|number| number as u64)
 }
 
 type Input<'a> = Dense<&'a DeviceBuffer>;
@@ -114,18 +120,7 @@ unsafe fn launch(
             out: out.memory.pointer(out.dtype, out.offset)?,
             indices: indices.map_or(Ok(DevicePointer::zeroed()), pointer)?,
             planes: windows.planes as u64,
-            slides: windows.slides.map(
-                |Slide {
-                     size,
-                     count,
-                     kernel,
-                     stride,
-                     padding,
-                     dilation,
-                 }| {
-                    [size, count, kernel, stride, padding, dilation].map(|number| number as u64)
-                },
-            ),
+            slides: windows.slides.map(numbers),
         };
         let all: Vec<_> = [&arguments as &dyn Argument]
             .into_iter()

@@ -136,7 +136,8 @@ impl Managed for Versioned {
     const USED: &CStr = c"used_dltensor_versioned";
 
     fn new(description: Description, deleter: Deleter<Self>) -> Self {
-        let (version, context) = ([MAJOR_VERSION, 0], std::ptr::null_mut());
+        let version = [MAJOR_VERSION, 0];
+        let context = std::ptr::null_mut();
         Self {
             version,
             context,

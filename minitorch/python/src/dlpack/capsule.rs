@@ -29,10 +29,8 @@ impl<M: Managed> Loan<M> {
 
     /// Hands the loan to a new capsule named `M::NAME`, whose destructor is [`destroy`].
     pub fn into_capsule(self, py: Python<'_>) -> PyResult<Bound<'_, PyCapsule>> {
-        let (pointer, destructor) = (
-            self.0.cast(),
-            Some(destroy::<M> as ffi::PyCapsule_Destructor),
-        );
+        let pointer = self.0.cast();
+        let destructor = Some(destroy::<M> as ffi::PyCapsule_Destructor);
         // SAFETY: the pointer stays valid until `destroy` or a consumer ends the loan.
         let capsule = unsafe {
             PyCapsule::new_with_pointer_and_destructor(py, pointer, M::NAME, destructor)

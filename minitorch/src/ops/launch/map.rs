@@ -68,15 +68,7 @@ pub fn map<M: KernelMemory + ?Sized>(
             Source::Memory((input, strides))
         });
     }
-    run(
-        kernel,
-        op,
-        common.compute_type(),
-        &loops.sizes,
-        &sources,
-        output,
-        out_strides,
-    )
+    run(kernel, op, *common, loops, &sources, (output, out_strides))
 }
 
 fn number(value: Scalar, op: MapOp, common: DType, output: &Tensor) -> Scalar {
@@ -107,20 +99,16 @@ fn stage<M: KernelMemory + ?Sized>(
     dtype: DType,
 ) -> Result<(Tensor, Dims)> {
     let strides = loops.dense_strides(&(0..loops.sizes.len()).collect::<Dims>());
-    let copy = Tensor::allocate(
-        Layout::new(&loops.sizes, &strides, 0)?,
-        dtype,
-        input.0.device(),
-    )?;
+    let layout = Layout::new(&loops.sizes, &strides, 0)?;
+    let copy = Tensor::allocate(layout, dtype, input.0.device())?;
     let sources = [Source::Memory(input)];
     run(
         kernel,
         MapOp::Copy,
-        dtype.compute_type(),
-        &loops.sizes,
+        dtype,
+        loops,
         &sources,
-        &copy,
-        &strides,
+        (&copy, &strides),
     )?;
     Ok((copy, strides))
 }
@@ -128,11 +116,10 @@ fn stage<M: KernelMemory + ?Sized>(
 fn run<M: KernelMemory + ?Sized>(
     kernel: fn(Map<&M, &mut M>) -> Result<()>,
     op: MapOp,
-    compute: DType,
-    sizes: &[usize],
+    common: DType,
+    loops: &Loops,
     sources: &[Source],
-    output: &Tensor,
-    out_strides: &[usize],
+    (output, out_strides): Operand,
 ) -> Result<()> {
     let tensors = sources.iter().filter_map(Source::tensor);
     let storages = tensors.map(Tensor::storage);
@@ -151,8 +138,8 @@ fn run<M: KernelMemory + ?Sized>(
         }
         kernel(Map {
             op,
-            compute,
-            sizes,
+            compute: common.compute_type(),
+            sizes: &loops.sizes,
             inputs: &inputs,
             out: strided(writable(&mut written, output)?, out_strides),
         })

@@ -13,25 +13,23 @@ use crate::{Result, bail};
 /// Returns the properties of each GPU, creating no context. The driver has been started.
 pub fn list_devices() -> Result<Vec<Properties>> {
     let mut count = 0;
-    check(
-        // SAFETY: it writes one number.
-        unsafe { sys::cuDeviceGetCount(&mut count) },
-        "counting devices",
-    )?;
+    // SAFETY: it writes one number.
+    let status = unsafe { sys::cuDeviceGetCount(&mut count) };
+    check(status, "counting devices")?;
     (0..count.min(MAX_DEVICES as i32)).map(describe).collect()
 }
 
 fn describe(ordinal: i32) -> Result<Properties> {
     let doing = "reading a device's properties";
-    let (mut device, mut memory, mut name) = (0, 0, [0u8; 256]);
+    let mut device = 0;
+    let mut memory = 0;
+    let mut name = [0u8; 256];
     // SAFETY: each call writes one number, or fewer bytes than `name` holds.
     unsafe {
         check(sys::cuDeviceGet(&mut device, ordinal), doing)?;
         check(sys::cuDeviceTotalMem_v2(&mut memory, device), doing)?;
-        check(
-            sys::cuDeviceGetName(name.as_mut_ptr().cast(), 255, device),
-            doing,
-        )?;
+        let status = sys::cuDeviceGetName(name.as_mut_ptr().cast(), 255, device);
+        check(status, doing)?;
     }
     let attribute = |attribute| {
         let mut value = 0;
@@ -68,17 +66,17 @@ impl Context {
             [const { OnceLock::new() }; MAX_DEVICES];
         let context = CONTEXTS[device].get_or_init(|| Self::create(device as i32));
         let context = context.as_ref().map_err(Clone::clone)?;
-        check(
-            // SAFETY: the context is never released.
-            unsafe { sys::cuCtxSetCurrent(context.raw as _) },
-            "switching device",
-        )?;
+        // SAFETY: the context is never released.
+        let status = unsafe { sys::cuCtxSetCurrent(context.raw as _) };
+        check(status, "switching device")?;
         Ok(context)
     }
 
     fn create(ordinal: i32) -> Result<Self> {
         let doing = "setting up the device";
-        let (mut device, mut raw, mut pool) = (0, null_mut(), null_mut());
+        let mut device = 0;
+        let mut raw = null_mut();
+        let mut pool = null_mut();
         // By default the pool returns freed memory to the system at each wait, and regrows slowly.
         let threshold = sys::CUmemPool_attribute::CU_MEMPOOL_ATTR_RELEASE_THRESHOLD;
         let mut kept = describe(ordinal)?.memory as u64 / 2;
@@ -87,10 +85,8 @@ impl Context {
             check(sys::cuDeviceGet(&mut device, ordinal), doing)?;
             check(sys::cuDevicePrimaryCtxRetain(&mut raw, device), doing)?;
             check(sys::cuDeviceGetDefaultMemPool(&mut pool, device), doing)?;
-            check(
-                sys::cuMemPoolSetAttribute(pool, threshold, (&raw mut kept).cast()),
-                doing,
-            )?;
+            let status = sys::cuMemPoolSetAttribute(pool, threshold, (&raw mut kept).cast());
+            check(status, doing)?;
         }
         Ok(Self {
             raw: raw as usize,
@@ -101,17 +97,17 @@ impl Context {
     /// Returns the pool's free memory to the system.
     pub fn trim(&self) -> Result<()> {
         // SAFETY: trimming releases only memory that is free.
-        check(
-            unsafe { sys::cuMemPoolTrimTo(self.pool as _, 0) },
-            "releasing memory",
-        )
+        let status = unsafe { sys::cuMemPoolTrimTo(self.pool as _, 0) };
+        check(status, "releasing memory")
     }
 
     /// Allocates from the pool. If memory is short, empties the pool and tries once more, unless
     /// this thread may not wait.
     pub fn allocate(&self, stream: StreamId, nbytes: usize) -> Result<DevicePointer> {
         let doing = "allocating memory";
-        let (mut pointer, mut free, mut total) = (0, 0, 0);
+        let mut pointer = 0;
+        let mut free = 0;
+        let mut total = 0;
         for _attempt in 0..2 {
             // SAFETY: the stream is this context's, and it writes one address.
             match unsafe { sys::cuMemAllocAsync(&mut pointer, nbytes, stream.raw as _) } {
@@ -125,11 +121,9 @@ impl Context {
             check(unsafe { sys::cuCtxSynchronize() }, doing)?;
             self.trim()?;
         }
-        check(
-            // SAFETY: it writes two sizes.
-            unsafe { sys::cuMemGetInfo_v2(&mut free, &mut total) },
-            doing,
-        )?;
+        // SAFETY: it writes two sizes.
+        let status = unsafe { sys::cuMemGetInfo_v2(&mut free, &mut total) };
+        check(status, doing)?;
         let [wanted, free, total] = [nbytes, free, total].map(|bytes| bytes.div_ceil(1 << 20));
         bail!(
             OutOfMemory,

@@ -79,9 +79,14 @@ impl CublasGemm {
         handle: Handle,
         (single, batch): (GemmFunction<T>, BatchFunction<T>),
     ) -> c_int {
-        let ([m, n, k], [a, b, c], [lda, ldb, ldc]) = (self.sizes, self.pointers, self.leading);
-        let ([ta, tb], [sa, sb, sc]) = (self.transposed.map(c_int::from), self.batch_strides);
-        let (h, one, beta) = (handle, &T::from(true), &T::from(self.accumulate));
+        let [m, n, k] = self.sizes;
+        let [a, b, c] = self.pointers;
+        let [lda, ldb, ldc] = self.leading;
+        let [ta, tb] = self.transposed.map(c_int::from);
+        let [sa, sb, sc] = self.batch_strides;
+        let h = handle;
+        let one = &T::from(true);
+        let beta = &T::from(self.accumulate);
         // SAFETY: the caller vouches for the handle and the matrices.
         unsafe {
             match self.count {
@@ -100,8 +105,11 @@ impl CublasGemm {
     /// As for [`send`](Self::send).
     #[rustfmt::skip]
     unsafe fn send_halves(&self, handle: Handle, mixed: MixedFunction, ty: c_int) -> c_int {
-        let ([m, n, k], [a, b, c], [lda, ldb, ldc]) = (self.sizes, self.pointers, self.leading);
-        let ([ta, tb], [sa, sb, sc]) = (self.transposed.map(c_int::from), self.batch_strides);
+        let [m, n, k] = self.sizes;
+        let [a, b, c] = self.pointers;
+        let [lda, ldb, ldc] = self.leading;
+        let [ta, tb] = self.transposed.map(c_int::from);
+        let [sa, sb, sc] = self.batch_strides;
         // SAFETY: the caller vouches for the handle and the matrices.
         unsafe {
             mixed(

@@ -14,22 +14,19 @@ pub fn begin_capture(stream: StreamId) -> Result<()> {
     // The stricter modes forbid allocating and loading code meanwhile, even on other streams.
     let mode = sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED;
     // SAFETY: the stream is this context's.
-    check(
-        unsafe { sys::cuStreamBeginCapture_v2(stream.raw as _, mode) },
-        "starting a capture",
-    )
+    let status = unsafe { sys::cuStreamBeginCapture_v2(stream.raw as _, mode) };
+    check(status, "starting a capture")
 }
 
 pub fn end_capture(stream: StreamId) -> Result<GraphId> {
     Context::enter(stream.device)?;
-    let (mut description, mut executable) = (null_mut(), null_mut());
+    let mut description = null_mut();
+    let mut executable = null_mut();
     // SAFETY: the stream is this context's, and each call writes one handle or takes one just
     // written. An executable graph does not need its description.
     unsafe {
-        check(
-            sys::cuStreamEndCapture(stream.raw as _, &mut description),
-            "ending a capture",
-        )?;
+        let status = sys::cuStreamEndCapture(stream.raw as _, &mut description);
+        check(status, "ending a capture")?;
         let status = sys::cuGraphInstantiateWithFlags(&mut executable, description, 0);
         sys::cuGraphDestroy(description);
         check(status, "preparing a graph")?;
@@ -46,10 +43,8 @@ pub fn end_capture(stream: StreamId) -> Result<GraphId> {
 pub unsafe fn launch(stream: StreamId, graph: GraphId) -> Result<()> {
     Context::enter(stream.device)?;
     // SAFETY: the handles are this context's, and the caller vouches for the memory.
-    check(
-        unsafe { sys::cuGraphLaunch(graph.raw as _, stream.raw as _) },
-        "launching a graph",
-    )
+    let status = unsafe { sys::cuGraphLaunch(graph.raw as _, stream.raw as _) };
+    check(status, "launching a graph")
 }
 
 pub fn destroy(graph: GraphId) {

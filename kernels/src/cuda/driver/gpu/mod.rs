@@ -76,13 +76,13 @@ pub fn open() -> Result<Box<dyn Driver>> {
         Runtime,
         "CUDA is not available: no GPU.\n{NO_GPU_ADVICE}"
     );
-    let (nvrtc, cublas, curand) = Default::default();
+
     Ok(Box::new(Gpu {
         cuda_major,
         devices,
-        nvrtc,
-        cublas,
-        curand,
+        nvrtc: OnceLock::new(),
+        cublas: OnceLock::new(),
+        curand: OnceLock::new(),
     }))
 }
 
@@ -100,10 +100,8 @@ impl Driver for Gpu {
     unsafe fn free(&self, stream: StreamId, pointer: DevicePointer) -> Result<()> {
         Context::enter(stream.device)?;
         // SAFETY: our handle, and the caller vouches for the pointer.
-        check(
-            unsafe { sys::cuMemFreeAsync(pointer, stream.raw as _) },
-            "freeing memory",
-        )
+        let status = unsafe { sys::cuMemFreeAsync(pointer, stream.raw as _) };
+        check(status, "freeing memory")
     }
 
     unsafe fn copy_to_device(
@@ -116,10 +114,8 @@ impl Driver for Gpu {
         // The driver is done with ordinary memory when it returns, but `from` may be pinned, and
         // then it reads later. Copying a little is much quicker than waiting for the stream.
         let ordinary = (from.len() <= SMALL_COPY).then(|| from.to_vec());
-        let (host, nbytes) = (
-            ordinary.as_deref().unwrap_or(from).as_ptr().cast(),
-            from.len(),
-        );
+        let host = ordinary.as_deref().unwrap_or(from).as_ptr().cast();
+        let nbytes = from.len();
         // SAFETY: the caller vouches for `to`, and the host's bytes live until they have been read.
         let status = unsafe { sys::cuMemcpyHtoDAsync_v2(to, host, nbytes, stream.raw as _) };
         check(status, "copying to the device")?;
@@ -137,7 +133,8 @@ impl Driver for Gpu {
         to: &mut [u8],
     ) -> Result<()> {
         Context::enter(stream.device)?;
-        let (host, nbytes) = (to.as_mut_ptr().cast(), to.len());
+        let host = to.as_mut_ptr().cast();
+        let nbytes = to.len();
         // SAFETY: the caller vouches for `from`, and `to` stays borrowed until the copy is done.
         let status = unsafe { sys::cuMemcpyDtoHAsync_v2(host, from, nbytes, stream.raw as _) };
         check(status, "copying to the host")?;
@@ -146,15 +143,11 @@ impl Driver for Gpu {
 
     fn create_stream(&self, device: usize) -> Result<StreamId> {
         Context::enter(device)?;
-        let (mut raw, flags) = (
-            null_mut(),
-            sys::CUstream_flags::CU_STREAM_NON_BLOCKING as u32,
-        );
-        check(
-            // SAFETY: it writes one handle.
-            unsafe { sys::cuStreamCreate(&mut raw, flags) },
-            "creating a stream",
-        )?;
+        let mut raw = null_mut();
+        let flags = sys::CUstream_flags::CU_STREAM_NON_BLOCKING as u32;
+        // SAFETY: it writes one handle.
+        let status = unsafe { sys::cuStreamCreate(&mut raw, flags) };
+        check(status, "creating a stream")?;
         Ok(StreamId {
             device,
             raw: raw as u64,
@@ -164,10 +157,8 @@ impl Driver for Gpu {
     fn synchronize_stream(&self, stream: StreamId) -> Result<()> {
         Context::enter(stream.device)?;
         // SAFETY: our handle.
-        check(
-            unsafe { sys::cuStreamSynchronize(stream.raw as _) },
-            "waiting for a stream",
-        )
+        let status = unsafe { sys::cuStreamSynchronize(stream.raw as _) };
+        check(status, "waiting for a stream")
     }
 
     fn synchronize_device(&self, device: usize) -> Result<()> {
@@ -182,10 +173,8 @@ impl Driver for Gpu {
         // SAFETY: the first call writes one handle, and the second takes our handles.
         unsafe {
             check(sys::cuEventCreate(&mut raw, 0), "creating an event")?;
-            check(
-                sys::cuEventRecord(raw, stream.raw as _),
-                "recording an event",
-            )?;
+            let status = sys::cuEventRecord(raw, stream.raw as _);
+            check(status, "recording an event")?;
         }
         Ok(EventId {
             device: stream.device,
@@ -203,10 +192,8 @@ impl Driver for Gpu {
     fn synchronize_event(&self, event: EventId) -> Result<()> {
         Context::enter(event.device)?;
         // SAFETY: our handle.
-        check(
-            unsafe { sys::cuEventSynchronize(event.raw as _) },
-            "waiting for an event",
-        )
+        let status = unsafe { sys::cuEventSynchronize(event.raw as _) };
+        check(status, "waiting for an event")
     }
 
     fn elapsed(&self, start: EventId, end: EventId) -> Result<Duration> {
@@ -233,13 +220,12 @@ impl Driver for Gpu {
         let cubin = cache::get_or_compile(key, || nvrtc.compile(source, entry, capability))?;
 
         Context::enter(device)?;
-        let (mut module, mut function) = (null_mut(), null_mut());
+        let mut module = null_mut();
+        let mut function = null_mut();
         // SAFETY: the image is a whole CUBIN from NVRTC, and each call writes one handle.
         unsafe {
-            check(
-                sys::cuModuleLoadData(&mut module, cubin.image.as_ptr().cast()),
-                "loading code",
-            )?;
+            let status = sys::cuModuleLoadData(&mut module, cubin.image.as_ptr().cast());
+            check(status, "loading code")?;
             let status = sys::cuModuleGetFunction(&mut function, module, cubin.symbol.as_ptr());
             check(status, "finding a kernel")?;
         }
@@ -261,8 +247,9 @@ impl Driver for Gpu {
         } = grid;
         let mut pointers: SmallVec<[*mut c_void; 12]> =
             arguments.iter().map(|bytes| bytes.as_ptr() as _).collect();
-        let (function, stream, pointers) =
-            (function.0 as _, stream.raw as _, pointers.as_mut_ptr());
+        let function = function.0 as _;
+        let stream = stream.raw as _;
+        let pointers = pointers.as_mut_ptr();
         if shared > 48 << 10 {
             // A kernel must ask for this much. If the card refuses, so does the launch, and says why.
             let most = sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;

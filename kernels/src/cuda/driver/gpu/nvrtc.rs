@@ -39,10 +39,8 @@ pub struct Nvrtc {
 impl Nvrtc {
     /// Loads the newest NVRTC whose code a driver for CUDA `cuda_major` can run.
     pub fn load(cuda_major: u32) -> Result<Self> {
-        match Library::find("nvrtc", (12..=cuda_major).rev())
-            .as_ref()
-            .and_then(Self::bind)
-        {
+        let library = Library::find("nvrtc", (12..=cuda_major).rev());
+        match library.as_ref().and_then(Self::bind) {
             Some(nvrtc) => Ok(nvrtc),
             None => bail!(
                 NotImplemented,
@@ -78,7 +76,8 @@ impl Nvrtc {
 
     /// Returns all that decides the code, apart from the arguments of [`compile`](Self::compile).
     pub fn identity(&self) -> impl Hash {
-        let (mut major, mut minor) = (0, 0);
+        let mut major = 0;
+        let mut minor = 0;
         // SAFETY: it writes two numbers.
         unsafe { (self.version)(&mut major, &mut minor) };
         (major, minor, OPTIONS)
@@ -91,7 +90,8 @@ impl Nvrtc {
             let refuse = |_| Error::new(ErrorKind::Value, format!("{path} holds a NUL byte."));
             CString::new(text).map_err(refuse)
         };
-        let (mut names, mut texts) = (Vec::new(), Vec::new());
+        let mut names = Vec::new();
+        let mut texts = Vec::new();
         for header in source.headers {
             names.push(c_string(header.name)?);
             texts.push(c_string(header.text)?);
@@ -99,20 +99,26 @@ impl Nvrtc {
         let [name_list, text_list] =
             [&names, &texts].map(|list| list.iter().map(|text| text.as_ptr()).collect::<Vec<_>>());
         // The `a` unlocks instructions that later cards lack, such as `wgmma`.
-        let ((major, minor), suffix) = (capability, if capability == (9, 0) { "a" } else { "" });
+        let suffix = if capability == (9, 0) { "a" } else { "" };
+        let (major, minor) = capability;
         let target = c_string(&format!("--gpu-architecture=sm_{major}{minor}{suffix}"))?;
         let options: Vec<_> = OPTIONS
             .into_iter()
             .chain([&*target])
             .map(CStr::as_ptr)
             .collect();
-        let (text, file, kernel) = (c_string(source.text)?, c_string(path)?, c_string(entry)?);
+        let text = c_string(source.text)?;
+        let file = c_string(path)?;
+        let kernel = c_string(entry)?;
 
-        let (mut program, mut symbol) = (null_mut(), null());
+        let mut program = null_mut();
+        let mut symbol = null();
         // SAFETY: every string ends in NUL and outlives the calls, and each list has the length
         // given. `symbol` points into the program, and is copied before that is destroyed.
         unsafe {
-            let (count, texts, names) = (names.len() as _, text_list.as_ptr(), name_list.as_ptr());
+            let count = names.len() as _;
+            let texts = text_list.as_ptr();
+            let names = name_list.as_ptr();
             let status = (self.create)(
                 &mut program,
                 text.as_ptr(),
@@ -130,7 +136,8 @@ impl Nvrtc {
                 && (self.compile)(program, options.len() as _, options.as_ptr()) == 0
                 && (self.lowered_name)(program, kernel.as_ptr(), &mut symbol) == 0;
             let symbol = compiled.then(|| CStr::from_ptr(symbol).to_owned());
-            let (image, log) = (fetch(program, self.cubin), fetch(program, self.log));
+            let image = fetch(program, self.cubin);
+            let log = fetch(program, self.log);
             (self.destroy)(&mut program);
             match symbol {
                 Some(symbol) if !image.is_empty() => Ok(Cubin { symbol, image }),
