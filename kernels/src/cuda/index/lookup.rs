@@ -91,7 +91,7 @@ pub fn scatter(work: Scatter<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
                 return Ok(());
             }
             from = sums;
-            gap = gap * FAN_IN;
+            gap *= FAN_IN;
         }
     })
 }

@@ -1,6 +1,5 @@
 //! One signature, and what it calls.
 
-use minitorch::Result;
 use minitorch::dispatch::{Outputs, Value};
 use minitorch::library::{self, Type};
 use pyo3::exceptions::PyTypeError;

@@ -44,7 +44,7 @@ impl PyTensor {
             )));
         };
         compute(key.py(), &operands(x, &subscript), || {
-            x.assign(&subscript, &*value)
+            x.assign(&subscript, &value)
         })
     }
 
