@@ -16,28 +16,27 @@ pub(crate) fn register(ops: &Operators) {
 
 fn autocast_kernel(call: &Call) -> Result<Outputs> {
     // A call on another device may hold numbers, which are on the CPU.
-    let device = call
-        .tensors()
-        .map(Tensor::device)
-        .find(|&at| at != Device::Cpu)
-        .unwrap_or_default();
-    let mut castable = call
-        .tensors()
-        .filter(|x| is_castable(x, device))
-        .map(Tensor::dtype)
-        .peekable();
-    let Some((half, policy)) = autocast_dtype(device).zip(policy(call, device)) else {
+    let mut devices = call.tensors().map(Tensor::device);
+    let device = devices.find(|&at| at != Device::Cpu).unwrap_or_default();
+    let Some(half) = autocast_dtype(device) else {
         return pass_on(call, call.args);
     };
-    match (policy, call.args) {
-        (Policy::Half, _) => call_in(half, device, call),
-        (Policy::Float, _) => call_in(DType::F32, device, call),
-        (Policy::Widest, _) => call_in(castable.fold(half, promote_types), device, call),
-        // The dtype is the last argument of all these.
-        (Policy::FloatResult, [others @ .., Value::None]) if castable.peek().is_some() => {
-            pass_on(call, &[others, &[DType::F32.into()]].concat())
+    let mut castable = call.tensors().filter(|x| is_castable(x, device));
+    match policy(call, device) {
+        Some(Policy::Half) => call_in(half, device, call),
+        Some(Policy::Float) => call_in(DType::F32, device, call),
+        Some(Policy::Widest) => {
+            let widest = castable.map(Tensor::dtype).fold(half, promote_types);
+            call_in(widest, device, call)
         }
-        (Policy::FloatResult, _) => pass_on(call, call.args),
+        Some(Policy::FloatResult) => match call.args {
+            // The dtype is the last argument of all these.
+            [others @ .., Value::None] if castable.next().is_some() => {
+                pass_on(call, &[others, &[DType::F32.into()]].concat())
+            }
+            _ => pass_on(call, call.args),
+        },
+        None => pass_on(call, call.args),
     }
 }
 

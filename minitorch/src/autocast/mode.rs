@@ -105,6 +105,16 @@ fn switch(slot: usize, dtype: Option<DType>) -> Option<DType> {
 /// Runs `body` with autocast to `dtype`, or with none: Python's `with torch.autocast(...):`.
 ///
 /// Put the forward pass and the loss inside, and `backward` outside.
+///
+/// ```
+/// use minitorch::autocast::autocast;
+/// use minitorch::{DType, Device, Tensor};
+///
+/// let x = Tensor::ones([2, 2])?;
+/// let product = autocast(Device::Cpu, Some(DType::BF16), || x.mm(&x))?;
+/// assert_eq!(product.dtype(), DType::BF16);
+/// # Ok::<(), minitorch::Error>(())
+/// ```
 pub fn autocast<T>(
     device: Device,
     dtype: Option<DType>,

@@ -47,7 +47,7 @@ pub fn register_for_any_layout(
 
 /// The CPU draws whole numbers for every device.
 pub fn register_composites(ops: &Operators) {
-    ops.compose(aten::randperm, move |(n, dtype, device)| {
+    ops.compose(aten::randperm, |(n, dtype, device)| {
         if let Some(dtype @ (DType::Bool | DType::C64 | DType::C128)) = dtype {
             bail!(
                 NotImplemented,
@@ -56,7 +56,7 @@ pub fn register_composites(ops: &Operators) {
         }
         integers(&[n], 0..n, dtype, device, &cpu::randperm)
     });
-    ops.compose(aten::randint, move |(low, high, size, dtype, device)| {
+    ops.compose(aten::randint, |(low, high, size, dtype, device)| {
         ensure!(
             low < high,
             Runtime,
@@ -76,7 +76,8 @@ fn integers(
     device: Option<Device>,
     fill: &dyn Fn(&mut [i64]) -> Result<()>,
 ) -> Result<Tensor> {
-    let (dtype, device) = (dtype.unwrap_or(DType::I64), device.unwrap_or_default());
+    let dtype = dtype.unwrap_or(DType::I64);
+    let device = device.unwrap_or_default();
     let layout = Layout::contiguous(&to_sizes(size)?)?;
     // Floats thin out away from 0: if they hold the two outermost numbers, they hold those between.
     let mut outermost = range.clone().take(2).chain(range.clone().rev().take(2));

@@ -35,21 +35,16 @@ impl Profile {
 }
 
 /// Returns a "complete" event, whose times are in microseconds.
-fn event(span: &Span, Interval { start, duration }: Interval, track: usize) -> String {
-    let Span {
-        name,
-        inputs,
-        device,
-        misses,
-        ..
-    } = span;
-    let [start, duration] = [start, duration].map(|time| time.as_nanos() as f64 / 1e3);
+fn event(span: &Span, interval: Interval, track: usize) -> String {
+    let start = interval.start.as_nanos() as f64 / 1e3;
+    let duration = interval.duration.as_nanos() as f64 / 1e3;
     let place = format!(r#""ts":{start},"dur":{duration},"pid":1,"tid":{track}"#);
-    let args = format!(r#""inputs":{inputs:?},"device":"{device}","misses":{misses}"#);
-    format!(
-        r#"{{"ph":"X","name":"{}",{place},"args":{{{args}}}}}"#,
-        escaped(name)
-    )
+    let args = format!(
+        r#""inputs":{:?},"device":"{}","misses":{}"#,
+        span.inputs, span.device, span.misses
+    );
+    let name = escaped(&span.name);
+    format!(r#"{{"ph":"X","name":"{name}",{place},"args":{{{args}}}}}"#)
 }
 
 fn escaped(text: &str) -> String {

@@ -33,8 +33,8 @@ pub struct Span {
     pub depth: usize,
     /// When the host was inside the call.
     pub on_host: Interval,
-    /// For a call on a GPU: from when its stream reached the call's work until it had finished it.
-    /// That includes any time for which the GPU waited for the host to queue more.
+    /// For a call on a device with events, such as a GPU: from when its stream reached the call's
+    /// work until it had finished it. That includes any time for which it waited for the host.
     pub on_gpu: Option<Interval>,
     /// How many blocks its device's allocator had to get from the system meanwhile, for any thread.
     /// A label counts none.
@@ -54,6 +54,17 @@ pub struct Interval {
 /// thread. At the end it waits for the work that those calls queued on a GPU.
 ///
 /// A profile inside another keeps its spans to itself.
+///
+/// ```
+/// use minitorch::Tensor;
+/// use minitorch::profiler::profile;
+///
+/// let x = Tensor::ones([2, 3])?;
+/// let (_, calls) = profile(|| x.exp())?;
+/// assert_eq!(calls.spans[0].name, "aten::exp");
+/// assert_eq!(calls.spans[0].inputs, [[2, 3]]);
+/// # Ok::<(), minitorch::Error>(())
+/// ```
 pub fn profile<T>(body: impl FnOnce() -> Result<T>) -> Result<(T, Profile)> {
     let (result, spans) = log::collect(|| including(Key::Profiler, body))?;
     Ok((result, Profile { spans }))

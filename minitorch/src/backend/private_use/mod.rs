@@ -24,7 +24,7 @@ use crate::{Device, Result, bail, dispatcher, ensure};
 
 const KEY: Key = Key::PrivateUse1;
 
-/// A kind of device that the library does not know, on its way to being registered.
+/// The description of a kind of device that another crate adds.
 ///
 /// It needs only a name and memory. Every operator for which it has no kernel runs on the CPU,
 /// on copies of its operands. So does a call that its kernel refuses with a `NotImplemented`
