@@ -39,6 +39,25 @@ const DTYPES: [(DType, Dtype); 11] = [
 ];
 
 /// The contents of a safetensors file. It holds handles, and shares their memory.
+///
+/// ```
+/// use minitorch::checkpoint::Checkpoint;
+/// use minitorch::nn::Linear;
+/// use minitorch::{Device, Tensor};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let path = folder.path().join("run.safetensors");
+/// let mut layer = Linear::new(3, 2)?;
+/// let checkpoint = Checkpoint::of(&layer).with_random_state(&[Device::Cpu])?;
+/// checkpoint.save(&path)?;
+/// let next = Tensor::rand([1])?.item::<f32>()?;
+///
+/// let saved = Checkpoint::load(&path)?;
+/// saved.restore(&mut layer)?;
+/// saved.restore_random_state(&[Device::Cpu])?;
+/// assert_eq!(Tensor::rand([1])?.item::<f32>()?, next);
+/// # Ok::<(), minitorch::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Checkpoint {
@@ -62,9 +81,9 @@ impl Checkpoint {
         mut self,
         optimizer: &Optimizer<R>,
     ) -> Result<Self> {
-        let state = optimizer.state_dict()?.into_iter();
-        self.tensors
-            .extend(state.map(|(name, tensor)| (format!("{OPTIMIZER}{name}"), tensor)));
+        for (name, tensor) in optimizer.state_dict()? {
+            self.tensors.insert(format!("{OPTIMIZER}{name}"), tensor);
+        }
         Ok(self)
     }
 
@@ -104,10 +123,13 @@ impl Checkpoint {
         &self,
         optimizer: &mut Optimizer<R>,
     ) -> Result<()> {
-        let state = self.tensors.iter().filter_map(|(name, tensor)| {
-            Some((name.strip_prefix(OPTIMIZER)?.to_owned(), tensor.clone()))
-        });
-        optimizer.load_state_dict(&state.collect())
+        let mut state = BTreeMap::new();
+        for (name, tensor) in &self.tensors {
+            if let Some(name) = name.strip_prefix(OPTIMIZER) {
+                state.insert(name.to_owned(), tensor.clone());
+            }
+        }
+        optimizer.load_state_dict(&state)
     }
 
     /// Gives the CPU and `devices` the state that [`Checkpoint::with_random_state`] added, and
@@ -162,8 +184,10 @@ impl Checkpoint {
         if faults.is_empty() {
             return Ok(());
         }
-        let others = faults.split_off(faults.len().min(3)).len();
-        faults.extend((others > 0).then(|| format!("and {others} more")));
+        if faults.len() > 3 {
+            let others = faults.split_off(3).len();
+            faults.push(format!("and {others} more"));
+        }
         bail!(
             Value,
             "the checkpoint does not fit the model: {}.\n\

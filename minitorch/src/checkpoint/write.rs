@@ -1,6 +1,7 @@
 //! Writing a safetensors file.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::Write;
 use std::path::Path;
@@ -30,16 +31,17 @@ impl Checkpoint {
         write(&header)?;
         for (_, tensor) in tensors.into_iter().filter(|(_, tensor)| tensor.numel() > 0) {
             let dense = tensor.detach()?.contiguous()?;
-            let (span, size) = (dense.layout().span(), dense.dtype().size());
-            dense
-                .storage()
-                .read(span.start * size, span.len() * size, &mut write)?;
+            let size = dense.dtype().size();
+            let start = dense.layout().offset() * size;
+            let storage = dense.storage();
+            storage.read(start, dense.numel() * size, &mut write)?;
         }
         Ok(())
     }
 
     fn header(&self, tensors: &[(&String, &Tensor)]) -> Result<Vec<u8>> {
-        let (mut entries, mut end) = (Vec::new(), 0_usize);
+        let mut entries = Vec::new();
+        let mut end = 0_usize;
         for &(name, tensor) in tensors {
             ensure!(
                 name != "__metadata__",
@@ -55,28 +57,19 @@ impl Checkpoint {
             };
             let start = end;
             end = end.saturating_add(tensor.numel().saturating_mul(tensor.dtype().size()));
-            let shape = tensor.sizes().to_vec();
-            entries.push((
-                name.clone(),
-                TensorInfo {
-                    dtype,
-                    shape,
-                    data_offsets: (start, end),
-                },
-            ));
+            let info = TensorInfo {
+                dtype,
+                shape: tensor.sizes().to_vec(),
+                data_offsets: (start, end),
+            };
+            entries.push((name.clone(), info));
         }
-        let ours = [
-            (FORMAT_KEY, "pt".to_owned()),
-            (VERSION_KEY, VERSION.to_string()),
-        ];
-        let metadata = self
-            .metadata
-            .clone()
-            .into_iter()
-            .chain(ours.map(|(key, it)| (key.into(), it)));
+        let mut metadata: HashMap<_, _> = self.metadata.clone().into_iter().collect();
+        metadata.insert(FORMAT_KEY.to_owned(), "pt".to_owned());
+        metadata.insert(VERSION_KEY.to_owned(), VERSION.to_string());
         let refused =
             |error: &dyn std::error::Error| Error::new(ErrorKind::Value, error.to_string());
-        let header = Metadata::new(Some(metadata.collect()), entries).map_err(|it| refused(&it))?;
+        let header = Metadata::new(Some(metadata), entries).map_err(|it| refused(&it))?;
         let mut json = serde_json::to_vec(&header).map_err(|it| refused(&it))?;
         json.resize(json.len().next_multiple_of(8), b' ');
         Ok(json)

@@ -50,13 +50,9 @@ impl Profile {
     /// Returns a row for each name, the most costly first: by time on a GPU, then on the host.
     pub fn rows(&self) -> Vec<Row> {
         let own = |cost: fn(&Span) -> u64| {
-            self_costs(
-                &self
-                    .spans
-                    .iter()
-                    .map(|span| (span.depth, cost(span)))
-                    .collect::<Vec<_>>(),
-            )
+            let spans = self.spans.iter();
+            let costs: Vec<_> = spans.map(|span| (span.depth, cost(span))).collect();
+            self_costs(&costs)
         };
         let host = own(|span| span.on_host.duration.as_nanos() as u64);
         let gpu = own(|span| span.on_gpu.unwrap_or_default().duration.as_nanos() as u64);
@@ -85,39 +81,25 @@ impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut rows = self.rows();
         rows.truncate(f.precision().unwrap_or(usize::MAX));
-        let width = rows
-            .iter()
-            .map(|row| row.name.chars().count())
-            .fold(4, usize::max);
+        let lengths = rows.iter().map(|row| row.name.chars().count());
+        let width = lengths.fold("Name".len(), usize::max);
         let has_gpu = self.spans.iter().any(|span| span.on_gpu.is_some());
-        let mut line = |name: &str, [calls, total, host, gpu, misses]: [&str; 5]| {
-            let gpu = if has_gpu {
-                format!(" {gpu:>12}")
-            } else {
-                String::new()
-            };
-            writeln!(
-                f,
-                "{name:width$} {calls:>6} {total:>12} {host:>12}{gpu} {misses:>7}"
-            )
-        };
-        line(
-            "Name",
-            ["Calls", "Total µs", "Self µs", "Self GPU µs", "Misses"],
-        )?;
+        let micros = |time: Duration| time.as_secs_f64() * 1e6;
+
+        write!(f, "{:width$} {:>6}", "Name", "Calls")?;
+        write!(f, " {:>12} {:>12}", "Total µs", "Self µs")?;
+        if has_gpu {
+            write!(f, " {:>12}", "Self GPU µs")?;
+        }
+        writeln!(f, " {:>7}", "Misses")?;
         for row in &rows {
-            let times = [row.total, row.self_host, row.self_gpu];
-            let [total, host, gpu] = times.map(|time| format!("{:.1}", time.as_secs_f64() * 1e6));
-            line(
-                &row.name,
-                [
-                    &row.calls.to_string(),
-                    &total,
-                    &host,
-                    &gpu,
-                    &row.self_misses.to_string(),
-                ],
-            )?;
+            write!(f, "{:width$} {:>6}", row.name, row.calls)?;
+            write!(f, " {:>12.1}", micros(row.total))?;
+            write!(f, " {:>12.1}", micros(row.self_host))?;
+            if has_gpu {
+                write!(f, " {:>12.1}", micros(row.self_gpu))?;
+            }
+            writeln!(f, " {:>7}", row.self_misses)?;
         }
         Ok(())
     }
