@@ -3,9 +3,13 @@
 #[path = "support/leaves.rs"]
 mod leaves;
 
+use std::sync::{Arc, Mutex};
+
 use exercises::{case, random_f64};
 use leaves::{grad_of, leaf};
 use minitorch::autograd::*;
+use minitorch::dispatch::Key;
+use minitorch::library::Overload;
 use minitorch::{DType, Result, Tensor};
 
 fn random_leaf(seed: u64, sizes: &[usize]) -> Tensor {
@@ -98,12 +102,7 @@ mod accumulate {
     fn keeps_the_first_and_adds_the_rest_in_place() -> Result<()> {
         let case = case!("the gradients [1, 2] and then [10, 20]");
         let (mut total, first) = (None, Tensor::from_slice(&[1.0, 2.0], &[2])?);
-        let address = |tensor: &Tensor| {
-            tensor
-                .storage()
-                .read()
-                .on_host(0, 0, |bytes| Ok(bytes.as_ptr()))
-        };
+        let address = |tensor: &Tensor| tensor.storage().read(0, 0, |bytes| Ok(bytes.as_ptr()));
         let original = address(&first)?;
         case.ok(accumulate(&mut total, first));
         case.ok(accumulate(
@@ -175,10 +174,64 @@ mod engine {
     #[test]
     fn does_not_write_to_a_gradient_that_others_share() -> Result<()> {
         let (x, y) = (leaf(&[1.0], &[]), leaf(&[1.0], &[]));
-        let case = case!("the gradients of x and y in (x + y) + (x + x)")
-            .advice("`add` sends one tensor to both inputs, so `add_` would change both.");
+        let case = case!("the gradients of x and y in (x + y) + (x + x)").advice(
+            "`add` sends one tensor to both inputs. Leave the summing to `InputBuffer::add`.",
+        );
         case.ok(x.add(&y)?.add(x.add(&x)?)?.backward());
         case.equal((vec![3.0], vec![1.0]), (grad_of(&x), grad_of(&y)));
+        Ok(())
+    }
+
+    #[test]
+    fn keeps_the_gradients_of_several_results_apart() -> Result<()> {
+        let x = leaf(&[2.0, 3.0, 5.0], &[3]);
+        let case = case!("a * b * b, where (a, b, unused) = x.unbind() at x = [2, 3, 5]")
+            .advice("The three share a node. Add each gradient at the edge's `input_nr`.");
+        let pieces = x.unbind()?;
+        case.ok((&pieces[0] * &pieces[1] * &pieces[1])?.backward());
+        case.close(&[9.0, 12.0, 0.0], &grad_of(&x), 0.0);
+        Ok(())
+    }
+
+    #[test]
+    fn does_not_wait_for_ever_along_an_edge_that_carries_nothing() -> Result<()> {
+        let blocked = Overload::define("ch14::blocked(Tensor x) -> Tensor")?;
+        blocked.register(Key::Cpu, |call| {
+            Ok([call.arg::<&Tensor>(0)?.deep_clone()?]
+                .into_iter()
+                .collect())
+        })?;
+        register_derivative(blocked.operator(), |node, call| {
+            node.inputs([Some(call.arg(0)?)], |_, _, _| Ok([None]));
+            Ok(())
+        })?;
+        let x = leaf(&[3.0], &[]);
+        let case = case!("blocked(x) + x * x at x = 3, where `blocked` sends back `None`")
+            .advice("An edge that carries `None` still counts as an arrival.");
+        let copy = blocked.call(&[(&x).into()], &[])?.remove(0);
+        case.ok((copy + &x * &x)?.backward());
+        case.close(&[6.0], &grad_of(&x), 0.0);
+        Ok(())
+    }
+
+    #[test]
+    fn runs_the_latest_of_the_ready_nodes_first() -> Result<()> {
+        let x = leaf(&[3.0], &[]);
+        let order = Arc::new(Mutex::new(Vec::new()));
+        let mut terms = Vec::new();
+        for name in ["a", "b", "c"] {
+            let term = x.neg()?;
+            let order = order.clone();
+            term.register_hook(move |_| {
+                order.lock().unwrap().push(name);
+                Ok(None)
+            })?;
+            terms.push(term);
+        }
+        let case = case!("the order of the nodes of (c + a) + b, made in the order a, b, c")
+            .advice("Let a `ReadyQueue` choose among the nodes that are ready.");
+        case.ok((&terms[2] + &terms[0] + &terms[1])?.backward());
+        case.equal(vec!["c", "b", "a"], order.lock().unwrap().clone());
         Ok(())
     }
 
@@ -324,6 +377,10 @@ mod together {
                 .reshape([-1])
         }),
         ("parts", |t| t[0].slice_with(1, 0, None, 2)?.select(0, -1)),
+        ("split", |t| {
+            let pieces = t[0].split_with(2, 1)?;
+            &pieces[0] * &pieces[1]
+        }),
         ("add, sub", |t| {
             t[0].add_with(&t[1], 3)?.sub_with(t[2].t()?, 0.5)?.neg()
         }),

@@ -72,11 +72,12 @@ fn register_composites(table: &Operators) {
     ops::reduce::register_composites(table);
     #[cfg(feature = "cpu-gemm")]
     ops::linalg::register_composites(table);
+    #[cfg(feature = "autograd")]
+    ops::join::register(table);
     #[cfg(feature = "inplace")]
     ops::index::register_composites(table);
     #[cfg(feature = "nn")]
     {
-        ops::join::register(table);
         ops::statistics::register(table);
         ops::layers::register(table);
     }

@@ -76,7 +76,7 @@ fn a_leaf_frozen_after_the_forward_pass_gets_no_gradient() -> Result<()> {
 }
 
 #[test]
-fn a_function_that_returns_its_input_does_not_expose_it() -> Result<()> {
+fn the_input_that_a_function_returns_cannot_be_written_through() -> Result<()> {
     struct Identity;
 
     impl Function for Identity {
@@ -90,11 +90,9 @@ fn a_function_that_returns_its_input_does_not_expose_it() -> Result<()> {
     }
 
     let weight = weight()?;
-    apply(Identity, &[&weight])?.mul_(5)?.sum()?.backward()?;
+    let result = apply(Identity, &[&weight])?;
+    assert!(result.mul_(5).is_err());
+    assert!(result.select(0, 0)?.mul_(5).is_err());
     assert_eq!(weight.to_vec::<f32>()?, [2.0, 3.0]);
-    assert_eq!(
-        weight.grad().expect("a gradient").to_vec::<f32>()?,
-        [5.0, 5.0]
-    );
     Ok(())
 }

@@ -79,13 +79,6 @@ pub const DIFFERENCES: &[Difference] = &[
         covers: |f| f.is_of("unfold_backward") && f.aspect == Aspect::Strides,
     },
     Difference {
-        reason: "`logical_and_`, `logical_or_` and `logical_not_` pass back a gradient of 0",
-        covers: |f| {
-            let is_in_place = f.recording.name().ends_with('_');
-            f.is_of("logical_and logical_or logical_not") && is_in_place && f.aspect == Gradient
-        },
-    },
-    Difference {
         reason: "An empty `dim` means all the dimensions to `logsumexp`",
         covers: |f| f.is_of("logsumexp") && f.has(" () ") && f.aspect == Accepted,
     },

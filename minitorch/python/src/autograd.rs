@@ -1,14 +1,17 @@
 //! The backward pass, and Python code inside it.
 
+use std::any::Any;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use minitorch::Tensor;
-use minitorch::autograd::{self, Graph, HookHandle, Node};
+use minitorch::autograd::{self, Graph, Hook, HookHandle, Node};
+use minitorch::{Result, Tensor};
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use pyo3::{PyTraverseError, PyVisit};
 
 use crate::errors::{call_back, guarded};
 use crate::gil::wait;
-use crate::tensor::{Handle, PyTensor};
+use crate::tensor::{Handle, PyTensor, tensor_of};
 
 #[pymethods]
 impl PyTensor {
@@ -27,15 +30,25 @@ impl PyTensor {
         guarded(|| Ok(self.handle().grad_fn().map(PyNode)))
     }
 
-    /// The same elements, with no history.
+    /// Which result of its `grad_fn` this tensor is.
+    #[getter]
+    fn output_nr(&self) -> PyResult<usize> {
+        guarded(|| Ok(self.handle().output_nr()))
+    }
+
+    /// The same elements, with no history. Autograd does not notice a write to them.
     #[getter]
     fn data(&self) -> PyResult<Self> {
-        guarded(|| self.handle().detach()).map(Self::from)
+        guarded(|| self.handle().data()).map(Self::from)
     }
 
     #[setter]
-    fn set_data(&self, data: Handle) -> PyResult<()> {
-        guarded(|| self.replace(self.handle().with_data(&data.0)?))
+    fn set_data(this: &Bound<Self>, data: Handle) -> PyResult<()> {
+        let object = this.get();
+        guarded(|| object.replace(object.handle().with_data(&data.0)?))?;
+        // A hook that is given this leaf must find this object.
+        tensor_of(this);
+        Ok(())
     }
 
     /// Makes `backward` fill in this tensor's `grad`, though it is not a leaf.
@@ -45,16 +58,44 @@ impl PyTensor {
 
     /// Calls `hook(gradient)` in each backward pass. A tensor that it returns takes the gradient's place.
     fn register_hook(&self, hook: Py<PyAny>) -> PyResult<RemovableHandle> {
-        let hook = move |gradient: &Tensor| {
-            call_back(|py| {
-                let new = hook.bind(py).call1((Self::from(gradient.clone()),))?;
-                Ok(new.extract::<Option<Handle>>()?.map(|new| new.0))
-            })
-        };
-        Ok(RemovableHandle(Mutex::new(Some(guarded(|| {
-            self.handle().register_hook(hook)
-        })?))))
+        let handle = guarded(|| self.handle().add_hook(PythonHook(hook)))?;
+        Ok(handle.into())
     }
+
+    /// Calls `hook(leaf)` each time that a backward pass has finished this leaf's `grad`.
+    fn register_post_accumulate_grad_hook(
+        this: &Bound<Self>,
+        hook: Py<PyAny>,
+    ) -> PyResult<RemovableHandle> {
+        let leaf = tensor_of(this);
+        let handle = guarded(|| leaf.add_post_accumulate_grad_hook(PythonHook(hook)))?;
+        Ok(handle.into())
+    }
+}
+
+struct PythonHook(Py<PyAny>);
+
+impl Hook for PythonHook {
+    fn call(&self, tensor: &Tensor) -> Result<Option<Tensor>> {
+        call_back(|py| {
+            let returned = self.0.bind(py).call1((Handle(tensor.clone()),))?;
+            Ok(returned.extract::<Option<Handle>>()?.map(|it| it.0))
+        })
+    }
+}
+
+/// Shows the garbage collector the Python hooks that only this handle to a tensor keeps alive.
+#[allow(dead_code)]
+pub fn traverse_hooks(tensor: &Tensor, visit: &PyVisit) -> Result<(), PyTraverseError> {
+    let mut outcome = Ok(());
+    tensor.visit_own_hooks(|hook| {
+        if let Some(PythonHook(function)) = (hook as &dyn Any).downcast_ref()
+            && outcome.is_ok()
+        {
+            outcome = visit.call(function);
+        }
+    });
+    outcome
 }
 
 fn graph(retain: bool, create: bool) -> Graph {
@@ -75,14 +116,11 @@ impl PyNode {
         self.0.name()
     }
 
-    /// The nodes of those inputs that require grad, each paired with 0.
+    /// For each input that requires grad: its node, and which of that node's results it is.
     #[getter]
-    fn next_functions(&self) -> Vec<(Self, usize)> {
-        self.0
-            .next()
-            .iter()
-            .map(|next| (Self(next.clone()), 0))
-            .collect()
+    fn next_functions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let edges = self.0.next_edges();
+        PyTuple::new(py, edges.map(|edge| (Self(edge.node), edge.input_nr)))
     }
 
     fn __eq__(&self, other: &Self) -> bool {
@@ -102,11 +140,19 @@ impl PyNode {
 #[pyclass(module = "minitorch._C", frozen)]
 struct RemovableHandle(Mutex<Option<HookHandle>>);
 
+impl From<HookHandle> for RemovableHandle {
+    fn from(handle: HookHandle) -> Self {
+        Self(Mutex::new(Some(handle)))
+    }
+}
+
 #[pymethods]
 impl RemovableHandle {
     fn remove(&self) {
         let hook = self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
-        hook.into_iter().for_each(HookHandle::remove);
+        if let Some(hook) = hook {
+            hook.remove();
+        }
     }
 }
 
@@ -128,6 +174,21 @@ fn backward(py: Python, outputs: Roots, retain: bool, create: bool) -> PyResult<
     })
 }
 
+/// Adds the gradients of `outputs` to the `grad` of each of `inputs`, and of no other leaf.
+#[pyfunction]
+fn backward_to(
+    py: Python,
+    outputs: Roots,
+    inputs: Vec<Handle>,
+    retain: bool,
+    create: bool,
+) -> PyResult<()> {
+    let inputs: Vec<_> = inputs.iter().map(|input| &input.0).collect();
+    wait(py, || {
+        autograd::backward_to(&borrow(&outputs), &inputs, graph(retain, create))
+    })
+}
+
 /// Returns the gradient of each input, or `None` for one that no output depends on.
 #[pyfunction]
 fn grad(
@@ -136,49 +197,23 @@ fn grad(
     inputs: Vec<Handle>,
     retain: bool,
     create: bool,
-) -> PyResult<Vec<Option<PyTensor>>> {
+) -> PyResult<Vec<Option<Handle>>> {
     let inputs: Vec<_> = inputs.iter().map(|input| &input.0).collect();
-    wait(py, || {
+    let gradients = wait(py, || {
         autograd::grad(&borrow(&outputs), &inputs, graph(retain, create))
-    })
-    .map(to_python)
+    })?;
+    Ok(gradients.into_iter().map(|it| it.map(Handle)).collect())
 }
 
-/// Returns `results` with one derivative: `backward(their gradients, saved)` gives the inputs'.
+/// Calls `callback` when the backward pass that is running has finished.
 #[pyfunction]
-fn record_function(
-    name: &str,
-    inputs: Vec<Handle>,
-    results: Vec<Handle>,
-    saved: Vec<Handle>,
-    backward: Py<PyAny>,
-) -> PyResult<Vec<PyTensor>> {
-    let backward = move |gradients, saved: Vec<Tensor>| {
-        call_back(|py| {
-            let saved: Vec<_> = saved.into_iter().map(PyTensor::from).collect();
-            let found = backward.bind(py).call1((to_python(gradients), saved))?;
-            let found: Vec<Option<Handle>> = found.extract()?;
-            Ok(found
-                .into_iter()
-                .map(|gradient| Some(gradient?.0))
-                .collect())
-        })
-    };
-    let [inputs, results, saved] =
-        [inputs, results, saved].map(|list| list.into_iter().map(|x| x.0).collect::<Vec<_>>());
-    let results = guarded(|| autograd::record_jointly(name, &inputs, &results, &saved, backward))?;
-    Ok(results.into_iter().map(PyTensor::from).collect())
-}
-
-fn to_python(gradients: Vec<Option<Tensor>>) -> Vec<Option<PyTensor>> {
-    gradients
-        .into_iter()
-        .map(|gradient| gradient.map(PyTensor::from))
-        .collect()
+fn queue_callback(callback: Py<PyAny>) -> PyResult<()> {
+    let callback = move || call_back(|py| callback.call0(py).map(drop));
+    guarded(|| autograd::queue_callback(callback))
 }
 
 pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {
-    crate::add_functions!(module, backward, grad, record_function);
+    crate::add_functions!(module, backward, backward_to, grad, queue_callback);
     module.add_class::<PyNode>()?;
     module.add_class::<RemovableHandle>()
 }

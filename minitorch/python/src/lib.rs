@@ -18,6 +18,7 @@ mod device;
 mod dlpack;
 mod dtype;
 mod errors;
+mod function;
 mod gil;
 #[cfg(chapter = "allocator")]
 mod memory;
@@ -43,6 +44,7 @@ fn extension(module: &Bound<PyModule>) -> PyResult<()> {
     #[cfg(chapter = "tensor-cores")]
     autocast::add_to(module)?;
     autograd::add_to(module)?;
+    function::add_to(module)?;
     call::add_to(module)?;
     checkpoint::add_to(module)?;
     cuda::add_to(module)?;

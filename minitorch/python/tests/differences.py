@@ -56,9 +56,6 @@ DIFFERENCES: dict[str, Callable[[Failure], bool]] = {
     "`unfold_backward` lays its result out in the order of its input": lambda f: f.of(
         "unfold_backward", "layout"
     ),
-    "`logical_and_`, `logical_or_` and `logical_not_` pass back a gradient of 0": lambda f: (
-        f.of("logical_and logical_or logical_not", "gradient") and f.operator.variant == "inplace"
-    ),
     "An empty `dim` means all the dimensions to `logsumexp`": lambda f: (
         f.of("logsumexp", "accepted") and f.has(" () ")
     ),

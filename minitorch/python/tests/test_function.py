@@ -24,8 +24,8 @@ def test_a_saved_result_is_differentiated_twice() -> None:
 
         x = torch.rand(5, requires_grad=True)
         y = define(torch, forward=forward, backward=backward)(x)
-        (slope,) = torch.autograd.grad(y.sum(), x, create_graph=True)
-        return y, y.grad_fn.name(), slope, torch.autograd.grad(slope.sum(), x)
+        (first,) = torch.autograd.grad(y.sum(), x, create_graph=True)
+        return y, y.grad_fn.name(), first, torch.autograd.grad(first.sum(), x)
 
     agree(program)
 
@@ -94,14 +94,14 @@ def test_it_may_go_through_numpy_or_run_a_pass_of_its_own() -> None:
 
 
 def test_once_differentiable() -> None:
-    def slope(torch: Any) -> Any:
+    def derivative(torch: Any) -> Any:
         backward = torch.autograd.function.once_differentiable(lambda ctx, g: 2 * g)
         x = torch.rand(3, requires_grad=True)
         y = define(torch, forward=lambda ctx, x: 2 * x, backward=backward)(x)
         return torch.autograd.grad(y.square().sum(), x, create_graph=True)[0]
 
-    agree(slope)
-    both_refuse(lambda torch: slope(torch).sum().backward(), "once_differentiable")
+    agree(derivative)
+    both_refuse(lambda torch: derivative(torch).sum().backward(), "once_differentiable")
 
 
 @pytest.mark.parametrize(
@@ -119,3 +119,84 @@ def test_a_faulty_backward_is_named(backward: Callable[..., Any], word: str) -> 
         apply(torch.rand(3, requires_grad=True)).sum().backward()
 
     both_refuse(program, word)
+
+
+def test_a_gradient_of_none_leaves_grad_empty() -> None:
+    def program(torch: Any) -> Any:
+        apply = define(torch, forward=lambda ctx, x, y: x * y, backward=lambda ctx, g: (None, g))
+        x, y = torch.rand(3, requires_grad=True), torch.rand(3, requires_grad=True)
+        apply(x.exp(), y).sum().backward()
+        return x.grad, y.grad
+
+    agree(program)
+
+
+@pytest.mark.parametrize("forward", [lambda ctx, x: x, lambda ctx, x: x.view_as(x)])
+def test_a_result_that_views_an_input_is_guarded(forward: Callable[..., Any]) -> None:
+    def start(torch: Any) -> Any:
+        x = torch.rand(3, requires_grad=True)
+        base = x * 2
+        return x, base, define(torch, forward=forward, backward=lambda ctx, g: -g)(base)
+
+    def shares(torch: Any) -> Any:
+        x, base, result = start(torch)
+        base.data.mul_(3)
+        result.square().sum().backward()
+        return result, x.grad
+
+    def after_a_write_to_the_base(torch: Any) -> None:
+        _, base, result = start(torch)
+        base.mul_(3)
+        result.sum().backward()
+
+    agree(shares)
+    both_refuse(lambda torch: start(torch)[2].mul_(3), "MineBackward")
+    both_refuse(lambda torch: start(torch)[2][1:].mul_(3), "MineBackward")
+    both_refuse(after_a_write_to_the_base, "MineBackward")
+
+
+def test_a_dirty_view_is_saved_and_changes_its_base() -> None:
+    def program(torch: Any) -> Any:
+        def forward(ctx: Any, x: Any) -> Any:
+            ctx.mark_dirty(x.exp_())
+            ctx.save_for_backward(x)
+            return x
+
+        exp_ = define(torch, forward=forward, backward=lambda ctx, g: g * ctx.saved_tensors[0])
+        x = torch.rand(4, requires_grad=True)
+        y = x * 2
+        exp_(y[1:3])
+        (first,) = torch.autograd.grad(y.square().sum(), x, create_graph=True)
+        return y, first
+
+    agree(program)
+
+
+def test_a_dirty_leaf_is_refused() -> None:
+    def program(torch: Any) -> None:
+        def forward(ctx: Any, x: Any) -> Any:
+            ctx.mark_dirty(x.mul_(2))
+            return x
+
+        define(torch, forward=forward)(torch.rand(3, requires_grad=True))
+
+    both_refuse(program, "leaf")
+
+
+def test_each_saved_result_gets_its_own_history_back() -> None:
+    def program(torch: Any) -> Any:
+        def forward(ctx: Any, x: Any) -> Any:
+            results = x.sin(), x.cos()
+            ctx.save_for_backward(*results)
+            return results
+
+        def backward(ctx: Any, of_sin: Any, of_cos: Any) -> Any:
+            sin, cos = ctx.saved_tensors
+            return of_sin * cos - of_cos * sin
+
+        x = torch.rand(3, requires_grad=True)
+        sin, cos = define(torch, forward=forward, backward=backward)(x)
+        (first,) = torch.autograd.grad((sin * cos**3).sum(), x, create_graph=True)
+        return first, torch.autograd.grad(first.sum(), x)
+
+    agree(program)

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::pass::Pass;
-use super::{Node, NodeId};
-use crate::{Result, Tensor};
+use super::graph_task::GraphTask;
+use super::input_buffer::InputBuffer;
+use super::node::{Node, NodeId};
+use super::ready_queue::ReadyQueue;
+use crate::Result;
 
 /// Returns, for each node that can be reached from `root`, how many edges lead to it from such
 /// nodes. `root` itself has no entry.
@@ -29,28 +31,34 @@ pub fn count_dependencies(root: &Arc<Node>) -> HashMap<NodeId, usize> {
     // end exercise
 }
 
-/// Calls [`Node::apply`] on `root` with `gradient`, and once on every node that is sent gradients
-/// in turn, without recursion.
+/// Calls [`GraphTask::evaluate`] on `root`, and once on every node that is sent gradients in turn,
+/// without recursion.
 ///
-/// A node runs when a gradient has arrived along each edge that leads to it, and is given their
-/// sum. Several nodes may be sent the very same tensor, so never add to one in place.
-pub(super) fn run(root: &Arc<Node>, gradient: Tensor, pass: &Pass) -> Result<()> {
+/// Each node collects its gradients in an [`InputBuffer`], and the root's stays empty. A node is
+/// ready when something has arrived along each edge that leads to it, even if that was `None`. A
+/// [`ReadyQueue`] chooses which of the ready nodes runs next.
+pub(super) fn run(root: &Arc<Node>, task: &GraphTask) -> Result<()> {
     // exercise: autograd/engine
-    let mut awaited = count_dependencies(root);
-    let mut partial_sums: HashMap<NodeId, Tensor> = HashMap::new();
-    let mut ready = vec![(root, gradient)];
-    while let Some((node, gradient)) = ready.pop() {
-        for (next, arrival) in node.apply(gradient, pass)? {
-            let sum = match partial_sums.remove(&next.id()) {
-                Some(so_far) => so_far.add(&arrival)?,
-                None => arrival,
+    let mut dependencies = count_dependencies(root);
+    let mut not_ready: HashMap<NodeId, InputBuffer> = HashMap::new();
+    let mut ready = ReadyQueue::new();
+    ready.push(root.clone(), InputBuffer::new(root));
+
+    while let Some((node, inputs)) = ready.pop() {
+        for (edge, gradient) in task.evaluate(&node, inputs)? {
+            let id = edge.node.id();
+            let mut buffer = match not_ready.remove(&id) {
+                Some(buffer) => buffer,
+                None => InputBuffer::new(&edge.node),
             };
-            let remaining = awaited.entry(next.id()).or_insert(1);
+            buffer.add(edge.input_nr, gradient)?;
+
+            let remaining = dependencies.get_mut(&id).expect("every edge was counted");
             *remaining -= 1;
             if *remaining == 0 {
-                ready.push((next, sum));
+                ready.push(edge.node, buffer);
             } else {
-                partial_sums.insert(next.id(), sum);
+                not_ready.insert(id, buffer);
             }
         }
     }

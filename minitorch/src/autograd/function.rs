@@ -1,76 +1,107 @@
-//! Functions with a derivative of your own: `torch.autograd.Function`.
+//! Running a function with a derivative of your own, and recording it as one node.
 
-use super::history::is_differentiable;
+use super::function_results::FunctionResults;
+use super::function_traits::{CustomFunction, Function, FunctionCtx, OneResult};
+use super::input_metadata::InputMetadata;
+use super::mode::{is_grad_enabled, no_grad};
+use super::node::{Gradients, Node};
 use super::saved::SavedTensor;
-use super::{Node, is_grad_enabled, no_grad};
 use crate::{Result, Tensor, ensure};
-
-/// A function whose derivative is given, not worked out. Call it through [`apply`].
-pub trait Function: Send + Sync + 'static {
-    /// Returns the name of its node.
-    fn name(&self) -> &str {
-        "FunctionBackward"
-    }
-
-    /// Returns the result, and the tensors that `backward` will need. It must not write to an input.
-    fn forward(&self, inputs: &[&Tensor]) -> Result<(Tensor, Vec<Tensor>)>;
-
-    /// Returns a gradient for every input, given that of the result. `None` stands for zeros.
-    fn backward(&self, gradient: &Tensor, saved: &[Tensor]) -> Result<Vec<Option<Tensor>>>;
-}
 
 /// Runs `function`, and records it as one node.
 pub fn apply(function: impl Function, inputs: &[&Tensor]) -> Result<Tensor> {
-    let (mut result, to_save) = no_grad(|| function.forward(inputs))?;
-    if inputs
-        .iter()
-        .any(|input| input.storage().is(result.storage()))
-    {
-        // A write to the result would otherwise change that input, unrecorded.
-        result = result.without_history()?.deep_clone()?;
-    }
-    let is_recorded = inputs.iter().any(|input| input.requires_grad());
-    if !is_grad_enabled() || !is_recorded || !is_differentiable(result.dtype()) {
-        return result.without_history();
-    }
-    let saved = to_save
-        .iter()
-        .map(|tensor| Ok(SavedTensor::new(tensor, &result)?.sealed()));
-    attach(function, inputs, &result, saved.collect::<Result<_>>()?)
+    Ok(apply_custom(OneResult(function), inputs)?.swap_remove(0))
 }
 
-/// Returns `result` with a node, named by `function`, whose backward is `function.backward`.
+/// Runs `function`, and records it as one node for all its results.
 ///
-/// The node leads to those inputs alone that have a [`gradient_node`](Tensor::gradient_node), and at
-/// least one has. `function.backward` takes what [`SavedTensor::unpack_all`] gives, and returns a
-/// gradient for every input, which `check_count` makes sure of.
+/// A result may be a view of an input. As in PyTorch, it is then an error to write to that view, or
+/// to differentiate it after a recorded write to its base: the view's new history would leave out
+/// the function's `backward`.
+pub fn apply_custom(mut function: impl CustomFunction, inputs: &[&Tensor]) -> Result<Vec<Tensor>> {
+    let mut ctx = FunctionCtx::new(inputs);
+    let tensors = no_grad(|| function.forward(&mut ctx, inputs))?;
+    let results = FunctionResults::new(tensors, inputs, &ctx)?;
+    let is_recorded = is_grad_enabled() && inputs.iter().any(|input| input.requires_grad());
+    if !is_recorded || !results.need_history() {
+        return results.without_history();
+    }
+
+    let mut saved = Vec::new();
+    for tensor in &ctx.to_save {
+        saved.push(SavedTensor::new(tensor, results.output_nr(tensor))?);
+    }
+    let mut zeros_for_unused = None;
+    if ctx.materialize_grads {
+        zeros_for_unused = Some(results.tensors.iter().map(InputMetadata::of).collect());
+    }
+    let function = Applied {
+        function,
+        zeros_for_unused,
+    };
+    attach(function, inputs, &results, saved)
+}
+
+/// A function whose `forward` has run.
+struct Applied<F> {
+    function: F,
+    /// What each result is like, if `backward` wants zeros for one that went unused.
+    zeros_for_unused: Option<Vec<InputMetadata>>,
+}
+
+impl<F: CustomFunction> Applied<F> {
+    fn name(&self) -> &str {
+        self.function.name()
+    }
+
+    /// Returns a gradient for every input, given that of each result.
+    fn backward(&self, grads: &[Option<Tensor>], saved: &[Tensor]) -> Result<Gradients> {
+        let mut grads = grads.to_vec();
+        if let Some(results) = &self.zeros_for_unused {
+            for (grad, result) in grads.iter_mut().zip(results) {
+                if grad.is_none() {
+                    *grad = Some(result.zeros()?);
+                }
+            }
+        }
+        self.function.backward(&grads, saved)
+    }
+}
+
+/// Returns `result.with_history` of a node, named by `function`, whose backward is
+/// `function.backward`. `result` holds all the function's results.
+///
+/// The node has edges to those inputs alone that have a [`gradient_node`](Tensor::gradient_node),
+/// and at least one has. `function.backward` takes the node's gradients and what
+/// [`SavedTensor::unpack_all`] gives. It returns a gradient for every input, which `check_count`
+/// makes sure of.
 fn attach(
-    function: impl Function,
+    function: Applied<impl CustomFunction>,
     inputs: &[&Tensor],
-    result: &Tensor,
+    result: &FunctionResults,
     saved: Vec<SavedTensor>,
-) -> Result<Tensor> {
+) -> Result<Vec<Tensor>> {
     // exercise: inplace/function
-    let has_edge: Vec<bool> = inputs.iter().map(|input| input.requires_grad()).collect();
-    let next = inputs
-        .iter()
-        .filter_map(|input| input.gradient_node())
-        .collect();
-    result.with_history(Node::operator(
-        function.name().to_owned(),
-        result,
-        next,
-        move |node, grad, _| {
-            let gradients = function.backward(grad, &SavedTensor::unpack_all(&saved, node)?)?;
-            check_count(node, gradients.len(), has_edge.len())?;
-            Ok(gradients
-                .into_iter()
-                .zip(&has_edge)
-                .filter(|(_, kept)| **kept)
-                .map(|(g, _)| g)
-                .collect())
-        },
-    ))
+    let mut next = Vec::new();
+    let mut has_edge = Vec::new();
+    for input in inputs {
+        has_edge.push(input.requires_grad());
+        next.extend(input.gradient_node());
+    }
+    let name = function.name().to_owned();
+    let node = Node::operator(name, result, next, move |node, grads, _| {
+        let saved = SavedTensor::unpack_all(&saved, node)?;
+        let for_inputs = function.backward(grads, &saved)?;
+        check_count(node, for_inputs.len(), has_edge.len())?;
+        let mut for_edges = Vec::new();
+        for (position, gradient) in for_inputs.into_iter().enumerate() {
+            if has_edge[position] {
+                for_edges.push(gradient);
+            }
+        }
+        Ok(for_edges)
+    });
+    result.with_history(node)
     // end exercise
 }
 

@@ -9,11 +9,13 @@ use crate::{MemoryFormat, Result, Tensor};
 /// [unshared](Tensor::is_unshared) is kept as it is. Any other is copied.
 pub fn accumulate(grad: &mut Option<Tensor>, gradient: Tensor) -> Result<()> {
     // exercise: autograd/accumulate
-    *grad = Some(match grad {
-        Some(total) => total.add_(&gradient)?,
-        None if gradient.is_unshared() && gradient.is_contiguous() => gradient,
-        None => gradient.deep_clone_with(MemoryFormat::Contiguous)?,
-    });
+    if let Some(total) = grad {
+        total.add_(&gradient)?;
+    } else if gradient.is_unshared() && gradient.is_contiguous() {
+        *grad = Some(gradient);
+    } else {
+        *grad = Some(gradient.deep_clone_with(MemoryFormat::Contiguous)?);
+    }
     Ok(())
     // end exercise
 }
@@ -25,8 +27,12 @@ pub fn accumulate(grad: &mut Option<Tensor>, gradient: Tensor) -> Result<()> {
 pub(super) fn unbroadcast(gradient: &Tensor, sizes: &[usize]) -> Result<Tensor> {
     // exercise: autograd/unbroadcast
     let added = gradient.dim() - sizes.len();
-    let was_repeated = |&dim: &usize| dim < added || sizes[dim - added] == 1;
-    let repeated: Vec<usize> = (0..gradient.dim()).filter(was_repeated).collect();
+    let mut repeated = Vec::new();
+    for dim in 0..gradient.dim() {
+        if dim < added || sizes[dim - added] == 1 {
+            repeated.push(dim);
+        }
+    }
     gradient.sum_dims(&repeated)?.view(sizes)
     // end exercise
 }

@@ -1,90 +1,70 @@
-//! Looking at a gradient, or changing it, as it goes by.
+//! Lists of functions that the backward pass calls on its way.
 
-use std::sync::atomic::Ordering;
+use std::any::Any;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
-use super::history::describe;
-use super::{Node, lock};
-use crate::{Result, Tensor, bail, ensure};
+use super::lock::lock;
+use crate::{Result, Tensor};
 
-type Hook = Arc<dyn Fn(&Tensor) -> Result<Option<Tensor>> + Send + Sync>;
+/// A function that the backward pass calls with a tensor.
+///
+/// Closures are hooks. A hook of a named type can also be recognised later, by
+/// [`Tensor::visit_own_hooks`].
+pub trait Hook: Any + Send + Sync {
+    /// Looks at `tensor`, and may return another to take its place.
+    fn call(&self, tensor: &Tensor) -> Result<Option<Tensor>>;
+}
 
-/// A node's hooks, in the order of their registration. A removed one leaves a gap.
+impl<F: Fn(&Tensor) -> Result<Option<Tensor>> + Send + Sync + 'static> Hook for F {
+    fn call(&self, tensor: &Tensor) -> Result<Option<Tensor>> {
+        self(tensor)
+    }
+}
+
+/// Hooks in the order of their registration, each with the id that its handle knows.
 #[derive(Default)]
-pub(super) struct Hooks(Mutex<Vec<Option<Hook>>>);
+pub(super) struct HookList(Mutex<Vec<(u64, Arc<dyn Hook>)>>);
 
-impl Hooks {
-    pub fn run(&self, mut gradient: Tensor) -> Result<Tensor> {
-        // A copy of the list, since a hook may register or remove one.
-        let hooks = lock(&self.0).clone();
-        for hook in hooks.into_iter().flatten() {
-            if let Some(new) = hook(&gradient)? {
-                ensure!(
-                    new.is_alike(&gradient),
-                    Runtime,
-                    "a hook returned {}.\nExpected what it was given: {}.",
-                    describe(&new),
-                    describe(&gradient)
-                );
-                gradient = new;
-            }
+impl HookList {
+    pub fn add(self: &Arc<Self>, hook: impl Hook) -> HookHandle {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+        lock(&self.0).push((id, Arc::new(hook)));
+        HookHandle {
+            list: Arc::downgrade(self),
+            id,
         }
-        Ok(gradient)
+    }
+
+    /// Returns a copy of the list, since a hook that runs may register or remove one.
+    pub fn to_vec(&self) -> Vec<Arc<dyn Hook>> {
+        lock(&self.0).iter().map(|(_, hook)| hook.clone()).collect()
+    }
+
+    pub fn clear(&self) {
+        let _removed = std::mem::take(&mut *lock(&self.0));
+    }
+
+    fn remove(&self, id: u64) -> Option<Arc<dyn Hook>> {
+        let mut hooks = lock(&self.0);
+        let position = hooks.iter().position(|&(other, _)| other == id)?;
+        Some(hooks.remove(position).1)
     }
 }
 
 /// A way to remove a hook. Dropping it leaves the hook in place.
 #[derive(Debug)]
 pub struct HookHandle {
-    node: Weak<Node>,
-    position: usize,
+    list: Weak<HookList>,
+    id: u64,
 }
 
 impl HookHandle {
     /// Removes the hook.
     pub fn remove(self) {
-        if let Some(node) = self.node.upgrade() {
-            // Dropped after the lock, since what the hook holds may remove another as it goes.
-            let _removed = lock(&node.hooks.0)[self.position].take();
-        }
-    }
-}
-
-impl Tensor {
-    /// Calls `hook` with this tensor's whole gradient in each backward pass. If it returns a tensor,
-    /// that goes on in the gradient's place. It must not write to the one that it is given.
-    pub fn register_hook(
-        &self,
-        hook: impl Fn(&Tensor) -> Result<Option<Tensor>> + Send + Sync + 'static,
-    ) -> Result<HookHandle> {
-        let node = self
-            .required_node()
-            .map_err(|error| error.in_operator("register_hook"))?;
-        let mut hooks = lock(&node.hooks.0);
-        hooks.push(Some(Arc::new(hook)));
-        Ok(HookHandle {
-            node: Arc::downgrade(&node),
-            position: hooks.len() - 1,
-        })
-    }
-
-    /// Makes `backward` fill in this tensor's [`grad`](Self::grad), though it is not a leaf.
-    pub fn retain_grad(&self) -> Result<()> {
-        let node = self
-            .required_node()
-            .map_err(|error| error.in_operator("retain_grad"))?;
-        node.keeps_grad.store(true, Ordering::Relaxed);
-        Ok(())
-    }
-
-    pub(super) fn required_node(&self) -> Result<Arc<Node>> {
-        match self.gradient_node() {
-            Some(node) => Ok(node),
-            None => bail!(
-                Runtime,
-                "the tensor does not require grad.\n\
-                 Call `requires_grad_(true)` on the leaves, and compute outside `no_grad`."
-            ),
+        if let Some(list) = self.list.upgrade() {
+            list.remove(self.id);
         }
     }
 }

@@ -1,13 +1,13 @@
 //! Recording a write: the tensor stays, and its history is replaced.
 
-use std::sync::Arc;
-
-use super::history::is_differentiable;
+use super::input_metadata::is_differentiable;
+use super::meta::View;
+use super::node::Edge;
 use super::record::{Derivative, below_autograd};
-use super::views::{View, base_node};
-use super::{Node, Recorder};
+use super::recorder::Recorder;
+use super::views::base_node;
 use crate::dispatch::{Call, Outputs};
-use crate::{Error, ErrorKind, Result, Tensor, ensure};
+use crate::{Error, ErrorKind, Result, Tensor, bail, ensure};
 
 pub(super) fn record(call: &Call, derivative: &Derivative) -> Result<Outputs> {
     ensure!(
@@ -21,8 +21,23 @@ pub(super) fn record(call: &Call, derivative: &Derivative) -> Result<Outputs> {
     if !is_differentiable(target.dtype()) {
         return below_autograd(call);
     }
-    check_writable(target)?;
+    check_inplace(target)?;
     record_write(call, derivative, target)
+}
+
+/// Checks that `target` can be given the history of a write.
+pub(super) fn check_inplace(target: &Tensor) -> Result<()> {
+    if let Some(View::Of { function, .. }) = target.view_state()
+        && let Some(function) = function
+    {
+        bail!(
+            Runtime,
+            "it writes to a view that {function} returned, and the gradient would then go round \
+             that function's `backward`.\n\
+             Write to a `deep_clone` of it."
+        );
+    }
+    check_writable(target)
 }
 
 /// Refuses a recorded write that autograd could not follow.
@@ -38,10 +53,9 @@ fn check_writable(target: &Tensor) -> Result<()> {
         None => target.clone(),
     };
     if owner.requires_grad() && owner.is_leaf() {
-        Err(leaf_is_written())
-    } else {
-        Ok(())
+        return Err(leaf_is_written());
     }
+    Ok(())
     // end exercise
 }
 
@@ -63,11 +77,16 @@ fn record_write(call: &Call, derivative: &Derivative, target: &Tensor) -> Result
     // end exercise
 }
 
+/// Gives `target` the history of `write`.
+///
 /// A write to a view changes its base's history. All the base's views then catch up, this one too.
-fn rebase(target: &Tensor, write: Arc<Node>) {
+pub(super) fn rebase(target: &Tensor, write: impl Into<Edge>) {
     match target.view_state() {
-        Some(View::Of { base, .. }) => base.replace_node(base_node(target, &base, write)),
-        _ => target.replace_node(write),
+        Some(View::Of { base, .. }) => {
+            let node = base_node(target, &base, write.into());
+            base.replace_history(node.into());
+        }
+        _ => target.replace_history(write.into()),
     }
 }
 

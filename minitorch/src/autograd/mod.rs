@@ -1,46 +1,75 @@
-//! Reverse-mode differentiation.
+//! Reverse-mode automatic differentiation, or backpropagation.
 //!
-//! A kernel at [`Key::Autograd`](crate::dispatch::Key::Autograd) records each call as a [`Node`], using
-//! the operator's entry in `derivatives/`. [`Tensor::backward`](crate::Tensor::backward) then
-//! walks the nodes from the result back to the leaves.
+//! A kernel at [`Key::Autograd`](crate::dispatch::Key::Autograd) records each call as a [`Node`] of
+//! the computation graph, using the operator's entry in `derivatives/`.
+//! [`Tensor::backward`](crate::Tensor::backward) then follows each [`Edge`] from the result back to
+//! the leaves.
+//!
+//! ```
+//! use minitorch::Tensor;
+//!
+//! let x = Tensor::from_slice(&[1.0_f32, 3.0], &[2])?.requires_grad_(true)?;
+//! (&x * &x)?.sum()?.backward()?;
+//! assert_eq!(x.grad().unwrap().to_vec::<f32>()?, [2.0, 6.0]);
+//! # Ok::<(), minitorch::Error>(())
+//! ```
 
-mod canvas;
-mod derivatives;
-mod engine;
-mod gradcheck;
+// The graph.
+mod accumulate_grad;
 mod gradients;
-mod history;
 mod hooks;
-mod inplace;
-mod joint;
-mod mode;
+mod input_metadata;
 mod node;
-mod pass;
+
+// A tensor's place in it.
+mod canvas;
+mod meta;
+mod tensor_hooks;
+mod variable;
+mod views;
+
+// Recording it.
+mod derivatives;
+mod formula;
+mod inplace;
+mod kernel;
+mod mode;
 mod record;
 mod recorder;
 mod saved;
-mod views;
 
 #[cfg(feature = "inplace")]
 mod function;
+#[cfg(feature = "inplace")]
+mod function_results;
+#[cfg(feature = "inplace")]
+mod function_traits;
 
+// Running it.
+mod backward;
+mod callbacks;
+mod engine;
+mod gradcheck;
+mod graph_task;
+mod input_buffer;
+mod ready_queue;
+
+mod lock;
+
+pub use backward::{backward, backward_to, grad};
+pub use callbacks::queue_callback;
 pub(crate) use derivatives::register;
 pub use engine::count_dependencies;
+pub use formula::{Saved, SavedTensors};
 #[cfg(feature = "inplace")]
-pub use function::{Function, apply};
+pub use function::{apply, apply_custom};
+#[cfg(feature = "inplace")]
+pub use function_traits::{CustomFunction, Function, FunctionCtx};
 pub use gradcheck::{gradcheck, gradgradcheck, numerical_jacobian};
 pub use gradients::accumulate;
-pub use hooks::HookHandle;
-pub use joint::record_jointly;
+pub use graph_task::Graph;
+pub use hooks::{Hook, HookHandle};
+pub use kernel::register_derivative;
 pub use mode::{GradModeGuard, is_grad_enabled, no_grad};
-pub use node::{Node, NodeId};
-pub use pass::{Graph, backward, grad};
-pub use record::register_derivative;
+pub use node::{Edge, Node, NodeId};
 pub use recorder::Recorder;
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-/// Nothing here is ever left half changed, so a poisoned lock is still usable.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

@@ -13,6 +13,14 @@ pub fn is_grad_enabled() -> bool {
 }
 
 /// Runs `body` without recording it: Python's `with torch.no_grad():`.
+///
+/// ```
+/// use minitorch::{Tensor, no_grad};
+///
+/// let weight = Tensor::ones([2])?.requires_grad_(true)?;
+/// assert!(!no_grad(|| &weight * 2)?.requires_grad());
+/// # Ok::<(), minitorch::Error>(())
+/// ```
 pub fn no_grad<T>(body: impl FnOnce() -> T) -> T {
     let _guard = GradModeGuard::new(false);
     body()
@@ -45,3 +53,9 @@ impl Drop for GradModeGuard {
     }
 }
 // end exercise
+
+impl std::fmt::Debug for GradModeGuard {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("GradModeGuard").finish_non_exhaustive()
+    }
+}

@@ -1,76 +1,181 @@
-//! The nodes of the backward graph.
+//! The nodes and edges of the computation graph.
+//!
+//! "Input" is meant as in the backward pass. A node has one input for each *result* of the forward
+//! call, where that result's gradient arrives, and one edge for each operand that requires grad.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::fmt;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
-use super::gradients::{accumulate, unbroadcast};
-use super::hooks::Hooks;
-use super::pass::Pass;
-use super::{is_grad_enabled, lock};
-use crate::layout::{Dims, broadcast_sizes};
-use crate::{DType, Device, Result, Tensor, bail, ensure};
+use smallvec::{SmallVec, smallvec};
 
-/// Given its own node, the gradient of the result, and which of the next nodes need one: returns a
-/// gradient for each next node. `None` stands for zeros.
-pub(super) type Backward =
-    dyn Fn(&Arc<Node>, &Tensor, &[bool]) -> Result<Vec<Option<Tensor>>> + Send + Sync;
+use super::accumulate_grad::{AccumulateGrad, GradSlot};
+use super::hooks::HookList;
+use super::input_metadata::InputMetadata;
+use super::lock::lock;
+use crate::{Result, Tensor, bail};
+
+/// A gradient for each of several tensors. `None` stands for zeros that nobody has computed.
+pub(super) type Gradients = Vec<Option<Tensor>>;
+
+/// Given its own node, the gradient of each result, and which edges need one: returns a gradient
+/// for each edge.
+type Backward = dyn Fn(&Arc<Node>, &[Option<Tensor>], &[bool]) -> Result<Gradients> + Send + Sync;
+
+/// Where a tensor's gradient goes: to one input of a node.
+#[derive(Clone, Debug)]
+pub struct Edge {
+    /// The node of the call that made the tensor, or that of a leaf.
+    pub node: Arc<Node>,
+    /// Which of that call's results the tensor is.
+    pub input_nr: usize,
+}
+
+impl From<Arc<Node>> for Edge {
+    /// Returns the edge to a node's first input, which for most nodes is the only one.
+    fn from(node: Arc<Node>) -> Self {
+        Self { node, input_nr: 0 }
+    }
+}
+
+impl Edge {
+    pub(super) fn input(&self) -> &NodeInput {
+        &self.node.inputs[self.input_nr]
+    }
+}
 
 /// Tells nodes apart, as a key in a map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NodeId(usize);
 
-/// Where the gradient of one tensor goes: on to the tensors that it was made from or, for a leaf,
-/// into its `grad`.
+/// One step of the backward pass. It turns the gradients of a call's results into those of its
+/// operands or, for a leaf, adds the gradient to `grad`.
+///
+/// ```
+/// use minitorch::Tensor;
+///
+/// let rows = Tensor::ones([2, 3])?.requires_grad_(true)?.unbind()?;
+/// let node = rows[1].exp()?.grad_fn().unwrap();
+/// assert_eq!(node.name(), "ExpBackward0");
+///
+/// let edge = node.next_edges().next().unwrap();
+/// assert_eq!((edge.node.name(), edge.input_nr), ("UnbindBackward0", 1));
+/// # Ok::<(), minitorch::Error>(())
+/// ```
 pub struct Node {
     name: String,
-    /// Those of the tensor, which its gradient must match.
-    sizes: Dims,
-    dtype: DType,
-    device: Device,
+    sequence_nr: u64,
+    inputs: NodeInputs,
+    /// The edges are kept as two lists, since a walk over the graph needs only the nodes.
     next: Vec<Arc<Node>>,
-    /// It holds saved tensors, so the backward pass frees it. A leaf has none.
+    next_input_nrs: SmallVec<[usize; 3]>,
+    /// `None` for a leaf, and once a pass has freed the saved tensors that it holds.
     backward: Mutex<Option<Arc<Backward>>>,
-    pub(super) hooks: Hooks,
-    /// Whether gradients are added to `grad`: for a leaf, as long as it requires grad.
-    pub(super) keeps_grad: AtomicBool,
-    pub(super) grad: Mutex<Option<Tensor>>,
+    has_saved_tensors: AtomicBool,
+    accumulator: Option<Arc<AccumulateGrad>>,
+}
+
+/// Where the gradient of one result arrives.
+pub(super) struct NodeInput {
+    pub metadata: InputMetadata,
+    pub hooks: OnceLock<Arc<HookList>>,
+    /// The result's `grad`, if `retain_grad` was called on it.
+    pub retained: Mutex<Weak<GradSlot>>,
+}
+
+pub(super) type NodeInputs = SmallVec<[NodeInput; 1]>;
+
+impl NodeInput {
+    pub fn new(result: &Tensor) -> Self {
+        Self {
+            metadata: InputMetadata::of(result),
+            hooks: OnceLock::new(),
+            retained: Mutex::default(),
+        }
+    }
+}
+
+/// What a node is made for: one tensor, or a list of them.
+pub(super) trait Results {
+    /// What the node's backward function is given.
+    type Gradient: ?Sized;
+
+    fn node_inputs(&self) -> NodeInputs;
+
+    /// Returns `None` if there is nothing to compute, since no gradient has arrived.
+    fn gradient(arrived: &[Option<Tensor>]) -> Option<&Self::Gradient>;
+}
+
+impl Results for Tensor {
+    type Gradient = Tensor;
+
+    fn node_inputs(&self) -> NodeInputs {
+        smallvec![NodeInput::new(self)]
+    }
+
+    fn gradient(arrived: &[Option<Tensor>]) -> Option<&Tensor> {
+        arrived[0].as_ref()
+    }
+}
+
+impl Results for [Tensor] {
+    type Gradient = [Option<Tensor>];
+
+    fn node_inputs(&self) -> NodeInputs {
+        self.iter().map(NodeInput::new).collect()
+    }
+
+    fn gradient(arrived: &[Option<Tensor>]) -> Option<&[Option<Tensor>]> {
+        Some(arrived)
+    }
 }
 
 impl Node {
-    pub(super) fn leaf(tensor: &Tensor) -> Arc<Self> {
-        Self::new("AccumulateGrad".to_owned(), tensor, Vec::new(), None)
+    /// Creates the node of `leaf`.
+    pub(super) fn accumulate_grad(leaf: &Tensor, accumulator: Arc<AccumulateGrad>) -> Arc<Self> {
+        let mut node = Self::new("AccumulateGrad".to_owned(), leaf.node_inputs(), Vec::new());
+        node.inputs[0].hooks = accumulator.hooks.clone().into();
+        // A `grad` is finished as soon as it can be, so that its hooks can start other work.
+        node.sequence_nr = u64::MAX;
+        node.accumulator = Some(accumulator);
+        Arc::new(node)
     }
 
-    /// Creates the node of `result`. `next` is not empty.
-    pub(super) fn operator(
+    /// Creates the node of `result`, with the edges `next`.
+    ///
+    /// `backward` takes the node, the gradient of `result`, and which edges need a gradient. It
+    /// returns one for each edge. If `result` is a list, it takes a list of optional gradients.
+    pub(super) fn operator<R: Results + ?Sized>(
         name: String,
-        result: &Tensor,
-        next: Vec<Arc<Node>>,
-        backward: impl Fn(&Arc<Node>, &Tensor, &[bool]) -> Result<Vec<Option<Tensor>>>
+        result: &R,
+        next: Vec<Edge>,
+        backward: impl Fn(&Arc<Node>, &R::Gradient, &[bool]) -> Result<Gradients>
         + Send
         + Sync
         + 'static,
     ) -> Arc<Self> {
-        Self::new(name, result, next, Some(Arc::new(backward)))
+        let mut node = Self::new(name, result.node_inputs(), next);
+        node.backward = Mutex::new(Some(Arc::new(
+            move |node, arrived, needed| match R::gradient(arrived) {
+                Some(gradient) => backward(node, gradient, needed),
+                None => Ok(vec![None; needed.len()]),
+            },
+        )));
+        Arc::new(node)
     }
 
-    fn new(
-        name: String,
-        tensor: &Tensor,
-        next: Vec<Arc<Node>>,
-        backward: Option<Arc<Backward>>,
-    ) -> Arc<Self> {
-        Arc::new(Self {
+    fn new(name: String, inputs: NodeInputs, next: Vec<Edge>) -> Self {
+        static NEXT_SEQUENCE_NR: AtomicU64 = AtomicU64::new(0);
+        Self {
             name,
-            sizes: tensor.sizes().into(),
-            dtype: tensor.dtype(),
-            device: tensor.device(),
-            keeps_grad: AtomicBool::new(next.is_empty()),
-            next,
-            backward: Mutex::new(backward),
-            hooks: Hooks::default(),
-            grad: Mutex::default(),
-        })
+            sequence_nr: NEXT_SEQUENCE_NR.fetch_add(1, Ordering::Relaxed),
+            inputs,
+            next_input_nrs: next.iter().map(|edge| edge.input_nr).collect(),
+            next: next.into_iter().map(|edge| edge.node).collect(),
+            backward: Mutex::default(),
+            has_saved_tensors: AtomicBool::new(false),
+            accumulator: None,
+        }
     }
 
     /// Returns a name like PyTorch's, such as `MulBackward0`.
@@ -83,36 +188,53 @@ impl Node {
         NodeId(std::ptr::from_ref(self).addr())
     }
 
-    /// Returns the node of each input that requires grad. That of `x` is there twice for `x * x`.
+    /// Returns a number that is higher for a later node, and highest for a leaf's. Of the nodes
+    /// that are ready, the one with the highest number runs first.
+    pub fn sequence_nr(&self) -> u64 {
+        self.sequence_nr
+    }
+
+    /// Returns how many gradients this node takes: one for each result of the forward call.
+    pub fn num_inputs(&self) -> usize {
+        self.inputs.len()
+    }
+
+    /// Returns an edge for each operand that requires grad.
+    pub fn next_edges(&self) -> impl ExactSizeIterator<Item = Edge> {
+        let edges = self.next.iter().zip(&self.next_input_nrs);
+        edges.map(|(node, &input_nr)| Edge {
+            node: node.clone(),
+            input_nr,
+        })
+    }
+
+    /// Returns the node at the end of each edge. That of `x` is there twice for `x * x`.
     pub fn next(&self) -> &[Arc<Node>] {
         &self.next
     }
 
-    pub(super) fn is_leaf(&self) -> bool {
-        self.next.is_empty()
+    pub(super) fn inputs(&self) -> &[NodeInput] {
+        &self.inputs
     }
 
-    /// Takes the whole gradient of this node's tensor, and returns each next node with its share.
-    /// Unless the pass retains the graph, it can do so only once.
-    pub(super) fn apply<'a>(
-        self: &'a Arc<Self>,
-        gradient: Tensor,
-        pass: &Pass,
-    ) -> Result<Vec<(&'a Arc<Node>, Tensor)>> {
-        let gradient = self.hooks.run(gradient)?;
-        if !pass.intercepts(self, &gradient) && self.keeps_grad.load(Ordering::Relaxed) {
-            if self.is_leaf() {
-                // Handed over whole, so that an unshared gradient needs no copy.
-                return self.keep(gradient).map(|()| Vec::new());
-            }
-            self.keep(gradient.clone())?;
-        }
-        let needed: Vec<bool> = self.next.iter().map(|next| pass.needs(next)).collect();
-        if !needed.contains(&true) {
-            return Ok(Vec::new());
-        }
+    /// Returns what fills in the `grad`, if this is the node of a leaf.
+    pub(super) fn accumulator(&self) -> Option<&Arc<AccumulateGrad>> {
+        self.accumulator.as_ref()
+    }
 
-        let backward = if pass.retains() {
+    /// Notes that the backward function holds saved tensors, which a pass has to free.
+    pub(super) fn mark_as_saving(&self) {
+        self.has_saved_tensors.store(true, Ordering::Relaxed);
+    }
+
+    /// Runs the backward function. One that saved tensors can run again only with `keep_graph`.
+    pub(super) fn apply(
+        self: &Arc<Self>,
+        gradients: &[Option<Tensor>],
+        needed: &[bool],
+        keep_graph: bool,
+    ) -> Result<Gradients> {
+        let backward = if keep_graph || !self.has_saved_tensors.load(Ordering::Relaxed) {
             lock(&self.backward).clone()
         } else {
             lock(&self.backward).take()
@@ -125,47 +247,18 @@ impl Node {
                 self.name
             );
         };
-        let shares = backward(self, &gradient, &needed)?;
-        let sent = self
-            .next
-            .iter()
-            .zip(shares)
-            .zip(needed)
-            .filter(|&(_, needed)| needed);
-        sent.map(|((next, share), _)| Ok((next, next.fit(share, &self.name)?)))
-            .collect()
+        backward(self, gradients, needed)
     }
+}
 
-    fn keep(&self, gradient: Tensor) -> Result<()> {
-        let mut grad = lock(&self.grad);
-        if !is_grad_enabled() {
-            return accumulate(&mut grad, gradient);
-        }
-        // This pass is being recorded, and the old `grad` may be saved in a graph.
-        *grad = Some(
-            grad.as_ref()
-                .map_or_else(|| gradient.deep_clone(), |old| old.add(&gradient))?,
-        );
-        Ok(())
-    }
-
-    /// Undoes what an operator did to this node's tensor unasked: broadcasting, promotion, moving.
-    fn fit(&self, gradient: Option<Tensor>, sender: &str) -> Result<Tensor> {
-        let sizes = &self.sizes[..];
-        let Some(mut gradient) = gradient else {
-            return Tensor::zeros_with(sizes, self.dtype, self.device);
-        };
-        if gradient.sizes() != sizes {
-            let got = gradient.sizes();
-            ensure!(
-                broadcast_sizes(sizes, got).is_ok_and(|common| &common[..] == got),
-                Runtime,
-                "{sender} gave a gradient of sizes {got:?} to a tensor of sizes {sizes:?}.\n\
-                 Expected the tensor's sizes, or sizes that they broadcast to."
-            );
-            gradient = unbroadcast(&gradient, sizes)?;
-        }
-        gradient.to_dtype(self.dtype)?.to_device(self.device)
+impl fmt::Debug for Node {
+    /// Names the next nodes, and goes no further: a graph may be a million nodes deep.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let next: Vec<_> = self.next.iter().map(|node| node.name()).collect();
+        f.debug_struct("Node")
+            .field("name", &self.name)
+            .field("next", &next)
+            .finish_non_exhaustive()
     }
 }
 
@@ -173,8 +266,8 @@ impl Drop for Node {
     /// The default would recurse once for each node of a chain, and a long one overflows the stack.
     fn drop(&mut self) {
         let mut orphans = std::mem::take(&mut self.next);
-        // Saved inputs keep their nodes alive too, so they must go while `orphans` still does.
-        lock(&self.backward).take();
+        // Saved operands keep their nodes alive too, so they must go while `orphans` still does.
+        self.backward = Mutex::default();
         while let Some(node) = orphans.pop() {
             if let Some(mut last_owner) = Arc::into_inner(node) {
                 orphans.append(&mut last_owner.next);

@@ -2,35 +2,48 @@
 
 use std::sync::Arc;
 
-use super::{Node, is_grad_enabled};
+use super::mode::is_grad_enabled;
+use super::node::{Edge, Node};
 use crate::storage::Storage;
 use crate::{Error, ErrorKind, Result, Tensor};
 
 /// A tensor that the backward pass must find as the forward pass left it.
+#[derive(Clone)]
 pub(super) struct SavedTensor {
     /// A view of it with no history. With one, a node that saves its result would own itself.
     value: Tensor,
     /// The version of its storage when the forward call ended.
     version: u64,
     origin: Origin,
+    /// Which result it is, if it is one.
+    output_nr: usize,
+    /// How often it had been given other data, if it is a leaf.
+    replacements: u64,
 }
 
 /// Where the gradient of a saved tensor would go.
+#[derive(Clone)]
 enum Origin {
     /// Nowhere: it required no grad.
     Constant,
-    /// To this node.
-    Operand(Arc<Node>),
+    /// Along this edge.
+    Operand(Edge),
     /// To the node that saved it.
     Result,
 }
 
 impl SavedTensor {
-    /// Saves an operand, or the `result` itself.
-    pub fn new(tensor: &Tensor, result: &Tensor) -> Result<Self> {
+    /// Saves an operand or, given its `output_nr`, a result that is about to get the saving node.
+    pub fn new(tensor: &Tensor, output_nr: Option<usize>) -> Result<Self> {
+        let mut replacements = 0;
         let origin = match tensor.gradient_node() {
-            _ if tensor.is(result) => Origin::Result,
-            Some(node) => Origin::Operand(node),
+            _ if output_nr.is_some() => Origin::Result,
+            Some(edge) => {
+                if let Some(leaf) = edge.node.accumulator() {
+                    replacements = leaf.replacements();
+                }
+                Origin::Operand(edge)
+            }
             None => Origin::Constant,
         };
         let value = if tensor.is_wrapped_number() {
@@ -39,60 +52,86 @@ impl SavedTensor {
             tensor.without_history()?
         };
         Ok(Self {
+            version: value.storage().version(),
             value,
-            version: 0,
             origin,
+            output_nr: output_nr.unwrap_or(0),
+            replacements,
         })
     }
 
     /// Replaces an operand with a copy if it lies in `storage`, which is about to be written.
-    pub fn rescue(&mut self, storage: &Storage) -> Result<()> {
+    pub fn copy_if_in(&mut self, storage: &Storage) -> Result<()> {
         if !matches!(self.origin, Origin::Result) && self.value.storage().overlaps(storage) {
             self.value = self.value.deep_clone()?;
         }
         Ok(())
     }
 
-    /// Notes the version, once the forward call has done all its writing.
-    pub fn sealed(self) -> Self {
-        Self {
-            version: self.value.storage().version(),
-            ..self
-        }
+    /// Notes the version again, once the forward call has done all its writing.
+    pub fn note_version(&mut self) {
+        self.version = self.value.storage().version();
     }
 
     /// Returns the tensors that `owner` saved, for its formulas.
+    #[allow(dead_code, reason = "an exercise calls it")]
     pub fn unpack_all(saved: &[Self], owner: &Arc<Node>) -> Result<Vec<Tensor>> {
-        let unpack = |saved: &Self| {
-            saved.check().map_err(|now| saved.overwritten(owner, now))?;
-            if is_grad_enabled() {
-                saved.reattached(owner)
-            } else {
-                Ok(saved.value.clone())
-            }
-        };
-        saved.iter().map(unpack).collect()
+        saved.iter().map(|saved| saved.unpack(owner)).collect()
+    }
+
+    /// Returns the tensor, for a formula of `owner`.
+    pub fn unpack(&self, owner: &Arc<Node>) -> Result<Tensor> {
+        if let Some(current) = self.with_current_data()? {
+            return current.unpack(owner);
+        }
+        self.check().map_err(|now| self.overwritten(owner, now))?;
+        if !is_grad_enabled() {
+            return Ok(self.value.clone());
+        }
+        self.reattached(&Edge {
+            node: owner.clone(),
+            input_nr: self.output_nr,
+        })
+    }
+
+    /// Returns a saved leaf with its new data, if [`Tensor::with_data`] has given it some.
+    ///
+    /// PyTorch saves the leaf itself, and so its formulas see the new data too.
+    fn with_current_data(&self) -> Result<Option<Self>> {
+        if let Origin::Operand(edge) = &self.origin
+            && let Some(accumulator) = edge.node.accumulator()
+            && accumulator.replacements() != self.replacements
+            && let Some(leaf) = accumulator.leaf()
+        {
+            let mut current = self.clone();
+            current.value = leaf.without_history()?;
+            current.replacements = accumulator.replacements();
+            return Ok(Some(current));
+        }
+        Ok(None)
     }
 
     /// Fails, with the storage's version now, if anything has written to it since the forward call.
     fn check(&self) -> Result<(), u64> {
         // exercise: inplace/version
         let now = self.value.storage().version();
-        if now == self.version {
-            Ok(())
-        } else {
-            Err(now)
+        if now != self.version {
+            return Err(now);
         }
+        Ok(())
         // end exercise
     }
 
     /// Returns the value with the history that the tensor had, so that a formula which uses it can
-    /// be differentiated in turn. [`Tensor::with_history`] makes a view that a node stands for.
-    fn reattached(&self, owner: &Arc<Node>) -> Result<Tensor> {
+    /// be differentiated in turn.
+    ///
+    /// [`Tensor::with_history`] makes a view whose gradient goes along an edge. `owner` is the edge
+    /// to the node that saved the tensor.
+    fn reattached(&self, owner: &Edge) -> Result<Tensor> {
         // exercise: inplace/double
         match &self.origin {
             Origin::Constant => Ok(self.value.clone()),
-            Origin::Operand(node) => self.value.with_history(node.clone()),
+            Origin::Operand(edge) => self.value.with_history(edge.clone()),
             Origin::Result => self.value.with_history(owner.clone()),
         }
         // end exercise

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::schema::cursor::SyntaxError;
-use crate::schema::{Argument, BOOTSTRAP, FunctionSchema, Return};
+use crate::schema::{Argument, BOOTSTRAP, FunctionSchema, Return, Type};
 use crate::{Error, ErrorKind, Result};
 
 /// A declaration in PyTorch's syntax, such as `aten::mul.Tensor(Tensor self, Tensor other) -> Tensor`.
@@ -47,6 +47,15 @@ impl Schema {
     /// Returns whether the operator writes to an argument, which the schema marks as `Tensor(a!)`.
     pub fn is_mutating(&self) -> bool {
         self.is_mutating
+    }
+
+    /// Returns whether the operator returns a tuple or a list.
+    pub fn has_several_results(&self) -> bool {
+        match self.returns() {
+            [] => false,
+            [result] => matches!(result.kind.ty, Type::List(..)),
+            _ => true,
+        }
     }
 
     /// Returns whether the operator is like `add_`: named with a final `_`, and writing to its

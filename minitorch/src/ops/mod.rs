@@ -44,15 +44,16 @@ pub(crate) mod softmax;
 #[cfg(feature = "cpu-gemm")]
 pub(crate) mod linalg;
 
+#[cfg(feature = "autograd")]
+pub(crate) mod join;
+#[cfg(feature = "autograd")]
+mod memory_format;
+
 #[cfg(feature = "inplace")]
 pub(crate) mod index;
 
 #[cfg(feature = "nn")]
-pub(crate) mod join;
-#[cfg(feature = "nn")]
 pub(crate) mod layers;
-#[cfg(feature = "nn")]
-mod memory_format;
 #[cfg(feature = "nn")]
 pub(crate) mod statistics;
 #[cfg(feature = "nn")]

@@ -1,7 +1,10 @@
 //! Operators that cut a tensor into several views.
+//!
+//! All but `chunk` have kernels of their own, so that autograd sees one call and gives all the pieces one node.
 
 use super::create::to_sizes;
 use super::{Operators, aten};
+use crate::dispatch::KeySet;
 use crate::layout::wrap_dim;
 use crate::{Result, Tensor, ensure};
 
@@ -9,7 +12,8 @@ use crate::{Result, Tensor, ensure};
 const MAX_PIECES: usize = 1 << 22;
 
 pub(super) fn register(ops: &Operators) {
-    ops.compose(aten::split, |(x, length, dim)| {
+    let all = KeySet::BACKENDS;
+    ops.implement(aten::split, all, |(x, length, dim)| {
         let size = size_to_cut(x, dim)?;
         ensure!(
             length > 0 || (length == 0 && size == 0),
@@ -21,8 +25,9 @@ pub(super) fn register(ops: &Operators) {
             x.narrow(dim, i * length, length.min(size - i * length))
         })
     });
-    ops.compose(aten::split_with_sizes, |(x, lengths, dim)| {
-        let (size, lengths) = (size_to_cut(x, dim)?, to_sizes(lengths)?);
+    ops.implement(aten::split_with_sizes, all, |(x, lengths, dim)| {
+        let size = size_to_cut(x, dim)?;
+let lengths = to_sizes(lengths)?;
         ensure!(
             lengths.iter().copied().fold(0, usize::saturating_add) == size,
             Runtime,
@@ -40,12 +45,14 @@ pub(super) fn register(ops: &Operators) {
             Runtime,
             "chunks is {chunks}.\nExpected 1 or more."
         );
-        match size_to_cut(x, dim)? {
-            0 => pieces(chunks as usize, |_| x.narrow(dim, 0, 0)),
-            size => x.split_with(size.div_ceil(chunks as usize), dim),
+        let size = size_to_cut(x, dim)?;
+        if size == 0 {
+            check_count(chunks as usize)?;
+            return x.split_with_sizes_with(&vec![0; chunks as usize], dim);
         }
+        x.split_with(size.div_ceil(chunks as usize), dim)
     });
-    ops.compose(aten::unbind, |(x, dim)| {
+    ops.implement(aten::unbind, all, |(x, dim)| {
         pieces(x.size(dim)?, |i| x.select(dim, i))
     });
 }
@@ -60,10 +67,15 @@ pub(super) fn size_to_cut(x: &Tensor, dim: i64) -> Result<usize> {
 }
 
 fn pieces(count: usize, piece: impl FnMut(usize) -> Result<Tensor>) -> Result<Vec<Tensor>> {
+    check_count(count)?;
+    (0..count).map(piece).collect()
+}
+
+fn check_count(count: usize) -> Result<()> {
     ensure!(
         count <= MAX_PIECES,
         Runtime,
         "that makes {count} pieces.\nExpected at most {MAX_PIECES}; take them one by one with `narrow`."
     );
-    (0..count).map(piece).collect()
+    Ok(())
 }

@@ -127,7 +127,7 @@ pub(crate) fn lock<'a, T>(
 
     for (storage, _) in requests.iter().filter(|(_, place)| place.is_some()) {
         let version = storage.version() + 1;
-        storage.0.version.store(version, Ordering::Relaxed);
+        storage.version_counter().store(version, Ordering::Relaxed);
     }
     outputs.sort_unstable_by_key(|(place, _)| *place);
     kernel(&inputs, Outputs(outputs.iter_mut()))

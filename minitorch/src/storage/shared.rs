@@ -27,7 +27,11 @@ use crate::{Device, Result};
 /// # Ok::<(), minitorch::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Storage(pub(super) Arc<StorageImpl>);
+pub struct Storage(
+    pub(super) Arc<StorageImpl>,
+    /// The version of a handle that counts its writes apart from the others'.
+    Option<Arc<AtomicU64>>,
+);
 
 pub(super) struct StorageImpl {
     device: Device,
@@ -38,7 +42,7 @@ pub(super) struct StorageImpl {
     /// memory can belong to two storages. It changes at most once, under the write lock.
     pub exposed_at: AtomicUsize,
     /// It changes only under the write lock.
-    pub version: AtomicU64,
+    version: AtomicU64,
     pub data: RwLock<Data>,
 }
 
@@ -50,7 +54,7 @@ impl Storage {
     }
 
     pub(crate) fn holding(data: Data, device: Device, nbytes: usize) -> Self {
-        Self(Arc::new(StorageImpl {
+        let bytes = StorageImpl {
             device,
             nbytes,
             has_data: !matches!(data, Data::Meta),
@@ -58,7 +62,8 @@ impl Storage {
             exposed_at: AtomicUsize::new(0),
             version: AtomicU64::new(0),
             data: RwLock::new(data),
-        }))
+        };
+        Self(Arc::new(bytes), None)
     }
 
     /// Notes that the bytes of this new storage are another library's, and start at `address`.
@@ -89,7 +94,17 @@ impl Storage {
 
     /// Returns a number that grows with every write. Autograd tells by it that a value is stale.
     pub fn version(&self) -> u64 {
-        self.0.version.load(Ordering::Relaxed)
+        self.version_counter().load(Ordering::Relaxed)
+    }
+
+    /// Returns a handle to the same bytes whose version starts at `version`, and counts only the
+    /// writes through that handle and its clones. The other handles do not count those writes.
+    pub fn with_own_version(&self, version: u64) -> Storage {
+        Self(self.0.clone(), Some(Arc::new(AtomicU64::new(version))))
+    }
+
+    pub(super) fn version_counter(&self) -> &AtomicU64 {
+        self.1.as_deref().unwrap_or(&self.0.version)
     }
 
     /// Returns whether the two are handles to one storage, so that positions in them compare.

@@ -14,6 +14,11 @@ impl WeakTensor {
         Self(Arc::downgrade(&tensor.0))
     }
 
+    /// Returns how many handles keep the tensor alive.
+    pub fn handle_count(&self) -> usize {
+        self.0.strong_count()
+    }
+
     /// Returns the tensor, unless its last handle has gone.
     pub fn upgrade(&self) -> Option<Tensor> {
         self.0.upgrade().map(Tensor)

@@ -1,6 +1,6 @@
 """Reverse-mode differentiation."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from .. import _C, _missing
@@ -20,9 +20,25 @@ Tensors = Tensor | Sequence[Tensor]
 Gradients = Tensor | Sequence[Tensor | None] | None
 
 
-def Variable(data: Tensor, requires_grad: bool = False) -> Tensor:
+class _ExecutionEngine:
+    @staticmethod
+    def queue_callback(callback: Callable[[], object]) -> None:
+        """Calls `callback` when the backward pass that is running has finished."""
+        _C.queue_callback(callback)
+
+
+class _VariableMeta(type):
+    def __instancecheck__(cls, instance: object) -> bool:
+        return isinstance(instance, Tensor)
+
+
+class Variable(metaclass=_VariableMeta):
     """How older scripts make a leaf that shares the elements of `data`."""
-    return Tensor._make_subclass(Tensor, data, requires_grad)
+
+    _execution_engine = _ExecutionEngine()
+
+    def __new__(cls, data: Tensor, requires_grad: bool = False) -> Any:
+        return Tensor._make_subclass(Tensor, data, requires_grad)
 
 
 def _listed(tensors: Any) -> list[Any]:
@@ -70,15 +86,14 @@ def backward(
     inputs: Tensors | None = None,
 ) -> None:
     """Adds the gradients of `tensors` to the `grad` of each leaf, or of each of `inputs` alone."""
+    roots = _paired(tensors, grad_tensors)
     if inputs is None:
-        _C.backward(_paired(tensors, grad_tensors), bool(retain_graph), create_graph)
+        _C.backward(roots, bool(retain_graph), create_graph)
         return
-    wanted = list(dict.fromkeys(_listed(inputs)))
-    found = _C.grad(_paired(tensors, grad_tensors), wanted, bool(retain_graph), create_graph)
-    with set_grad_enabled(create_graph):
-        for tensor, gradient in zip(wanted, found, strict=True):
-            if gradient is not None:
-                tensor.grad = gradient.clone() if tensor.grad is None else tensor.grad + gradient
+    wanted = _listed(inputs)
+    if not wanted:
+        raise RuntimeError("backward: `inputs` is empty.\nPass at least one tensor, or None.")
+    _C.backward_to(roots, wanted, bool(retain_graph), create_graph)
 
 
 if not TYPE_CHECKING:

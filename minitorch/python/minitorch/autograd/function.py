@@ -3,12 +3,11 @@
 import functools
 import inspect
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from .. import _C, _missing
 from .._C import Tensor
-from ..ops import aten
-from .grad_mode import no_grad
 
 
 class FunctionCtx:
@@ -88,11 +87,23 @@ class Function:
                 f"{cls.__name__}.apply got the keywords {list(kwargs)}.\nPass by position."
             )
         ctx = FunctionCtx(args)
-        with no_grad():
+        output: Any = None
+
+        def forward() -> _Forward:
+            nonlocal output
             output = cls.forward(*args) if has_setup else cls.forward(ctx, *args)
             if has_setup:
                 cls.setup_context(ctx, args, output)
-        results = record(cls, ctx, args, list(output) if isinstance(output, tuple) else [output])
+            return _report(cls, ctx, args, _as_tuple(output))
+
+        recorded = iter(_C.apply_function(f"{cls.__name__}Backward", _tensors(args), forward))
+        results = list(_as_tuple(output))
+        for place, result in enumerate(results):
+            if isinstance(result, Tensor):
+                with_history = next(recorded)
+                # A result that never has a history stays the object that `forward` returned.
+                if with_history.requires_grad or result.requires_grad:
+                    results[place] = with_history
         return tuple(results) if isinstance(output, tuple) else results[0]
 
 
@@ -111,73 +122,76 @@ def once_differentiable(backward: Callable[..., Any]) -> Callable[..., Any]:
     return functools.wraps(backward)(lambda *args: Once.apply(*args))
 
 
-def record(
-    function: type[Function], ctx: FunctionCtx, args: tuple[Any, ...], results: list[Any]
-) -> list[Any]:
-    """Returns `results`, those that can have a gradient with `function.backward` as their history."""
-    to_save, dirty, constant = ctx._to_save, set(ctx._dirty), set(ctx._non_differentiable)
+def _as_tuple(output: Any) -> tuple[Any, ...]:
+    return output if isinstance(output, tuple) else (output,)
+
+
+def _tensors(values: tuple[Any, ...]) -> list[Tensor]:
+    return [value for value in values if isinstance(value, Tensor)]
+
+
+@dataclass(frozen=True)
+class _Forward:
+    """What the library needs to know about a call of `forward`. It knows only of tensors."""
+
+    results: list[Tensor]
+    to_save: list[Tensor]
+    dirty: list[Tensor]
+    non_differentiable: list[Tensor]
+    materialize_grads: bool
+    backward: "_Backward"
+
+
+def _report(
+    function: type[Function], ctx: FunctionCtx, args: tuple[Any, ...], results: tuple[Any, ...]
+) -> _Forward:
+    report = _Forward(
+        results=_tensors(results),
+        to_save=_tensors(ctx._to_save),
+        dirty=list(ctx._dirty),
+        non_differentiable=list(ctx._non_differentiable),
+        materialize_grads=bool(ctx._materialize),
+        backward=_Backward(function, ctx, args, results),
+    )
     # The graph holds `ctx`, which must not hold the graph's tensors in turn.
     ctx._to_save = ctx._dirty = ctx._non_differentiable = ()
-    tensors = {place: x for place, x in enumerate(results) if isinstance(x, Tensor)}
-    if not dirty <= set(tensors.values()):
-        raise RuntimeError(f"{function.__name__} marks a tensor dirty, but does not return it.")
-    is_recorded = _C.is_grad_enabled() and any(ctx.needs_input_grad)
-    places = []
-    for place, x in tensors.items():
-        if is_recorded and x not in constant and (x.is_floating_point() or x.is_complex()):
-            places.append(place)
-        elif x.requires_grad and x not in dirty:
-            results[place] = x.detach()
-    if not places:
-        return results
-
-    # A dirty input gets its history by a recorded copy, from a stand-in that has it.
-    stand_ins = {x: x.detach().clone() for x in dirty}
-    recorded = _C.record_function(
-        f"{function.__name__}Backward",
-        [x for x in args if isinstance(x, Tensor)],
-        [stand_ins.get(tensors[place], tensors[place]) for place in places],
-        [stand_ins.get(x, x) for x in to_save if x is not None],
-        Backward(function, ctx, args, results, places, to_save),
-    )
-    for place, result in zip(places, recorded, strict=True):
-        results[place] = tensors[place].copy_(result) if tensors[place] in dirty else result
-    return results
+    return report
 
 
-class Backward:
-    """Calls a Function's `backward` for the engine, which knows only of tensors."""
+def _with_gaps(tensors: list[Any], is_tensor: list[bool]) -> tuple[Any, ...]:
+    """Undoes `_tensors`, with None in the place of whatever it left out."""
+    remaining = iter(tensors)
+    return tuple(next(remaining) if is_kept else None for is_kept in is_tensor)
+
+
+class _Backward:
+    """Calls a Function's `backward` for the engine."""
 
     def __init__(
         self,
         function: type[Function],
         ctx: FunctionCtx,
         args: tuple[Any, ...],
-        results: list[Any],
-        places: list[int],
-        saved: tuple[Tensor | None, ...],
+        results: tuple[Any, ...],
     ) -> None:
-        self.function, self.ctx, self.places = function, ctx, places
+        self.function = function
+        self.ctx = ctx
         self.is_tensor = [isinstance(x, Tensor) for x in args]
-        self.is_saved = [x is not None for x in saved]
-        self.like = [(x.shape, x.dtype, x.device) if isinstance(x, Tensor) else () for x in results]
+        self.result_is_tensor = [isinstance(x, Tensor) for x in results]
+        self.saved_is_tensor = [x is not None for x in ctx._to_save]
 
-    def __call__(self, arrived: list[Tensor | None], saved: list[Tensor]) -> list[Tensor | None]:
-        by_place, unpacked = dict(zip(self.places, arrived, strict=True)), iter(saved)
-        gradients = [by_place.get(place) for place in range(len(self.like))]
-        for place, like in enumerate(self.like):
-            if like and gradients[place] is None and self.ctx._materialize:
-                gradients[place] = aten.zeros(like[0], dtype=like[1], device=like[2])
+    def __call__(self, grads: list[Tensor | None], saved: list[Tensor]) -> list[Tensor | None]:
         outer = self.ctx._saved
-        self.ctx._saved = tuple(next(unpacked) if is_saved else None for is_saved in self.is_saved)
+        self.ctx._saved = _with_gaps(saved, self.saved_is_tensor)
         try:
-            found = self.function.backward(self.ctx, *gradients)
+            found = self.function.backward(self.ctx, *_with_gaps(grads, self.result_is_tensor))
         finally:
             self.ctx._saved = outer
-        return self.for_tensors(list(found) if isinstance(found, tuple) else [found])
+        return self.for_tensors(_as_tuple(found))
 
-    def for_tensors(self, found: list[Any]) -> list[Tensor | None]:
-        name, count = f"{self.function.__name__}.backward", len(self.is_tensor)
+    def for_tensors(self, found: tuple[Any, ...]) -> list[Tensor | None]:
+        name = f"{self.function.__name__}.backward"
+        count = len(self.is_tensor)
         if len(found) < count or any(extra is not None for extra in found[count:]):
             raise RuntimeError(
                 f"{name} returned {len(found)} gradients for {count} arguments.\n"

@@ -2,7 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use super::{derive, flat};
+use super::common::flat;
+use super::derive::derive;
 use crate::ops::{Operators, aten};
 use crate::{Result, Tensor};
 
@@ -34,43 +35,39 @@ pub(super) fn register(ops: &Operators) {
     register_second(ops);
 }
 
-/// Each of these operators multiplies a gradient, `first`, by a slope.
+/// Each of these operators multiplies a gradient, `first`, by a derivative.
 fn register_second(ops: &Operators) {
-    derive(
-        ops,
-        aten::threshold_backward,
-        |node, (first, x, threshold)| {
-            node.input(first, [x], move |grad, [x]| {
-                x.threshold_backward(grad, threshold)
-            });
-            node.input(x, [], flat);
-        },
-    );
+    derive(ops, aten::threshold_backward, |node, args| {
+        let (first, x, threshold) = args;
+        node.input(first, [x], move |grad, [x]| {
+            x.threshold_backward(grad, threshold)
+        });
+        node.input(x, [], flat);
+    });
     derive(ops, aten::tanh_backward, |node, (first, y)| {
         node.input(first, [y], |grad, [y]| Tensor::tanh_backward(grad, y));
-        node.input(y, [first, y], |grad, [first, y]| {
-            grad.mul(first)?.mul(y.mul(-2)?)
-        });
+        node.input(y, [first, y], |grad, [first, y]| grad * first * (-2 * y)?);
     });
     derive(ops, aten::sigmoid_backward, |node, (first, y)| {
         node.input(first, [y], |grad, [y]| Tensor::sigmoid_backward(grad, y));
         node.input(y, [first, y], |grad, [first, y]| {
-            grad.mul(first)?.mul(y.mul(-2)?.add(1)?)
+            grad * first * (1 - (2 * y)?)?
         });
     });
     derive(ops, aten::silu_backward, |node, (first, x)| {
         node.input(first, [x], |grad, [x]| x.silu_backward(grad));
         node.input(x, [first, x], |grad, [first, x]| {
-            grad.mul(first)?.mul(gated_curvature(x, 1.0, 0.0)?)
+            grad * first * gated_curvature(x, 1.0, 0.0)?
         });
     });
     derive(ops, aten::gelu_backward, |node, (first, x, approximate)| {
-        let (is_exact, approximate) = (approximate == "none", approximate.to_owned());
+        let is_exact = approximate == "none";
+        let approximate = approximate.to_owned();
         node.input(first, [x], move |grad, [x]| {
             x.gelu_backward_with(grad, &approximate)
         });
         node.input(x, [first, x], move |grad, [first, x]| {
-            grad.mul(first)?.mul(gelu_curvature(x, is_exact)?)
+            grad * first * gelu_curvature(x, is_exact)?
         });
     });
 }
@@ -81,19 +78,19 @@ fn gelu_curvature(x: &Tensor, is_exact: bool) -> Result<Tensor> {
     if !is_exact {
         return gated_curvature(x, 4.0 * peak, 4.0 * peak * 0.044715);
     }
-    let square = x.mul(x)?;
-    square
-        .mul(-0.5)?
-        .exp()?
-        .mul(peak)?
-        .mul(square.neg()?.add(2)?)
+    let square = (x * x)?;
+    let density = ((&square * -0.5)?.exp()? * peak)?;
+    density * (2 - square)
 }
 
-/// Returns the second derivative of `x * sigmoid(linear * x + cubic * x^3)`.
+/// Returns the second derivative of `x * sigmoid(u)`, where `u` is `linear * x + cubic * x^3`.
+///
+/// That is `sigmoid'(u) * (2 u' + x u'' + x u'^2 (1 - 2 sigmoid(u)))`.
 fn gated_curvature(x: &Tensor, linear: f64, cubic: f64) -> Result<Tensor> {
-    let term = x.mul(x)?.mul(cubic)?;
-    let sigmoid = term.add(linear)?.mul(x)?.sigmoid()?;
-    let slope = term.mul(3)?.add(linear)?;
-    let bend = sigmoid.mul(-2)?.add(1)?.mul(slope.pow(2)?)?.mul(x)?;
-    Tensor::sigmoid_backward(&bend.add_with(&slope, 2)?.add_with(&term, 6)?, &sigmoid)
+    let quadratic = ((x * x)? * cubic)?;
+    let gate = ((&quadratic + linear) * x)?.sigmoid()?;
+    let du = ((&quadratic * 3)? + linear)?;
+    let bend = ((1 - (2 * &gate)?)? * du.pow(2) * x)?;
+    let factor = ((bend + 2 * du)? + 6 * quadratic)?;
+    Tensor::sigmoid_backward(&factor, &gate)
 }

@@ -1,8 +1,10 @@
-//! The derivatives of elementwise operators.
+//! The derivatives of elementwise operators. In a formula of one operand, `y` is the result.
 
 use std::f64::consts::FRAC_2_SQRT_PI;
 
-use super::{Recorder, derive, derive_as_is, flat, scaled, unchanged};
+use super::common::{flat, unchanged};
+use super::derive::{derive, derive_as_is, never_record};
+use crate::autograd::recorder::{Recorder, scaled};
 use crate::dtype::{Category, category};
 use crate::ops::{Operators, aten};
 use crate::{Result, Tensor};
@@ -16,40 +18,42 @@ pub(super) fn register(ops: &Operators) {
 
 fn register_unary(ops: &Operators) {
     derive(ops, aten::neg, |node, x| {
-        node.input(x, [], |grad, []| grad.neg())
+        node.input(x, [], |grad, []| -grad);
     });
     derive(ops, aten::exp, |node, x| {
-        node.input(x, [&node.result()], |grad, [y]| grad.mul(y))
+        node.input(x, [&node.result()], |grad, [y]| grad * y);
     });
     derive(ops, aten::log, |node, x| {
-        node.input(x, [x], |grad, [x]| grad.div(x))
+        node.input(x, [x], |grad, [x]| grad / x);
     });
     derive(ops, aten::sqrt, |node, x| {
-        node.input(x, [&node.result()], |grad, [y]| grad.div(y.mul(2)?))
+        node.input(x, [&node.result()], |grad, [y]| grad / (y * 2));
     });
     derive(ops, aten::rsqrt, |node, x| {
         node.input(x, [&node.result()], |grad, [y]| {
-            grad.mul(-0.5)?.mul(y.mul(y)?.mul(y)?)
+            let cube = (y * y * y)?;
+            grad * -0.5 * cube
         });
     });
     derive(ops, aten::reciprocal, |node, x| {
-        node.input(x, [&node.result()], |grad, [y]| grad.neg()?.mul(y.mul(y)?));
+        node.input(x, [&node.result()], |grad, [y]| -grad * (y * y)?);
     });
     derive(ops, aten::expm1, |node, x| {
-        node.input(x, [&node.result()], |grad, [y]| grad.mul(y.add(1)?));
+        node.input(x, [&node.result()], |grad, [y]| grad * (y + 1));
     });
     derive(ops, aten::log1p, |node, x| {
-        node.input(x, [x], |grad, [x]| grad.div(x.add(1)?))
+        node.input(x, [x], |grad, [x]| grad / (x + 1));
     });
     derive(ops, aten::sin, |node, x| {
-        node.input(x, [x], |grad, [x]| grad.mul(x.cos()?))
+        node.input(x, [x], |grad, [x]| grad * x.cos());
     });
     derive(ops, aten::cos, |node, x| {
-        node.input(x, [x], |grad, [x]| grad.mul(x.sin()?.neg()?))
+        node.input(x, [x], |grad, [x]| grad * -x.sin()?);
     });
     derive(ops, aten::erf, |node, x| {
         node.input(x, [x], |grad, [x]| {
-            x.mul(x)?.neg()?.exp()?.mul(FRAC_2_SQRT_PI)?.mul(grad)
+            let bell = (x * x)?.neg()?.exp()?;
+            bell * FRAC_2_SQRT_PI * grad
         });
     });
     derive(ops, aten::sign, |node, x| node.input(x, [], flat));
@@ -57,10 +61,10 @@ fn register_unary(ops: &Operators) {
     derive(ops, aten::ceil, |node, x| node.input(x, [], flat));
     derive(ops, aten::round, |node, x| node.input(x, [], flat));
     derive_as_is(ops, aten::abs, |node, x| {
-        node.input(x, [x], |grad, [x]| grad.mul(direction(x)?))
+        node.input(x, [x], |grad, [x]| grad * direction(x));
     });
     derive_as_is(ops, aten::conj_physical, |node, x| {
-        node.input(x, [], |grad, []| grad.conj())
+        node.input(x, [], |grad, []| grad.conj());
     });
 }
 
@@ -74,8 +78,8 @@ fn register_arithmetic(ops: &Operators) {
         node.input(y, [], move |grad, []| scaled(grad, alpha)?.neg());
     });
     derive(ops, aten::mul, |node, (x, y)| {
-        node.input(x, [y], |grad, [y]| grad.mul(y));
-        node.input(y, [x], |grad, [x]| grad.mul(x));
+        node.input(x, [y], |grad, [y]| grad * y);
+        node.input(y, [x], |grad, [x]| grad * x);
     });
     derive(ops, aten::div, |node, (x, y)| quotient(node, x, y));
     derive(ops, aten::div_rounded, |node, (x, y, mode)| match mode {
@@ -85,7 +89,7 @@ fn register_arithmetic(ops: &Operators) {
     derive(ops, aten::remainder, |node, (x, y)| {
         node.input(x, [], unchanged);
         node.input(y, [x, y], |grad, [x, y]| {
-            grad.neg()?.mul(x.div_rounded(y, "floor")?)
+            -grad * x.div_rounded(y, "floor")?
         });
     });
     derive(ops, aten::pow, |node, (x, exponent)| {
@@ -93,25 +97,22 @@ fn register_arithmetic(ops: &Operators) {
         node.input(exponent, [x, exponent, &node.result()], pow_by_exponent);
     });
     derive(ops, aten::lerp_tensor, |node, (x, end, weight)| {
-        node.input(x, [weight], |grad, [weight]| {
-            grad.mul(weight.neg()?.add(1)?)
-        });
-        node.input(end, [weight], |grad, [weight]| grad.mul(weight));
-        node.input(weight, [x, end], |grad, [x, end]| grad.mul(end.sub(x)?));
+        node.input(x, [weight], |grad, [weight]| grad * (1 - weight));
+        node.input(end, [weight], |grad, [weight]| grad * weight);
+        node.input(weight, [x, end], |grad, [x, end]| grad * (end - x));
     });
     derive(ops, aten::lerp, |node, (x, end, weight)| {
-        node.input(x, [], move |grad, []| grad.mul(1.0 - weight.to::<f64>()));
-        node.input(end, [], move |grad, []| grad.mul(weight));
+        node.input(x, [], move |grad, []| grad * (1.0 - weight.to::<f64>()));
+        node.input(end, [], move |grad, []| grad * weight);
     });
     derive(ops, aten::addcmul, |node, (x, a, b, value)| {
-        node.input(a, [b], |grad, [b]| grad.mul(b));
-        node.input(b, [a], |grad, [a]| grad.mul(a));
+        node.input(a, [b], |grad, [b]| grad * b);
+        node.input(b, [a], |grad, [a]| grad * a);
         node.scale(value);
         node.input(x, [], unchanged);
     });
     derive(ops, aten::addcdiv, |node, (x, a, b, value)| {
-        node.input(a, [b], |grad, [b]| grad.div(b));
-        node.input(b, [a, b], |grad, [a, b]| grad.neg()?.mul(a.div(b)?.div(b)?));
+        quotient(node, a, b);
         node.scale(value);
         node.input(x, [], unchanged);
     });
@@ -130,17 +131,18 @@ fn register_selection(ops: &Operators) {
         node.input(x, [mask], |grad, [mask]| grad.masked_fill(mask, 0));
     });
     derive(ops, aten::maximum, |node, (x, y)| {
-        contest(node, x, y, |x, y| x.lt(y))
+        to_the_chosen(node, x, y, |x, y| x.lt(y));
     });
     derive(ops, aten::minimum, |node, (x, y)| {
-        contest(node, x, y, |x, y| x.gt(y))
+        to_the_chosen(node, x, y, |x, y| x.gt(y));
     });
     // An element that lies exactly on a bound keeps its gradient.
     derive(ops, aten::clamp, |node, (x, min, max)| {
         let min = min.unwrap_or(f64::NEG_INFINITY.into());
         let max = max.unwrap_or(f64::INFINITY.into());
         node.input(x, [x], move |grad, [x]| {
-            grad.r#where(&x.ge(min)?.bitwise_and(x.le(max)?)?, 0)
+            let is_inside = x.ge(min)?.bitwise_and(x.le(max)?)?;
+            grad.r#where(&is_inside, 0)
         });
     });
 }
@@ -153,9 +155,10 @@ fn register_masks(ops: &Operators) {
     derive(ops, aten::le, |node, (x, y)| both_flat(node, x, y));
     derive(ops, aten::gt, |node, (x, y)| both_flat(node, x, y));
     derive(ops, aten::ge, |node, (x, y)| both_flat(node, x, y));
-    derive(ops, aten::logical_and, |node, (x, y)| both_flat(node, x, y));
-    derive(ops, aten::logical_or, |node, (x, y)| both_flat(node, x, y));
-    derive(ops, aten::logical_not, |node, x| node.input(x, [], flat));
+    // PyTorch's autograd does not see these at all.
+    never_record(ops, aten::logical_and);
+    never_record(ops, aten::logical_or);
+    never_record(ops, aten::logical_not);
 }
 
 fn both_flat(node: &mut Recorder, x: &Tensor, y: &Tensor) {
@@ -164,8 +167,9 @@ fn both_flat(node: &mut Recorder, x: &Tensor, y: &Tensor) {
 }
 
 fn quotient(node: &mut Recorder, x: &Tensor, y: &Tensor) {
-    node.input(x, [y], |grad, [y]| grad.div(y));
-    node.input(y, [x, y], |grad, [x, y]| grad.neg()?.mul(x.div(y)?.div(y)?));
+    node.input(x, [y], |grad, [y]| grad / y);
+    // Two divisions, since `y * y` could overflow.
+    node.input(y, [x, y], |grad, [x, y]| -grad * (x / y / y)?);
 }
 
 /// Returns `x / abs(x)`, and 0 at 0: PyTorch's `sgn`.
@@ -173,11 +177,12 @@ fn direction(x: &Tensor) -> Result<Tensor> {
     if category(x.dtype()) != Category::Complex {
         return x.sign();
     }
-    x.div(x.abs()?.masked_fill(&x.logical_not()?, f64::INFINITY)?)
+    let is_zero = x.logical_not()?;
+    x / x.abs()?.masked_fill(&is_zero, f64::INFINITY)
 }
 
-/// The gradient goes to the operand that did not lose, and in a tie each gets half.
-fn contest(
+/// The gradient goes to the operand that was chosen, and in a tie each gets half.
+fn to_the_chosen(
     node: &mut Recorder,
     x: &Tensor,
     y: &Tensor,
@@ -185,9 +190,9 @@ fn contest(
 ) {
     for (own, other) in [(x, y), (y, x)] {
         node.input(own, [own, other], move |grad, [own, other]| {
-            grad.div(2)?
-                .r#where(&own.eq(other)?, grad)?
-                .masked_fill(&loses(own, other)?, 0)
+            let is_tie = own.eq(other)?;
+            let if_chosen = (grad / 2)?.r#where(&is_tie, grad)?;
+            if_chosen.masked_fill(&loses(own, other)?, 0)
         });
     }
 }
@@ -195,13 +200,14 @@ fn contest(
 /// `x^0` is constant, though `0 * x^-1` would be NaN at 0.
 fn pow_by_base(grad: &Tensor, [x, exponent]: [&Tensor; 2]) -> Result<Tensor> {
     if !exponent.is_wrapped_number() {
-        let slope = exponent.mul(x.pow(exponent.add(-1)?)?)?;
-        return grad.mul(slope)?.r#where(&exponent.ne(0)?, 0);
+        let derivative = (exponent * x.pow(exponent + -1))?;
+        return (grad * derivative)?.r#where(&exponent.ne(0)?, 0);
     }
-    match exponent.get(&[])?.to::<f64>() {
-        0.0 => grad.zeros_like(),
-        n => grad.mul(x.pow(n - 1.0)?.mul(n)?),
+    let n = exponent.get(&[])?.to::<f64>();
+    if n == 0.0 {
+        return grad.zeros_like();
     }
+    grad * (x.pow(n - 1.0)? * n)
 }
 
 /// `0^n` is constant for `n` above 0, though `0 * log(0)` would be NaN. PyTorch includes `n` of 0.
@@ -209,5 +215,6 @@ fn pow_by_exponent(grad: &Tensor, [x, exponent, y]: [&Tensor; 3]) -> Result<Tens
     // A copy, because a plain number would make its logarithm `float32`.
     let x = x.to_copy_with(y.dtype(), None, None)?;
     let is_constant = x.eq(0)?.bitwise_and(exponent.ge(0)?)?;
-    grad.mul(y.mul(x.log()?)?.masked_fill(&is_constant, 0)?)
+    let derivative = (y * x.log())?.masked_fill(&is_constant, 0)?;
+    grad * derivative
 }

@@ -1,9 +1,11 @@
 //! The derivatives of joining and indexing. Reading and writing are each other's derivative.
 
-use super::{Recorder, derive_as_is, unchanged, zeros};
+use super::common::{unchanged, zeros};
+use super::derive::derive_as_is;
+use crate::Tensor;
+use crate::autograd::recorder::Recorder;
 use crate::layout::{Dims, wrap_dim};
 use crate::ops::{IntList, Operators, aten};
-use crate::{Result, Tensor};
 
 pub(super) fn register(ops: &Operators) {
     derive_as_is(ops, aten::cat, |node, (tensors, dim)| {
@@ -38,7 +40,7 @@ pub(super) fn register(ops: &Operators) {
     });
     derive_as_is(ops, aten::index, |node, (x, indices)| {
         let sizes = Dims::from_slice(x.sizes());
-        saving_all(node, x, indices, move |grad, indices| {
+        node.input_saving_all(x, indices, move |grad, indices| {
             zeros(&sizes, grad)?.index_put_with_(indices, grad, true)
         });
     });
@@ -46,7 +48,8 @@ pub(super) fn register(ops: &Operators) {
     // An element that was overwritten has no say in the result.
     derive_as_is(ops, aten::scatter_, |node, (x, dim, index, src)| {
         node.input(x, [index], move |grad, [index]| {
-            grad.scatter(dim, index, &zeros(&[], grad)?.expand(index.sizes())?)
+            let erased = zeros(&[], grad)?.expand(index.sizes())?;
+            grad.scatter(dim, index, &erased)
         });
         scattered(node, dim, index, src);
     });
@@ -54,17 +57,17 @@ pub(super) fn register(ops: &Operators) {
         node.input(x, [], unchanged);
         scattered(node, dim, index, src);
     });
-    derive_as_is(
-        ops,
-        aten::index_put_,
-        |node, (x, indices, values, accumulate)| {
-            saving_all(node, x, indices, move |grad, indices| match accumulate {
-                true => Ok(grad.clone()),
-                false => grad.index_put(indices, &zeros(&[], grad)?),
+    derive_as_is(ops, aten::index_put_, |node, args| {
+        let (x, indices, values, accumulate) = args;
+        if accumulate {
+            node.input(x, [], unchanged);
+        } else {
+            node.input_saving_all(x, indices, |grad, indices| {
+                grad.index_put(indices, &zeros(&[], grad)?)
             });
-            saving_all(node, values, indices, |grad, indices| grad.index(indices));
-        },
-    );
+        }
+        node.input_saving_all(values, indices, |grad, indices| grad.index(indices));
+    });
 }
 
 /// The source of a scatter may be larger than its index, and the rest of it goes unused.
@@ -77,21 +80,12 @@ fn scattered(node: &mut Recorder, dim: i64, index: &Tensor, src: &Tensor) {
         }
         let whole = zeros(&sizes, grad)?;
         if used.numel() > 0 {
-            let narrow = |part: Tensor, dim: usize| part.narrow(dim, 0, used.size(dim as i64)?);
-            (0..whole.dim())
-                .try_fold(whole.clone(), narrow)?
-                .copy_(&used)?;
+            let mut corner = whole.clone();
+            for dim in 0..whole.dim() {
+                corner = corner.narrow(dim, 0, used.size(dim as i64)?)?;
+            }
+            corner.copy_(&used)?;
         }
         Ok(whole)
     });
-}
-
-/// [`Recorder::input`] for any number of saved tensors.
-fn saving_all(
-    node: &mut Recorder,
-    input: &Tensor,
-    saved: &[Tensor],
-    formula: impl Fn(&Tensor, &[Tensor]) -> Result<Tensor> + Send + Sync + 'static,
-) {
-    node.edge(input, &Vec::from_iter(saved), Box::new(formula));
 }

@@ -1,7 +1,7 @@
 //! The derivatives of diagonals, `unfold` and padding.
 
-use super::views::part;
-use super::{derive_as_is, derive_view};
+use super::common::part;
+use super::derive::{derive_as_is, derive_view};
 use crate::ops::{IntList, Operators, aten};
 
 pub(super) fn register(ops: &Operators) {
@@ -14,13 +14,10 @@ pub(super) fn register(ops: &Operators) {
             grad.unfold_backward(&sizes[..], dim, size, step)
         });
     });
-    derive_as_is(
-        ops,
-        aten::unfold_backward,
-        |node, (windows, _, dim, size, step)| {
-            node.input(windows, [], move |grad, []| grad.unfold(dim, size, step));
-        },
-    );
+    derive_as_is(ops, aten::unfold_backward, |node, args| {
+        let (windows, _, dim, size, step) = args;
+        node.input(windows, [], move |grad, []| grad.unfold(dim, size, step));
+    });
     derive_as_is(ops, aten::constant_pad_nd, |node, (x, pad, _)| {
         let opposite: Vec<i64> = pad.iter().map(|amount| -amount).collect();
         node.input(x, [], move |grad, []| grad.constant_pad_nd(&opposite));

@@ -1,6 +1,7 @@
 //! The derivatives of matrix products.
 
-use super::{Recorder, derive, scaled};
+use super::derive::derive;
+use crate::autograd::recorder::{Recorder, scaled};
 use crate::ops::{Operators, aten};
 use crate::{Result, Tensor};
 
@@ -12,13 +13,13 @@ pub(super) fn register(ops: &Operators) {
         node.input(bias, [], move |grad, []| scaled(grad, beta));
     });
     derive(ops, aten::bmm, |node, (a, b)| {
-        node.input(a, [b], |grad, [b]| contract([grad, b], 2));
-        node.input(b, [a], |grad, [a]| contract([a, grad], 1));
+        node.input(a, [b], |grad, [b]| contract(grad, b, 2));
+        node.input(b, [a], |grad, [a]| contract(a, grad, 1));
     });
 }
 
 /// Sums the products of two batches of matrices over a dimension that they share.
-fn contract([x, y]: [&Tensor; 2], shared: i64) -> Result<Tensor> {
+fn contract(x: &Tensor, y: &Tensor, shared: i64) -> Result<Tensor> {
     x.transpose(shared, 2)?.bmm(&y.transpose(shared, 1)?)
 }
 
@@ -29,10 +30,10 @@ fn product(node: &mut Recorder, a: &Tensor, b: &Tensor) {
     // exercise: autograd/mm
     node.input(a, [b], |grad, [b]| grad.mm(&b.t()?));
     // A gradient laid out like a transposed weight can become its `grad` without a copy.
-    let is_transposed = !b.is_contiguous();
-    node.input(b, [a], move |grad, [a]| match is_transposed {
-        true => grad.t()?.mm(a)?.t(),
-        false => a.t()?.mm(grad),
-    });
+    if b.is_contiguous() {
+        node.input(b, [a], |grad, [a]| a.t()?.mm(grad));
+    } else {
+        node.input(b, [a], |grad, [a]| grad.t()?.mm(a)?.t());
+    }
     // end exercise
 }

@@ -1,6 +1,7 @@
 //! The derivatives of reductions.
 
-use super::{Recorder, derive, derive_as_is};
+use super::derive::{derive, derive_as_is};
+use crate::autograd::recorder::Recorder;
 use crate::layout::Dims;
 use crate::ops::reduce::{chosen_dims, reduced_count};
 use crate::ops::{IntList, Operators, aten};
@@ -8,7 +9,8 @@ use crate::{Result, Scalar, Tensor};
 
 pub(super) fn register(ops: &Operators) {
     derive_as_is(ops, aten::sum_dims, |node, (x, dims, ..)| {
-        let (sizes, dims) = (Dims::from_slice(x.sizes()), dims.to_ints());
+        let sizes = Dims::from_slice(x.sizes());
+        let dims = dims.to_ints();
         node.input(x, [], move |grad, []| {
             with_kept_dims(grad, &sizes, &dims)?.expand(&sizes[..])
         });
@@ -16,12 +18,13 @@ pub(super) fn register(ops: &Operators) {
     derive(ops, aten::prod_dim, |node, (x, dim, ..)| {
         node.input(x, [x, &node.result()], move |grad, [x, product]| {
             let kept = |reduced| with_kept_dims(reduced, x.sizes(), &[dim]);
-            let others = if x.has_data() && x.all()?.to_vec::<bool>()?[0] {
-                kept(product)?.div(x)?
+            let has_no_zero = x.has_data() && x.all()?.item::<bool>()?;
+            let others = if has_no_zero {
+                (kept(product)? / x)?
             } else {
                 product_of_others(&x.transpose(dim, -1)?)?.transpose(dim, -1)?
             };
-            kept(grad)?.mul(others)
+            kept(grad)? * others
         });
     });
     derive_as_is(ops, aten::var, |node, (x, dims, correction, _)| {
@@ -33,9 +36,9 @@ pub(super) fn register(ops: &Operators) {
     derive_as_is(ops, aten::std, |node, (x, dims, correction, _)| {
         let dims = dims.to_ints();
         node.input(x, [x, &node.result()], move |grad, [x, std]| {
-            // The slope of a square root is infinite at 0, where PyTorch passes on no gradient.
-            let grad = grad.div(std.mul(2)?)?.masked_fill(&std.eq(0)?, 0)?;
-            through_variance(&grad, x, &dims, correction)
+            // The derivative of a square root is infinite at 0, where PyTorch passes on no gradient.
+            let of_variance = (grad / (std * 2))?.masked_fill(&std.eq(0)?, 0)?;
+            through_variance(&of_variance, x, &dims, correction)
         });
     });
     derive(ops, aten::amax, |node, (x, dims, _)| {
@@ -52,13 +55,16 @@ pub(super) fn register(ops: &Operators) {
     });
     derive(ops, aten::softmax, |node, (x, dim, _)| {
         node.input(x, [&node.result()], move |grad, [y]| {
-            grad.sub(grad.mul(y)?.sum_dims_with([dim], true, None)?)?
-                .mul(y)
+            let weighted_mean = (grad * y)?.sum_dims_with([dim], true, None)?;
+            (grad - weighted_mean) * y
         });
     });
     derive(ops, aten::log_softmax, |node, (x, dim, _)| {
         node.input(x, [&node.result()], move |grad, [y]| {
-            grad.addcmul_with(&y.exp()?, &grad.sum_dims_with([dim], true, None)?, -1)
+            let probabilities = y.exp()?;
+            let total = grad.sum_dims_with([dim], true, None)?;
+            // This is `grad - probabilities * total`, in one kernel.
+            grad.addcmul_with(&probabilities, &total, -1)
         });
     });
 }
@@ -74,9 +80,7 @@ fn extreme(
     node.input(x, [x, &node.result()], move |grad, [x, found]| {
         let is_found = matches(x, &with_kept_dims(found, x.sizes(), &dims)?)?;
         let ties = is_found.sum_dims_with(&dims[..], true, None)?;
-        with_kept_dims(grad, x.sizes(), &dims)?
-            .div(ties)?
-            .mul(is_found)
+        with_kept_dims(grad, x.sizes(), &dims)? / ties * is_found
     });
 }
 
@@ -93,12 +97,12 @@ fn product_of_others(x: &Tensor) -> Result<Tensor> {
     }
     let padding = x.narrow(-1, 0, len % 2)?.ones_like()?;
     let even = Tensor::cat_with(&[x.clone(), padding], -1)?;
-    let (left, right) = (
-        even.slice_with(-1, 0, None, 2)?,
-        even.slice_with(-1, 1, None, 2)?,
-    );
-    let other_pairs = product_of_others(&left.mul(&right)?)?;
-    let pairs = Tensor::stack_with(&[right.mul(&other_pairs)?, left.mul(&other_pairs)?], -1)?;
+    let left = even.slice_with(-1, 0, None, 2)?;
+    let right = even.slice_with(-1, 1, None, 2)?;
+    let other_pairs = product_of_others(&(&left * &right)?)?;
+    let for_left = (right * &other_pairs)?;
+    let for_right = (left * &other_pairs)?;
+    let pairs = Tensor::stack_with(&[for_left, for_right], -1)?;
     pairs.flatten_with(-2, -1)?.narrow(-1, 0, len)
 }
 
@@ -109,18 +113,18 @@ fn through_variance(
     dims: &[i64],
     correction: Option<Scalar>,
 ) -> Result<Tensor> {
-    let freedom = reduced_count(x, dims)? as f64 - correction.map_or(1.0, |number| number.to());
-    let deviations = x.sub(x.mean_dims_with(dims, true, None)?)?;
-    with_kept_dims(grad, x.sizes(), dims)?
-        .mul(2.0 / freedom)?
-        .mul(deviations)
+    let correction = correction.map_or(1.0, |number| number.to());
+    let degrees_of_freedom = reduced_count(x, dims)? as f64 - correction;
+    let deviations = (x - x.mean_dims_with(dims, true, None))?;
+    let grad = with_kept_dims(grad, x.sizes(), dims)?;
+    grad * (2.0 / degrees_of_freedom) * deviations
 }
 
 /// Reshapes the result of a reduction as `keepdim` would have, so that it broadcasts to `sizes`.
 fn with_kept_dims(reduced: &Tensor, sizes: &[usize], dims: &[i64]) -> Result<Tensor> {
     let mut sizes = sizes.to_vec();
-    chosen_dims(dims, sizes.len())?
-        .into_iter()
-        .for_each(|dim| sizes[dim] = 1);
+    for dim in chosen_dims(dims, sizes.len())? {
+        sizes[dim] = 1;
+    }
     reduced.reshape(&sizes)
 }

@@ -1,10 +1,12 @@
 //! The derivatives of views and copies.
 
-use super::{Recorder, derive_as_is, derive_view, flat, unchanged, zeros};
+use super::common::{flat, part, unchanged};
+use super::derive::{derive_as_is, derive_view};
 use crate::autograd::canvas::{Canvas, Region};
-use crate::layout::wrap_dim;
+use crate::autograd::recorder::Recorder;
+use crate::layout::{Dims, wrap_dim};
 use crate::ops::{Operators, aten};
-use crate::{MemoryFormat, Result, Tensor};
+use crate::{MemoryFormat, Tensor};
 
 pub(super) fn register(ops: &Operators) {
     derive_as_is(ops, aten::detach, |_, _| {});
@@ -20,15 +22,16 @@ pub(super) fn register(ops: &Operators) {
     derive_as_is(ops, aten::normal_, |node, (x, ..)| overwritten(node, x));
 
     derive_view(ops, aten::as_strided, |node, (x, ..)| {
-        let (part, whole) = (Region::of(&node.result()), Region::of(x));
+        let part = Region::of(&node.result());
+        let whole = Region::of(x);
         node.input(x, [], move |grad, []| {
             Canvas::new(grad, &part, &whole)?.read(&whole)
         });
     });
     derive_view(ops, aten::view_as_real, |node, x| {
         node.input(x, [], |grad, []| {
-            grad.deep_clone_with(MemoryFormat::Contiguous)?
-                .view_as_complex()
+            let pairs = grad.deep_clone_with(MemoryFormat::Contiguous)?;
+            pairs.view_as_complex()
         });
     });
     derive_view(ops, aten::view_as_complex, |node, x| {
@@ -62,20 +65,6 @@ fn overwritten(node: &mut Recorder, x: &Tensor) {
 }
 
 fn reshaped(node: &mut Recorder, x: &Tensor) {
-    let sizes = x.sizes().to_vec();
-    node.input(x, [], move |grad, []| grad.reshape(&sizes));
-}
-
-/// The gradient of a whole is zero outside the part that `pick` views.
-pub(super) fn part(
-    node: &mut Recorder,
-    x: &Tensor,
-    pick: impl Fn(&Tensor) -> Result<Tensor> + Send + Sync + 'static,
-) {
-    let sizes = x.sizes().to_vec();
-    node.input(x, [], move |grad, []| {
-        let whole = zeros(&sizes, grad)?;
-        pick(&whole)?.copy_(grad)?;
-        Ok(whole)
-    });
+    let sizes = Dims::from_slice(x.sizes());
+    node.input(x, [], move |grad, []| grad.reshape(&sizes[..]));
 }

@@ -1,0 +1,34 @@
+//! Formulas that many operators share.
+
+use crate::autograd::recorder::Recorder;
+use crate::layout::Dims;
+use crate::{Result, Tensor};
+
+/// The formula for an input whose derivative is 1.
+pub(super) fn unchanged(grad: &Tensor, []: [&Tensor; 0]) -> Result<Tensor> {
+    Ok(grad.clone())
+}
+
+/// The formula for an input whose derivative is 0: the result moves in steps, or not at all.
+pub(super) fn flat(grad: &Tensor, []: [&Tensor; 0]) -> Result<Tensor> {
+    grad.zeros_like()
+}
+
+/// Returns zeros with the dtype and device of `like`.
+pub(super) fn zeros(sizes: &[usize], like: &Tensor) -> Result<Tensor> {
+    Tensor::zeros_with(sizes, like.dtype(), like.device())
+}
+
+/// The gradient of a whole is zero outside the part that `pick` views.
+pub(super) fn part(
+    node: &mut Recorder,
+    x: &Tensor,
+    pick: impl Fn(&Tensor) -> Result<Tensor> + Send + Sync + 'static,
+) {
+    let sizes = Dims::from_slice(x.sizes());
+    node.input(x, [], move |grad, []| {
+        let whole = zeros(&sizes, grad)?;
+        pick(&whole)?.copy_(grad)?;
+        Ok(whole)
+    });
+}

@@ -1,0 +1,214 @@
+//! One backward pass: which nodes it needs, and what it does at each.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use smallvec::SmallVec;
+
+use super::accumulate_grad::AccumulateGrad;
+use super::input_buffer::InputBuffer;
+use super::input_metadata::InputMetadata;
+use super::lock::lock;
+use super::node::{Edge, Node, NodeId, NodeInput};
+use crate::{MemoryFormat, Result, Tensor, ensure};
+
+/// What a backward pass does with the graph.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Graph {
+    /// Frees each node's saved tensors once it has run.
+    #[default]
+    Free,
+    /// Keeps them for another pass: PyTorch's `retain_graph=True`.
+    Retain,
+    /// Keeps them, and records the pass itself, so that the gradients can be differentiated:
+    /// PyTorch's `create_graph=True`.
+    Create,
+}
+
+/// What every node of one backward pass has to know.
+pub(super) struct GraphTask {
+    pub graph: Graph,
+    /// The nodes on a way to some wanted tensor. `None` if every leaf is wanted.
+    needed: Option<HashSet<NodeId>>,
+    /// Set if the caller takes the gradients, and the leaves' `grad` stays as it is.
+    captured: Option<RefCell<Captured>>,
+}
+
+/// The gradient of each wanted tensor, by its node and `input_nr`.
+type Captured = HashMap<(NodeId, usize), Option<Tensor>>;
+
+impl GraphTask {
+    /// Creates a pass that adds to the `grad` of every leaf.
+    pub fn new(graph: Graph) -> Self {
+        Self {
+            graph,
+            needed: None,
+            captured: None,
+        }
+    }
+
+    /// Leaves out the nodes that are on no way from `root` to one of `wanted`.
+    pub fn restrict_to(&mut self, root: &Arc<Node>, wanted: &[Edge]) {
+        let mut senders = senders(root);
+        let mut needed = HashSet::new();
+        let mut unvisited: Vec<_> = wanted.iter().map(|edge| edge.node.id()).collect();
+        while let Some(id) = unvisited.pop() {
+            needed.insert(id);
+            unvisited.extend(senders.remove(&id).unwrap_or_default());
+        }
+        self.needed = Some(needed);
+    }
+
+    /// Makes the pass keep what arrives along `wanted`, and add to no leaf's `grad`.
+    pub fn capture(&mut self, wanted: &[Edge]) {
+        let mut captured = Captured::new();
+        for edge in wanted {
+            captured.insert((edge.node.id(), edge.input_nr), None);
+        }
+        self.captured = Some(RefCell::new(captured));
+    }
+
+    /// Returns the gradient that was captured at `edge`, if any arrived.
+    pub fn captured_at(&self, edge: &Edge) -> Option<Tensor> {
+        let captured = self.captured.as_ref()?.borrow();
+        captured.get(&(edge.node.id(), edge.input_nr))?.clone()
+    }
+
+    /// Runs `node` on all its gradients, and returns each edge with the gradient that it carries.
+    ///
+    /// The node of a leaf has no edges, and adds its gradient to the leaf's `grad`.
+    pub fn evaluate(
+        &self,
+        node: &Arc<Node>,
+        inputs: InputBuffer,
+    ) -> Result<Vec<(Edge, Option<Tensor>)>> {
+        let mut gradients = inputs.into_gradients();
+        for (input_nr, input) in node.inputs().iter().enumerate() {
+            if let Some(gradient) = &mut gradients[input_nr] {
+                call_hooks(input, gradient)?;
+                retain(input, gradient)?;
+                self.capture_if_wanted(node, input_nr, gradient);
+            }
+        }
+        if let Some(accumulator) = node.accumulator() {
+            if self.captured.is_none() {
+                // Handed over whole, so that an unshared gradient needs no copy.
+                finish_leaf(node, accumulator, gradients[0].take())?;
+            }
+            return Ok(Vec::new());
+        }
+
+        let needed: SmallVec<[bool; 8]> = node.next().iter().map(|next| self.needs(next)).collect();
+        if !needed.contains(&true) {
+            return Ok(Vec::new());
+        }
+        let outputs = node.apply(&gradients, &needed, self.graph != Graph::Free)?;
+        let mut outputs = outputs.into_iter();
+        let mut sent = Vec::with_capacity(needed.len());
+        for (edge, is_needed) in node.next_edges().zip(needed) {
+            let mut output = outputs.next().flatten();
+            if !is_needed {
+                continue;
+            }
+            if let Some(gradient) = output {
+                output = Some(edge.input().metadata.fit(gradient, node.name())?);
+            }
+            sent.push((edge, output));
+        }
+        Ok(sent)
+    }
+
+    fn needs(&self, node: &Node) -> bool {
+        let needed = self.needed.as_ref();
+        needed.is_none_or(|needed| needed.contains(&node.id()))
+    }
+
+    fn capture_if_wanted(&self, node: &Node, input_nr: usize, gradient: &Tensor) {
+        if let Some(captured) = &self.captured
+            && let Some(slot) = captured.borrow_mut().get_mut(&(node.id(), input_nr))
+        {
+            *slot = Some(gradient.clone());
+        }
+    }
+}
+
+/// Returns the graph with its edges reversed: for each node, those that send it a gradient.
+fn senders(root: &Arc<Node>) -> HashMap<NodeId, Vec<NodeId>> {
+    let mut senders: HashMap<NodeId, Vec<NodeId>> = HashMap::new();
+    let mut seen = HashSet::new();
+    let mut unvisited = vec![root];
+    while let Some(node) = unvisited.pop() {
+        for next in node.next() {
+            senders.entry(next.id()).or_default().push(node.id());
+        }
+        unvisited.extend(node.next().iter().filter(|next| seen.insert(next.id())));
+    }
+    senders
+}
+
+/// Shows `gradient` to each hook of its tensor, which may replace it.
+fn call_hooks(input: &NodeInput, gradient: &mut Tensor) -> Result<()> {
+    let Some(hooks) = input.hooks.get() else {
+        return Ok(());
+    };
+    for hook in hooks.to_vec() {
+        if let Some(replacement) = hook.call(gradient)? {
+            let got = InputMetadata::of(&replacement);
+            let expected = InputMetadata::of(gradient);
+            ensure!(
+                got == expected,
+                Runtime,
+                "a hook returned {got}.\nExpected what it was given: {expected}."
+            );
+            *gradient = replacement;
+        }
+    }
+    Ok(())
+}
+
+/// Adds `gradient` to the `grad` of a tensor that is no leaf, if `retain_grad` asked for that.
+fn retain(input: &NodeInput, gradient: &Tensor) -> Result<()> {
+    let Some(slot) = lock(&input.retained).upgrade() else {
+        return Ok(());
+    };
+    let old = lock(&slot).clone();
+    let total = match &old {
+        Some(old) => old.add(gradient)?,
+        None => gradient.deep_clone_with(MemoryFormat::Contiguous)?,
+    };
+    *lock(&slot) = Some(total);
+    Ok(())
+}
+
+/// Adds `gradient` to a leaf's `grad`, and then calls the leaf's post hooks.
+fn finish_leaf(
+    node: &Arc<Node>,
+    accumulator: &AccumulateGrad,
+    gradient: Option<Tensor>,
+) -> Result<()> {
+    if !accumulator.is_enabled.load(Ordering::Relaxed) {
+        return Ok(());
+    }
+    if let Some(gradient) = gradient {
+        accumulator.add(gradient)?;
+    }
+    // The elements are kept from the moment that the first post hook is registered.
+    let Some(data) = accumulator.kept_data() else {
+        return Ok(());
+    };
+    let leaf = match accumulator.leaf() {
+        Some(leaf) => leaf,
+        None => data.with_history(node.clone().into())?,
+    };
+    for hook in accumulator.post_hooks.to_vec() {
+        ensure!(
+            hook.call(&leaf)?.is_none(),
+            Runtime,
+            "a hook that runs after accumulation returned a tensor.\n\
+             Expected nothing; it may change the leaf or its `grad` in place."
+        );
+    }
+    Ok(())
+}

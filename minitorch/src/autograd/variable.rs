@@ -1,0 +1,165 @@
+//! What a user can ask and tell a tensor about its gradient: PyTorch's `Variable`.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use super::accumulate_grad::{AccumulateGrad, GradSlot};
+use super::input_metadata::{InputMetadata, is_differentiable};
+use super::lock::lock;
+use super::node::Node;
+use crate::observer::notify;
+use crate::storage::Storage;
+use crate::{Result, Tensor, ensure};
+
+impl Tensor {
+    /// Returns whether operators on this tensor are recorded.
+    pub fn requires_grad(&self) -> bool {
+        self.gradient_node().is_some()
+    }
+
+    /// Sets whether `backward` computes this leaf's gradient, and returns the tensor.
+    pub fn requires_grad_(&self, requires_grad: bool) -> Result<Tensor> {
+        notify("calls `requires_grad_`");
+        let dtype = self.dtype();
+        ensure!(
+            !requires_grad || is_differentiable(dtype),
+            Runtime,
+            "requires_grad_: a tensor of {dtype} has no gradient.\nExpected a floating-point dtype."
+        );
+        // Asked first, since a view may have to catch up with its base to know.
+        ensure!(
+            self.is_leaf() || requires_grad,
+            Runtime,
+            "requires_grad_: this tensor is the result of a recorded operator.\nUse `detach`."
+        );
+        let mut meta = self.autograd_meta();
+        meta.is_frozen = !requires_grad;
+        if requires_grad && meta.edge.is_none() {
+            let grad = meta.grad.get_or_insert_default().clone();
+            let accumulator = Arc::new(AccumulateGrad::new(self, grad));
+            meta.edge = Some(Node::accumulate_grad(self, accumulator).into());
+        }
+        if let Some(edge) = &meta.edge
+            && let Some(accumulator) = edge.node.accumulator()
+        {
+            accumulator
+                .is_enabled
+                .store(requires_grad, Ordering::Relaxed);
+        }
+        Ok(self.clone())
+    }
+
+    /// Returns whether no recorded operator made this tensor.
+    pub fn is_leaf(&self) -> bool {
+        self.grad_fn().is_none()
+    }
+
+    /// Returns the node of the recorded operator that made this tensor.
+    pub fn grad_fn(&self) -> Option<Arc<Node>> {
+        let node = self.gradient_node()?.node;
+        node.accumulator().is_none().then_some(node)
+    }
+
+    /// Returns which result of its [`grad_fn`](Self::grad_fn) this tensor is.
+    pub fn output_nr(&self) -> usize {
+        self.gradient_node().map_or(0, |edge| edge.input_nr)
+    }
+
+    /// Returns the sum of the gradients that `backward` has found for this leaf.
+    pub fn grad(&self) -> Option<Tensor> {
+        notify("looks up a gradient");
+        let slot = self.grad_slot()?;
+        lock(&slot).clone()
+    }
+
+    /// Removes this leaf's gradient, and returns it: Python's `x.grad = None`.
+    pub fn take_grad(&self) -> Option<Tensor> {
+        notify("takes a gradient");
+        let slot = self.grad_slot()?;
+        lock(&slot).take()
+    }
+
+    /// Makes `grad` this tensor's gradient, without copying it: Python's `x.grad = grad`.
+    pub fn set_grad(&self, grad: &Tensor) -> Result<()> {
+        notify("sets a gradient");
+        let got = InputMetadata::of(grad);
+        let expected = InputMetadata::of(self);
+        ensure!(
+            got == expected && !self.is(grad),
+            Runtime,
+            "set_grad: the gradient is {got}.\nExpected another tensor like this one: {expected}."
+        );
+        let slot = self.autograd_meta().grad.get_or_insert_default().clone();
+        let _old = lock(&slot).replace(grad.clone());
+        Ok(())
+    }
+
+    /// Makes `backward` fill in this tensor's [`grad`](Self::grad), though it is not a leaf.
+    pub fn retain_grad(&self) -> Result<()> {
+        let edge = self.required_edge();
+        let edge = edge.map_err(|error| error.in_operator("retain_grad"))?;
+        if edge.node.accumulator().is_none() {
+            let slot = Arc::downgrade(self.autograd_meta().grad.get_or_insert_default());
+            *lock(&edge.input().retained) = slot;
+        }
+        Ok(())
+    }
+
+    /// Returns a view of all of this tensor with no history and a version of its own: Python's
+    /// `x.data`.
+    ///
+    /// Autograd does not notice a write through it, and a formula that saved this tensor then reads
+    /// the new elements. Prefer [`detach`](Self::detach), where that is an error.
+    pub fn data(&self) -> Result<Tensor> {
+        notify("takes a tensor's data");
+        self.with_storage(self.storage().with_own_version(0))
+    }
+
+    /// Returns a view of `data` to stand in this tensor's place: Python's `x.data = data`.
+    ///
+    /// The view has this tensor's history, hooks, version and `grad`, whatever its sizes, dtype and device.
+    /// As in PyTorch, the `grad` is not converted.
+    pub fn with_data(&self, data: &Tensor) -> Result<Tensor> {
+        notify("replaces a tensor's data");
+        let requires_grad = self.requires_grad();
+        let dtype = data.dtype();
+        ensure!(
+            !requires_grad || is_differentiable(dtype),
+            Runtime,
+            "the tensor requires grad, and its new data is {dtype}.\n\
+             Expected a floating-point dtype."
+        );
+        // The version goes on counting this tensor's writes, and not those of `data`.
+        let new = if data.storage().is(self.storage()) {
+            data.with_storage(self.storage().clone())?
+        } else {
+            data.with_storage(data.storage().with_own_version(self.storage().version()))?
+        };
+        let mut edge = self.autograd_meta().edge.clone();
+        if let Some(edge) = &mut edge
+            && let Some(accumulator) = edge.node.accumulator().cloned()
+        {
+            accumulator.replace_leaf(&new)?;
+            // A node fits gradients to one dtype, device and size. Older graphs keep the old node.
+            if edge.input().metadata != InputMetadata::of(&new) {
+                *edge = Node::accumulate_grad(&new, accumulator).into();
+            }
+        }
+        let grad = self.grad_slot();
+        let mut meta = new.autograd_meta();
+        meta.edge = edge;
+        meta.grad = grad;
+        meta.is_frozen = !requires_grad;
+        drop(meta);
+        Ok(new)
+    }
+
+    fn with_storage(&self, storage: Storage) -> Result<Tensor> {
+        Tensor::from_storage(storage, self.layout().clone(), self.dtype())
+    }
+
+    fn grad_slot(&self) -> Option<Arc<GradSlot>> {
+        self.autograd_slot().get()?;
+        self.autograd_meta().grad.clone()
+    }
+}
