@@ -15,6 +15,8 @@ use std::{env, fs, io};
 use table::Table;
 
 const TABLE: &str = "src/ops/native_functions";
+/// The operators that a learner declares in chapter 21. See `src/ops/new_op/mod.rs`.
+const EXERCISES: [&str; 4] = ["hypot", "nansum", "movedim", "hstack"];
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed={TABLE}");
@@ -24,18 +26,25 @@ fn main() -> io::Result<()> {
     let mut table = Table::default();
     for path in table_files()? {
         let place = Path::new("minitorch").join(&path);
-        let read = table.read(&place.to_string_lossy(), &fs::read_to_string(&path)?);
-        if let Err(problem) = read {
-            problem
-                .lines()
-                .for_each(|line| println!("cargo::error={line}"));
-            return Ok(());
+        table.read(&place.to_string_lossy(), &fs::read_to_string(&path)?);
+    }
+    let declarations = &table.declarations;
+    for name in EXERCISES {
+        println!("cargo::rustc-check-cfg=cfg(declared, values({name:?}))");
+        if declarations.iter().any(|it| it.rust_name == name) {
+            println!("cargo::rustc-cfg=declared={name:?}");
         }
     }
 
-    let declarations = &table.declarations;
+    // The compiler reports these, so that editors and the runner show them like any other error.
+    let mut aten = String::new();
+    for problem in &table.problems {
+        aten += &format!("compile_error!({problem:?});\n");
+    }
+    aten += &signatures::types(declarations);
+
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    fs::write(folder.join("aten.rs"), signatures::types(declarations))?;
+    fs::write(folder.join("aten.rs"), aten)?;
     fs::write(folder.join("entries.rs"), signatures::entries(declarations))?;
     fs::write(folder.join("methods.rs"), methods::methods(declarations))?;
     fs::write(folder.join("options.rs"), methods::options(declarations))

@@ -45,13 +45,15 @@ pub struct Tags {
 #[derive(Debug, Default)]
 pub struct Table {
     pub declarations: Vec<Declaration>,
+    /// A message for each entry that was left out. It begins with the file and the line.
+    pub problems: Vec<String>,
     /// The file and line that took each operator's name, and each Rust name.
     places: HashMap<String, String>,
 }
 
 impl Table {
-    /// Adds the entries of one file. An error begins with `path` and the number of the line.
-    pub fn read(&mut self, path: &str, text: &str) -> Result<(), String> {
+    /// Adds the entries of the file at `path`, which holds `text`.
+    pub fn read(&mut self, path: &str, text: &str) {
         let mut doc = String::new();
         for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
             let line = line.trim();
@@ -59,11 +61,11 @@ impl Table {
                 doc += sentence;
             } else if !line.is_empty() && !line.starts_with('#') {
                 let place = format!("{path}:{number}");
-                let added = self.add_entry(line, &mem::take(&mut doc), &place);
-                added.map_err(|problem| format!("{place}: {problem}"))?;
+                if let Err(problem) = self.add_entry(line, &mem::take(&mut doc), &place) {
+                    self.problems.push(format!("{place}: {problem}"));
+                }
             }
         }
-        Ok(())
     }
 
     fn add_entry(&mut self, line: &str, doc: &str, place: &str) -> Result<(), String> {
@@ -72,10 +74,11 @@ impl Table {
         let declared = parse_schema(text.trim_end())?;
         let rust_name = tags.rust_name.as_ref().unwrap_or(&declared.name);
 
+        let mut variants = Vec::new();
         for &variant in [Variant::Declared].iter().chain(&tags.variants) {
             let schema = schema_of(variant, &declared)?;
             self.claim(schema.full_name(), place, "Remove one of the two entries.")?;
-            self.declarations.push(Declaration {
+            variants.push(Declaration {
                 doc: doc.trim().to_owned(),
                 rust_name: rust_name.clone(),
                 parameters: parameters(&schema, &tags)?,
@@ -86,7 +89,9 @@ impl Table {
             });
         }
         let remedy = "Rust has no overloads, so give this one another name with `; as=NAME`.";
-        self.claim(rust_name.clone(), place, remedy)
+        self.claim(rust_name.clone(), place, remedy)?;
+        self.declarations.extend(variants);
+        Ok(())
     }
 
     fn claim(&mut self, name: String, place: &str, remedy: &str) -> Result<(), String> {

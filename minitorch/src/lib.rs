@@ -53,9 +53,6 @@ pub mod subscript;
 #[cfg(feature = "nn")]
 pub mod checkpoint;
 
-#[cfg(feature = "new-op")]
-pub mod new_op;
-
 #[cfg(feature = "allocator")]
 pub mod memory;
 #[cfg(feature = "allocator")]

@@ -81,6 +81,8 @@ fn register_composites(table: &Operators) {
         ops::statistics::register(table);
         ops::layers::register(table);
     }
+    #[cfg(feature = "new-op")]
+    ops::new_op::register(table);
 }
 
 /// What serves each key above the back ends.

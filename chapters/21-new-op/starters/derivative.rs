@@ -1,3 +1,2 @@
 // Nothing is registered yet.
-let _ = hypot;
-Ok(())
+let _ = ops;

@@ -1,3 +1,2 @@
 // Nothing is registered yet.
-let _ = hstack;
-Ok(())
+let _ = ops;

@@ -1,3 +1,2 @@
 // Nothing is registered yet.
-let _ = movedim;
-Ok(())
+let _ = ops;

@@ -1,3 +1,2 @@
 // Nothing is registered yet.
-let _ = nansum;
-Ok(())
+let _ = ops;

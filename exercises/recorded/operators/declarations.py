@@ -9,9 +9,6 @@ from pathlib import Path
 import torch
 
 TABLE = Path(__file__).parents[3] / "minitorch/src/ops/native_functions"
-# Chapter 21's operators are declared at run time, so that a learner can write the declarations.
-NEW_OP = "new_op"
-NEW_OP_SOURCE = TABLE.parents[1] / "new_op/schemas.rs"
 NAMED_DEFAULTS = {"contiguous_format": torch.contiguous_format}
 
 
@@ -46,15 +43,11 @@ class Operator:
 
 
 def families() -> list[str]:
-    return [*sorted(path.stem for path in TABLE.glob("*.txt")), NEW_OP]
+    return sorted(path.stem for path in TABLE.glob("*.txt"))
 
 
 def read(family: str) -> Iterator[Operator]:
-    if family == NEW_OP:
-        lines = re.findall(r'"mine::(.*)"', NEW_OP_SOURCE.read_text())
-    else:
-        lines = (TABLE / f"{family}.txt").read_text().splitlines()
-    for line in lines:
+    for line in (TABLE / f"{family}.txt").read_text().splitlines():
         if line.strip() and not line.startswith(("#", "///")):
             yield from parse_entry(family, line.strip())
 
@@ -67,8 +60,7 @@ def parse_entry(family: str, line: str) -> Iterator[Operator]:
     tags = [tag.partition("=") for tag in tag_text.split()]
     numbers = tuple(value or "other" for tag, _, value in tags if tag == "numbers")
     arguments = tuple(parse_argument(text) for text in listed.split(", ") if text not in ("*", ""))
-    namespace = "mine" if family == NEW_OP else "aten"
-    declared = Operator(family, name, overload, f"{namespace}::{schema}", arguments, numbers)
+    declared = Operator(family, name, overload, f"aten::{schema}", arguments, numbers)
     yield declared
 
     for tag, _, _ in tags:

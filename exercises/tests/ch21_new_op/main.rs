@@ -1,6 +1,8 @@
 //! Chapter 21: four operators, from their tests to their kernels.
 //!
 //! A few cases with advice come first. Then each operator faces the suite in `../operators`.
+//!
+//! The tests call the operators by name, because their methods do not exist until they are declared.
 
 mod my_test;
 mod test_first;
@@ -13,14 +15,46 @@ use exercises::{Case, case};
 use harness::compare::Aspect;
 use harness::recording::{self, Recording};
 use minitorch::autograd::gradgradcheck;
-use minitorch::library::FunctionSchema;
-use minitorch::{DType, Device, ErrorKind, Result, Tensor, new_op};
+use minitorch::dispatch::Value;
+use minitorch::library::{FunctionSchema, Overload};
+use minitorch::{DType, Device, ErrorKind, Result, Tensor, dispatcher, ensure};
 
 const NAN: f32 = f32::NAN;
 const INFINITY: f32 = f32::INFINITY;
 
 fn vector(values: &[f32]) -> Tensor {
     Tensor::from_slice(values, &[values.len()]).unwrap()
+}
+
+fn find(name: &str) -> Result<Overload> {
+    ensure!(
+        dispatcher().find(name).is_some(),
+        NotImplemented,
+        "unsupported operation: {name} is not declared.\n\
+         Add its schema to minitorch/src/ops/native_functions/new_op.txt."
+    );
+    Overload::find(name)
+}
+
+fn call(name: &str, positional: &[Value], keywords: &[(&str, Value)]) -> Result<Tensor> {
+    Ok(find(name)?.call(positional, keywords)?.remove(0))
+}
+
+fn hypot(x: &Tensor, y: &Tensor) -> Result<Tensor> {
+    call("aten::hypot", &[x.into(), y.into()], &[])
+}
+
+fn nansum(x: &Tensor, dtype: Option<DType>) -> Result<Tensor> {
+    call("aten::nansum", &[x.into()], &[("dtype", dtype.into())])
+}
+
+fn movedim(x: &Tensor, source: i64, destination: i64) -> Result<Tensor> {
+    let positional = [x.into(), source.into(), destination.into()];
+    call("aten::movedim.int", &positional, &[])
+}
+
+fn hstack(tensors: &[Tensor]) -> Result<Tensor> {
+    call("aten::hstack", &[tensors.into()], &[])
 }
 
 #[track_caller]
@@ -41,7 +75,7 @@ fn check_samples(module: &'static str, name: &str, counts: fn(Aspect) -> bool) {
         .iter()
         .find(|recording| recording.stem() == name)
         .unwrap();
-    Case::new(module, name.to_owned()).ok(new_op::overload(recording.name()));
+    Case::new(module, name.to_owned()).ok(find(recording.name()));
     for device in [Device::Cpu, Device::Meta] {
         for sample in &recording.samples {
             let case = Case::new(module, format!("{name}({}) on {device}", sample.call))
@@ -63,7 +97,8 @@ mod declare {
     fn matches_pytorch() {
         for recording in recordings() {
             let case = case!("{}", recording.name());
-            let ours = case.ok(new_op::overload(recording.name())).schema();
+            let overload = case.ok(find(recording.name()));
+            let ours = overload.schema();
             let theirs = FunctionSchema::parse(&recording.schema).unwrap();
             let case = case.advice("Find the operator in PyTorch's native_functions.yaml.");
             let count = |schema: &FunctionSchema| format!("{} arguments", schema.arguments.len());
@@ -84,7 +119,12 @@ mod hypot {
     #[test]
     fn is_right_at_the_edges() {
         let rows: [(f32, f32, f64, &str); 7] = [
-            (3.0, 4.0, 5.0, "Register a kernel for `KeySet::BACKENDS`."),
+            (
+                3.0,
+                4.0,
+                5.0,
+                "Call `ops.implement` with `KeySet::BACKENDS`.",
+            ),
             (-4.0, 3.0, 5.0, "Which side is the longer one?"),
             (
                 3e20,
@@ -109,7 +149,7 @@ mod hypot {
         ];
         for (x, y, expected, advice) in rows {
             let case = case!("hypot({x:?}, {y:?})").advice(advice);
-            check(case, &[expected], vector(&[x]).hypot(&vector(&[y])));
+            check(case, &[expected], hypot(&vector(&[x]), &vector(&[y])));
         }
     }
 
@@ -120,7 +160,7 @@ mod hypot {
                 "There is no wider dtype to escape to. Take the longer side out of the root.",
             );
             let side = |n: f64| Tensor::from_slice(&[n * scale], &[]).unwrap();
-            let got: f64 = case.ok(case.ok(side(3.0).hypot(&side(4.0))).item());
+            let got: f64 = case.ok(case.ok(hypot(&side(3.0), &side(4.0))).item());
             case.require(
                 (got / scale - 5.0).abs() < 1e-12,
                 format!("{:e}", 5.0 * scale),
@@ -141,12 +181,12 @@ mod derivative {
     use super::*;
 
     #[test]
-    fn is_the_slope_along_each_side() {
+    fn is_right_for_each_side() {
         for (x, y) in [(3.0, -4.0), (3e30, -4e30)] {
             let case = case!("the gradients of 1e10 * hypot({x:?}, {y:?})")
                 .advice("Differentiate the square root by hand, and divide before you multiply.");
             let [x, y] = [x, y].map(|side| vector(&[side]).requires_grad_(true).unwrap());
-            case.ok(x.hypot(&y).and_then(|result| result.mul(1e10)?.backward()));
+            case.ok(hypot(&x, &y).and_then(|result| result.mul(1e10)?.backward()));
             for (side, expected) in [(x, 6e9), (y, -8e9)] {
                 let grad = side
                     .grad()
@@ -161,7 +201,7 @@ mod derivative {
         let case = case!("the second derivatives of hypot")
             .advice("Reach tensors through `saved` alone, and do not `detach` them.");
         let sides = [[0.7, -1.9], [2.3, 0.4]].map(|side| Tensor::from_slice(&side, &[2]).unwrap());
-        case.ok(gradgradcheck(|sides| sides[0].hypot(&sides[1]), &sides));
+        case.ok(gradgradcheck(|sides| hypot(&sides[0], &sides[1]), &sides));
     }
 
     #[test]
@@ -176,11 +216,7 @@ mod nansum {
     #[test]
     fn leaves_out_nan_alone() {
         let rows: [(&[f32], f64, &str); 3] = [
-            (
-                &[1.5, 2.0],
-                3.5,
-                "Register a kernel for `KeySet::COMPOSITE`.",
-            ),
+            (&[1.5, 2.0], 3.5, "Call `ops.compose`."),
             (
                 &[1.5, NAN, 2.0],
                 3.5,
@@ -190,7 +226,7 @@ mod nansum {
         ];
         for (values, expected, advice) in rows {
             let case = case!("nansum({values:?})").advice(advice);
-            check(case, &[expected], vector(values).nansum(None, false, None));
+            check(case, &[expected], nansum(&vector(values), None));
         }
     }
 
@@ -198,7 +234,7 @@ mod nansum {
     fn sums_in_the_dtype_asked_for() {
         let case = case!("nansum([16777216.0, 1.0]) with dtype float64")
             .advice("`dtype` applies before the sum. Pass it on.");
-        let sum = case.ok(vector(&[16_777_216.0, 1.0]).nansum(None, false, Some(DType::F64)));
+        let sum = case.ok(nansum(&vector(&[16_777_216.0, 1.0]), Some(DType::F64)));
         case.equal(16_777_217.0, case.ok(sum.item::<f64>()));
     }
 
@@ -218,11 +254,17 @@ mod movedim {
             [(0, 1, [3, 2, 4]), (0, 2, [3, 4, 2]), (-1, 0, [4, 2, 3])]
         {
             let case = case!("movedim({source}, {destination}) of sizes [2, 3, 4]")
-                .advice("One dimension moves and the others close ranks; it is not a swap.");
-            case.equal(&sizes[..], case.ok(x.movedim(source, destination)).sizes());
+                .advice("One dimension moves and the others keep their order; it is not a swap.");
+            case.equal(
+                &sizes[..],
+                case.ok(movedim(&x, source, destination)).sizes(),
+            );
         }
         let case = case!("movedim(0, 3) of sizes [2, 3, 4]").advice("See `layout::wrap_dim`.");
-        case.equal(ErrorKind::Index, case.refused(x.movedim(0, 3), &[]).kind());
+        case.equal(
+            ErrorKind::Index,
+            case.refused(movedim(&x, 0, 3), &[]).kind(),
+        );
     }
 
     #[test]
@@ -236,22 +278,19 @@ mod hstack {
 
     #[test]
     fn joins_vectors_and_matrices() {
-        let (a, b) = (vector(&[1.0, 2.0]), vector(&[3.0, 4.0]));
+        let a = vector(&[1.0, 2.0]);
+        let b = vector(&[3.0, 4.0]);
         let case = case!("the vectors [1, 2] and [3, 4]").advice("A vector has no dimension 1.");
-        check(
-            case,
-            &[1.0, 2.0, 3.0, 4.0],
-            Tensor::hstack(&[a.clone(), b.clone()]),
-        );
+        check(case, &[1.0, 2.0, 3.0, 4.0], hstack(&[a.clone(), b.clone()]));
         let case = case!("the columns [1, 2] and [3, 4]").advice("They stand side by side.");
         check(
             case,
             &[1.0, 3.0, 2.0, 4.0],
-            Tensor::hstack(&[a, b].map(|x| x.unsqueeze(1).unwrap())),
+            hstack(&[a, b].map(|x| x.unsqueeze(1).unwrap())),
         );
         case!("an empty list")
             .advice("It has no first tensor.")
-            .refused(Tensor::hstack(&[]), &[]);
+            .refused(hstack(&[]), &[]);
     }
 
     #[test]
@@ -261,7 +300,7 @@ mod hstack {
         let block = case.ok(Tensor::zeros([2, 3, 5]));
         case.equal(
             &[2, 6, 5][..],
-            case.ok(Tensor::hstack(&[block.clone(), block])).sizes(),
+            case.ok(hstack(&[block.clone(), block])).sizes(),
         );
     }
 

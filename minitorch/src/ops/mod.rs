@@ -59,6 +59,9 @@ pub(crate) mod statistics;
 #[cfg(feature = "nn")]
 mod variance;
 
+#[cfg(feature = "new-op")]
+pub(crate) mod new_op;
+
 #[cfg(feature = "python")]
 mod entries;
 

@@ -6,7 +6,7 @@ use toml_edit::{DocumentMut, Item};
 use super::switches;
 use crate::book;
 use crate::course::{
-    Chapter, Course, Exercise, Kind, Marker, Tree, essence, is_plain_name, starter_path,
+    Chapter, Course, Exercise, Kind, Marker, Tree, essence, is_plain_name, paths, starter_path,
 };
 use crate::workspace::{handout, stage};
 
@@ -227,7 +227,10 @@ fn unknown_names(course: &Course, exercise: &Exercise, handed_out: &Tree) -> Vec
 
 /// Markers with a `relevant` id that no manifest lists: their answers would be handed out.
 fn unlisted_markers(course: &Course, relevant: impl Fn(&str) -> bool) -> Vec<String> {
-    let is_code = |path: &str| matches!(path.rsplit('.').next(), Some("rs" | "cu" | "cuh" | "py"));
+    let is_code = |path: &str| {
+        let ending = path.rsplit('.').next();
+        matches!(ending, Some("rs" | "cu" | "cuh" | "py")) || paths::is_operator_table(path)
+    };
     let mut problems = Vec::new();
     for (path, text) in course
         .sources

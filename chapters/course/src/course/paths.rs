@@ -82,7 +82,13 @@ pub fn is_in_src(path: &str) -> bool {
 pub fn is_code(path: &str) -> bool {
     let is_hidden = path.split('/').any(|part| part.starts_with('.'));
     let ending = name(path).rsplit_once('.').map(|(_, ending)| ending);
-    !is_hidden && ending.is_some_and(|ending| CODE_ENDINGS.contains(&ending))
+    let has_code_ending = ending.is_some_and(|ending| CODE_ENDINGS.contains(&ending));
+    !is_hidden && (has_code_ending || is_operator_table(path))
+}
+
+/// Whether the build script generates operators from this file.
+pub fn is_operator_table(path: &str) -> bool {
+    path.contains("/native_functions/") && path.ends_with(".txt")
 }
 
 /// Whether a crate may need this path to build. It may be a file, a folder or a broken link.

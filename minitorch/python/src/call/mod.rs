@@ -59,16 +59,6 @@ fn built_in_operators() -> PyResult<Vec<(Overload, bool, bool)>> {
                 entry.is_method,
             ));
         }
-        // Chapter 21's operators are defined by the first request for one of them.
-        if minitorch::new_op::overload("mine::hypot").is_ok() {
-            for operator in minitorch::dispatcher().operators() {
-                let schema = operator.schema();
-                if schema.name().starts_with("mine::") {
-                    let is_method = schema.to_string().contains(" self");
-                    overloads.push((bind(schema.name(), "", None)?, true, is_method));
-                }
-            }
-        }
         Ok(overloads)
     })
 }

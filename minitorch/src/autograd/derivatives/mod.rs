@@ -6,6 +6,8 @@ mod activations;
 mod common;
 mod derive;
 mod elementwise;
+#[cfg(declared = "hypot")]
+mod hypot;
 mod index;
 mod layers;
 mod linalg;
@@ -27,4 +29,6 @@ pub fn register(ops: &Operators) {
     linalg::register(ops);
     layers::register(ops);
     windows::register(ops);
+    #[cfg(declared = "hypot")]
+    hypot::register(ops);
 }

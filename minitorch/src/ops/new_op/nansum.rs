@@ -1,23 +1,21 @@
 //! A reduction.
 
-use crate::Result;
-use crate::library::Overload;
+use crate::ops::Operators;
 
-/// Defines `nansum` by other operators, which also give it its derivative.
+/// Defines `aten::nansum` by other operators, which also give it its derivative.
 ///
 /// It is `sum` with each NaN counted as 0, and a NaN's gradient is 0. No `dim`, like an empty list,
 /// means all the dimensions. Complex input is refused, and so is floating-point input with a
 /// `dtype` of another kind.
-pub(super) fn register(nansum: &Overload) -> Result<()> {
+pub(super) fn register(ops: &Operators) {
     // exercise: new-op/nansum
-    use crate::dispatch::KeySet;
     use crate::dtype::{Category, category};
-    use crate::{DType, Tensor, ensure};
+    use crate::ensure;
+    use crate::ops::aten;
 
-    nansum.register(KeySet::COMPOSITE, |call| {
-        let (x, dims): (&Tensor, Option<&[i64]>) = (call.arg(0)?, call.arg(1)?);
-        let (keepdim, dtype): (bool, Option<DType>) = (call.arg(2)?, call.arg(3)?);
-        let (from, to) = (x.dtype(), dtype.unwrap_or(x.dtype()));
+    ops.compose(aten::nansum, |(x, dims, keepdim, dtype)| {
+        let from = x.dtype();
+        let to = dtype.unwrap_or(from);
         ensure!(
             category(from) != Category::Complex,
             Runtime,
@@ -29,11 +27,7 @@ pub(super) fn register(nansum: &Overload) -> Result<()> {
             "cannot sum {from} as {to}.\nExpected a floating-point `dtype`; convert the result."
         );
         let numbers = x.masked_fill(&x.isnan()?, 0)?;
-        Ok(smallvec::smallvec![numbers.sum_dims_with(
-            dims.unwrap_or(&[]),
-            keepdim,
-            dtype
-        )?])
-    })
+        numbers.sum_dims_with(dims.unwrap_or(&[]), keepdim, dtype)
+    });
     // end exercise
 }

@@ -1,1 +1,0 @@
-// One string for each operator.
