@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::mem;
 
 use crate::parameter::{Kind, Parameter, result_type};
-use crate::schema::cursor::Cursor;
+use crate::schema::cursor::{Cursor, SyntaxError};
 use crate::schema::{BOOTSTRAP, FunctionSchema};
 
 /// Where an operator puts its result.
@@ -146,7 +146,7 @@ fn parse_schema(text: &str) -> Result<FunctionSchema, String> {
         );
     }
     let schema = BOOTSTRAP.parse(&format!("aten::{text}"));
-    let schema = schema.map_err(|error| error.0)?;
+    let schema = schema.map_err(without_namespace)?;
     // Without its `;`, a tag would pass for the name of the result.
     if let [only] = &schema.returns[..]
         && let Some(name) = &only.name
@@ -158,6 +158,12 @@ fn parse_schema(text: &str) -> Result<FunctionSchema, String> {
         ));
     }
     Ok(schema)
+}
+
+/// Returns the message with the entry as its author wrote it, and the `^` moved to match.
+fn without_namespace(SyntaxError(message): SyntaxError) -> String {
+    let mark = " ".repeat("aten::".len()) + "^";
+    message.replacen("aten::", "", 1).replacen(&mark, "^", 1)
 }
 
 /// Returns the schema that PyTorch gives to a variant of the `declared` operator.

@@ -28,6 +28,7 @@ pub trait Signature {
 #[allow(
     non_camel_case_types,
     unused_parens,
+    unused_variables,
     clippy::double_parens,
     clippy::needless_question_mark
 )]

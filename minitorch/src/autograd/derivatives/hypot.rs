@@ -11,8 +11,13 @@ pub(super) fn register(ops: &Operators) {
     use crate::ops::aten;
 
     derive(ops, aten::hypot, |node, (x, y)| {
-        for side in [x, y] {
-            node.input(side, [side, &node.result()], |grad, [side, result]| {
+        for (side, other) in [(x, y), (y, x)] {
+            let saved = [side, other, &node.result()];
+            node.input(side, saved, |grad, [side, other, result]| {
+                // Where the result overflowed, a triangle of half the size has the same angles.
+                let scale = result.ones_like()?.masked_fill_(&result.isinf()?, 0.5)?;
+                let side = (side * &scale)?;
+                let result = side.hypot(&(other * &scale)?)?;
                 grad * (side / result)
             });
         }
