@@ -1,4 +1,4 @@
-"""Reading minitorch's operator table, as its build script does."""
+"""Reading minitorch's operator table. PyTorch's own parser reads the arguments."""
 
 import ast
 import re
@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
+from torchgen import model
 
 TABLE = Path(__file__).parents[3] / "minitorch/src/ops/native_functions"
 NAMED_DEFAULTS = {"contiguous_format": torch.contiguous_format}
@@ -59,7 +60,7 @@ def parse_entry(family: str, line: str) -> Iterator[Operator]:
     name, _, overload = full_name.partition(".")
     tags = [tag.partition("=") for tag in tag_text.split()]
     numbers = tuple(value or "other" for tag, _, value in tags if tag == "numbers")
-    arguments = tuple(parse_argument(text) for text in listed.split(", ") if text not in ("*", ""))
+    arguments = tuple(map(describe, model.Arguments.parse(listed).flat_all))
     declared = Operator(family, name, overload, f"aten::{schema}", arguments, numbers)
     yield declared
 
@@ -75,8 +76,7 @@ def parse_entry(family: str, line: str) -> Iterator[Operator]:
         yield replace(declared, schema=f"aten::{head} -> Tensor(a!)", variant=tag)
 
 
-def parse_argument(text: str) -> Argument:
-    declaration, has_default, default = text.partition("=")
-    declared_type, _, name = declaration.rpartition(" ")
-    plain = re.sub(r"\(.*\)|\d|\?", "", declared_type).replace("SymInt", "int")
-    return Argument(name, plain, declared_type.endswith("?"), default if has_default else None)
+def describe(argument: model.Argument) -> Argument:
+    optional = isinstance(argument.type, model.OptionalType)
+    plain = re.sub(r"\d|\?", "", str(argument.type)).replace("SymInt", "int")
+    return Argument(argument.name, plain, optional, argument.default)
