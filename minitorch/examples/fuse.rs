@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         [flag, device] if flag == "--time" => Some(device.parse()?),
         _ => return Err("expected no arguments, or --time DEVICE".into()),
     };
-    let empty = |sizes: &[usize]| Tensor::empty_with(sizes, None, timed, None);
+    let empty = |sizes: &[usize]| Tensor::empty_options(sizes).device(timed).call();
     let inputs = [
         empty(&[SIDE, SIDE])?,
         empty(&[SIDE])?,

@@ -140,7 +140,9 @@ impl Tensor {
         } = Plan::new(self, subscript)?;
         let mut value = value.to_tensor()?.into_owned();
         if value.is_wrapped_number() {
-            value = Tensor::full_with((), value.get(&[])?, self.dtype(), None)?;
+            value = Tensor::full_options((), value.get(&[])?)
+                .dtype(self.dtype())
+                .call()?;
         }
         let indexed: usize = tensors
             .iter()
@@ -196,7 +198,8 @@ impl Plan {
             match entry {
                 &Index::At(place) => view = view.select(dim, place)?,
                 &Index::Slice { start, end, step } => {
-                    (view, dim) = (view.slice_with(dim, start, end, step)?, dim + 1);
+                    view = view.slice_with(dim, start, end, step)?;
+                    dim += 1;
                 }
                 Index::Ellipsis => dim += x.dim() - named,
                 Index::NewAxis => (view, dim) = (view.unsqueeze(dim)?, dim + 1),

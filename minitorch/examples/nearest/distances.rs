@@ -32,7 +32,10 @@ pub fn empty_result(a: &Tensor, b: &Tensor, p: f64) -> Result<Tensor> {
         "a is on {device}, b on {other}.\nMove one with `to_device`."
     );
     ensure!(p > 0.0, Value, "p is {p}.\nExpected a number above 0.");
-    Tensor::empty_with([n, m], DType::F32, device, None)
+    Tensor::empty_options([n, m])
+        .dtype(DType::F32)
+        .device(device)
+        .call()
     // end exercise
 }
 

@@ -33,7 +33,11 @@ fn main() -> Result<()> {
         println!("p={p}: the nearest known digit is right for {right} of {ASKED}");
     }
 
-    let huge = fake_mode(|| Tensor::empty_with([1_000_000, PIXELS], None, Device::Cuda(7), None))?;
+    let huge = fake_mode(|| {
+        Tensor::empty_options([1_000_000, PIXELS])
+            .device(Device::Cuda(7))
+            .call()
+    })?;
     let plan = &distances.call(&[(&huge).into(), (&huge).into()], &[])?[0];
     let gigabytes = plan.storage().nbytes() / 1_000_000_000;
     println!("\nA million digits against a million would take {gigabytes} GB:\n{plan}");

@@ -74,7 +74,7 @@ impl<'a> Run<'a> {
             .set_lr(model.learning_rate() * (epochs - done) as f64 / epochs as f64)?;
 
         // Reading a loss would make the CPU wait for the GPU, so they are read together at the end.
-        let losses = Tensor::zeros_with([batches], None, device)?;
+        let losses = Tensor::zeros_options([batches]).device(device).call()?;
         for (batch, rows) in self.order()?.chunks(BATCH).enumerate() {
             let images = pick(&self.pixels, &self.image, rows)?.to_device(device)?;
             let labels = pick(&self.labels, &[], rows)?.to_device(device)?;

@@ -59,13 +59,9 @@ fn look_back(query: &Tensor, keys: &Tensor, values: &Tensor) -> Result<Tensor> {
     let mask = (1 < new && new < all)
         .then(|| Tensor::ones_with([new, all], DType::Bool, query.device())?.tril_with(all - new))
         .transpose()?;
-    query.scaled_dot_product_attention_with(
-        keys,
-        values,
-        mask.as_ref(),
-        0.0,
-        new == all,
-        None,
-        false,
-    )
+    query
+        .scaled_dot_product_attention_options(keys, values)
+        .attn_mask(mask.as_ref())
+        .is_causal(new == all)
+        .call()
 }

@@ -39,7 +39,12 @@ impl KvCache {
         );
         let mut sizes = key.sizes().to_vec();
         sizes[2] = capacity;
-        let store = || Tensor::empty_with(&sizes, key.dtype(), key.device(), None);
+        let store = || {
+            Tensor::empty_options(&sizes)
+                .dtype(key.dtype())
+                .device(key.device())
+                .call()
+        };
         let [keys, values] = match &mut self.stores {
             Some(stores) => stores,
             none => none.insert([store()?, store()?]),

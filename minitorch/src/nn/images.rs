@@ -53,14 +53,12 @@ impl Module for Conv2d {
     parameters!(weight, bias);
 
     fn forward(&self, input: &Tensor) -> Result<Tensor> {
-        input.conv2d_with(
-            &self.weight,
-            self.bias.as_ref(),
-            [self.stride],
-            [self.padding],
-            [1],
-            1,
-        )
+        input
+            .conv2d_options(&self.weight)
+            .bias(self.bias.as_ref())
+            .stride([self.stride])
+            .padding([self.padding])
+            .call()
     }
 }
 

@@ -31,11 +31,11 @@ impl Module for LayerNorm {
     parameters!(weight, bias);
 
     fn forward(&self, input: &Tensor) -> Result<Tensor> {
-        input.layer_norm_with(
-            self.weight.sizes(),
-            Some(&self.weight),
-            Some(&self.bias),
-            self.eps,
-        )
+        input
+            .layer_norm_options(self.weight.sizes())
+            .weight(&self.weight)
+            .bias(&self.bias)
+            .eps(self.eps)
+            .call()
     }
 }

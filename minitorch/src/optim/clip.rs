@@ -21,7 +21,9 @@ pub fn clip_grad_norm_(parameters: &[Tensor], max_norm: f64) -> Result<Tensor> {
             .add(1e-6)?
             .reciprocal()?
             .mul(max_norm)?
-            .clamp_with(None, 1.0)?;
+            .clamp_options()
+            .max(1.0)
+            .call()?;
         grads
             .iter()
             .try_for_each(|grad| grad.mul_(&scale).map(drop))?;

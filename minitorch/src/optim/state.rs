@@ -69,9 +69,11 @@ fn names<R: Rule<State: Remembered>>(position: usize) -> impl Iterator<Item = St
 fn fitted(saved: &BTreeMap<String, Tensor>, name: &str, parameter: &Tensor) -> Result<Tensor> {
     match saved.get(name) {
         Some(count) if name.ends_with(".step") => Ok(count.clone()),
-        Some(tensor) if tensor.sizes() == parameter.sizes() => {
-            tensor.to_copy_with(parameter.dtype(), parameter.device(), None)
-        }
+        Some(tensor) if tensor.sizes() == parameter.sizes() => tensor
+            .to_copy_options()
+            .dtype(parameter.dtype())
+            .device(parameter.device())
+            .call(),
         _ => bail!(
             Value,
             "found no tensor {name} of sizes {:?}.\n{SAME}",
