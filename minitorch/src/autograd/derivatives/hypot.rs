@@ -7,7 +7,7 @@ use crate::ops::Operators;
 /// No step may overflow for large operands. Where both are 0 it is NaN, as in PyTorch.
 pub(super) fn register(ops: &Operators) {
     // exercise: new-op/derivative
-    use super::derive;
+    use super::derive::derive;
     use crate::ops::aten;
 
     derive(ops, aten::hypot, |node, (x, y)| {
