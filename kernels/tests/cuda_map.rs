@@ -143,7 +143,7 @@ fn functions() -> Vec<MapOp> {
         Clamp((-3).into(), two),
     ];
     let smooth = [
-        Exp, Expm1, Log, Log1p, Sqrt, Rsqrt, Sin, Cos, Tanh, Erf, Sigmoid,
+        Exp, Expm1, Log, Log1p, Log2, Log10, Sqrt, Rsqrt, Sin, Cos, Tanh, Erf, Sigmoid,
     ];
     let activations = [
         Relu,

@@ -24,9 +24,9 @@ fn main() -> io::Result<()> {
     println!("cargo::metadata=chapters={chapters}");
 
     let mut table = Table::default();
-    for path in table_files()? {
+    for (path, text) in table_files(&chapters)? {
         let place = Path::new("minitorch").join(&path);
-        table.read(&place.to_string_lossy(), &fs::read_to_string(&path)?);
+        table.read(&place.to_string_lossy(), &text);
     }
     let declarations = &table.declarations;
     for name in EXERCISES {
@@ -46,18 +46,36 @@ fn main() -> io::Result<()> {
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(folder.join("aten.rs"), aten)?;
     fs::write(folder.join("entries.rs"), signatures::entries(declarations))?;
+    fs::write(
+        folder.join("variants.rs"),
+        signatures::variants(declarations),
+    )?;
     fs::write(folder.join("methods.rs"), methods::methods(declarations))?;
     fs::write(folder.join("options.rs"), methods::options(declarations))
 }
 
-fn table_files() -> io::Result<Vec<PathBuf>> {
+/// Returns the path and the text of each file that the unlocked `chapters` need.
+fn table_files(chapters: &str) -> io::Result<Vec<(PathBuf, String)>> {
+    let is_unlocked = |feature: &str| chapters.split(',').any(|chapter| chapter == feature);
     let mut files = Vec::new();
     for entry in fs::read_dir(TABLE)? {
         let path = entry?.path();
-        if path.extension().is_some_and(|extension| extension == "txt") {
-            files.push(path);
+        if path.extension().is_none_or(|extension| extension != "txt") {
+            continue;
+        }
+        let text = fs::read_to_string(&path)?;
+        if required_feature(&text).is_none_or(is_unlocked) {
+            files.push((path, text));
         }
     }
-    files.sort();
+    // Python tries overloads in this order, so the common ones come before the long tail.
+    files.sort_by_key(|(path, text)| (required_feature(text).is_some(), path.clone()));
     Ok(files)
+}
+
+/// Returns the `NAME` of a first line `#![feature = "NAME"]`.
+fn required_feature(text: &str) -> Option<&str> {
+    let first_line = text.trim_start_matches('\u{feff}').lines().next()?;
+    let rest = first_line.trim().strip_prefix("#![feature = \"")?;
+    rest.strip_suffix("\"]")
 }

@@ -1,7 +1,7 @@
 //! Writing what kernels and the Python bindings need to know about each operator.
 
 use crate::parameter::{Parameter, list};
-use crate::table::{Declaration, Variant};
+use crate::table::{Declaration, OutDtype, Variant};
 
 /// Writes the list of schemas, and a type that implements `Signature` for each entry of the table.
 pub fn types(declarations: &[Declaration]) -> String {
@@ -58,8 +58,41 @@ fn entry(declaration: &Declaration) -> String {
     let has_self = declaration.parameters.iter().any(Parameter::is_self);
     let is_function = !tags.lacks_python_function && declaration.variant != Variant::InPlace;
     let is_method = !tags.lacks_python_method && has_self && declaration.variant != Variant::Out;
+    let aliases = &tags.aliases;
+    let has_inplace_view = tags.has_inplace_view;
+    let is_out = declaration.variant == Variant::Out;
     format!(
         "Entry {{ name: {name:?}, schema: {schema:?}, doc: {doc:?}, number: {number:?}, \
+         aliases: &{aliases:?}, has_inplace_view: {has_inplace_view}, is_out: {is_out}, \
          is_function: {is_function}, is_method: {is_method} }}"
     )
+}
+
+/// Writes a list with a `Variant` for each in-place and `out` variant.
+pub fn variants(declarations: &[Declaration]) -> String {
+    let mut code = String::new();
+    let mut declared = 0;
+    for (index, declaration) in declarations.iter().enumerate() {
+        if declaration.variant == Variant::Declared {
+            declared = index;
+            continue;
+        }
+        let parameters = &declaration.parameters;
+        let out_count = parameters.len() - declarations[declared].parameters.len();
+        let place = |name: &str| parameters.iter().position(|it| it.name == name);
+        let rule = match (declaration.tags.out_dtype, place("dtype")) {
+            (OutDtype::Argument, Some(dtype)) => {
+                format!(
+                    "Argument {{ dtype: {dtype}, device: {:?} }}",
+                    place("device")
+                )
+            }
+            (rule, _) => format!("{rule:?}"),
+        };
+        code += &format!(
+            "Variant {{ index: {index}, declared: {declared}, out_count: {out_count}, \
+             rule: OutDtype::{rule} }},"
+        );
+    }
+    format!("&[{code}]")
 }

@@ -16,6 +16,17 @@ pub enum Variant {
     Out,
 }
 
+/// The `RULE` of a tag `out=RULE`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum OutDtype {
+    #[default]
+    Cast,
+    Exact,
+    Operands,
+    Truth,
+    Argument,
+}
+
 /// One operator. An entry's `inplace` and `out` variants follow it.
 #[derive(Debug)]
 pub struct Declaration {
@@ -36,6 +47,10 @@ pub struct Tags {
     /// The argument that may be a plain number.
     pub number: Option<String>,
     variants: Vec<Variant>,
+    pub out_dtype: OutDtype,
+    /// Other names under which Python has it.
+    pub aliases: Vec<String>,
+    pub has_inplace_view: bool,
     pub lacks_rust_method: bool,
     pub lacks_python_function: bool,
     pub lacks_python_method: bool,
@@ -73,6 +88,10 @@ impl Table {
         let tags = parse_tags(tags)?;
         let declared = parse_schema(text.trim_end())?;
         let rust_name = tags.rust_name.as_ref().unwrap_or(&declared.name);
+        let has_dtype = declared.arguments.iter().any(|it| it.name == "dtype");
+        if tags.out_dtype == OutDtype::Argument && !has_dtype {
+            return Err("`out=dtype` needs an argument `dtype`.\nUse `out`.".to_owned());
+        }
 
         let mut variants = Vec::new();
         for &variant in [Variant::Declared].iter().chain(&tags.variants) {
@@ -111,7 +130,18 @@ fn parse_tags(text: &str) -> Result<Tags, String> {
             ("numbers", "") => tags.number = Some("other".to_owned()),
             ("numbers", name) => tags.number = Some(name.to_owned()),
             ("inplace", "") => tags.variants.push(Variant::InPlace),
-            ("out", "") => tags.variants.push(Variant::Out),
+            ("inplace_view", "") => tags.has_inplace_view = true,
+            ("out", rule @ ("" | "exact" | "operands" | "truth" | "dtype")) => {
+                tags.variants.push(Variant::Out);
+                tags.out_dtype = match rule {
+                    "exact" => OutDtype::Exact,
+                    "operands" => OutDtype::Operands,
+                    "truth" => OutDtype::Truth,
+                    "dtype" => OutDtype::Argument,
+                    _ => OutDtype::Cast,
+                };
+            }
+            ("alias", name) if !name.is_empty() => tags.aliases.push(name.to_owned()),
             ("no_rust", "") => tags.lacks_rust_method = true,
             ("function" | "method" | "hidden", "") => {
                 tags.lacks_python_function = tag != "function";
@@ -173,6 +203,13 @@ fn schema_of(variant: Variant, declared: &FunctionSchema) -> Result<FunctionSche
     let (_, list) = call.split_once('(').expect("the schema has been parsed");
     let list = list.trim_end().strip_suffix(')').unwrap_or(list);
     let name = &declared.name;
+    let has_indices = variant == Variant::Out && text.ends_with("(Tensor values, Tensor indices)");
+    let (outs, results) = if has_indices {
+        let outs = "Tensor(a!) values, Tensor(b!) indices";
+        (outs, format!("({outs})"))
+    } else {
+        ("Tensor(a!) out", "Tensor(a!)".to_owned())
+    };
     let call = match (variant, &declared.overload) {
         (Variant::Declared, _) => return Ok(declared.clone()),
         (Variant::InPlace, overload) => {
@@ -185,12 +222,12 @@ fn schema_of(variant: Variant, declared: &FunctionSchema) -> Result<FunctionSche
             let has_star = declared.arguments.iter().any(|it| it.is_keyword_only);
             let star = if has_star { "" } else { ", *" };
             let overload = overload.unwrap_or_default();
-            format!("{name}.{overload}out({list}{star}, Tensor(a!) out)")
+            format!("{name}.{overload}out({list}{star}, {outs})")
         }
     };
-    let schema = parse_schema(&format!("{call} -> Tensor(a!)"))?;
+    let schema = parse_schema(&format!("{call} -> {results}"))?;
     let is_writing = schema.arguments.iter().any(|it| it.kind.is_write());
-    if !is_writing || result_type(&declared.returns)? != "Tensor" {
+    if !is_writing || !(has_indices || result_type(&declared.returns)? == "Tensor") {
         let problem = "the entry cannot have this variant.\n\
                        `inplace` and `out` need one tensor as the result, and `inplace` a `Tensor self`.";
         return Err(problem.to_owned());

@@ -39,7 +39,7 @@ TYPES = {
 
 def python_type(name: str, declared: str) -> str:
     if declared.endswith("?"):
-        return f"{python_type(name, declared[:-1])} | None"
+        return f"{python_type(name, declared[:-1]).removesuffix(' | None')} | None"
     plain = declared.lstrip("*").replace("SymInt", "int")
     if plain.startswith("int[") and (name == "dim" or plain != "int[]"):
         return "int | Sequence[int]" + (" | None" if name == "dim" else "")
@@ -47,7 +47,7 @@ def python_type(name: str, declared: str) -> str:
 
 
 def result_type(schema: str) -> str:
-    declared = re.sub(r"\(a!?\)", "", schema.rpartition(" -> ")[2])
+    declared = re.sub(r"\([ab]!?\)", "", schema.rpartition(" -> ")[2])
     if declared == "(Tensor values, Tensor indices)":
         return "ValuesAndIndices"
     if declared == "()":
@@ -58,6 +58,8 @@ def result_type(schema: str) -> str:
 def signatures(overload: Overload, is_method: bool) -> Iterator[str]:
     """Yields the overload's signature, and then one with its list spread out, if it can be."""
     parameters = overload.parameters[is_method:]
+    if overload.schema.endswith("Tensor(b!) indices)"):
+        parameters = [*parameters[:-2], ("out", "tuple[Tensor, Tensor]", False, True)]
     required = [n for n, (_, _, default, named) in enumerate(parameters) if not (default or named)]
     positional = ["self"] * is_method
     keywords = ["generator: Generator | None = ..."] * short_name(overload).startswith(RANDOM)

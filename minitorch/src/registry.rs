@@ -80,6 +80,8 @@ fn register_composites(table: &Operators) {
     {
         ops::statistics::register(table);
         ops::layers::register(table);
+        ops::composites::register(table);
+        ops::variants::register(table);
     }
     #[cfg(feature = "new-op")]
     ops::new_op::register(table);
@@ -98,6 +100,8 @@ fn register_features(table: &Operators) {
         .expect("it is free");
     #[cfg(feature = "autograd")]
     crate::autograd::register(table);
+    #[cfg(feature = "nn")]
+    crate::autograd::register_composites(table);
     #[cfg(feature = "allocator")]
     crate::profiler::register(&table.dispatcher);
     #[cfg(feature = "tensor-cores")]

@@ -38,6 +38,9 @@ class Operator:
     numbers: tuple[str, ...]
     # "", "inplace" or "out". A variant keeps the name and the arguments of its entry.
     variant: str = ""
+    # Other names under which Python has it.
+    aliases: tuple[str, ...] = ()
+    has_inplace_view: bool = False
 
     def argument(self, name: str) -> Argument | None:
         return next((argument for argument in self.arguments if argument.name == name), None)
@@ -62,18 +65,25 @@ def parse_entry(family: str, line: str) -> Iterator[Operator]:
     numbers = tuple(value or "other" for tag, _, value in tags if tag == "numbers")
     arguments = tuple(map(describe, model.Arguments.parse(listed).flat_all))
     declared = Operator(family, name, overload, f"aten::{schema}", arguments, numbers)
+    aliases = tuple(value for tag, _, value in tags if tag == "alias")
+    declared = replace(declared, aliases=aliases, has_inplace_view="inplace_view" in tag_text)
     yield declared
 
     for tag, _, _ in tags:
+        results = "Tensor(a!)"
         if tag == "inplace":
             written = listed.replace("Tensor self", "Tensor(a!) self", 1)
             head = f"{full_name.replace(name, name + '_', 1)}({written})"
         elif tag == "out":
             star = "" if "*" in listed else ", *"
-            head = f"{full_name}{'_' if overload else '.'}out({listed}{star}, Tensor(a!) out)"
+            outs = "Tensor(a!) out"
+            if schema.endswith("indices)"):
+                outs = "Tensor(a!) values, Tensor(b!) indices"
+                results = f"({outs})"
+            head = f"{full_name}{'_' if overload else '.'}out({listed}{star}, {outs})"
         else:
             continue
-        yield replace(declared, schema=f"aten::{head} -> Tensor(a!)", variant=tag)
+        yield replace(declared, schema=f"aten::{head} -> {results}", variant=tag)
 
 
 def describe(argument: model.Argument) -> Argument:

@@ -27,6 +27,8 @@ def edge_samples_of(operator: Operator) -> Iterator[Sample]:
     written = [sample for call in calls_of(operator) if (sample := bind(operator, call))]
     if operator.variant or not written:
         return
+    if (operator.name, operator.overload) == ("view", "dtype"):
+        return  # It reads bytes, so `float64` is no reference for it.
     first = written[0]
     for dtype in FLOATS + INTEGERS:
         sample = in_dtype(operator, first, dtype)
@@ -86,6 +88,8 @@ def combining(operator: Operator, sample: Sample, dtype: str) -> Iterator[Sample
 def with_scaled_numbers(operator: Operator, sample: Sample, dtype: str) -> Iterator[Sample]:
     """Scales all of a factory's numbers alike, which keeps the length of a range."""
     names = [argument.name for argument in operator.arguments if argument.type == "Scalar"]
+    if names == ["end"]:
+        return  # With no step to scale, the range would grow.
     factors: list[float]
     if dtype in INTEGERS:
         factors = [giant for giant in ODD_GIANTS if giant < torch.iinfo(DTYPES[dtype]).max / 8]

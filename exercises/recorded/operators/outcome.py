@@ -82,6 +82,8 @@ def build(
 def run(operator: Operator, arguments: pytorch.Arguments) -> list[Tensor]:
     with warnings.catch_warnings(action="ignore"):
         results: Any = pytorch.call(operator, arguments)
+    if isinstance(results, bool):
+        return [torch.tensor(results)]
     return [results] if isinstance(results, Tensor) else [r for r in results if r is not None]
 
 

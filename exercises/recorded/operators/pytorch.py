@@ -22,7 +22,7 @@ STAND_INS: dict[str, Callable[..., Any]] = {
     # As Python's functions call them: aten's own gradient is wrong for operands that broadcast,
     # and to aten a dtype of `None` means float32.
     "mse_loss": lambda self, **rest: torch.nn.functional.mse_loss(self, **rest),
-    "randint": lambda low, high, size, **rest: torch.randint(low, high, size, **rest),
+    "randint": torch.randint,
 }
 
 
@@ -30,6 +30,8 @@ def call(operator: Operator, arguments: Arguments) -> Any:
     stand_in = STAND_INS.get(f"{operator.name}.{operator.overload}", STAND_INS.get(operator.name))
     if stand_in:
         return stand_in(**arguments)
+    if operator.variant == "out" and operator.family != "elementwise":
+        return call_with_out(operator, arguments)
     name = operator.name + ("_" if operator.variant == "inplace" else "")
     if not hasattr(torch.ops.aten, name):
         first, *_ = arguments
@@ -51,3 +53,12 @@ def call(operator: Operator, arguments: Arguments) -> Any:
     if overload is None or has_number or operator.variant == "out":
         return packet(**arguments)
     return overload(**arguments)
+
+
+def call_with_out(operator: Operator, arguments: Arguments) -> Any:
+    """Goes through Python's function, whose keywords are those of the operator without `out`."""
+    named = {"input" if name == "self" else name: x for name, x in arguments.items()}
+    if "out" not in named:
+        named["out"] = named.pop("values"), named.pop("indices")
+    module = torch.linalg if operator.name.startswith("linalg_") else torch
+    return getattr(module, operator.name.removeprefix("linalg_"))(**named)

@@ -128,10 +128,24 @@ def with_outputs(operator: Operator, sample: Sample) -> Iterator[Sample]:
     """Adds an `out` that suits the result: as it is, in other layouts, and of other dtypes."""
     for inputs in (sample, in_dtype(operator, sample, "i32")):
         try:
-            [result] = run(replace(operator, variant=""), build(inputs)[0])
+            results = run(replace(operator, variant=""), build(inputs)[0])
         except ERRORS:
             continue
-        out = Input(tuple(result.shape), DTYPE_NAMES[result.dtype])
-        outs = [out.with_gaps(), out.transposed(), out.expanded()] if inputs is sample else [out]
-        outs += [replace(out, dtype=dtype) for dtype in ("f64", "i64")]
-        yield from (inputs | {"out": out} for out in outs)
+        first, *others = (Input(tuple(x.shape), DTYPE_NAMES[x.dtype]) for x in results)
+        outs = [first.with_gaps(), first.transposed()] if inputs is sample else [first]
+        # PyTorch's other operators do not refuse an expanded `out`, and leave any value in it.
+        if inputs is sample and operator.family in ("elementwise", "pointwise"):
+            outs.append(first.expanded())
+        outs += [replace(first, dtype=dtype) for dtype in ("f64", "i64")]
+        names = ["values", "indices"] if others else ["out"]
+        yield from (inputs | dict(zip(names, [out, *others], strict=True)) for out in outs)
+    if operator.family == "reduce" and isinstance(sample["self"], Input):
+        yield from in_a_wider_output(operator, sample)
+
+
+def in_a_wider_output(operator: Operator, sample: Sample) -> Iterator[Sample]:
+    """These elements cancel in `float32`, so the result shows in which dtype it was computed."""
+    inputs = sample | {"self": Input((2, 3), values=(1e8, 1, -1e8))}
+    results = run(replace(operator, variant=""), build(inputs)[0])
+    if len(results) == 1:
+        yield inputs | {"out": Input(tuple(results[0].shape), "f64")}

@@ -95,8 +95,23 @@ pub const DIFFERENCES: &[Difference] = &[
         covers: |f| {
             let is_masked = f.is_of("index index_put") && f.has("bool[");
             let is_refused = matches!(f.aspect, Refused(_) | ErrorKind | Gradient);
-            !would_have_data(f.device) && is_refused && (is_masked || f.is_of("nonzero"))
+            !would_have_data(f.device)
+                && is_refused
+                && (is_masked
+                    || f.is_of("nonzero nonzero_numpy masked_select")
+                    || f.recording.name() == "aten::where")
         },
+    },
+    Difference {
+        reason: "`equal` and `allclose` need elements, so they refuse meta and fake tensors",
+        covers: |f| {
+            let is_refused = f.aspect == Refused(NotImplemented);
+            f.is_of("equal allclose") && !would_have_data(f.device) && is_refused
+        },
+    },
+    Difference {
+        reason: "`tril_` and `triu_` refuse an expanded tensor",
+        covers: |f| f.is_of("tril triu") && f.has(":0,1") && f.aspect == Refused(Runtime),
     },
 ];
 

@@ -32,6 +32,10 @@ pub enum MapOp {
     Log,
     /// `log(1 + a)`.
     Log1p,
+    /// The logarithm of `a` to the base 2. It is exact for a power of 2.
+    Log2,
+    /// The logarithm of `a` to the base 10.
+    Log10,
     /// The square root of `a`.
     Sqrt,
     /// `1 / sqrt(a)`.
@@ -132,7 +136,7 @@ impl MapOp {
         use MapOp::*;
         match self {
             Copy | Neg | Abs | Sign | Conj | Floor | Ceil | Round | Clamp(..) => 1,
-            Exp | Expm1 | Log | Log1p | Sqrt | Rsqrt | Sin | Cos | Tanh | Erf => 1,
+            Exp | Expm1 | Log | Log1p | Log2 | Log10 | Sqrt | Rsqrt | Sin | Cos | Tanh | Erf => 1,
             Sigmoid | Relu | Silu | Gelu | GeluTanh => 1,
             Add(_) | Mul | Div | FloorDiv | TruncDiv | Remainder | Pow | Lerp(_) => 2,
             Maximum | Minimum | Compare(_) | BitAnd | BitOr | BitXor => 2,

@@ -5,12 +5,13 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from . import _C, _in_place, _missing, _python_operators, _subclass, _tensor  # noqa: F401
+from . import _C, _missing, _python_operators, _subclass, _tensor  # noqa: F401
 from . import amp as amp
 from . import autograd as autograd
 from . import backends as backends
 from . import checkpoint as checkpoint
 from . import cuda as cuda
+from . import linalg as linalg
 from . import ops as ops
 from . import overrides as overrides
 from . import random as random
@@ -30,7 +31,7 @@ from ._C import promote_types as promote_types
 from ._C import set_num_threads as set_num_threads
 from ._create import *
 from ._dtypes import *
-from ._inference import *
+from ._functional import *
 from ._legacy import *
 from ._operators import *
 from ._sharing import from_dlpack as from_dlpack

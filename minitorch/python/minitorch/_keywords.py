@@ -3,7 +3,6 @@
 from typing import Any
 
 from . import _C, random
-from ._C import Tensor
 from ._dtypes import strided
 
 Arguments = tuple[object, ...]
@@ -33,39 +32,3 @@ def with_generator(function: _C.Function, args: Arguments, kwargs: dict[str, Any
             f"Pass a `Generator({device.type!r})`, or leave `generator` out."
         )
     return generator._serve(lambda: function(*args, **kwargs))
-
-
-def with_out(function: _C.Function, args: Arguments, kwargs: dict[str, Any]) -> Any:
-    """Computes the result as usual, and copies it."""
-    name, out = function.__name__, kwargs.pop("out")
-    if function.is_method:
-        raise TypeError(f"Tensor.{name} takes no `out`.\nCall the function of that name.")
-    result = function(*args, **kwargs)
-    match result, out:
-        case Tensor(), Tensor():
-            return write(name, result, out)
-        case (Tensor() as a, Tensor() as b), (Tensor() as first, Tensor() as second):
-            pair = write(name, a, first), write(name, b, second)
-            return result._make(pair) if hasattr(result, "_make") else pair
-    raise TypeError(
-        f"{name}: `out` is a `{type(out).__name__}`.\nExpected a tensor for each result."
-    )
-
-
-def write(name: str, result: Tensor, out: Tensor) -> Tensor:
-    if _C.is_grad_enabled() and (result.requires_grad or out.requires_grad):
-        raise RuntimeError(f"{name}: a call with `out` has no gradient.\nLeave `out` out.")
-    if out.device != result.device or not _C.can_cast(result.dtype, out.dtype):
-        raise RuntimeError(
-            f"{name}: a {result.dtype} result on {result.device} cannot be written to an `out` of "
-            f"{out.dtype} on {out.device}.\nPass one like the result."
-        )
-    if out.shape == result.shape:
-        return out.copy_(result)
-    if out.numel() > 0:
-        raise RuntimeError(
-            f"{name}: the result has sizes {list(result.shape)}, but `out` has {list(out.shape)}.\n"
-            "Only an `out` with no elements is resized."
-        )
-    out.data = result.to(out.dtype, copy=True)
-    return out

@@ -1,6 +1,5 @@
 """Makes a function and a method of each operator. `stubs.py` writes `_operators.pyi` to match."""
 
-from . import _conveniences, _overloads  # noqa: F401 (they add to the table)
 from ._C import Tensor
 from ._table import FUNCTIONS, METHODS, make_function
 

@@ -63,7 +63,7 @@ class PythonOperators:
     __gt__ = binary("gt")
     __ge__ = binary("ge")
 
-    def __eq__(self: Tensor, other: Any) -> Tensor:  # type: ignore[override]
+    def __eq__(self: Tensor, other: object) -> Tensor:  # type: ignore[override]
         # NumPy leaves a comparison to the tensor. Of the six, PyTorch takes an array only in this.
         if is_array(other) and other.dtype.kind in "biufc":
             other = from_numpy(other)
@@ -76,9 +76,7 @@ class PythonOperators:
         return self.neg()
 
     def __pos__(self: Tensor) -> Tensor:
-        if self.dtype == _C.bool:
-            raise RuntimeError("+ got a tensor of booleans.\nConvert it with `long` or `float`.")
-        return self
+        return self.positive()
 
     def __abs__(self: Tensor) -> Tensor:
         return self.abs()

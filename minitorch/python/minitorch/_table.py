@@ -1,17 +1,14 @@
-"""Every operator's overloads by name: the operator table's, and those composed in Python."""
+"""The overloads of the operator table, sorted under the names that Python has for them."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from typing import TypeVar
 
 from . import _C
 
-Body = TypeVar("Body", bound=Callable[..., object])
 Overloads = defaultdict[str, list[_C.Overload]]
 
 FUNCTIONS: Overloads = defaultdict(list)
 METHODS: Overloads = defaultdict(list)
-# The dispatcher's own, under names such as `aten::add`.
+# All of them, the hidden ones too, under names such as `aten::add`.
 BUILT_IN: Overloads = defaultdict(list)
 
 
@@ -19,23 +16,14 @@ def short_name(overload: _C.Overload) -> str:
     return overload.name.partition("::")[2].partition(".")[0]
 
 
-def composite(
-    schema: str, *, function: bool = True, method: bool = True, first: bool = True
-) -> Callable[[Body], Body]:
-    """Adds an overload that is written in Python, to be tried `first` or after those already there.
+def all_names(overload: _C.Overload) -> list[str]:
+    name = short_name(overload)
+    suffix = "_" if name.endswith("_") else ""
+    return [name, *(alias + suffix for alias in overload.aliases)]
 
-    Its arguments are parsed by `schema`, and passed on by position. As for an entry of the table,
-    its keywords, its errors and its type stub follow.
-    """
 
-    def add(body: Body) -> Body:
-        overload = _C.composite(f"minitorch::{schema}", body.__doc__ or "", body)
-        for table in [FUNCTIONS] * function + [METHODS] * (method and "Tensor self" in schema):
-            others = table[short_name(overload)]
-            others.insert(0 if first else len(others), overload)
-        return body
-
-    return add
+def count_tensors(overload: _C.Overload) -> int:
+    return sum(declared in ("Tensor", "Tensor?") for _, declared, _, _ in overload.parameters)
 
 
 def make_function(name: str, overloads: list[_C.Overload], is_method: bool) -> _C.Function:
@@ -45,9 +33,13 @@ def make_function(name: str, overloads: list[_C.Overload], is_method: bool) -> _
     return function
 
 
-for _overload, _is_function, _is_method in _C.built_in_operators():
-    BUILT_IN[_overload.name.partition(".")[0]].append(_overload)
-    if _is_function:
-        FUNCTIONS[short_name(_overload)].append(_overload)
-    if _is_method:
-        METHODS[short_name(_overload)].append(_overload)
+# A 0-d tensor may stand for a number, so an overload that takes a tensor there is tried first.
+_OPERATORS = sorted(_C.built_in_operators(), key=lambda entry: -count_tensors(entry[0]))
+
+for _overload, _is_function, _is_method in _OPERATORS:
+    for _name in all_names(_overload):
+        BUILT_IN[f"aten::{_name}"].append(_overload)
+        if _is_function:
+            FUNCTIONS[_name].append(_overload)
+        if _is_method:
+            METHODS[_name].append(_overload)

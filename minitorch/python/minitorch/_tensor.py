@@ -135,10 +135,6 @@ class Conversions:
         """Converts the tensor or, with no argument, returns a name like `torch.FloatTensor`."""
         return _legacy.type_of(self) if dtype is None else _legacy.convert(self, dtype)
 
-    @_overridable
-    def type_as(self: Tensor, other: Tensor) -> Tensor:
-        return self.to(other)
-
     def cpu(self: Tensor, *, memory_format: _C.memory_format | None = None) -> Tensor:
         return self.to("cpu", memory_format=memory_format)
 
@@ -224,11 +220,11 @@ class Properties:
 
     @property
     def T(self: Tensor) -> Tensor:
-        return self.permute([*reversed(range(self.dim()))])
+        return aten.numpy_T(self)
 
     @property
     def mT(self: Tensor) -> Tensor:
-        return self.transpose(-2, -1)
+        return aten.mT(self)
 
     @property
     def real(self: Tensor) -> Tensor:

@@ -19,6 +19,10 @@ def _show(result: Any) -> str:
 
 
 def _class_for(operator: str, names: list[str]) -> type:
+    # An operator's overloads share one class, so that `pickle` finds it by its name.
+    known: type | None = globals().get(operator)
+    if known is not None and getattr(known, "_fields", None) == tuple(names):
+        return known
     fields: Any = namedtuple(operator, names, rename=True)  # type: ignore[misc]
     members = {"__repr__": _show, "__slots__": (), "__module__": __name__}
     globals()[operator] = result = type(operator, (fields,), members)

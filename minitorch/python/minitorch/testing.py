@@ -74,9 +74,7 @@ def _differences(
         rtol, atol = max(_TOLERANCES.get(it.dtype, (0.0, 0.0)) for it in (x, y))
     dtype = _C.promote_types(x.dtype, y.dtype)
     x, y = x.to("cpu", dtype), y.to("cpu", dtype)
-    is_close = (
-        x == y if rtol == atol == 0 and not equal_nan else x.isclose(y, rtol, atol, equal_nan)
-    )
+    is_close = x.isclose(y, rtol, atol, equal_nan)
     if len(wrong := (~is_close).nonzero()):
         first = tuple(wrong[0].tolist())
         yield (

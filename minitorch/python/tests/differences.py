@@ -41,6 +41,9 @@ DIFFERENCES: dict[str, Callable[[Failure], bool]] = {
     "`masked_fill_` and `index_put_` refuse an expanded tensor": lambda f: (
         f.of("masked_fill index_put", "refused") and f.has(":0,1")
     ),
+    "`tril_` and `triu_` refuse an expanded tensor": lambda f: (
+        f.of("tril triu", "refused") and f.has(":0,1")
+    ),
     "`permute` reports a dimension out of range before a list that is too long": lambda f: (
         f.of("permute", "error") and f.has("(0;1;2)")
     ),

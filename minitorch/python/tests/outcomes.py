@@ -25,7 +25,9 @@ class Outcome:
 
     @property
     def results(self) -> list[Any]:
-        return list(self.returned) if isinstance(self.returned, tuple) else [self.returned]
+        if isinstance(self.returned, bool):
+            return [torch.tensor(self.returned)]
+        return list(self.returned) if isinstance(self.returned, tuple | list) else [self.returned]
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ def compare(call: Call, sample: Sample, *, has_elements: bool, writes: bool) -> 
 
     tolerance = tolerance_of(theirs)
     # A seed gives PyTorch's numbers only for these dtypes, and when drawn in row-major order.
-    is_seeded = all(x.is_contiguous() for x in theirs.inputs) and all(
+    is_seeded = all(x.is_contiguous() for x in (*theirs.inputs, *theirs.results)) and all(
         x.dtype in (torch.float32, torch.float64, torch.int64) for x in theirs.results
     )
     if has_elements and (is_seeded or not theirs.is_random):
@@ -95,7 +97,8 @@ def compare(call: Call, sample: Sample, *, has_elements: bool, writes: bool) -> 
         for expected, got in zip(*tensors, strict=True):
             if details := difference(expected, got, tolerance):
                 return Mismatch("elements", details)
-    if has_elements and not theirs.is_random and "out" not in sample:
+    has_out = "out" in sample or list(sample)[-2:] == ["values", "indices"]
+    if has_elements and not theirs.is_random and not has_out:
         details = gradient_difference(on_a_copy(call) if writes else call, sample, theirs)
         if details:
             return Mismatch("gradient", details)
@@ -108,7 +111,8 @@ def facts(outcome: Outcome) -> list[object]:
     """Returns the names of the results, if they have any, and each one's dtype and sizes."""
     names = [name for name in ("values", "indices") if isinstance(outcome.returned, tuple)]
     names = [name for name in names if hasattr(outcome.returned, name)]
-    return [names, *((name_of(x.dtype), tuple(x.shape)) for x in outcome.results)]
+    is_bool = isinstance(outcome.returned, bool)
+    return [is_bool, names, *((name_of(x.dtype), tuple(x.shape)) for x in outcome.results)]
 
 
 def layouts(outcome: Outcome) -> list[object]:

@@ -19,7 +19,10 @@ RANDOM_CALLS = 12
 def generate(operator: Operator) -> Iterator[Sample]:
     random = Random(f"{SEED} {operator.schema}")
     samples = list(samples_of(operator))
-    if operator.family in ("elementwise", "reduce") and operator.variant != "out":
+    if (
+        operator.family in ("elementwise", "reduce", "pointwise", "norms")
+        and operator.variant != "out"
+    ):
         first = next(sample for call in calls_of(operator) if (sample := bind(operator, call)))
         samples += (reshaped(operator, first, random) for _ in range(RANDOM_CALLS))
     for sample in samples:

@@ -20,7 +20,14 @@ KEYWORDS = {
     "split": {"self": "tensor", "split_size": "split_size_or_sections"},
 }
 # These names are public in PyTorch only by accident, or mean something else there.
-INTERNAL = {"to", "index", "slice", "_conj_physical", "max_pool2d_with_indices"}
+INTERNAL = {
+    "to",
+    "index",
+    "slice",
+    "_conj_physical",
+    "max_pool2d_with_indices",
+    "broadcast_tensors",
+}
 
 
 @dataclass(frozen=True)
@@ -33,7 +40,10 @@ class Spelling:
         function: Callable[..., Any] = reduce(getattr, self.path.split("."), library)
         is_method, is_aten = self.path.startswith("Tensor."), self.path.startswith("ops.")
         named = dict(arguments)
-        positional = [named.pop("self")] if is_method or (is_aten and "self" in named) else []
+        if operator.variant == "out" and "out" not in named:
+            named["out"] = named.pop("values"), named.pop("indices")
+        is_positional = is_method or is_aten or self.path.startswith("linalg.")
+        positional = [named.pop("self")] if is_positional and "self" in named else []
         if not self.by_keyword:
             positional += [named.pop(name) for name in positional_names(operator) if name in named]
         is_renamed = not (is_method and operator.name == "split")
@@ -47,8 +57,16 @@ def positional_names(operator: Operator) -> list[str]:
 
 
 def spellings_of(operator: Operator) -> list[Spelling]:
-    name = operator.name + "_" * (operator.variant == "inplace")
-    paths = []
+    suffix = "_" * (operator.variant == "inplace")
+    spellings = spellings_under(operator, operator.name + suffix)
+    # An alias may call its arguments something else.
+    for alias in operator.aliases:
+        spellings += (it for it in spellings_under(operator, alias + suffix) if not it.by_keyword)
+    return spellings
+
+
+def spellings_under(operator: Operator, name: str) -> list[Spelling]:
+    paths = [name.replace("_", ".", 1)] if name.startswith("linalg_") else []
     is_internal = name in INTERNAL or name.endswith("_backward")
     if not is_internal and (name, operator.variant) != ("relu", "out"):
         functional = FUNCTIONAL_NAMES.get(name, name)

@@ -28,6 +28,12 @@ OPERATORS = {
     for family in declarations.families()
     for operator in declarations.read(family)
 }
+# Only Python has `t_` and its kin. They are tried on the samples of their views.
+IN_PLACE_VIEWS = {
+    name.replace(f"::{operator.name}", f"::{operator.name}_"): operator
+    for name, operator in OPERATORS.items()
+    if operator.has_inplace_view
+}
 BOOK = Path(__file__).parents[3] / "book/src"
 
 
@@ -75,8 +81,24 @@ def test_operator(name: str, monkeypatch: pytest.MonkeyPatch) -> None:
         pytest.fail("\n".join([heading, *failures[:5]]), pytrace=False)
 
 
+@pytest.mark.parametrize("name", IN_PLACE_VIEWS)
+def test_in_place_view(name: str) -> None:
+    operator = IN_PLACE_VIEWS[name]
+
+    def change_a_copy(library: Any, arguments: dict[str, Any]) -> Any:
+        x, *others = arguments.values()
+        copy = x.clone()
+        assert getattr(copy, f"{operator.name}_")(*others) is copy
+        return copy
+
+    for sample in generate(operator):
+        mismatch = compare(change_a_copy, sample, has_elements=True, writes=False)
+        assert mismatch is None, notation.arguments(sample)
+
+
 def test_no_operator_is_left_out() -> None:
-    assert {overload.name for overload, _, _ in minitorch._C.built_in_operators()} == {*OPERATORS}
+    bound = {overload.name for overload, _, _ in minitorch._C.built_in_operators()}
+    assert bound == {*OPERATORS, *IN_PLACE_VIEWS}
 
 
 def test_the_book_lists_each_difference() -> None:

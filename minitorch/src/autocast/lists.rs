@@ -44,10 +44,13 @@ fn on_cpu(name: &str, args: &[Value]) -> Option<Policy> {
 fn on_gpu(name: &str) -> Option<Policy> {
     match name {
         "exp" | "expm1" | "log" | "log1p" | "reciprocal" | "rsqrt" | "pow" => Some(Policy::Float),
-        // PyTorch's pools get there through `pow`.
-        "layer_norm" | "logsumexp" | "lp_pool1d" | "lp_pool2d" => Some(Policy::Float),
+        "log2" | "log10" => Some(Policy::Float),
+        "mv" => Some(Policy::Half),
+        "linalg_vector_norm" => Some(Policy::FloatResult),
+        // PyTorch's pools and `square` get there through `pow`.
+        "layer_norm" | "logsumexp" | "lp_pool1d" | "lp_pool2d" | "square" => Some(Policy::Float),
         "sum" | "prod" | "cumsum" | "softmax" | "log_softmax" => Some(Policy::FloatResult),
-        "addcmul" | "addcdiv" | "index_put" | "scatter_add" => Some(Policy::Widest),
+        "addcmul" | "addcdiv" | "dot" | "index_put" | "scatter_add" => Some(Policy::Widest),
         _ => None,
     }
 }

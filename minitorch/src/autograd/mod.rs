@@ -59,6 +59,8 @@ mod lock;
 pub use backward::{backward, backward_to, grad};
 pub use callbacks::queue_callback;
 pub(crate) use derivatives::register;
+#[cfg(feature = "nn")]
+pub(crate) use derivatives::register_composites;
 pub use engine::count_dependencies;
 pub use formula::{Saved, SavedTensors};
 #[cfg(feature = "inplace")]

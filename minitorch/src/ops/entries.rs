@@ -12,6 +12,12 @@ pub struct Entry {
     pub doc: &'static str,
     /// The tensor argument for which a caller may pass a plain number.
     pub number: Option<&'static str>,
+    /// Other names for it, such as `clip` for `clamp`. An in-place variant adds a `_` to each.
+    pub aliases: &'static [&'static str],
+    /// Whether Python also has `name_`, which makes the tensor's object stand for this view.
+    pub has_inplace_view: bool,
+    /// Whether it is the `out` variant of an entry, which comes before it with any in-place variant.
+    pub is_out: bool,
     /// Whether Python has it as a function of the package.
     pub is_function: bool,
     /// Whether Python has it as a method of `Tensor`.

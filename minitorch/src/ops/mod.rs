@@ -18,7 +18,6 @@ pub(crate) mod returns;
 )]
 pub(crate) mod table;
 mod unfold;
-mod variants;
 pub(crate) mod views;
 
 #[cfg(feature = "tensor-iterator")]
@@ -53,11 +52,15 @@ mod memory_format;
 pub(crate) mod index;
 
 #[cfg(feature = "nn")]
+pub(crate) mod composites;
+#[cfg(feature = "nn")]
 pub(crate) mod layers;
 #[cfg(feature = "nn")]
 pub(crate) mod statistics;
 #[cfg(feature = "nn")]
 mod variance;
+#[cfg(feature = "nn")]
+pub(crate) mod variants;
 
 #[cfg(feature = "new-op")]
 pub(crate) mod new_op;

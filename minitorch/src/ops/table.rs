@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::returns::Returns;
-use super::variants;
 use crate::Result;
 use crate::dispatch::{Call, Dispatcher, Key, KeySet, Operator, Outputs, Value};
 
@@ -76,30 +75,12 @@ impl Operators {
     }
 
     /// Defines an operator by others, for every device. Autograd sees those others.
-    ///
-    /// Its in-place and `out` variants, if it has them, compute the result and copy it over.
     pub fn compose<S: Signature>(
         &self,
         operator: S,
         kernel: impl Fn(S::Args<'_>) -> Result<S::Output> + Send + Sync + 'static,
     ) {
         self.implement(operator, KeySet::COMPOSITE, kernel);
-        self.compose_variants(S::INDEX, S::IN_PLACE, S::OUT);
-    }
-
-    fn compose_variants(&self, declared: usize, in_place: Option<usize>, out: Option<usize>) {
-        if let Some(index) = in_place {
-            let declared = self.builtins[declared].clone();
-            self.register(index, KeySet::COMPOSITE, move |call| {
-                variants::in_place(&declared, call)
-            });
-        }
-        if let Some(index) = out {
-            let declared = self.builtins[declared].clone();
-            self.register(index, KeySet::COMPOSITE, move |call| {
-                variants::out(&declared, call)
-            });
-        }
     }
 
     /// Overrides a composite kernel for one back end. Where `kernel` gives `None`, the composite runs.

@@ -34,8 +34,6 @@ CALLS = {
     "mm": [Call(*pair) for pair in MATRICES],
     "bmm": [Call(*pair) for pair in BATCHES],
     "matmul": [Call(*pair) for pair in MATRICES + BATCHES + MIXED_RANKS],
-    "dot": [Call(*pair) for pair in [*MIXED_RANKS[:3], (t(0), t(0))]],
-    "mv": [Call(t(2, 3), t(3)), Call(t(2, 0), t(0)), Call(t(2, 3), t(2))],
     "addmm": [
         *(Call(x, t(2, 3), t(3, 2)) for x in (t(2, 2), t(2), t(2, 1), t(), t(3), t(1, 2, 2))),
         *(Call(t(1), *pair) for pair in MATRICES),

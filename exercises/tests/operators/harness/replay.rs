@@ -49,7 +49,8 @@ pub fn replay(recording: &Recording, sample: &Sample, device: Device) -> Verdict
     let outputs = outcome?;
     equal(Aspect::Sizes, expected.outputs.len(), outputs.len())?;
     for (input, version) in inputs.iter().zip(versions) {
-        let is_target = operator.schema().is_mutating() && input.storage().is(outputs[0].storage());
+        let is_output = |output: &Tensor| output.storage().is(input.storage());
+        let is_target = operator.schema().is_mutating() && outputs.iter().any(is_output);
         if !is_target && input.storage().version() != version {
             let details = "an input was written to".to_owned();
             return Err(Mismatch {
@@ -66,7 +67,10 @@ pub fn replay(recording: &Recording, sample: &Sample, device: Device) -> Verdict
             &inputs,
             tolerance(sample, expected),
         ));
-        verdicts.push(equal(Aspect::Device, device, got.device()));
+        // A plain `bool` is on no device.
+        if !got.is_wrapped_number() {
+            verdicts.push(equal(Aspect::Device, device, got.device()));
+        }
     }
     // First, so that a difference that is allowed does not stand in for a wrong gradient.
     if !expected.gradients.is_empty() && verdicts.iter().all(has_right_elements) {

@@ -90,6 +90,8 @@ fn on_floats<T: Element + Pod + Float>(op: &MapOp, inputs: Inputs, out: &mut [u8
         MapOp::Round => |a| narrow(wide(a).round_ties_even()),
         MapOp::Expm1 => |a| a.exp_m1(),
         MapOp::Log1p => |a| a.ln_1p(),
+        MapOp::Log2 => |a| a.log2(),
+        MapOp::Log10 => |a| a.log10(),
         MapOp::Rsqrt => |a| one / a.sqrt(),
         MapOp::Sin => |a| a.sin(),
         MapOp::Cos => |a| a.cos(),

@@ -21,7 +21,7 @@ pub fn describe(op: MapOp) -> (&'static str, Option<Scalar>) {
             Copy Neg Abs Sign Conj Floor Ceil Round Exp Expm1 Log Log1p Sqrt Rsqrt Sin Cos Tanh Erf
             Sigmoid Relu Silu Gelu GeluTanh Mul Div FloorDiv TruncDiv Remainder Pow Maximum Minimum
             BitAnd BitOr BitXor TanhBackward SigmoidBackward SiluBackward GeluBackward
-            GeluTanhBackward Where LerpTensor;
+            GeluTanhBackward Where LerpTensor Log2 Log10;
         numbered: Add Lerp ThresholdBackward AddCMul AddCDiv;
         compare: Eq Ne Lt Le Gt Ge;
     }

@@ -64,8 +64,7 @@ def eye_(tensor: Tensor) -> Tensor:
     if tensor.dim() != 2:
         raise ValueError(f"eye_: the tensor has sizes {list(tensor.shape)}.\nExpected a matrix.")
     with torch.no_grad():
-        zeros_(tensor).diagonal().fill_(1)
-    return tensor
+        return torch.eye(*tensor.shape, out=tensor)
 
 
 def calculate_gain(nonlinearity: str, param: float | None = None) -> float:

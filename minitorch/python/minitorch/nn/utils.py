@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import minitorch as torch
 from minitorch import Tensor, _missing
+from minitorch.linalg import vector_norm
 
 __all__ = ["clip_grad_norm_", "clip_grad_value_"]
 
@@ -24,14 +25,12 @@ def clip_grad_norm_(
     Returns the norm that they had. `foreach` only chooses among PyTorch's implementations.
     """
     order = float(norm_type)
-    if not order > 0:
-        raise ValueError(f"clip_grad_norm_: norm_type is {order}.\nExpected more than 0, or inf.")
-    gradients = [it for it in _gradients(parameters) if it.numel() > 0]
+    gradients = _gradients(parameters)
     if not gradients:
         return torch.tensor(0.0)
     with torch.no_grad():
-        norms = [_norm(it, order).to(gradients[0].device) for it in gradients]
-        total = _norm(torch.stack(norms), order)
+        norms = [vector_norm(it, order).to(gradients[0].device) for it in gradients]
+        total = vector_norm(torch.stack(norms), order)
         if error_if_nonfinite and not math.isfinite(total.item()):
             raise RuntimeError(
                 f"clip_grad_norm_: the norm is {total.item()}, which is non-finite.\n"
@@ -56,15 +55,6 @@ def clip_grad_value_(
 def _gradients(parameters: Tensor | Iterable[Tensor]) -> list[Tensor]:
     tensors = [parameters] if isinstance(parameters, Tensor) else parameters
     return [gradient for it in tensors if (gradient := it.grad) is not None]
-
-
-def _norm(x: Tensor, order: float) -> Tensor:
-    sizes = x.abs()
-    if order == math.inf:
-        return sizes.max()
-    # The square of a float16 overflows from 256 on.
-    wide = sizes if sizes.dtype == torch.float64 else sizes.float()
-    return wide.pow(order).sum().pow(1 / order).to(sizes.dtype)
 
 
 def _clear_gradients(parameters: Iterable[Tensor], set_to_none: bool) -> None:

@@ -8,8 +8,7 @@ use pyo3::types::{PyDict, PyTuple, PyType};
 use super::Given;
 use super::overload::Overload;
 use super::signature::{Parsed, Refusal};
-use crate::tensor::as_tensor;
-use crate::{Object, overrides};
+use crate::{Object, is_list, overrides};
 
 #[pyclass(module = "minitorch._C", frozen, dict)]
 pub struct Function {
@@ -64,7 +63,8 @@ impl Function {
         args: &Bound<'py, PyTuple>,
         kwargs: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Object<'py>> {
-        let (function, given) = (this.get(), Given::new(args, kwargs)?);
+        let function = this.get();
+        let mut given = Given::new(args, kwargs)?;
         if let Some((name, _)) = given
             .keywords
             .iter()
@@ -73,10 +73,12 @@ impl Function {
             let handlers = this.py().import("minitorch._keywords")?;
             return handlers.call_method1(format!("with_{name}"), (this, args, kwargs));
         }
-        let has_out = given
-            .keywords
-            .iter()
-            .any(|(name, out)| name == "out" && !out.is_none());
+        let is_out = |(name, out): &(String, Object)| name == "out" && !out.is_none();
+        let out = given.keywords.iter().position(is_out);
+        if let Some(place) = out {
+            function.spread_out(&mut given, place)?;
+        }
+        let has_out = out.is_some();
         let Self {
             plain, with_out, ..
         } = function;
@@ -88,19 +90,32 @@ impl Function {
         overload.run(&given, &parsed)
     }
 
+    /// Turns `out=(a, b)`, the keyword in that `place`, into `values=a, indices=b`.
+    fn spread_out(&self, given: &mut Given, place: usize) -> PyResult<()> {
+        let out = given.keywords[place].1.clone();
+        if !is_list(&out) {
+            return Ok(());
+        }
+        let items: Vec<Object> = out.extract()?;
+        let mut all_outs = self.with_out.iter().map(|overload| overload.get().outs());
+        if let Some(outs) = all_outs.find(|outs| outs.len() == items.len()) {
+            given.keywords.remove(place);
+            let names = outs.iter().map(|argument| argument.name.clone());
+            given.keywords.extend(names.zip(items));
+        }
+        Ok(())
+    }
+
     /// Returns whether a keyword is one of PyTorch's that no schema takes, and `_keywords.py` does.
     fn defers(&self, keyword: &str, value: &Object) -> bool {
-        let is_declared = match keyword {
-            // A tensor with no elements asks to be resized, which only its Python object can be.
-            "out" => !self.with_out.is_empty() && as_tensor(value).is_some_and(|x| x.numel() > 0),
-            "generator" | "layout" => false,
-            _ => return false,
-        };
+        if !["generator", "layout"].contains(&keyword) {
+            return false;
+        }
         let is_built_in = self
             .plain
             .first()
             .is_some_and(|first| first.get().signature.is_built_in);
-        is_built_in && !is_declared && !value.is_none()
+        is_built_in && !value.is_none()
     }
 }
 
@@ -109,10 +124,9 @@ impl Function {
     /// As a method, it is bound to the tensor through which it is reached.
     #[new]
     fn new(name: String, overloads: Vec<Py<Overload>>, is_method: bool) -> Self {
-        let (with_out, plain) = overloads.into_iter().partition(|overload| {
-            let last = overload.get().signature.schema.arguments.last();
-            last.is_some_and(|last| last.name == "out" && last.is_keyword_only)
-        });
+        let (plain, with_out) = overloads
+            .into_iter()
+            .partition(|overload| overload.get().outs().is_empty());
         Self {
             name,
             plain,

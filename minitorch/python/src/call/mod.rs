@@ -5,14 +5,16 @@
 
 mod argument;
 mod function;
+mod inplace_view;
 mod kernel;
+mod out;
 mod overload;
 mod signature;
 
 use function::Function;
 use minitorch::library::{self, FunctionSchema};
-use minitorch::ops::ENTRIES;
-use overload::{Overload, Target};
+use minitorch::ops::{ENTRIES, Entry};
+use overload::{Overload, Route};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use signature::Signature;
@@ -46,28 +48,36 @@ impl<'py> Given<'py> {
 #[pyfunction]
 fn built_in_operators() -> PyResult<Vec<(Overload, bool, bool)>> {
     guarded(|| {
-        let bind = |name: &str, doc: &str, number| {
-            let operator = library::Overload::find(name)?;
-            let signature = Signature::built_in(operator.schema().clone(), number);
-            minitorch::Result::Ok(Overload::new(signature, doc, Target::Dispatcher(operator)))
-        };
         let mut overloads = Vec::new();
+        // The last entry that returns a new tensor. Its variants follow it.
+        let mut functional = "";
         for entry in ENTRIES {
-            overloads.push((
-                bind(entry.name, entry.doc, entry.number)?,
-                entry.is_function,
-                entry.is_method,
-            ));
+            let operator = library::Overload::find(entry.name)?;
+            let schema = operator.schema().clone();
+            let mut route = Route::Direct;
+            if entry.is_out {
+                route = Route::Out(library::Overload::find(functional)?);
+            } else if !schema.name.ends_with('_') {
+                functional = entry.name;
+            }
+            let overload = Overload::built_in(entry, schema, operator, route);
+            overloads.push((overload, entry.is_function, entry.is_method));
+            if entry.has_inplace_view {
+                overloads.push((inplace_view_of(entry)?, false, true));
+            }
         }
         Ok(overloads)
     })
 }
 
-/// Returns an overload that is parsed like a built-in one, and then calls `body`.
-#[pyfunction]
-fn composite(schema: &str, doc: &str, body: Py<PyAny>) -> PyResult<Overload> {
-    let signature = Signature::built_in(guarded(|| FunctionSchema::parse(schema))?, None);
-    Ok(Overload::new(signature, doc, Target::Python(body)))
+/// Returns `t_` for the entry of `t`.
+fn inplace_view_of(entry: &Entry) -> minitorch::Result<Overload> {
+    let view = library::Overload::find(entry.name)?;
+    let name = &view.schema().name;
+    let text = entry.schema.replace("(a)", "(a!)");
+    let text = text.replacen(&format!("::{name}"), &format!("::{name}_"), 1);
+    let schema = FunctionSchema::parse(&text)?;
+    Ok(Overload::built_in(entry, schema, view, Route::InPlaceView))
 }
 
 /// Declares an operator, which has no kernels yet.
@@ -88,21 +98,11 @@ fn find_overloads(name: &str) -> PyResult<Vec<Overload>> {
 }
 
 fn custom(operator: library::Overload) -> Overload {
-    Overload::new(
-        Signature::new(operator.schema().clone()),
-        "",
-        Target::Dispatcher(operator),
-    )
+    Overload::new(Signature::new(operator.schema().clone()), operator)
 }
 
 pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {
-    crate::add_functions!(
-        module,
-        built_in_operators,
-        composite,
-        define,
-        find_overloads
-    );
+    crate::add_functions!(module, built_in_operators, define, find_overloads);
     module.add_class::<Function>()?;
     module.add_class::<Overload>()
 }

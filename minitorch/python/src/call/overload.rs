@@ -1,26 +1,31 @@
 //! One signature, and what it calls.
 
 use minitorch::dispatch::{Outputs, Value};
-use minitorch::library::{self, Type};
+use minitorch::library::{self, FunctionSchema, Type};
+use minitorch::ops::Entry;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyTuple};
 use smallvec::SmallVec;
 
-use super::argument::{Argument, to_python};
+use super::argument::Argument;
+use super::out::CallWithOut;
 use super::signature::{Parsed, Refusal, Signature};
-use super::{Given, kernel};
+use super::{Given, inplace_view, kernel};
 use crate::Object;
 use crate::gil::compute;
 use crate::number::from_scalar;
 use crate::overrides;
 use crate::tensor::{only_element, wrap};
 
-pub enum Target {
-    Dispatcher(library::Overload),
-    /// A function that composes other operators.
-    Python(Py<PyAny>),
+/// How a call reaches its operator.
+pub(super) enum Route {
+    Direct,
+    /// It is the `out` variant of this operator.
+    Out(library::Overload),
+    /// The operator makes a view, which then takes the place of `self`.
+    InPlaceView,
 }
 
 /// One schema of an operator, such as `aten::add.Tensor`.
@@ -30,19 +35,51 @@ pub struct Overload {
     /// What it does.
     #[pyo3(get)]
     doc: String,
-    target: Target,
+    /// Other names for it, without the `_` of an in-place variant.
+    #[pyo3(get)]
+    aliases: Vec<&'static str>,
+    operator: library::Overload,
+    route: Route,
     /// The class of its results, if there are several and they have names.
     named_results: PyOnceLock<Py<PyAny>>,
 }
 
 impl Overload {
-    pub(super) fn new(signature: Signature, doc: &str, target: Target) -> Self {
+    pub(super) fn new(signature: Signature, operator: library::Overload) -> Self {
         Self {
             signature,
-            doc: doc.to_owned(),
-            target,
+            doc: String::new(),
+            aliases: Vec::new(),
+            operator,
+            route: Route::Direct,
             named_results: PyOnceLock::new(),
         }
+    }
+
+    /// Binds an entry of the operator table. Python's arguments are parsed by `schema`.
+    pub(super) fn built_in(
+        entry: &Entry,
+        schema: FunctionSchema,
+        operator: library::Overload,
+        route: Route,
+    ) -> Self {
+        Self {
+            doc: entry.doc.to_owned(),
+            aliases: entry.aliases.to_vec(),
+            route,
+            ..Self::new(Signature::built_in(schema, entry.number), operator)
+        }
+    }
+
+    /// Returns the arguments that Python passes as `out`: one, a pair, or none.
+    pub(super) fn outs(&self) -> &[library::Argument] {
+        let arguments = &self.signature.schema.arguments;
+        let count = match (&self.route, arguments.last()) {
+            (Route::Out(_), _) => self.signature.schema.returns.len(),
+            (_, Some(last)) if last.name == "out" && last.is_keyword_only => 1,
+            _ => 0,
+        };
+        &arguments[arguments.len() - count..]
     }
 
     /// Parses the arguments, for a call that has no other overload to try.
@@ -61,17 +98,26 @@ impl Overload {
 
     pub(super) fn run<'py>(&self, given: &Given<'py>, parsed: &Parsed) -> PyResult<Object<'py>> {
         let values: SmallVec<[Value; 6]> = parsed.arguments.iter().map(Argument::value).collect();
-        let result = match &self.target {
-            Target::Dispatcher(operator) => {
-                let outputs = compute(given.py, &values, || operator.operator().call(&values))?;
-                self.pack(given, outputs)?
+        let operator = self.operator.operator();
+        let outputs = match &self.route {
+            Route::Direct => compute(given.py, &values, || operator.call(&values))?,
+            Route::Out(functional) => {
+                let call = CallWithOut {
+                    operator,
+                    functional: functional.operator(),
+                    values: &values,
+                    count: self.outs().len(),
+                };
+                // A first try with the wrong sizes would use up random numbers.
+                if self.signature.is_factory() {
+                    call.run_resized(given.py)?
+                } else {
+                    call.run(given.py)?
+                }
             }
-            Target::Python(body) => {
-                let args = values.iter().map(|&value| to_python(given.py, value));
-                let args = PyTuple::new(given.py, args.collect::<PyResult<Vec<_>>>()?)?;
-                body.bind(given.py).call1(args)?
-            }
+            Route::InPlaceView => inplace_view::run(given.py, operator, &values)?,
         };
+        let result = self.pack(given, outputs)?;
         if parsed.requires_grad {
             result.setattr("requires_grad", true)?;
         }
@@ -165,12 +211,7 @@ impl Overload {
 
     /// Makes `kernel` serve at each of the dispatch `keys`. It gets every argument by position.
     fn register(&self, keys: Vec<String>, kernel: Py<PyAny>) -> PyResult<()> {
-        match &self.target {
-            Target::Dispatcher(operator) => kernel::register(operator, &keys, kernel),
-            Target::Python(_) => Err(PyTypeError::new_err(
-                "this overload has no dispatcher entry.",
-            )),
-        }
+        kernel::register(&self.operator, &keys, kernel)
     }
 
     fn __repr__(&self) -> String {

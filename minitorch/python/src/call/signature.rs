@@ -15,10 +15,18 @@ use crate::{Object, is_list, type_name};
 
 /// Other names for arguments: PyTorch's own and NumPy's.
 const SYNONYMS: [(&str, &str); 3] = [("self", "input"), ("axis", "dim"), ("keepdims", "keepdim")];
+/// Where PyTorch's Python function has another name for an argument than its schema: the operator,
+/// that keyword, and our name.
+const RENAMED: [(&str, &str, &str); 4] = [
+    ("copy_", "other", "src"),
+    ("embedding", "weight", "input"),
+    ("split", "tensor", "input"),
+    ("split", "split_size_or_sections", "split_size"),
+];
 /// Keywords that in PyTorch change only the speed.
 const HINTS: [&str; 2] = ["non_blocking", "pin_memory"];
 /// Keywords of PyTorch's that a built-in operator takes only as `None`, unless it declares them.
-const LACKING: [&str; 4] = ["out", "generator", "layout", "names"];
+const LACKING: [&str; 3] = ["generator", "layout", "names"];
 
 pub struct Signature {
     pub schema: FunctionSchema,
@@ -180,9 +188,6 @@ impl Signature {
         let mut keywords = Vec::new();
         for (name, object) in &given.keywords {
             let name = name.as_str();
-            let synonym = SYNONYMS
-                .iter()
-                .find(|(other, ours)| *other == name && self.has(ours));
             if !self.is_built_in || self.has(name) {
                 keywords.push((name, object));
             } else if name == "requires_grad" && self.is_factory() {
@@ -192,11 +197,28 @@ impl Signature {
                     "{}: minitorch lacks `{name}=` here.\nLeave it out.",
                     self.schema.name
                 )));
+            } else if name == "out" && object.is_none() {
+                continue;
             } else if !LACKING.contains(&name) && !HINTS.contains(&name) {
-                keywords.push((synonym.map_or(name, |(_, ours)| ours), object));
+                keywords.push((self.our_name(name), object));
             }
         }
         Ok(keywords)
+    }
+
+    /// Returns the name of the argument that a keyword stands for.
+    fn our_name<'a>(&self, keyword: &'a str) -> &'a str {
+        for (theirs, ours) in SYNONYMS {
+            if theirs == keyword && self.has(ours) {
+                return ours;
+            }
+        }
+        for (operator, theirs, ours) in RENAMED {
+            if theirs == keyword && operator == self.schema.name {
+                return ours;
+            }
+        }
+        keyword
     }
 
     /// Appends argument number `place`: `object`, or else its default.

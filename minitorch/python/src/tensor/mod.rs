@@ -17,6 +17,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use slot::Claim;
 
+use crate::errors::guarded;
 use crate::gil::compute;
 use crate::{Object, type_name};
 
@@ -106,6 +107,12 @@ pub fn wrap(py: Python<'_>, tensor: Tensor) -> PyResult<Object<'_>> {
         tensor_of(&object);
     }
     Ok(object.into_any())
+}
+
+/// Makes the Python object of `old` stand for `new`, so that [`wrap`] finds it from then on.
+pub fn rebind(py: Python, old: &Tensor, new: Tensor) -> PyResult<()> {
+    let object = wrap(py, old.clone())?.cast_into::<PyTensor>()?;
+    guarded(|| object.get().replace(new))
 }
 
 /// A tensor as the argument or the result of a `#[pyfunction]`.

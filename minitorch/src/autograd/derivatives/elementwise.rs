@@ -1,6 +1,6 @@
 //! The derivatives of elementwise operators. In a formula of one operand, `y` is the result.
 
-use std::f64::consts::FRAC_2_SQRT_PI;
+use std::f64::consts::{FRAC_2_SQRT_PI, LN_2, LN_10};
 
 use super::common::{flat, unchanged};
 use super::derive::{derive, derive_as_is, never_record};
@@ -43,6 +43,12 @@ fn register_unary(ops: &Operators) {
     });
     derive(ops, aten::log1p, |node, x| {
         node.input(x, [x], |grad, [x]| grad / (x + 1));
+    });
+    derive(ops, aten::log2, |node, x| {
+        node.input(x, [x], |grad, [x]| grad / (x * LN_2))
+    });
+    derive(ops, aten::log10, |node, x| {
+        node.input(x, [x], |grad, [x]| grad / (x * LN_10))
     });
     derive(ops, aten::sin, |node, x| {
         node.input(x, [x], |grad, [x]| grad * x.cos());
@@ -173,7 +179,7 @@ fn quotient(node: &mut Recorder, x: &Tensor, y: &Tensor) {
 }
 
 /// Returns `x / abs(x)`, and 0 at 0: PyTorch's `sgn`.
-fn direction(x: &Tensor) -> Result<Tensor> {
+pub(super) fn direction(x: &Tensor) -> Result<Tensor> {
     if category(x.dtype()) != Category::Complex {
         return x.sign();
     }

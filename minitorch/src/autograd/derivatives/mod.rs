@@ -4,6 +4,8 @@
 
 mod activations;
 mod common;
+#[cfg(feature = "nn")]
+mod composites;
 mod derive;
 mod elementwise;
 #[cfg(declared = "hypot")]
@@ -15,6 +17,9 @@ mod pieces;
 mod reduce;
 mod views;
 mod windows;
+
+#[cfg(feature = "nn")]
+pub use composites::register_composites;
 
 use crate::ops::Operators;
 

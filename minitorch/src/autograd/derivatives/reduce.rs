@@ -121,7 +121,7 @@ fn through_variance(
 }
 
 /// Reshapes the result of a reduction as `keepdim` would have, so that it broadcasts to `sizes`.
-fn with_kept_dims(reduced: &Tensor, sizes: &[usize], dims: &[i64]) -> Result<Tensor> {
+pub(super) fn with_kept_dims(reduced: &Tensor, sizes: &[usize], dims: &[i64]) -> Result<Tensor> {
     let mut sizes = sizes.to_vec();
     for dim in chosen_dims(dims, sizes.len())? {
         sizes[dim] = 1;

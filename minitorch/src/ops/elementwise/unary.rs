@@ -36,6 +36,8 @@ pub(super) fn register(ops: &Backend) {
     ops.implement(aten::expm1, |to, x| to.map(MapOp::Expm1, ToFloat, &[x]));
     ops.implement(aten::log, |to, x| to.map(MapOp::Log, ToFloat, &[x]));
     ops.implement(aten::log1p, |to, x| to.map(MapOp::Log1p, ToFloat, &[x]));
+    ops.implement(aten::log2, |to, x| to.map(MapOp::Log2, ToFloat, &[x]));
+    ops.implement(aten::log10, |to, x| to.map(MapOp::Log10, ToFloat, &[x]));
     ops.implement(aten::sqrt, |to, x| to.map(MapOp::Sqrt, ToFloat, &[x]));
     ops.implement(aten::rsqrt, |to, x| to.map(MapOp::Rsqrt, ToFloat, &[x]));
     ops.implement(aten::sin, |to, x| to.map(MapOp::Sin, ToFloat, &[x]));

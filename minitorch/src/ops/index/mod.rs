@@ -25,7 +25,7 @@ pub fn register_composites(ops: &Operators) {
 }
 
 /// A 0-d tensor accepts dimension 0, and then acts as a vector of one element.
-fn at_least_1d(x: &Tensor) -> Result<Tensor> {
+pub(super) fn at_least_1d(x: &Tensor) -> Result<Tensor> {
     if x.dim() == 0 {
         x.unsqueeze(0)
     } else {

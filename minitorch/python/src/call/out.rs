@@ -1,0 +1,121 @@
+//! Calls with `out`, which PyTorch resizes if the result has other sizes.
+//!
+//! A Rust tensor's layout never changes. So the call writes to a tensor of the right sizes, and the
+//! caller's Python object then comes to stand for that one.
+
+use std::ffi::CString;
+
+use minitorch::dispatch::{Operator, Outputs, Value};
+use minitorch::layout::Layout;
+use minitorch::{ErrorKind, Result, Tensor, ensure, fake_mode};
+use pyo3::exceptions::PyUserWarning;
+use pyo3::prelude::*;
+
+use crate::gil::compute;
+use crate::tensor::rebind;
+
+/// An `out` that is resized: its place among the arguments, the old tensor and the new one.
+type Resized<'a> = (usize, &'a Tensor, Tensor);
+
+pub(super) struct CallWithOut<'a> {
+    /// The `out` variant.
+    pub operator: &'a Operator,
+    /// The operator that returns new tensors.
+    pub functional: &'a Operator,
+    pub values: &'a [Value<'a>],
+    /// How many of the last `values` are written to.
+    pub count: usize,
+}
+
+impl<'a> CallWithOut<'a> {
+    /// An `out` that has elements nearly always fits, so we try it before we ask for any sizes.
+    pub fn run(&self, py: Python) -> PyResult<Outputs> {
+        if self.outs().all(|out| out.numel() > 0)
+            && let Ok(outputs) = compute(py, self.values, || self.operator.call(self.values))
+        {
+            return Ok(outputs);
+        }
+        self.run_resized(py)
+    }
+
+    /// Runs the call with each `out` resized to suit its result.
+    pub fn run_resized(&self, py: Python) -> PyResult<Outputs> {
+        let resized = compute(py, self.values, || self.resize_all())?;
+        let mut values = self.values.to_vec();
+        for (place, _, new) in &resized {
+            values[*place] = Value::Tensor(new);
+        }
+        let outputs = compute(py, &values, || self.operator.call(&values))?;
+        for (_, old, new) in &resized {
+            if old.numel() > 0 {
+                warn_of_resize(py, old, new)?;
+            }
+            rebind(py, old, new.clone())?;
+        }
+        Ok(outputs)
+    }
+
+    fn inputs(&self) -> &'a [Value<'a>] {
+        &self.values[..self.values.len() - self.count]
+    }
+
+    fn outs(&self) -> impl Iterator<Item = &'a Tensor> {
+        let outs = &self.values[self.inputs().len()..];
+        outs.iter().flat_map(|out| out.tensors())
+    }
+
+    fn resize_all(&self) -> Result<Vec<Resized<'a>>> {
+        let inputs = self.inputs();
+        let results = match fake_mode(|| self.functional.call(inputs)) {
+            // Only the elements can tell the sizes of a result such as `nonzero`'s.
+            Err(error) if error.kind() == ErrorKind::NotImplemented => self.functional.call(inputs),
+            results => results,
+        };
+        // If the arguments are wrong, the call itself will say how.
+        let results = results.unwrap_or_default();
+
+        let mut resized = Vec::new();
+        for (n, (out, result)) in self.outs().zip(&results).enumerate() {
+            let is_input = inputs.iter().flat_map(|x| x.tensors()).any(|x| x.is(out));
+            if out.sizes() != result.sizes() && !is_input {
+                resized.push((inputs.len() + n, out, resize(out, result.layout())?));
+            }
+        }
+        Ok(resized)
+    }
+}
+
+/// As in PyTorch, the memory of `out` is used again if there is enough of it.
+fn resize(out: &Tensor, wanted: &Layout) -> Result<Tensor> {
+    ensure!(
+        !out.requires_grad(),
+        Runtime,
+        "`out` has sizes {:?} and requires grad, so it cannot be resized to {:?}.\n\
+         Pass an `out` of the result's sizes.",
+        out.sizes(),
+        wanted.sizes()
+    );
+    let dense = if wanted.is_dense() {
+        Layout::new(wanted.sizes(), wanted.strides(), 0)?
+    } else {
+        Layout::contiguous(wanted.sizes())?
+    };
+    let in_place = Layout::new(dense.sizes(), dense.strides(), out.layout().offset())?;
+    out.with_layout(in_place)
+        .or_else(|_| Tensor::allocate(dense, out.dtype(), out.device()))
+}
+
+fn warn_of_resize(py: Python, old: &Tensor, new: &Tensor) -> PyResult<()> {
+    let message = format!(
+        "`out` had sizes {:?}, and was resized to the result's {:?}. \
+         Pass an `out` of the right sizes, or one with no elements.",
+        old.sizes(),
+        new.sizes()
+    );
+    PyErr::warn(
+        py,
+        &py.get_type::<PyUserWarning>(),
+        &CString::new(message)?,
+        1,
+    )
+}
