@@ -143,7 +143,7 @@ def test_memory_that_comes_back_overlaps_its_tensor(write: str, device: str) -> 
     x = minitorch.arange(1031, device=device) * 7 % 1030
     expected = x.clone()
     WRITES[write](expected[1:], x[:-1].clone())
-    WRITES[write](x[1:], minitorch.from_dlpack(x)[:-1])
+    WRITES[write](x[1:], minitorch.from_dlpack(x.__dlpack__())[:-1])
     assert x.tolist() == expected.tolist()
 
 

@@ -53,7 +53,7 @@ pub(super) fn check_outputs(
         schema.returns.len()
     );
     for (output, declared) in outputs.iter().zip(schema.returns.iter().cycle()) {
-        let shares_storage = |input: &Tensor| input.storage().is(output.storage());
+        let shares_storage = |input: &Tensor| input.storage().overlaps(output.storage());
         let mut sharers = Vec::new();
         for (argument, value) in schema.arguments.iter().zip(call.args) {
             if value.tensors().iter().any(shares_storage) {

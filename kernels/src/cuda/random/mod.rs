@@ -42,10 +42,8 @@ pub fn random(work: Random<&mut DeviceBuffer>) -> Result<()> {
     }
     on_device(out.memory.device(), || {
         let words = random_words(out.memory.device(), (len * out.dtype.size()).div_ceil(16))?;
-        let (to, bits) = (
-            out.memory.pointer(out.dtype, out.offset)?,
-            words.pointer(out.dtype, 0)?,
-        );
+        let to = out.memory.pointer(out.dtype, out.offset)?;
+        let bits = words.pointer(out.dtype, 0)?;
         let grid = Grid::covering(len, 256)?;
         // SAFETY: both kernels have these parameters. The output holds `len` elements, and `words`
         // as many, rounded up to an even number.
