@@ -66,6 +66,22 @@ os.wait()
     assert output_of(code, RAYON_NUM_THREADS="2") == "4.0"
 
 
+def test_a_hook_may_remove_another_as_it_is_collected() -> None:
+    code = """
+x = torch.ones(2, requires_grad=True)
+scaling = x.register_hook(lambda gradient: gradient * 10)
+class Remover:
+    def __call__(self, gradient):
+        return None
+    def __del__(self):
+        scaling.remove()
+x.register_hook(Remover()).remove()
+(x * 3).sum().backward()
+print(x.grad.tolist())
+"""
+    assert output_of(code) == "[3.0, 3.0]"
+
+
 def test_it_exits_cleanly_while_a_thread_computes() -> None:
     code = """
 import threading, time
