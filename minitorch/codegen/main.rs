@@ -8,6 +8,7 @@ mod parameter;
 mod schema;
 mod signatures;
 mod table;
+mod tags;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -44,14 +45,12 @@ fn main() -> io::Result<()> {
     aten += &signatures::types(declarations);
 
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    fs::write(folder.join("aten.rs"), aten)?;
-    fs::write(folder.join("entries.rs"), signatures::entries(declarations))?;
-    fs::write(
-        folder.join("variants.rs"),
-        signatures::variants(declarations),
-    )?;
-    fs::write(folder.join("methods.rs"), methods::methods(declarations))?;
-    fs::write(folder.join("options.rs"), methods::options(declarations))
+    let write = |name: &str, code: String| fs::write(folder.join(name), code);
+    write("aten.rs", aten)?;
+    write("entries.rs", signatures::entries(declarations))?;
+    write("variants.rs", signatures::variants(declarations))?;
+    write("methods.rs", methods::methods(declarations))?;
+    write("options.rs", methods::options(declarations))
 }
 
 /// Returns the path and the text of each file that the unlocked `chapters` need.

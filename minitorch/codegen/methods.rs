@@ -1,7 +1,8 @@
 //! Writing the methods of `Tensor`, and the builders that take named options.
 
 use crate::parameter::{Kind, Parameter, list};
-use crate::table::{Declaration, Variant};
+use crate::table::Declaration;
+use crate::tags::Variant;
 
 /// Writes `name` for each operator, and `name_with` for each that has defaults.
 pub fn methods(declarations: &[Declaration]) -> String {

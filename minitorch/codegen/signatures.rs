@@ -1,7 +1,8 @@
 //! Writing what kernels and the Python bindings need to know about each operator.
 
 use crate::parameter::{Parameter, list};
-use crate::table::{Declaration, OutDtype, Variant};
+use crate::table::Declaration;
+use crate::tags::{OutDtype, Variant};
 
 /// Writes the list of schemas, and a type that implements `Signature` for each entry of the table.
 pub fn types(declarations: &[Declaration]) -> String {

@@ -85,6 +85,19 @@ def test_kernel_fake_and_derivative() -> None:
     agree(program)
 
 
+def test_a_star_in_a_mark_or_a_default_begins_no_keywords() -> None:
+    def program(torch: Any) -> Any:
+        schema = "(Tensor(a -> *) x, str sign='*', *, int n=1) -> Tensor(a)[]"
+
+        @torch.library.custom_op("tests::starred", mutates_args=(), schema=schema)
+        def starred(x: Any, sign: str = "*", *, n: int = 1) -> Any:
+            return [x * n * len(sign)]
+
+        return starred(torch.arange(3.0), "**", n=3)[0]
+
+    agree(program)
+
+
 def test_lists_and_several_results() -> None:
     def program(torch: Any) -> Any:
         def ends(xs: list[torch.Tensor], sizes: list[int]) -> tuple[torch.Tensor, torch.Tensor]:

@@ -116,6 +116,8 @@ impl Operators {
         } else {
             operator.register(keys, kernel)
         };
-        registered.expect("no kernel is registered twice");
+        if let Err(error) = registered {
+            panic!("{error}");
+        }
     }
 }

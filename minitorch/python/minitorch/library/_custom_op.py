@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias, TypeVar, overload
 
@@ -27,7 +26,9 @@ class CustomOpDef:
         self._operator = _C.define(name + schema)
         self._kernels: dict[str, Callable[..., Any]] = {}
         self._derivative: Derivative | None = None
-        self._keywords = _keyword_only(schema)
+        self._keywords = [
+            keyword for keyword, _, _, is_named in self._operator.parameters if is_named
+        ]
         # The dispatcher takes one kernel a key, for ever, so these look up the current one.
         for device_type, key in _KEYS.items():
             self._operator.register([key], functools.partial(self._compute, device_type))
@@ -93,13 +94,6 @@ class CustomOpDef:
     def _record(self, *values: Any) -> Any:
         derivative = self._derivative or Derivative.missing(self._name)
         return derivative.record(self._operator, *self._split(values))
-
-
-def _keyword_only(schema: str) -> list[str]:
-    """Returns the names that follow the `*` of a schema."""
-    without_defaults = re.sub(r"""=("[^"]*"|'[^']*'|\[[^]]*\]|[^,)]*)""", "", schema)
-    _, _, named = without_defaults.partition("->")[0].partition("*")
-    return re.findall(r" (\w+) *[,)]", named)
 
 
 def _device_types(device_types: DeviceTypes) -> list[str]:
