@@ -80,7 +80,8 @@ mod dependencies {
         let _elsewhere = shared.neg()?;
         let root = square.add(&shared)?.grad_fn().unwrap();
         let counts = count_dependencies(&root);
-        let (shared, square) = (shared.grad_fn().unwrap(), square.grad_fn().unwrap());
+        let shared = shared.grad_fn().unwrap();
+        let square = square.grad_fn().unwrap();
         for (name, node, expected) in [
             ("the sum", &root, None),
             ("s * s", &square, Some(&1)),
@@ -101,7 +102,8 @@ mod accumulate {
     #[test]
     fn keeps_the_first_and_adds_the_rest_in_place() -> Result<()> {
         let case = case!("the gradients [1, 2] and then [10, 20]");
-        let (mut total, first) = (None, Tensor::from_slice(&[1.0, 2.0], &[2])?);
+        let mut total = None;
+        let first = Tensor::from_slice(&[1.0, 2.0], &[2])?;
         let address = |tensor: &Tensor| tensor.storage().read(0, 0, |bytes| Ok(bytes.as_ptr()));
         let original = address(&first)?;
         case.ok(accumulate(&mut total, first));
@@ -165,7 +167,8 @@ mod engine {
         case.ok(square.add(square.mul(2)?.neg()?.mul(&square)?)?.backward());
         case.close(&[2.0 * 3.0 - 8.0 * 27.0], &grad_of(&x), 1e-12);
 
-        let (case, x) = (case!("y = y + y, forty times"), leaf(&[1.0], &[]));
+        let case = case!("y = y + y, forty times");
+        let x = leaf(&[1.0], &[]);
         case.ok(doubled(&x)?.backward());
         case.close(&[2_f64.powi(40)], &grad_of(&x), 0.0);
         Ok(())
@@ -173,7 +176,8 @@ mod engine {
 
     #[test]
     fn does_not_write_to_a_gradient_that_others_share() -> Result<()> {
-        let (x, y) = (leaf(&[1.0], &[]), leaf(&[1.0], &[]));
+        let x = leaf(&[1.0], &[]);
+        let y = leaf(&[1.0], &[]);
         let case = case!("the gradients of x and y in (x + y) + (x + x)").advice(
             "`add` sends one tensor to both inputs. Leave the summing to `InputBuffer::add`.",
         );
@@ -238,7 +242,8 @@ mod engine {
     #[test]
     fn frees_the_graph_unless_it_is_retained() -> Result<()> {
         let x = leaf(&[2.0], &[]);
-        let (case, y) = (case!("x * x, backward twice"), x.mul(&x)?);
+        let case = case!("x * x, backward twice");
+        let y = x.mul(&x)?;
         case.ok(y.backward_with(None, Graph::Retain));
         case.ok(y.backward());
         case.close(&[8.0], &grad_of(&x), 0.0);
@@ -306,14 +311,13 @@ mod mm {
     #[test]
     fn sends_each_factor_the_other_s_share() -> Result<()> {
         for (n, k, m) in [(2, 2, 2), (2, 3, 4), (1, 3, 1)] {
-            let (a, b, g) = (
-                random_f64(4, n * k),
-                random_f64(5, k * m),
-                random_f64(6, n * m),
-            );
+            let a = random_f64(4, n * k);
+            let b = random_f64(5, k * m);
+            let g = random_f64(6, n * m);
             let for_a = |at: usize| (0..m).map(|j| g[at / k * m + j] * b[at % k * m + j]).sum();
             let for_b = |at: usize| (0..n).map(|i| a[i * k + at / m] * g[i * m + at % m]).sum();
-            let (left, right) = (leaf(&a, &[n, k]), leaf(&b, &[k, m]));
+            let left = leaf(&a, &[n, k]);
+            let right = leaf(&b, &[k, m]);
             let case = case!("[{n}, {k}] @ [{k}, {m}]")
                 .advice("Which factor is transposed, and on which side? Try sizes that differ.");
             let product = case.ok(left.mm(&right));
@@ -334,10 +338,8 @@ mod mm {
 
     #[test]
     fn saves_only_what_it_needs() -> Result<()> {
-        let (a, b) = (
-            random_leaf(7, &[2, 2]),
-            Tensor::ones_with([2, 2], DType::F64, None)?,
-        );
+        let a = random_leaf(7, &[2, 2]);
+        let b = Tensor::ones_with([2, 2], DType::F64, None)?;
         let case = case!("a @ b, where only a needs a gradient and is then overwritten")
             .advice("Which factor does the gradient of `a` depend on?");
         let total = case.ok(a.mm(&b)).sum()?;

@@ -60,10 +60,8 @@ mod write {
     #[test]
     fn gives_every_handle_the_new_history() -> Result<()> {
         let x = leaf(&[1.0, 2.0], &[2]);
-        let (y, case) = (
-            x.neg()?,
-            case!("y = -x; y *= 3").advice("Did you `rebase` the target?"),
-        );
+        let y = x.neg()?;
+        let case = case!("y = -x; y *= 3").advice("Did you `rebase` the target?");
         case.ok(y.clone().mul_(3));
         case.equal(vec![-3.0, -6.0], y.to_vec()?);
         case.ok(y.sum()?.backward());
@@ -82,7 +80,7 @@ mod write {
             (
                 "(-x) *= w",
                 |t| t[0].neg()?.mul_(&t[1]),
-                "w's gradient needs -x as it was: rescue it.",
+                "w's gradient needs -x as it was: see `rescue_operands`.",
             ),
             (
                 "(-x).exp_()",
@@ -131,7 +129,8 @@ mod check {
                 "made inside",
             ),
         ] {
-            let (case, before) = (case!("a write to {what}"), target.storage().version());
+            let case = case!("a write to {what}");
+            let before = target.storage().version();
             case.refused(target.mul_(2), &[words]);
             case.require(target.storage().version() == before, "no write", "a write");
         }
@@ -258,7 +257,8 @@ mod function {
     #[test]
     fn sends_each_gradient_to_its_own_input() -> Result<()> {
         for required in [[true, true], [true, false], [false, true]] {
-            let (a, b) = (leaf(&[2.0], &[]), leaf(&[5.0], &[]));
+            let a = leaf(&[2.0], &[]);
+            let b = leaf(&[5.0], &[]);
             let inputs = [
                 &a.requires_grad_(required[0])?,
                 &b.requires_grad_(required[1])?,
@@ -285,7 +285,8 @@ mod function {
 
     #[test]
     fn checks_the_count_and_the_saved_tensors() -> Result<()> {
-        let (a, b) = (leaf(&[2.0], &[]), zeros(&[])?);
+        let a = leaf(&[2.0], &[]);
+        let b = zeros(&[])?;
         let product = apply(Product { gradients: 1 }, &[&a, &b])?;
         case!("one gradient for two inputs").refused(product.backward(), &["2 inputs"]);
         let product = apply(Product { gradients: 2 }, &[&a, &b])?;
@@ -321,13 +322,11 @@ mod double {
             ),
         ];
         for (name, program, expected, advice) in programs {
-            let (x, case) = (
-                leaf(&[0.5], &[]),
-                case!("the second derivative of {name} at 0.5").advice(advice),
-            );
+            let x = leaf(&[0.5], &[]);
+            let case = case!("the second derivative of {name} at 0.5").advice(advice);
             let y = program(std::slice::from_ref(&x))?;
-            let slope = case.ok(grad(&[(&y, None)], &[&x], Graph::Create)).remove(0);
-            case.ok(case.ok(slope.ok_or("no gradient")).backward());
+            let first = case.ok(grad(&[(&y, None)], &[&x], Graph::Create)).remove(0);
+            case.ok(case.ok(first.ok_or("no gradient")).backward());
             case.close(&[expected], &grad_of(&x), 1e-12);
         }
         Ok(())
@@ -357,8 +356,10 @@ mod together {
 
     #[test]
     fn hooks_see_and_change_a_whole_gradient() -> Result<()> {
-        let (x, seen) = (leaf(&[3.0], &[]), Arc::new(Mutex::new(Vec::new())));
-        let (y, log) = (x.mul(2)?, seen.clone());
+        let x = leaf(&[3.0], &[]);
+        let seen = Arc::new(Mutex::new(Vec::new()));
+        let y = x.mul(2)?;
+        let log = seen.clone();
         y.retain_grad()?;
         y.register_hook(|gradient| gradient.mul(100).map(Some))?
             .remove();
@@ -375,7 +376,8 @@ mod together {
 
     #[test]
     fn grad_runs_only_what_it_needs_and_fills_in_no_leaf() -> Result<()> {
-        let (x, unused) = (leaf(&[3.0], &[]), leaf(&[1.0], &[]));
+        let x = leaf(&[3.0], &[]);
+        let unused = leaf(&[1.0], &[]);
         let y = x.mul(&x)?;
         let found = grad(&[(&y.mul(5)?, None)], &[&y, &unused], Graph::Free)?;
         let found: Vec<_> = found

@@ -3,8 +3,8 @@ use minitorch::{Result, Tensor};
 fn main() -> Result<()> {
     // ANCHOR: all
     let x = Tensor::full((), 3.0)?.requires_grad_(true)?;
-    let s = x.mul(&x)?;
-    let y = s.mul(2)?.add(&s)?;
+    let s = (&x * &x)?;
+    let y = (&s * 2 + &s)?;
     println!("{y}");
     y.backward()?;
     println!("{}", x.grad().unwrap());

@@ -2,7 +2,7 @@ use minitorch::autograd::{Function, apply};
 use minitorch::{Result, Tensor};
 
 // ANCHOR: all
-/// 1 where x is positive and 0 elsewhere, with a made-up slope of 1.
+/// 1 where x is positive and 0 elsewhere, with a made-up derivative of 1.
 struct Step;
 
 impl Function for Step {

@@ -57,13 +57,23 @@ def test_hooks_run_in_the_same_order() -> None:
     agree(program)
 
 
+def test_a_hook_may_update_its_leaf() -> None:
+    def program(torch: Any) -> Any:
+        x = torch.rand(3, requires_grad=True)
+        x.register_post_accumulate_grad_hook(lambda leaf: leaf.sub_(leaf.grad, alpha=0.1))
+        x.square().sum().backward()
+        return x
+
+    agree(program)
+
+
 def test_misplaced_hooks_and_callbacks_are_refused() -> None:
     def on_a_result(torch: Any) -> None:
         (torch.rand(2, requires_grad=True) * 2).register_post_accumulate_grad_hook(print)
 
     def returning(torch: Any) -> None:
         x = torch.rand((), requires_grad=True)
-        x.register_post_accumulate_grad_hook(lambda x: x)
+        x.register_post_accumulate_grad_hook(lambda x: x * 2)
         x.backward()
 
     both_refuse(on_a_result, "leaf")

@@ -1,5 +1,7 @@
 //! Passing a gradient from one view of a storage to another.
 
+use std::ops::Range;
+
 use crate::dtype::{Category, category};
 use crate::layout::{Dims, Layout};
 use crate::{MemoryFormat, Result, Tensor};
@@ -16,40 +18,50 @@ pub(super) struct Region {
 impl Region {
     pub fn of(tensor: &Tensor) -> Self {
         let is_complex = category(tensor.dtype()) == Category::Complex;
-        let (scale, pair) = if is_complex { (2, Some(2)) } else { (1, None) };
-        Self {
-            sizes: tensor.sizes().iter().copied().chain(pair).collect(),
-            strides: tensor
-                .strides()
-                .iter()
-                .map(|stride| stride * scale)
-                .chain(pair.map(|_| 1))
-                .collect(),
-            offset: tensor.layout().offset().saturating_mul(scale),
+        let mut region = Self {
+            sizes: tensor.sizes().into(),
+            strides: tensor.strides().into(),
+            offset: tensor.layout().offset(),
             is_complex,
+        };
+        if is_complex {
+            for stride in &mut region.strides {
+                *stride *= 2;
+            }
+            region.offset = region.offset.saturating_mul(2);
+            region.sizes.push(2);
+            region.strides.push(1);
         }
+        region
+    }
+
+    /// Returns the positions from its first element to its last.
+    fn span(&self) -> Result<Range<usize>> {
+        Ok(Layout::new(&self.sizes, &self.strides, self.offset)?.span())
     }
 
     /// Returns false only if no two indices share a position.
     fn may_repeat(&self) -> bool {
-        let mut dims: Vec<_> = self
-            .strides
-            .iter()
-            .zip(&self.sizes)
-            .filter(|(_, size)| **size > 1)
-            .collect();
-        dims.sort();
+        let mut fastest_first: Dims = (0..self.sizes.len()).collect();
+        fastest_first.sort_by_key(|&dim| self.strides[dim]);
+        // How far the faster dimensions reach together. A step along the next must clear that.
         let mut reach = 0;
-        dims.into_iter().any(|(&stride, &size)| {
-            let overlaps = stride <= reach;
-            reach += stride * (size - 1);
-            overlaps
-        })
+        for dim in fastest_first {
+            if self.sizes[dim] <= 1 {
+                continue;
+            }
+            if self.strides[dim] <= reach {
+                return true;
+            }
+            reach += self.strides[dim] * (self.sizes[dim] - 1);
+        }
+        false
     }
 }
 
 /// A stand-in for a storage, which holds the gradient of each of its elements.
 ///
+/// PyTorch has no type for it: its `as_strided_backward` calls this tensor `storage`.
 /// It is made of operators, so what is read from it can be differentiated in turn.
 pub(super) struct Canvas {
     cells: Tensor,
@@ -61,13 +73,12 @@ impl Canvas {
     /// Puts `gradient` at `region`, on zeros that also cover `other`. Where the region repeats a
     /// position, its gradients add up.
     pub fn new(gradient: &Tensor, region: &Region, other: &Region) -> Result<Self> {
-        let span =
-            |r: &Region| Layout::new(&r.sizes, &r.strides, r.offset).map(|layout| layout.span());
-        let spans = [span(region)?, span(other)?];
-        let spans = || spans.iter().filter(|span| !span.is_empty());
+        let mut spans = vec![region.span()?, other.span()?];
+        spans.retain(|span| !span.is_empty());
+        let first = spans.iter().map(|span| span.start).min().unwrap_or(0);
+        let end = spans.iter().map(|span| span.end).max().unwrap_or(0);
         // An even start keeps complex pairs at even offsets.
-        let start = spans().map(|span| span.start / 2 * 2).min().unwrap_or(0);
-        let len = spans().map(|span| span.end - start).max().unwrap_or(0);
+        let start = first / 2 * 2;
 
         let gradient = if region.is_complex {
             gradient.view_as_real()?
@@ -75,7 +86,7 @@ impl Canvas {
             gradient.clone()
         };
         let canvas = Self {
-            cells: Tensor::zeros_with([len], gradient.dtype(), gradient.device())?,
+            cells: Tensor::zeros_with([end - start], gradient.dtype(), gradient.device())?,
             start,
         };
         canvas.add(&gradient, region)?;
@@ -96,12 +107,11 @@ impl Canvas {
                 start: self.start,
             };
             uses.add(&gradient.ones_like()?, region)?;
-            gradient = gradient.div(self.window(&uses.cells, region)?)?;
+            gradient = (gradient / self.window(&uses.cells, region))?;
         }
         if region.is_complex {
-            gradient = gradient
-                .deep_clone_with(MemoryFormat::Contiguous)?
-                .view_as_complex()?;
+            let pairs = gradient.deep_clone_with(MemoryFormat::Contiguous)?;
+            gradient = pairs.view_as_complex()?;
         }
         Ok(gradient)
     }
@@ -112,20 +122,13 @@ impl Canvas {
         let expanded: Vec<_> = (0..region.sizes.len()).filter(is_expanded).collect();
         if !expanded.is_empty() {
             let sums = values.sum_dims_with(&expanded, true, None)?;
-            self.add(
-                &sums,
-                &Region {
-                    sizes: sums.sizes().into(),
-                    ..region.clone()
-                },
-            )?;
+            let mut summed = region.clone();
+            summed.sizes = sums.sizes().into();
+            self.add(&sums, &summed)?;
         } else if region.may_repeat() {
             let all = Tensor::arange_with(0, self.cells.numel() as i64, 1, None, values.device())?;
-            self.cells.scatter_add_(
-                0,
-                &self.window(&all, region)?.flatten()?,
-                &values.flatten()?,
-            )?;
+            let positions = self.window(&all, region)?.flatten()?;
+            self.cells.scatter_add_(0, &positions, &values.flatten()?)?;
         } else {
             self.window(&self.cells, region)?.copy_(values)?;
         }

@@ -203,10 +203,12 @@ fn finish_leaf(
         None => data.with_history(node.clone().into())?,
     };
     for hook in accumulator.post_hooks.to_vec() {
+        // A write in place returns the leaf, and a short hook may well pass that on.
+        let returned = hook.call(&leaf)?;
         ensure!(
-            hook.call(&leaf)?.is_none(),
+            returned.is_none_or(|tensor| tensor.is(&leaf)),
             Runtime,
-            "a hook that runs after accumulation returned a tensor.\n\
+            "a hook that runs after accumulation returned a new tensor.\n\
              Expected nothing; it may change the leaf or its `grad` in place."
         );
     }

@@ -45,7 +45,7 @@ impl Tensor {
     }
 
     /// Like [`register_post_accumulate_grad_hook`](Self::register_post_accumulate_grad_hook), for a
-    /// hook of any type. It must return `None`.
+    /// hook of any type. It must return `None`, or the leaf.
     pub fn add_post_accumulate_grad_hook(&self, hook: impl Hook) -> Result<HookHandle> {
         let edge = self.required_edge();
         let edge = edge.map_err(|error| error.in_operator("register_post_accumulate_grad_hook"))?;
