@@ -7,7 +7,7 @@ use minitorch::autograd::{
     CustomFunction, FunctionCtx, Graph, apply_custom, grad, gradcheck, gradgradcheck,
     queue_callback, register_derivative,
 };
-use minitorch::dispatch::{Key, trace};
+use minitorch::dispatch::{Key, TracedCall, trace};
 use minitorch::library::Overload;
 use minitorch::{DType, Result, Tensor, bail};
 
@@ -29,22 +29,15 @@ fn the_pieces_of_a_tensor_make_its_gradient_once() -> Result<()> {
         |m| m.chunk(m.sizes()[0]),
     ];
     for cut in cuts {
-        // How many calls of the backward pass mention a tensor as large as the whole.
+        // How many tensors the backward pass allocates.
         let count = |rows: usize| -> Result<usize> {
             let m = Tensor::rand([rows, 7])?.requires_grad_(true)?;
             let total = Tensor::stack(&cut(&m)?)?.sum()?;
             let (outcome, calls) = trace(|| total.backward());
             outcome?;
             assert_eq!(grad_of(&m)?, vec![1.0; rows * 7]);
-            let whole = format!("[{rows}, 7]");
-            let calls = calls.to_string();
-            let makes_whole = |line: &&str| {
-                let is_view = ["narrow", "slice", "select"]
-                    .iter()
-                    .any(|it| line.contains(it));
-                line.contains(&whole) && !is_view
-            };
-            Ok(calls.lines().filter(makes_whole).count())
+            let allocates = |call: &&TracedCall| call.operator.starts_with("aten::empty");
+            Ok(calls.0.iter().filter(allocates).count())
         };
         assert!(count(5)? > 0);
         assert_eq!(count(5)?, count(41)?);

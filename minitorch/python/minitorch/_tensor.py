@@ -246,12 +246,6 @@ class History:
         self.requires_grad = requires_grad
         return self
 
-    def detach_(self: Subclass) -> Subclass:
-        if self.is_leaf:
-            return self.requires_grad_(False)
-        self._become(self.detach())
-        return self
-
     def backward(
         self: Tensor,
         gradient: Tensor | None = None,

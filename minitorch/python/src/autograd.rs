@@ -51,6 +51,12 @@ impl PyTensor {
         Ok(())
     }
 
+    /// Makes this tensor a leaf that requires no grad.
+    fn detach_(this: Bound<Self>) -> PyResult<Bound<Self>> {
+        guarded(|| this.get().handle().detach_())?;
+        Ok(this)
+    }
+
     /// Makes `backward` fill in this tensor's `grad`, though it is not a leaf.
     fn retain_grad(&self) -> PyResult<()> {
         guarded(|| self.handle().retain_grad())

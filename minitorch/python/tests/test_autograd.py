@@ -123,6 +123,36 @@ def test_a_change_through_data_goes_unnoticed(change: Callable[[Any], None]) -> 
     agree(program)
 
 
+def test_a_formula_reads_the_latest_data_of_any_operand() -> None:
+    def program(torch: Any) -> Any:
+        x = torch.rand(3, requires_grad=True)
+        constant = torch.rand(3)
+        result = x.exp()
+        loss = (x * constant * result).sum()
+        for _ in range(2):
+            constant.data = constant.data + 1
+            result.data = result.data * 3
+        loss.backward()
+        return x.grad
+
+    agree(program)
+
+
+def test_detaching_in_place_keeps_the_grad() -> None:
+    def program(torch: Any) -> Any:
+        x = torch.rand(3, requires_grad=True)
+        y = x * 2
+        y.retain_grad()
+        loss = y.square().sum()
+        loss.backward(retain_graph=True)
+        is_same = y.detach_() is y
+        x.detach_()
+        return is_same, x, y, x.grad, y.grad
+
+    agree(program)
+    both_refuse(lambda torch: torch.rand(3, requires_grad=True)[1:].detach_(), "view")
+
+
 def test_parameters_in_one_buffer_have_versions_of_their_own() -> None:
     def program(torch: Any, written: int) -> Any:
         buffer = torch.rand(5)

@@ -1,7 +1,7 @@
 //! The end of a gradient's way: a tensor's `grad`.
 
 use std::cmp::Reverse;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use super::gradients::accumulate;
@@ -28,8 +28,6 @@ pub(super) struct AccumulateGrad {
     /// Cleared while the leaf does not require grad, which stops graphs that exist already.
     pub is_enabled: AtomicBool,
     leaf: Mutex<Leaf>,
-    /// How often the leaf has been given other elements.
-    replacements: AtomicU64,
 }
 
 /// What the graph knows of a leaf.
@@ -58,7 +56,6 @@ impl AccumulateGrad {
             post_hooks: Arc::default(),
             is_enabled: AtomicBool::new(true),
             leaf: Mutex::new(Leaf::new(leaf)),
-            replacements: AtomicU64::new(0),
         }
     }
 
@@ -82,15 +79,10 @@ impl AccumulateGrad {
     /// Makes `leaf` the tensor whose gradient this is.
     pub fn replace_leaf(&self, leaf: &Tensor) -> Result<()> {
         let old = std::mem::replace(&mut *lock(&self.leaf), Leaf::new(leaf));
-        self.replacements.fetch_add(1, Ordering::Relaxed);
         if old.data.is_some() {
             self.keep_data(leaf)?;
         }
         Ok(())
-    }
-
-    pub fn replacements(&self) -> u64 {
-        self.replacements.load(Ordering::Relaxed)
     }
 
     /// Adds `gradient` to `grad`.

@@ -84,7 +84,7 @@ impl<'a> FunctionResults<'a> {
             } else if self.is_differentiable(original) {
                 rebase(original, edge);
             } else if self.is_rebased(original) {
-                detach_in_place(original)?;
+                original.detach_()?;
             }
         }
         self.mark_views(&results, node.name());
@@ -103,7 +103,7 @@ impl<'a> FunctionResults<'a> {
                 viewed
             } else if let Some(first) = first.filter(|&first| first != output_nr) {
                 results[first].clone()
-            } else if self.is_viewed_by_another(output_nr, &viewed) && first.is_none() {
+            } else if first.is_none() && self.shares_with_another_result(output_nr) {
                 viewed
             } else {
                 continue;
@@ -113,9 +113,10 @@ impl<'a> FunctionResults<'a> {
         }
     }
 
-    fn is_viewed_by_another(&self, output_nr: usize, base: &Tensor) -> bool {
-        let mut others = self.tensors.iter().enumerate();
-        others.any(|(other_nr, other)| other_nr != output_nr && other.storage().is(base.storage()))
+    fn shares_with_another_result(&self, output_nr: usize) -> bool {
+        let storage = self.tensors[output_nr].storage();
+        let sharers = self.tensors.iter().filter(|it| it.storage().is(storage));
+        sharers.count() > 1
     }
 
     fn is_input(&self, tensor: &Tensor) -> bool {
@@ -159,16 +160,4 @@ fn base_of(tensor: &Tensor) -> Tensor {
         Some(View::Unrecorded { base }) => base.upgrade().unwrap_or_else(|| tensor.clone()),
         None => tensor.clone(),
     }
-}
-
-/// Takes away the history of an input that now holds values with no gradient.
-fn detach_in_place(input: &Tensor) -> Result<()> {
-    ensure!(
-        input.view_state().is_none(),
-        Runtime,
-        "a custom function marks a view both dirty and non-differentiable.\n\
-         Pass it a `deep_clone` of the view."
-    );
-    let _old = input.autograd_meta().edge.take();
-    Ok(())
 }

@@ -1,7 +1,7 @@
 //! What autograd keeps in a tensor.
 
 use std::any::Any;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use super::accumulate_grad::GradSlot;
 use super::lock::lock;
@@ -22,7 +22,14 @@ pub(super) struct AutogradMeta {
     /// How often a write has replaced `edge`. Its views tell by this that theirs are out of date.
     pub generation: u64,
     pub view: Option<View>,
+    /// Alive while some node has saved the tensor as an operand.
+    pub new_data: Weak<NewData>,
 }
+
+/// Where [`Tensor::with_data`] leaves a tensor's new elements, for the nodes that saved its old ones.
+///
+/// PyTorch saves an operand itself, and so its formulas see the new elements too.
+pub(super) type NewData = Mutex<Option<Tensor>>;
 
 /// What a view knows about the tensor whose storage it shares: PyTorch's `DifferentiableViewMeta`.
 #[derive(Clone)]
@@ -62,6 +69,13 @@ impl AutogradMeta {
     pub fn is_leaf_with_grad(&self) -> bool {
         let edge = self.edge.as_ref();
         !self.is_frozen && edge.is_some_and(|edge| edge.node.accumulator().is_some())
+    }
+
+    /// Returns the place for new data, which all the nodes that save this tensor share.
+    pub fn share_new_data(&mut self) -> Arc<NewData> {
+        let shared = self.new_data.upgrade().unwrap_or_default();
+        self.new_data = Arc::downgrade(&shared);
+        shared
     }
 
     /// Returns whether this is a view that needs a new node.

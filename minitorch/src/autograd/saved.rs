@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::lock::lock;
+use super::meta::NewData;
 use super::mode::is_grad_enabled;
 use super::node::{Edge, Node};
 use crate::storage::Storage;
@@ -17,8 +19,8 @@ pub(super) struct SavedTensor {
     origin: Origin,
     /// Which result it is, if it is one.
     output_nr: usize,
-    /// How often it had been given other data, if it is a leaf.
-    replacements: u64,
+    /// Set for an operand that is no plain number.
+    new_data: Option<Arc<NewData>>,
 }
 
 /// Where the gradient of a saved tensor would go.
@@ -35,17 +37,15 @@ enum Origin {
 impl SavedTensor {
     /// Saves an operand or, given its `output_nr`, a result that is about to get the saving node.
     pub fn new(tensor: &Tensor, output_nr: Option<usize>) -> Result<Self> {
-        let mut replacements = 0;
         let origin = match tensor.gradient_node() {
             _ if output_nr.is_some() => Origin::Result,
-            Some(edge) => {
-                if let Some(leaf) = edge.node.accumulator() {
-                    replacements = leaf.replacements();
-                }
-                Origin::Operand(edge)
-            }
+            Some(edge) => Origin::Operand(edge),
             None => Origin::Constant,
         };
+        let mut new_data = None;
+        if output_nr.is_none() && !tensor.is_wrapped_number() {
+            new_data = Some(tensor.autograd_meta().share_new_data());
+        }
         let value = if tensor.is_wrapped_number() {
             tensor.clone()
         } else {
@@ -56,7 +56,7 @@ impl SavedTensor {
             value,
             origin,
             output_nr: output_nr.unwrap_or(0),
-            replacements,
+            new_data,
         })
     }
 
@@ -64,6 +64,7 @@ impl SavedTensor {
     pub fn copy_if_in(&mut self, storage: &Storage) -> Result<()> {
         if !matches!(self.origin, Origin::Result) && self.value.storage().overlaps(storage) {
             self.value = self.value.deep_clone()?;
+            self.new_data = None;
         }
         Ok(())
     }
@@ -81,8 +82,15 @@ impl SavedTensor {
 
     /// Returns the tensor, for a formula of `owner`.
     pub fn unpack(&self, owner: &Arc<Node>) -> Result<Tensor> {
-        if let Some(current) = self.with_current_data()? {
-            return current.unpack(owner);
+        if let Some(new_data) = &self.new_data
+            && let Some(value) = { lock(new_data).clone() }
+        {
+            let replaced = Self {
+                value,
+                new_data: None,
+                ..self.clone()
+            };
+            return replaced.unpack(owner);
         }
         self.check().map_err(|now| self.overwritten(owner, now))?;
         if !is_grad_enabled() {
@@ -92,23 +100,6 @@ impl SavedTensor {
             node: owner.clone(),
             input_nr: self.output_nr,
         })
-    }
-
-    /// Returns a saved leaf with its new data, if [`Tensor::with_data`] has given it some.
-    ///
-    /// PyTorch saves the leaf itself, and so its formulas see the new data too.
-    fn with_current_data(&self) -> Result<Option<Self>> {
-        if let Origin::Operand(edge) = &self.origin
-            && let Some(accumulator) = edge.node.accumulator()
-            && accumulator.replacements() != self.replacements
-            && let Some(leaf) = accumulator.leaf()
-        {
-            let mut current = self.clone();
-            current.value = leaf.without_history()?;
-            current.replacements = accumulator.replacements();
-            return Ok(Some(current));
-        }
-        Ok(None)
     }
 
     /// Fails, with the storage's version now, if anything has written to it since the forward call.

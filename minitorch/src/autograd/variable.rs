@@ -1,7 +1,7 @@
 //! What a user can ask and tell a tensor about its gradient: PyTorch's `Variable`.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, Weak};
 
 use super::accumulate_grad::{AccumulateGrad, GradSlot};
 use super::input_metadata::{InputMetadata, is_differentiable};
@@ -45,6 +45,25 @@ impl Tensor {
             accumulator
                 .is_enabled
                 .store(requires_grad, Ordering::Relaxed);
+        }
+        Ok(self.clone())
+    }
+
+    /// Makes this tensor a leaf that requires no grad, for every handle to it, and returns it. It
+    /// keeps its `grad`.
+    pub fn detach_(&self) -> Result<Tensor> {
+        if self.is_leaf() {
+            return self.requires_grad_(false);
+        }
+        notify("calls `detach_`");
+        ensure!(
+            self.view_state().is_none(),
+            Runtime,
+            "detach_: the tensor is a view, whose history follows its base's.\nUse `detach`."
+        );
+        let old = self.autograd_meta().edge.take();
+        if let Some(old) = old {
+            *lock(&old.input().retained) = Weak::new();
         }
         Ok(self.clone())
     }
@@ -118,7 +137,8 @@ impl Tensor {
     /// Returns a view of `data` to stand in this tensor's place: Python's `x.data = data`.
     ///
     /// The view has this tensor's history, hooks, version and `grad`, whatever its sizes, dtype and device.
-    /// As in PyTorch, the `grad` is not converted.
+    /// As in PyTorch, the `grad` is not converted, and a formula that saved this tensor as an operand
+    /// reads the new data.
     pub fn with_data(&self, data: &Tensor) -> Result<Tensor> {
         notify("replaces a tensor's data");
         let requires_grad = self.requires_grad();
@@ -145,10 +165,15 @@ impl Tensor {
                 *edge = Node::accumulate_grad(&new, accumulator).into();
             }
         }
+        let new_data = std::mem::take(&mut self.autograd_meta().new_data);
+        if let Some(for_savers) = new_data.upgrade() {
+            let _old = lock(&for_savers).replace(new.without_history()?);
+        }
         let grad = self.grad_slot();
         let mut meta = new.autograd_meta();
         meta.edge = edge;
         meta.grad = grad;
+        meta.new_data = new_data;
         meta.is_frozen = !requires_grad;
         drop(meta);
         Ok(new)
