@@ -60,7 +60,8 @@ impl<F: CustomFunction> Applied<F> {
         if let Some(results) = &self.zeros_for_unused {
             for (grad, result) in grads.iter_mut().zip(results) {
                 if grad.is_none() {
-                    *grad = Some(result.zeros()?);
+                    let zeros = Tensor::zeros_with(&result.sizes[..], result.dtype, result.device)?;
+                    *grad = Some(zeros);
                 }
             }
         }

@@ -15,9 +15,9 @@ pub(super) fn is_differentiable(dtype: DType) -> bool {
 /// All that a gradient must have in common with its tensor.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct InputMetadata {
-    sizes: Dims,
-    dtype: DType,
-    device: Device,
+    pub sizes: Dims,
+    pub dtype: DType,
+    pub device: Device,
 }
 
 impl InputMetadata {
@@ -27,10 +27,6 @@ impl InputMetadata {
             dtype: tensor.dtype(),
             device: tensor.device(),
         }
-    }
-
-    pub fn zeros(&self) -> Result<Tensor> {
-        Tensor::zeros_with(&self.sizes[..], self.dtype, self.device)
     }
 
     /// Undoes what an operator did to the tensor unasked: broadcasting, promotion and moving.
