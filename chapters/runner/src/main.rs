@@ -12,8 +12,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use commands::{
-    bench, check, class, dev, doctor, grade, hint, new, reset, sim, skip, solution, status, submit,
-    undo, update, watch,
+    bench, check, class, depth, dev, doctor, grade, hint, new, reset, sim, skip, solution, status,
+    submit, undo, update, watch,
 };
 use minitorch_coursework::course::{Class, Course, Tree};
 use minitorch_coursework::verdict;
@@ -52,7 +52,9 @@ enum Command {
     Skip(skip::Args),
     /// Return a chapter or an exercise to its starter
     Reset(reset::Args),
-    /// Take back the last skip, reset, update or applied solution
+    /// Show or change how much of each chapter you write
+    Depth(depth::Args),
+    /// Take back the last skip, reset, update, change of depth or applied solution
     Undo,
     /// Move your workspace to this runner's course, keeping your work
     Update,
@@ -96,7 +98,7 @@ fn main() -> ExitCode {
 fn parse() -> Cli {
     let mut command = Cli::command();
     if Class::is_in(&embedded::course()) {
-        for name in ["solution", "skip", "class", "grade", "dev"] {
+        for name in ["solution", "skip", "depth", "class", "grade", "dev"] {
             command = command.mut_subcommand(name, |it| it.hide(true));
         }
         for (name, option) in [
@@ -104,6 +106,7 @@ fn parse() -> Cli {
             ("new", "solved"),
             ("new", "from"),
             ("new", "track"),
+            ("new", "depth"),
         ] {
             command = command.mut_subcommand(name, |it| it.mut_arg(option, |it| it.hide(true)));
         }
@@ -176,6 +179,7 @@ fn run(cli: &Cli) -> Result<bool> {
         Some(Command::Hint(args)) => hint::run(workspace()?, args)?,
         Some(Command::Solution(args)) => solution::run(workspace()?, args)?,
         Some(Command::Skip(args)) => skip::run(workspace()?, args)?,
+        Some(Command::Depth(args)) => depth::run(workspace()?, args)?,
         Some(Command::Reset(args)) => reset::run(workspace()?, args)?,
         Some(Command::Book(args)) => {
             commands::book::run(course, open().and_then(|it| it.current()).ok(), args)?;

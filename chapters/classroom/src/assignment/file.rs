@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use chrono::DateTime;
+use minitorch_coursework::course::Depth;
 use serde::Deserialize;
 use toml_edit::{Datetime, DocumentMut, Item};
 
@@ -17,6 +18,9 @@ pub struct File {
     #[serde(rename = "format")]
     _format: i64,
     pub title: String,
+    /// Which of a chapter's exercises `chapters` assigns.
+    #[serde(default)]
+    pub depth: Depth,
     pub due: Option<Datetime>,
     pub late: Option<Late>,
     #[serde(default)]

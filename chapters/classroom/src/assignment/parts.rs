@@ -98,7 +98,7 @@ fn exercises<'a>(course: &'a Course, file: &File) -> Result<Points<'a>> {
                 course.exercise(name).is_none(),
                 "that is an exercise. Move it to [exercises]."
             );
-            let exercises = course.chapter(name)?.exercises.iter();
+            let exercises = course.chapter(name)?.exercises_at(file.depth);
             share(
                 &mut assigned,
                 points,

@@ -1,6 +1,6 @@
 //! Writing an assignment of 100 points.
 
-use minitorch_coursework::course::Chapter;
+use minitorch_coursework::course::{Chapter, Depth};
 use minitorch_grader::problem::{self, Problem};
 use toml_edit::Value;
 
@@ -10,7 +10,12 @@ use crate::class::Thresholds;
 const SPEED_POINTS: usize = 30;
 
 /// Assigns `chapters`, and times those whose problems are `timed`.
-pub fn write(title: &str, chapters: &[&Chapter], timed: impl Fn(&Problem) -> bool) -> String {
+pub fn write(
+    title: &str,
+    chapters: &[&Chapter],
+    depth: Depth,
+    timed: impl Fn(&Problem) -> bool,
+) -> String {
     let problems = |chapter: &Chapter| -> Vec<_> {
         problem::ALL
             .iter()
@@ -27,7 +32,9 @@ pub fn write(title: &str, chapters: &[&Chapter], timed: impl Fn(&Problem) -> boo
     } else {
         SPEED_POINTS
     };
-    let exercises = chapters.iter().flat_map(|chapter| &chapter.exercises);
+    let exercises = chapters
+        .iter()
+        .flat_map(|chapter| chapter.exercises_at(depth));
     let exercises = exercises.map(|it| {
         format!(
             "# \"{}\" = 10{}\n",
@@ -39,6 +46,8 @@ pub fn write(title: &str, chapters: &[&Chapter], timed: impl Fn(&Problem) -> boo
     let mut text = format!(
         "format = {FORMAT}\n\
          title = {}\n\
+         # Which of a chapter's exercises are assigned: \"build\" for all, \"guided\" for the key steps.\n\
+         depth = \"{depth}\"\n\
          # The date and the time, then how far your clocks are ahead of UTC.\n\
          # due = 2030-02-01T23:59:00-05:00\n\n\
          # Points for passing tests. A chapter's required exercises share them equally.\n\

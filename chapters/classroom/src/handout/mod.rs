@@ -93,7 +93,7 @@ pub fn start<'a>(course: &'a Course, assignment: &Assignment) -> Start<'a> {
     let filled = earlier.filter(|chapter| assigned.iter().all(|it| it.id != chapter.id));
     Start {
         filled: filled.collect(),
-        current: assigned[0],
+        ..Start::at(course, assigned[0])
     }
 }
 

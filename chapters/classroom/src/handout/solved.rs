@@ -1,7 +1,7 @@
 //! Which solutions a starter holds. A student's build holds the same ones, and no others.
 
 use anyhow::Result;
-use minitorch_coursework::course::{Course, Exercise, Tree};
+use minitorch_coursework::course::{Course, Depth, Exercise, Kind, Tree};
 use minitorch_coursework::workspace::handout;
 
 use crate::class::Rubric;
@@ -24,6 +24,12 @@ impl<'a> Groundwork<'a> {
             .rposition(|(_, it)| assigned.contains(&it.id.as_str()))
             .unwrap_or(0);
 
+        let is_build = |it: &Exercise| it.depth == Depth::Build && it.kind != Kind::Project;
+        let mut set = all
+            .iter()
+            .filter(|(_, it)| assigned.contains(&it.id.as_str()));
+        let is_guided = !set.any(|(_, it)| is_build(it));
+
         let mut groundwork = Self {
             solved: Vec::new(),
             withheld: Vec::new(),
@@ -39,7 +45,10 @@ impl<'a> Groundwork<'a> {
             let is_timed = problems
                 .iter()
                 .any(|problem| problem.exercises.contains(&id));
-            if assigned.contains(&id) || !(is_behind || is_timed) {
+            let is_provided = is_guided && is_build(exercise);
+            let is_needed =
+                exercise.kind != Kind::Project && (is_behind || is_timed || is_provided);
+            if assigned.contains(&id) || !is_needed {
                 continue;
             }
             if exercise

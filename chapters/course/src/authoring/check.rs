@@ -14,8 +14,8 @@ use super::findings::Findings;
 use super::switches::Switches;
 use super::trials::Trials;
 use super::wrong::{self, Wrong};
-use super::{Scope, lint, scratch, warnings};
-use crate::course::{Chapter, Course};
+use super::{Scope, census, lint, scratch, warnings};
+use crate::course::{Chapter, Course, Depth};
 use crate::verdict::{Cancelled, Monitor};
 
 pub struct Options<'a> {
@@ -44,6 +44,7 @@ pub fn run(course: &Course, options: &Options) -> Result<bool> {
     if !options.no_build {
         count += build(course, &chapters, &wrong, options)?;
     }
+    println!("\n{}", census::lines_written(&chapters));
     println!("\n{}", wrong::census(&chapters, &wrong));
     match count {
         0 => println!(
@@ -105,14 +106,14 @@ fn test(
     let mut trials = Trials::new(course, &switches, root, findings, options.deny_skips);
     for &chapter in chapters {
         let (started, mut claims) = (Instant::now(), Claims::new(&switches));
-        claims.solved_in_order(
-            chapter,
-            if options.quick {
-                &[]
-            } else {
-                course.before(chapter)
-            },
-        );
+        let earlier = if options.quick {
+            &[]
+        } else {
+            course.before(chapter)
+        };
+        for depth in [Depth::Guided, Depth::Build] {
+            claims.solved_in_order(chapter, earlier, depth);
+        }
         if chapter.id == last.id {
             let unlocked = &course.chapters[..=course.before(last).len()];
             let exercises = unlocked.iter().flat_map(|it| &it.exercises);

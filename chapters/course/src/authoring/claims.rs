@@ -2,7 +2,7 @@
 
 use super::switches::{Setting, Switches};
 use super::wrong::Wrong;
-use crate::course::{Chapter, Exercise, Kind};
+use crate::course::{Chapter, Depth, Exercise, Kind};
 use crate::verdict::harness::Run;
 use crate::verdict::report;
 
@@ -42,13 +42,14 @@ impl<'a> Claims<'a> {
 
     /// As `chapter` is handed out, `earlier` ones pass. Then each exercise fails until its turn,
     /// and passes from then on.
-    pub fn solved_in_order(&mut self, chapter: &'a Chapter, earlier: &'a [Chapter]) {
-        for solved in 0..=chapter.exercises.len() {
-            let (done, ahead) = chapter.exercises.split_at(solved);
-            let setting = self.switches.stage(chapter, solved);
+    pub fn solved_in_order(&mut self, chapter: &'a Chapter, earlier: &'a [Chapter], depth: Depth) {
+        let exercises: Vec<_> = chapter.exercises_at(depth).collect();
+        for solved in 0..=exercises.len() {
+            let (done, ahead) = exercises.split_at(solved);
+            let setting = self.switches.stage(chapter, done, depth);
             let when = match done.last() {
-                Some(last) => format!("with {} solved", last.id),
-                None => format!("with {} as handed out", chapter.folder()),
+                Some(last) => format!("at {depth} depth, with {} solved", last.id),
+                None => format!("at {depth} depth, with {} as handed out", chapter.folder()),
             };
             if done.is_empty() {
                 self.pass(&setting, &when, earlier, |_| true);
@@ -66,13 +67,12 @@ impl<'a> Claims<'a> {
 
     /// In an otherwise solved `chapter`, each starter and each wrong answer fails its own tests.
     pub fn mistakes_are_caught(&mut self, chapter: &'a Chapter, wrong: &'a [Wrong]) {
-        let solved = self.switches.stage(chapter, chapter.exercises.len());
+        let solved = self.switches.solved(chapter);
         for exercise in &chapter.exercises {
             let setting = self.switches.with(&solved, exercise, None);
-            let expected = if exercise.kind == Kind::Write {
-                Expected::Stub
-            } else {
-                Expected::Fail
+            let expected = match exercise.kind {
+                Kind::Write | Kind::Project => Expected::Stub,
+                Kind::Fix => Expected::Fail,
             };
             let when = format!("with the rest of {} solved", chapter.folder());
             self.add(&setting, &when, chapter, Some(exercise), expected);
@@ -91,7 +91,7 @@ impl<'a> Claims<'a> {
 
     /// Once `last` is solved `chapters` pass, and what is required does without what is optional.
     pub fn finished(&mut self, last: &Chapter, chapters: &'a [Chapter], optional: &[&Exercise]) {
-        let solved = self.switches.stage(last, last.exercises.len());
+        let solved = self.switches.solved(last);
         self.pass(&solved, "with everything solved", chapters, |_| true);
         let least = optional
             .iter()

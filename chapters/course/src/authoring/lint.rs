@@ -6,7 +6,8 @@ use toml_edit::{DocumentMut, Item};
 use super::switches;
 use crate::book;
 use crate::course::{
-    Chapter, Course, Exercise, Kind, Marker, Tree, essence, is_plain_name, paths, starter_path,
+    Chapter, Course, Depth, Exercise, Kind, Marker, Tree, essence, is_plain_name, paths,
+    starter_path,
 };
 use crate::workspace::{handout, stage};
 
@@ -127,7 +128,7 @@ fn wiring(course: &Course, chapter: &Chapter) -> Result<Vec<String>> {
     let fixes = chapter
         .exercises
         .iter()
-        .filter(|exercise| exercise.kind == Kind::Fix);
+        .filter(|exercise| exercise.kind != Kind::Write);
     let starters: Vec<_> = fixes
         .map(|it| starter_path(&folder, it.name(), &it.file))
         .collect();
@@ -135,7 +136,7 @@ fn wiring(course: &Course, chapter: &Chapter) -> Result<Vec<String>> {
         if path.starts_with(&format!("chapters/{folder}/starters/"))
             && !starters.contains(&path.to_owned())
         {
-            faults.push(format!("{path} belongs to no fix exercise"));
+            faults.push(format!("{path} belongs to no fix exercise or project"));
         }
     }
     Ok(faults
@@ -172,6 +173,10 @@ fn manifest_entry(
         (
             is_plain_name(exercise.name()),
             "its name must be a letter, then only a-z, 0-9 and `-`",
+        ),
+        (
+            *kind != Kind::Project || (exercise.optional && exercise.depth == Depth::Build),
+            "a project is optional, and at `build` depth",
         ),
         (namesakes == 1, "it is listed more than once"),
         (

@@ -1,5 +1,6 @@
 //! Checks and tools for the course's authors, behind `minitorch dev`.
 
+mod census;
 pub mod check;
 mod claims;
 mod findings;

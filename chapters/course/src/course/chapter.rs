@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::{Region, Role};
+use super::{Depth, Region, Role};
 
 const FORMAT: u32 = 1;
 
@@ -44,6 +44,9 @@ pub struct Exercise {
     pub title: String,
     pub file: String,
     pub kind: Kind,
+    /// The least depth at which the learner writes it.
+    #[serde(default)]
+    pub depth: Depth,
     /// An optional exercise never blocks the next chapter. In a class, only those that count are not.
     #[serde(default)]
     pub optional: bool,
@@ -77,6 +80,8 @@ pub enum Kind {
     Write,
     /// Handed out as working but flawed code.
     Fix,
+    /// A whole file of the learner's own design, handed out as a stub of its entry point.
+    Project,
 }
 
 impl Chapter {

@@ -2,6 +2,7 @@
 
 mod chapter;
 mod class;
+mod depth;
 mod listing;
 mod region;
 mod stub;
@@ -11,6 +12,7 @@ mod tree;
 use anyhow::{Context, Result, anyhow, ensure};
 pub use chapter::{Chapter, Exercise, Kind, is_plain_name};
 pub use class::{Class, Role};
+pub use depth::Depth;
 pub(crate) use listing::paths;
 pub use listing::{CLASS_EDITION, TOOLS};
 pub use region::{Marker, Region, essence, without_spacing};
@@ -147,7 +149,7 @@ fn load_chapter(sources: &Tree, folder: &str, manifest: &str) -> Result<Chapter>
                 &exercise.uses,
                 region.indent().len(),
             ),
-            Kind::Fix => sources
+            Kind::Fix | Kind::Project => sources
                 .text(&starter_path(folder, exercise.name(), &exercise.file))?
                 .to_owned(),
         };
@@ -155,7 +157,7 @@ fn load_chapter(sources: &Tree, folder: &str, manifest: &str) -> Result<Chapter>
     Ok(chapter)
 }
 
-/// Where the course keeps the flawed code of a *fix* exercise.
+/// Where the course keeps the starter of a *fix* exercise or a project.
 pub fn starter_path(folder: &str, name: &str, file: &str) -> String {
     let extension = file.rsplit('.').next().unwrap_or_default();
     format!("chapters/{folder}/starters/{name}.{extension}")

@@ -53,7 +53,7 @@ pub fn judge<'a>(
     monitor: &Monitor,
 ) -> Result<Verdict<'a>> {
     // A broken marker is better named now than after a long build.
-    let exercises = chapter.set_exercises();
+    let exercises = workspace.exercises(chapter)?;
     exercises
         .iter()
         .try_for_each(|exercise| workspace.code(exercise).map(drop))?;
@@ -97,6 +97,8 @@ pub fn judge<'a>(
             runs,
         });
     }
+    // What is left of other exercises' tests is beyond the learner's depth.
+    together.retain(|test| !chapter.exercises.iter().any(|it| it.owns_test(test)));
     // In a class these earn nothing, and may need exercises that are not assigned.
     if !together.is_empty() && workspace.course.class.is_none() {
         let tests = together.len();

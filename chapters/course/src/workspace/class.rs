@@ -19,7 +19,7 @@ impl<'a> Start<'a> {
             .filter(|chapter| !chapter.is_assigned());
         Self {
             filled: filled.collect(),
-            current: last,
+            ..Self::at(course, last)
         }
     }
 }

@@ -8,13 +8,14 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail};
 
 use super::{STATE, Standing, State, Workspace, disk, edition, git, handout};
-use crate::course::{Chapter, Course, Tree};
+use crate::course::{Chapter, Course, Depth, Tree};
 
 /// Where in the course a new workspace begins.
 pub struct Start<'a> {
     /// The chapters that come with their solutions in.
     pub filled: Vec<&'a Chapter>,
     pub current: &'a Chapter,
+    pub depth: Depth,
 }
 
 impl<'a> Start<'a> {
@@ -23,6 +24,7 @@ impl<'a> Start<'a> {
         Self {
             filled: course.before(chapter).iter().collect(),
             current: chapter,
+            depth: Depth::Build,
         }
     }
 }
@@ -43,6 +45,7 @@ impl<'a> Workspace<'a> {
         require_empty(root)?;
         let mut tree = handout::starter(course)?;
         let records = edition::records(course, &tree)?;
+        handout::provide(&mut tree, course, |_| start.depth)?;
         handout::solve(&mut tree, start.filled.iter().copied())?;
         handout::open(&mut tree, start.current)?;
         edit(&mut tree)?;
@@ -54,7 +57,12 @@ impl<'a> Workspace<'a> {
             .filled
             .iter()
             .map(|chapter| (chapter.id.clone(), Standing::Skipped));
+        let depths = course
+            .chapters
+            .iter()
+            .map(|it| (it.id.clone(), start.depth));
         let state = State {
+            depths: depths.collect(),
             chapters: skipped.collect(),
             ..State::default()
         };

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml_edit::{Array, DocumentMut, Item, value};
 
 use super::stage;
-use crate::course::{Chapter, Course, Exercise, Tree};
+use crate::course::{Chapter, Course, Depth, Exercise, Tree};
 
 /// The course at its first chapter, with every exercise unsolved.
 pub fn starter(course: &Course) -> Result<Tree> {
@@ -43,6 +43,16 @@ pub fn starter(course: &Course) -> Result<Tree> {
 pub fn solve<'a>(tree: &mut Tree, chapters: impl IntoIterator<Item = &'a Chapter>) -> Result<()> {
     let mut exercises = chapters.into_iter().flat_map(|chapter| &chapter.exercises);
     exercises.try_for_each(|exercise| put(tree, exercise, &exercise.solution))
+}
+
+/// Fills in the solutions of the exercises that are beyond the `depth` of their chapter.
+pub fn provide(tree: &mut Tree, course: &Course, depth: impl Fn(&Chapter) -> Depth) -> Result<()> {
+    for (chapter, exercise) in course.exercises() {
+        if exercise.is_provided_at(depth(chapter)) {
+            put(tree, exercise, &exercise.solution)?;
+        }
+    }
+    Ok(())
 }
 
 /// Puts `code` in the region of `exercise`.

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::edit::{Contents, Edit};
 use super::order::{self, Write};
 use super::{LOCAL, Standing, Workspace, disk, handout, stage};
-use crate::course::{Chapter, Exercise};
+use crate::course::{Chapter, Depth, Exercise};
 
 const BEGUN: &str = "begun";
 const FINISHED: &str = "json";
@@ -31,6 +31,7 @@ pub struct Change<'a> {
     /// The code to put in each of these exercises.
     pub code: Vec<(&'a Exercise, &'a str)>,
     pub standings: Vec<(&'a Chapter, Standing)>,
+    pub depths: Vec<(&'a Chapter, Depth)>,
     /// A chapter to unlock, if it is not yet.
     pub unlock: Option<&'a Chapter>,
 }
@@ -42,6 +43,9 @@ pub(super) struct Record {
     pub files: BTreeMap<String, Edit>,
     /// Chapters' standings, before and after.
     pub standings: BTreeMap<String, [Standing; 2]>,
+    /// Chapters' entries in the state's `depths`, before and after.
+    #[serde(default)]
+    pub depths: BTreeMap<String, [Option<Depth>; 2]>,
     /// How many hints have been shown, before and after.
     #[serde(default)]
     pub hints: BTreeMap<String, [usize; 2]>,
@@ -99,7 +103,9 @@ impl Workspace<'_> {
             "an earlier change stopped halfway.\nRun `minitorch undo`, and then this again."
         );
         let record = plan()?;
-        if record.files.is_empty() && record.standings.is_empty() && record.stage.is_none() {
+        let moves_progress =
+            !record.standings.is_empty() || !record.depths.is_empty() || record.stage.is_some();
+        if record.files.is_empty() && !moves_progress {
             return Ok(false);
         }
         let [begun, finished] = [BEGUN, FINISHED].map(|ending| self.record_path(last + 1, ending));
@@ -191,6 +197,12 @@ impl Workspace<'_> {
                 record.standings.insert(chapter.id.clone(), [before, after]);
             }
         }
+        for &(chapter, after) in &change.depths {
+            let before = state.depths.get(&chapter.id).copied();
+            record
+                .depths
+                .insert(chapter.id.clone(), [before, Some(after)]);
+        }
         let current = self.unlocked()?;
         let unlock = change
             .unlock
@@ -204,7 +216,7 @@ impl Workspace<'_> {
         let before = disk::read(&self.root.join(file))?;
         let mut after = match &before {
             Some(text) => text.clone(),
-            None => handout::starter(self.course)?.text(file)?.to_owned(),
+            None => self.handed_out(file)?,
         };
         for (exercise, code) in code {
             after = exercise.region(&after)?.replace(code);
@@ -224,6 +236,14 @@ impl Workspace<'_> {
         }))
     }
 
+    /// `file` as a new workspace with this one's depths has it.
+    fn handed_out(&self, file: &str) -> Result<String> {
+        let state = self.state()?;
+        let mut tree = handout::starter(self.course)?;
+        handout::provide(&mut tree, self.course, |it| state.depth(self.course, it))?;
+        Ok(tree.text(file)?.to_owned())
+    }
+
     /// Moves progress from one side of the record to the other.
     fn move_progress(&self, record: &Record, from: usize, to: usize) -> Result<()> {
         self.edit_state(|state| {
@@ -237,6 +257,12 @@ impl Workspace<'_> {
                 .hints
                 .extend(record.hints.iter().map(|(id, it)| (id.clone(), it[to])));
             state.hints.retain(|_, shown| *shown > 0);
+            for (id, depths) in &record.depths {
+                match depths[to] {
+                    Some(depth) => state.depths.insert(id.clone(), depth),
+                    None => state.depths.remove(id),
+                };
+            }
         })?;
         let Some(stages) = &record.stage else {
             return Ok(());

@@ -2,13 +2,14 @@
 //!
 //! | Under `.minitorch/` | Holds |
 //! |---|---|
-//! | `state.json` | Chapters passed or skipped, and hints shown. |
+//! | `state.json` | Chapters passed or skipped, their depths, and hints shown. |
 //! | `handed-out.json` | The starter as it was given: the base for merging in a newer course. |
 //! | `edition.json` | Which runner and which course that was. |
 //! | `local/` | The lock, the undo history, rescued edits and earlier submissions. Git ignores it. |
 
 mod class;
 mod create;
+mod depth;
 pub mod disk;
 mod edit;
 mod edition;

@@ -4,11 +4,16 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::course::Depth;
+
 #[derive(Clone, Default, Deserialize, PartialEq, Serialize)]
 #[serde(default)]
 pub struct State {
     /// The chapters that are behind the learner, by id.
     pub chapters: BTreeMap<String, Standing>,
+    /// The depth of each chapter, by id. With no entries, the workspace is at `guided` depth.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub depths: BTreeMap<String, Depth>,
     /// How many hints have been shown, by exercise.
     pub hints: BTreeMap<String, usize>,
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use minitorch_classroom::assignment::{Assignment, template};
 use minitorch_classroom::class::Shard;
 use minitorch_classroom::grading::{self, Request};
-use minitorch_coursework::course::Course;
+use minitorch_coursework::course::{Course, Depth};
 use minitorch_grader::problem::{self, Device, Problem};
 use minitorch_process::sandbox;
 
@@ -96,7 +96,7 @@ fn default_assignment(course: &Course) -> Result<Assignment> {
     }
     Assignment::parse(
         course,
-        template::write(&title, &chapters, timed),
+        template::write(&title, &chapters, Depth::Guided, timed),
         Path::new(""),
     )
 }

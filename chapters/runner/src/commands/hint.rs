@@ -74,7 +74,7 @@ pub fn subject<'a>(workspace: Workspace<'a>, verdict: &Verdict<'a>) -> Option<&'
 
 /// The same, for when no tests have run.
 pub fn guess<'a>(workspace: Workspace, chapter: &'a Chapter) -> Option<&'a Exercise> {
-    last_begun(workspace, chapter).or(chapter.set_exercises().first().copied())
+    last_begun(workspace, chapter).or_else(|| workspace.exercises(chapter).ok()?.first().copied())
 }
 
 fn find_stuck<'a>(workspace: Workspace<'a>, chapter: &'a Chapter) -> Result<Option<&'a Exercise>> {
@@ -89,6 +89,6 @@ fn find_stuck<'a>(workspace: Workspace<'a>, chapter: &'a Chapter) -> Result<Opti
 }
 
 fn last_begun<'a>(workspace: Workspace, chapter: &'a Chapter) -> Option<&'a Exercise> {
-    let mut exercises = chapter.set_exercises().into_iter();
+    let mut exercises = workspace.exercises(chapter).ok()?.into_iter();
     exercises.rfind(|exercise| !workspace.is_untouched(exercise).unwrap_or(false))
 }

@@ -4,6 +4,7 @@ pub mod bench;
 pub mod book;
 pub mod check;
 pub mod class;
+pub mod depth;
 pub mod dev;
 pub mod doctor;
 pub mod grade;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use minitorch_coursework::course::{Course, track};
+use minitorch_coursework::course::{Course, Depth, track};
 use minitorch_coursework::workspace::{Start, Workspace};
 
 #[derive(clap::Args)]
@@ -13,6 +13,9 @@ pub struct Args {
     /// Do only this track's chapters, with the others filled in: full, contributor or kernels
     #[arg(long, value_name = "NAME", default_value = track::FULL)]
     track: String,
+    /// `build` to write each mechanism whole, or `guided` to write its key steps; by default, the track's
+    #[arg(long, value_name = "DEPTH")]
+    depth: Option<Depth>,
     /// Begin at this chapter, with all earlier ones filled in
     #[arg(long, value_name = "CHAPTER")]
     from: Option<String>,
@@ -20,7 +23,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["from", "track"])]
     solved: bool,
     /// Bring back the work in a zip that `minitorch submit` wrote
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "track", "solved"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "track", "solved", "depth"])]
     restore: Option<PathBuf>,
 }
 
@@ -50,16 +53,21 @@ pub fn run(course: &Course, args: &Args) -> Result<()> {
 fn start<'a>(course: &'a Course, args: &Args) -> Result<Start<'a>> {
     if course.class.is_some() {
         ensure!(
-            !args.solved && args.from.is_none() && args.track == track::FULL,
+            !args.solved
+                && args.from.is_none()
+                && args.depth.is_none()
+                && args.track == track::FULL,
             "this class's runner has no solution to anything assigned, so it cannot fill in other \
              chapters.\n`minitorch new DIR` writes your assignment's starter."
         );
         return Ok(Start::usual(course));
     }
+    let depth = args.depth.unwrap_or(course.track_depth(&args.track)?);
     if args.solved {
         return Ok(Start {
             filled: course.chapters.iter().collect(),
             current: course.last(),
+            depth,
         });
     }
     let from = args
@@ -81,5 +89,6 @@ fn start<'a>(course: &'a Course, args: &Args) -> Result<Start<'a>> {
     Ok(Start {
         filled: others.collect(),
         current,
+        depth,
     })
 }

@@ -1,6 +1,6 @@
 //! `minitorch reset`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use minitorch_coursework::workspace::{Change, Standing, Workspace};
 
 #[derive(clap::Args)]
@@ -11,15 +11,23 @@ pub struct Args {
 
 pub fn run(workspace: Workspace, Args { name }: &Args) -> Result<()> {
     let (chapter, exercises) = workspace.course.select(name)?;
+    let depth = workspace.depth(chapter)?;
+    ensure!(
+        !exercises
+            .iter()
+            .all(|exercise| exercise.is_provided_at(depth)),
+        "{name} is provided at `guided` depth, so it has no starter here.\n\
+         To write it yourself, run `minitorch depth build` while you are on {chapter}."
+    );
     let reopens = exercises.iter().any(|exercise| !exercise.optional);
     let change = Change {
         command: format!("reset {name}"),
         code: exercises
             .iter()
-            .map(|it| (it, it.starter.as_str()))
+            .map(|it| (it, it.handed_out_at(depth)))
             .collect(),
         standings: Vec::from_iter(reopens.then_some((chapter, Standing::Open))),
-        unlock: None,
+        ..Change::default()
     };
     if workspace.apply(&change)? {
         println!("Put back the starter for {name}. `minitorch undo` brings your code back.");

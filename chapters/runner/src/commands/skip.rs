@@ -34,6 +34,7 @@ pub fn run(workspace: Workspace, args: &Args) -> Result<()> {
             .map(|chapter| (chapter, Standing::Skipped))
             .collect(),
         unlock: Some(workspace.next(last)?.unwrap_or(last)),
+        ..Change::default()
     };
     if workspace.apply(&change)? {
         chapters.for_each(|chapter| println!("Filled in {chapter} with the reference."));

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use console::style;
-use minitorch_coursework::course::{Chapter, Exercise};
+use minitorch_coursework::course::Chapter;
 use minitorch_coursework::workspace::{Standing, Workspace};
-use serde_json::json;
+use serde_json::{Value, json};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,11 +15,10 @@ pub struct Args {
 
 pub fn run(workspace: Workspace, args: &Args) -> Result<()> {
     if args.json {
-        let chapters: Vec<_> = workspace
-            .standings()?
-            .into_iter()
-            .map(chapter_json)
-            .collect();
+        let mut chapters = Vec::new();
+        for (chapter, standing) in workspace.standings()? {
+            chapters.push(chapter_json(workspace, chapter, standing)?);
+        }
         println!("{:#}", json!({ "format": 1, "chapters": chapters }));
     } else {
         println!("{}", list(workspace, workspace.current()?)?);
@@ -55,7 +54,7 @@ pub fn list(workspace: Workspace, expanded: &Chapter) -> Result<String> {
             "{number:>2}  {id:width$}  {standing:7}  {title}{remark}"
         ));
         if *number == expanded.number {
-            let exercises = chapter.set_exercises();
+            let exercises = workspace.exercises(chapter)?;
             let width = exercises
                 .iter()
                 .map(|it| it.id.len())
@@ -73,21 +72,23 @@ pub fn list(workspace: Workspace, expanded: &Chapter) -> Result<String> {
     Ok(lines.join("\n"))
 }
 
-fn chapter_json((chapter, standing): (&Chapter, Standing)) -> serde_json::Value {
-    let exercises = chapter.exercises.iter().map(
-        |Exercise {
-             id,
-             title,
-             file,
-             optional,
-             ..
-         }| { json!({ "id": id, "title": title, "file": file, "optional": optional }) },
-    );
-    json!({
+fn chapter_json(workspace: Workspace, chapter: &Chapter, standing: Standing) -> Result<Value> {
+    let depth = workspace.depth(chapter)?;
+    let mut exercises = Vec::new();
+    for it in chapter.exercises.iter().filter(|it| !it.is_beyond(depth)) {
+        exercises.push(json!({
+            "id": it.id,
+            "title": it.title,
+            "file": it.file,
+            "optional": it.optional,
+        }));
+    }
+    Ok(json!({
         "id": chapter.id,
         "number": chapter.number,
         "title": chapter.title,
         "state": standing,
-        "exercises": exercises.collect::<Vec<_>>(),
-    })
+        "depth": depth,
+        "exercises": exercises,
+    }))
 }

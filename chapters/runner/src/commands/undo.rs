@@ -6,7 +6,7 @@ use minitorch_coursework::workspace::Workspace;
 pub fn run(workspace: Workspace) -> Result<()> {
     let commands = match workspace.course.class {
         Some(_) => "`reset` and `update`",
-        None => "`skip`, `reset`, `update` and `solution --apply`",
+        None => "`skip`, `reset`, `update`, `depth` and `solution --apply`",
     };
     let undone = workspace.undo()?.with_context(|| {
         format!(

@@ -29,7 +29,7 @@ fn with_a_move_to(file: &str) -> (Sandbox, Sandbox) {
 fn has_the_answer_in_a_file(workspace: &Sandbox) -> bool {
     snapshot(workspace)
         .values()
-        .any(|bytes| String::from_utf8_lossy(bytes).contains(ANSWER))
+        .any(|text| text.contains(ANSWER))
 }
 
 #[test]

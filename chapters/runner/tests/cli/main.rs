@@ -9,6 +9,7 @@ mod book;
 mod cheats;
 mod check;
 mod class;
+mod depth;
 mod dev;
 mod doctor;
 mod grade;

@@ -18,10 +18,8 @@ fn rename(course: &Sandbox, old: &str, new: &str) {
         fs::rename(course.root.join(from), course.root.join(to)).unwrap();
     }
     let [old_id, new_id] = [&old[3..], &new[3..]];
-    for (file, bytes) in snapshot(course) {
-        let mut text = String::from_utf8(bytes)
-            .unwrap()
-            .replace(&tests(old), &tests(new));
+    for (file, text) in snapshot(course) {
+        let mut text = text.replace(&tests(old), &tests(new));
         for pattern in ["\"ID\"", "\"ID/", ": ID/", "\nID = ", "/ID\""] {
             text = text.replace(
                 &pattern.replace("ID", old_id),

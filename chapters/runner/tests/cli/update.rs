@@ -16,7 +16,7 @@ pub fn course_and_workspace(options: &str) -> (Sandbox, Sandbox) {
     (course, workspace)
 }
 
-pub fn snapshot(workspace: &Sandbox) -> BTreeMap<String, Vec<u8>> {
+pub fn snapshot(workspace: &Sandbox) -> BTreeMap<String, String> {
     let is_litter = |name: &str| [".git", "target", "local", ".minitorch-draft"].contains(&name);
     let entries = WalkDir::new(&workspace.root).into_iter();
     let entries = entries.filter_entry(|it| !is_litter(it.file_name().to_str().unwrap()));
@@ -24,7 +24,12 @@ pub fn snapshot(workspace: &Sandbox) -> BTreeMap<String, Vec<u8>> {
         .map(|it| it.unwrap().into_path())
         .filter(|path| path.is_file());
     files
-        .map(|path| (path.display().to_string(), fs::read(path).unwrap()))
+        .map(|path| {
+            (
+                path.display().to_string(),
+                String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned(),
+            )
+        })
         .collect()
 }
 

@@ -69,7 +69,7 @@ fn hunt(
     trials: &mut Trials,
     monitor: &Monitor,
 ) -> Result<(usize, usize)> {
-    let solved = switches.stage(chapter, chapter.exercises.len());
+    let solved = switches.solved(chapter);
     let mut cases = Vec::new();
     for exercise in &chapter.exercises {
         let own = mutants

@@ -23,7 +23,7 @@ use toml_edit::{Array, value};
 
 use super::scratch::edit_manifest;
 use super::wrong::Wrong;
-use crate::course::{Chapter, Course, Exercise, Tree};
+use crate::course::{Chapter, Course, Depth, Exercise, Tree};
 use crate::workspace::handout;
 
 const LIBRARY: &str = "minitorch/src/";
@@ -107,27 +107,24 @@ impl<'a> Switches<'a> {
         })
     }
 
-    /// A learner who has opened `chapter` and solved its first `solved` exercises.
-    pub fn stage(&self, chapter: &Chapter, solved: usize) -> Setting {
-        let earlier: usize = self
-            .course
-            .before(chapter)
-            .iter()
-            .map(|it| it.exercises.len())
-            .sum();
-        let exercises = (0..self.switches.len()).map(|at| {
-            if at < earlier + solved {
-                REFERENCE
-            } else {
-                STARTER
-            }
-        });
-        let chapters = self
-            .course
-            .chapters
-            .iter()
-            .map(|it| u8::from(it.number > chapter.number));
-        Setting(exercises.chain(chapters).collect())
+    /// A learner at `depth` who has opened `chapter`, and has `done` some of its exercises.
+    pub fn stage(&self, chapter: &Chapter, done: &[&Exercise], depth: Depth) -> Setting {
+        let mut positions = Vec::new();
+        for (own, exercise) in self.course.exercises() {
+            let is_solved = own.number < chapter.number
+                || done.iter().any(|it| it.id == exercise.id)
+                || exercise.is_provided_at(depth);
+            positions.push(if is_solved { REFERENCE } else { STARTER });
+        }
+        for other in &self.course.chapters {
+            positions.push(u8::from(other.number > chapter.number));
+        }
+        Setting(positions)
+    }
+
+    /// A learner who has solved all of `chapter`.
+    pub fn solved(&self, chapter: &Chapter) -> Setting {
+        self.stage(chapter, &Vec::from_iter(&chapter.exercises), Depth::Build)
     }
 
     /// `setting` with `answer`, or else the starter, in `exercise`.

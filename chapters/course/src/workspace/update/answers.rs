@@ -6,7 +6,9 @@ use anyhow::Result;
 
 use super::renames::Renames;
 use super::{Note, signature};
-use crate::course::{Chapter, Course, Exercise, Region, Role, essence, without_spacing};
+use crate::course::{
+    Chapter, Course, Depth, Exercise, Kind, Region, Role, essence, without_spacing,
+};
 use crate::workspace::edit::marked;
 use crate::workspace::edition::{Edition, HandedOut};
 
@@ -79,19 +81,26 @@ impl Answers {
 
     /// Gives code to the exercises that have none. A stub in a chapter that `is_behind` the learner
     /// would break the one that they are on, so those get their reference.
-    pub fn fill_in(&mut self, course: &Course, is_behind: impl Fn(&Chapter) -> bool) {
+    pub fn fill_in(
+        &mut self,
+        course: &Course,
+        depth: impl Fn(&Chapter) -> Depth,
+        is_behind: impl Fn(&Chapter) -> bool,
+    ) {
         for (chapter, exercise) in course.exercises() {
             if self.code.contains_key(&exercise.id) {
                 continue;
             }
-            let mut code = &exercise.starter;
-            if is_behind(chapter) && exercise.has_reference() {
+            let depth = depth(chapter);
+            let mut code = exercise.handed_out_at(depth);
+            let is_needed = exercise.kind != Kind::Project && !exercise.is_beyond(depth);
+            if is_needed && is_behind(chapter) && exercise.has_reference() {
                 code = &exercise.solution;
                 self.notes.push(Note::Filled {
                     exercise: exercise.id.clone(),
                 });
             }
-            self.code.insert(exercise.id.clone(), code.clone());
+            self.code.insert(exercise.id.clone(), code.to_owned());
         }
     }
 }

@@ -101,7 +101,8 @@ impl<'a> Workspace<'a> {
         let read = |file: &str| disk::read(&self.root.join(file));
         let mut answers = Answers::find(self.course, &old, &edition, &renames, read)?;
         let state = renames.in_state(&self.state()?);
-        answers.fill_in(self.course, |chapter| {
+        let depth = |chapter: &Chapter| state.depth(self.course, chapter);
+        answers.fill_in(self.course, depth, |chapter| {
             chapter.number < current.number || state.chapters.contains_key(&chapter.id)
         });
         notes.append(&mut answers.notes);
@@ -198,6 +199,12 @@ impl<'a> Workspace<'a> {
                         .standings
                         .insert(new.clone(), [Standing::Open, standing]);
                 }
+            }
+        }
+        for (old, new) in &renames.chapters {
+            if let Some(&depth) = state.depths.get(old) {
+                record.depths.insert(old.clone(), [Some(depth), None]);
+                record.depths.insert(new.clone(), [None, Some(depth)]);
             }
         }
         for (old, new) in &renames.exercises {

@@ -109,6 +109,9 @@ impl Renames {
             if let Some(standing) = state.chapters.remove(old) {
                 state.chapters.insert(new.clone(), standing);
             }
+            if let Some(depth) = state.depths.remove(old) {
+                state.depths.insert(new.clone(), depth);
+            }
         }
         for (old, new) in &self.exercises {
             if let Some(shown) = state.hints.remove(old) {

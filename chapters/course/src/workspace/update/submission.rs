@@ -9,7 +9,7 @@ use super::answers::Answers;
 use super::file::carry;
 use super::merge::skeleton;
 use super::renames::Renames;
-use crate::course::{Course, essence, without_spacing};
+use crate::course::{Course, Depth, essence, without_spacing};
 use crate::submission::Files;
 use crate::workspace::edit::{Contents, marked};
 use crate::workspace::edition::{Edition, HandedOut};
@@ -51,7 +51,7 @@ fn update(course: &Course, files: &Files, mut old: HandedOut) -> Result<Updated>
     }
     let read = |file: &str| Ok(text_of(files, file).map(str::to_owned));
     let mut answers = Answers::find(course, &old, &edition, &renames, read)?;
-    answers.fill_in(course, |_| false);
+    answers.fill_in(course, |_| Depth::Build, |_| false);
 
     let new = handout::starter(course)?;
     let mut updated = Updated {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use minitorch_classroom::assignment::{Assignment, template};
 use minitorch_classroom::class::{Kind, Thresholds};
 use minitorch_classroom::output::text::{one_line, points};
-use minitorch_coursework::course::Course;
+use minitorch_coursework::course::{Course, Depth};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,6 +18,9 @@ pub struct Args {
     /// Its name in your gradebook; by default, the chapters' titles
     #[arg(long)]
     title: Option<String>,
+    /// `build` to assign each mechanism whole, or `guided` to assign its key steps
+    #[arg(long, value_name = "DEPTH", default_value_t)]
+    depth: Depth,
 }
 
 #[derive(clap::Args)]
@@ -37,7 +40,7 @@ pub fn run(course: &Course, args: &Args) -> Result<()> {
         .collect();
     let title = args.title.clone().unwrap_or(titles.join(", "));
 
-    let text = template::write(&title, &chapters, |_| true);
+    let text = template::write(&title, &chapters, args.depth, |_| true);
     let assignment = Assignment::parse(course, text, &args.file).context("cannot write that")?;
     minitorch_classroom::new_files::write_new(&args.file, &assignment.text)?;
     list(&assignment);
