@@ -12,6 +12,7 @@ pub mod course;
 // The very search that the Python chapters' tests make.
 #[path = "../../../exercises/tests/support/interpreter.rs"]
 pub mod interpreter;
+pub mod play;
 pub mod submission;
 pub mod verdict;
 pub mod workspace;

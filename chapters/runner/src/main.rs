@@ -12,8 +12,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use commands::{
-    bench, check, class, depth, dev, doctor, grade, hint, new, reset, sim, skip, solution, status,
-    submit, undo, update, watch,
+    bench, check, class, depth, dev, doctor, grade, hint, new, play, reset, sim, skip, solution,
+    status, submit, undo, update, watch,
 };
 use minitorch_coursework::course::{Class, Course, Tree};
 use minitorch_coursework::verdict;
@@ -40,8 +40,10 @@ struct Cli {
 enum Command {
     /// Write a workspace
     New(new::Args),
-    /// Run a chapter's tests, and unlock the next chapter if they pass
+    /// Run a chapter's tests, and unlock the next chapter if they pass; or run one exercise's
     Check(check::Args),
+    /// Run a scratch program, or a listing of the book, against your library
+    Play(play::Args),
     /// List the chapters and where you stand
     Status(status::Args),
     /// Show the next of an exercise's three hints
@@ -172,6 +174,7 @@ fn run(cli: &Cli) -> Result<bool> {
         None => watch::run(course, root.as_deref())?,
         Some(Command::Check(args)) => return check::run(workspace()?, args),
         Some(Command::Dev(command)) => return dev::run(course, cli.course.as_deref(), command),
+        Some(Command::Play(args)) => return play::run(workspace()?, args),
         Some(Command::Sim(args)) => return sim::run(args),
         Some(Command::Bench(args)) => return bench::run(workspace()?, args),
         Some(Command::New(args)) => new::run(course, args)?,

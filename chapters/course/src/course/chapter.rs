@@ -22,6 +22,9 @@ pub struct Chapter {
     /// Whether its tests import the Python package, whose extension module is then built too.
     #[serde(default)]
     pub python: bool,
+    /// What to remember, a sentence each. It is shown when the chapter passes.
+    #[serde(default)]
+    pub recap: Vec<String>,
     pub milestone: Option<Milestone>,
     /// In the order in which they are solved.
     #[serde(rename = "exercise")]

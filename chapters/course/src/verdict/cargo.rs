@@ -23,6 +23,8 @@ const WITH_BINDINGS: [&str; 4] = [
 pub struct Build {
     /// Programs, by target name.
     pub tests: BTreeMap<String, PathBuf>,
+    /// Compiled crates, by name.
+    pub libraries: BTreeMap<String, PathBuf>,
     /// As the compiler renders them, in colour.
     pub errors: Vec<String>,
     pub warnings: Vec<String>,
@@ -33,6 +35,8 @@ pub struct Build {
 struct Message {
     target: Target,
     executable: Option<PathBuf>,
+    #[serde(default)]
+    filenames: Vec<PathBuf>,
     message: Option<Diagnostic>,
 }
 
@@ -167,11 +171,17 @@ impl Build {
         let Ok(Message {
             target,
             executable,
+            filenames,
             message,
         }) = serde_json::from_str(json)
         else {
             return;
         };
+        for file in filenames {
+            if file.extension().is_some_and(|it| it == "rlib") {
+                self.libraries.insert(target.name.clone(), file);
+            }
+        }
         self.tests
             .extend(executable.map(|executable| (target.name, executable)));
         let Some(Diagnostic { level, rendered }) = message else {

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Monitor, Part, judge, report};
+use super::{Monitor, Part, judge_some, report};
 use crate::course::{Chapter, Exercise, Tree, essence};
 use crate::workspace::{Workspace, disk, handout};
 
@@ -28,12 +28,13 @@ pub fn culprit<'a>(
             .iter()
             .try_for_each(|it| handout::put(&mut tree, it, &it.solution))?;
         tree.mirror(&root)?;
-        let verdict = judge(
+        let verdict = judge_some(
             Workspace {
                 root: &root,
                 ..workspace
             },
             chapter,
+            failing.exercise,
             monitor,
         )?;
         ensure!(

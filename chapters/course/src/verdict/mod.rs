@@ -5,6 +5,7 @@ mod freshness;
 pub mod harness;
 pub mod isolate;
 mod monitor;
+pub mod recap;
 pub mod report;
 pub mod sentinel;
 mod transcript;
@@ -28,6 +29,7 @@ pub struct Verdict<'a> {
 
 /// The tests of one exercise, or those that take the chapter's exercises together.
 pub struct Part<'a> {
+    chapter: &'a Chapter,
     pub exercise: Option<&'a Exercise>,
     /// Whether the exercise is still as it was handed out.
     pub untouched: bool,
@@ -52,8 +54,21 @@ pub fn judge<'a>(
     chapter: &'a Chapter,
     monitor: &Monitor,
 ) -> Result<Verdict<'a>> {
+    judge_some(workspace, chapter, None, monitor)
+}
+
+/// Like [`judge`], with the tests of the `only` exercise if one is given.
+pub fn judge_some<'a>(
+    workspace: Workspace<'a>,
+    chapter: &'a Chapter,
+    only: Option<&'a Exercise>,
+    monitor: &Monitor,
+) -> Result<Verdict<'a>> {
+    let exercises = match only {
+        Some(exercise) => vec![exercise],
+        None => workspace.exercises(chapter)?,
+    };
     // A broken marker is better named now than after a long build.
-    let exercises = workspace.exercises(chapter)?;
     exercises
         .iter()
         .try_for_each(|exercise| workspace.code(exercise).map(drop))?;
@@ -91,6 +106,7 @@ pub fn judge<'a>(
     {
         let untouched = workspace.is_untouched(exercise)?;
         verdict.parts.push(Part {
+            chapter,
             exercise: Some(exercise),
             untouched,
             tests: tests.len(),
@@ -100,7 +116,7 @@ pub fn judge<'a>(
     // What is left of other exercises' tests is beyond the learner's depth.
     together.retain(|test| !chapter.exercises.iter().any(|it| it.owns_test(test)));
     // In a class these earn nothing, and may need exercises that are not assigned.
-    if !together.is_empty() && workspace.course.class.is_none() {
+    if only.is_none() && !together.is_empty() && workspace.course.class.is_none() {
         let tests = together.len();
         let runs = if verdict.passed() {
             harness.run(&[together])?.remove(0)
@@ -108,6 +124,7 @@ pub fn judge<'a>(
             Vec::new()
         };
         verdict.parts.push(Part {
+            chapter,
             exercise: None,
             untouched: false,
             tests,
@@ -201,8 +218,23 @@ impl<'a> Part<'a> {
             .unsolved()
             .and_then(|id| course.exercise(id))
             .map(|(_, it)| it);
-        stub.filter(|it| it.role != Role::Withheld)
+        stub.filter(|it| it.role != Role::Withheld && !self.comes_before(it, course))
             .or(self.exercise)
+    }
+
+    /// Whether `other` is solved after this part, whose tests then have no need of it.
+    fn comes_before(&self, other: &Exercise, course: &Course) -> bool {
+        let last = self.exercise.or(self.chapter.exercises.last());
+        let ids = course.exercises().map(|(_, exercise)| &exercise.id);
+        let mut from_here = ids.skip_while(|id| last.is_some_and(|last| last.id != **id));
+        from_here.next();
+        from_here.any(|id| *id == other.id)
+    }
+
+    /// Whether another answer may be at fault. It is not if the tests only met a stub that they need.
+    pub fn may_have_a_culprit(&self, course: &Course) -> bool {
+        let stub = self.unsolved().and_then(|id| course.exercise(id));
+        stub.is_none_or(|(_, exercise)| self.comes_before(exercise, course))
     }
 
     pub fn name(&self) -> &str {

@@ -84,6 +84,11 @@ impl Monitor {
         self.bar.suspend(|| println!("{line}"));
     }
 
+    /// Takes the bar off the screen, for another program to print there.
+    pub fn clear(&self) {
+        self.bar.finish_and_clear();
+    }
+
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
     }
@@ -109,6 +114,6 @@ impl Monitor {
 
 impl Drop for Monitor {
     fn drop(&mut self) {
-        self.bar.finish_and_clear();
+        self.clear();
     }
 }

@@ -7,6 +7,7 @@ use console::style;
 
 use super::cargo::place;
 use super::harness::{Outcome, Run};
+use super::recap::success;
 use super::{Mark, Part, Verdict};
 use crate::course::{Chapter, Kind, Role};
 use crate::workspace::Workspace;
@@ -36,43 +37,24 @@ pub fn render(workspace: Workspace, verdict: &Verdict) -> Result<String> {
     Ok(sections.join("\n\n"))
 }
 
+/// The report of a verdict on one exercise.
+pub fn render_one(workspace: Workspace, verdict: &Verdict) -> Result<String> {
+    let Some(part) = verdict.parts.first() else {
+        return Ok(compile_errors(&verdict.errors));
+    };
+    let mut sections = vec![tick_list(verdict), notes(verdict)];
+    if !part.is_done() {
+        sections.extend(suspect_warning(verdict));
+        sections.push(explain(workspace, part)?);
+    }
+    sections.retain(|section| !section.is_empty());
+    Ok(sections.join("\n\n"))
+}
+
 pub fn heading(chapter: &Chapter) -> String {
     style(format!("Chapter {}: {}", chapter.number, chapter.title))
         .bold()
         .to_string()
-}
-
-/// Says that the chapter passed, and what can now be run.
-pub fn success(workspace: Workspace, verdict: &Verdict) -> String {
-    let Chapter {
-        number, milestone, ..
-    } = verdict.chapter;
-    let but = verdict
-        .skipped()
-        .next()
-        .map_or("", |_| ", apart from the tests that were skipped");
-    let mut text = style(format!("Chapter {number} passed{but}."))
-        .green()
-        .bold()
-        .to_string();
-    // A milestone may need exercises that a class was not set.
-    let is_whole = verdict
-        .chapter
-        .exercises
-        .iter()
-        .all(|it| it.role != Role::Withheld);
-    if let Some(milestone) = milestone.as_ref().filter(|_| is_whole) {
-        // Run in a checkout of the course, the command would show the reference at work instead.
-        let folder = workspace.display("");
-        let place = if folder.is_empty() {
-            "Run".to_owned()
-        } else {
-            format!("In {folder}, run")
-        };
-        let command = style(&milestone.command).cyan();
-        text += &format!("\n\nMilestone: {}\n{place}:  {command}", milestone.title);
-    }
-    text
 }
 
 pub fn compile_errors(errors: &[String]) -> String {
@@ -170,6 +152,7 @@ pub fn explain(workspace: Workspace, part: &Part) -> Result<String> {
     let name = part.name();
     let unsolved = part.unsolved().and_then(|id| workspace.course.exercise(id));
     let to_edit = part.to_edit(workspace.course);
+    let isolate = format!("`minitorch check {} --isolate`", part.chapter.number);
     let mut text = match (part.failure(), unsolved) {
         (_, Some((_, exercise))) if exercise.id == name => format!("{name} is not solved yet."),
         (_, Some((_, exercise))) if exercise.role != Role::Public => {
@@ -184,6 +167,12 @@ pub fn explain(workspace: Workspace, part: &Part) -> Result<String> {
             };
             format!("{name} needs {id}, which is not solved.\n{remedy}")
         }
+        (_, Some((_, exercise))) if part.comes_before(exercise, workspace.course) => format!(
+            "{name} reached {}, which comes later in the course and is not solved yet.\n\
+             Correct code does not go there, so this answer or an earlier one has taken a wrong \
+             turn.\nTo find which, run {isolate}.",
+            exercise.id
+        ),
         (_, Some((chapter, exercise))) => format!(
             "{name} needs {id}, from {chapter}, which is not solved yet.\n\
              Solve that first, or take the reference with `minitorch solution {id} --apply`.",
@@ -195,7 +184,14 @@ pub fn explain(workspace: Workspace, part: &Part) -> Result<String> {
                 describe(run, name)
             )
         }
-        (Some(run), None) => describe(run, name),
+        (Some(run), None) if part.untouched || workspace.course.class.is_some() => {
+            describe(run, name)
+        }
+        (Some(run), None) => format!(
+            "{}\n\nIf this passed before, or its code looks right, the fault may be in another \
+             of your answers.\nTo find which, run {isolate}.",
+            describe(run, name)
+        ),
         (None, None) => format!(
             "{name} has no tests, so it cannot pass.\n\
              If you changed them, `git restore exercises/tests` brings them back."

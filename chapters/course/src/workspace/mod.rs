@@ -33,7 +33,7 @@ pub use submission::{Omission, Packed, Reason};
 pub use update::Note;
 pub use update::submission::updated;
 
-use crate::course::{Chapter, Course, Exercise, essence};
+use crate::course::{Chapter, Course, Exercise, essence, without_spacing};
 
 const STATE: &str = ".minitorch/state.json";
 const HANDED_OUT: &str = ".minitorch/handed-out.json";
@@ -150,12 +150,25 @@ impl<'a> Workspace<'a> {
     /// Records that `chapter` passed, and unlocks the next if it was the current one.
     pub fn pass(&self, chapter: &Chapter) -> Result<()> {
         let _lock = self.lock()?;
-        self.edit_state(|state| state.chapters.insert(chapter.id.clone(), Standing::Passed))?;
+        // The reference passes too, but that is no work of the learner's.
+        let is_skipped = self.state()?.chapters.get(&chapter.id) == Some(&Standing::Skipped);
+        if !(is_skipped && self.holds_only_references(chapter)?) {
+            self.edit_state(|state| state.chapters.insert(chapter.id.clone(), Standing::Passed))?;
+        }
         match self.next(chapter)? {
             Some(_) if self.course.class.is_some() => Ok(()),
             Some(next) if self.current()?.number == chapter.number => self.set_stage(&next.id),
             _ => Ok(()),
         }
+    }
+
+    fn holds_only_references(&self, chapter: &Chapter) -> Result<bool> {
+        for exercise in chapter.exercises.iter().filter(|it| !it.optional) {
+            if without_spacing(&self.code(exercise)?) != without_spacing(&exercise.solution) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Counts one more hint as shown, and returns how many now are.

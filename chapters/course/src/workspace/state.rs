@@ -25,6 +25,6 @@ pub enum Standing {
     Locked,
     Open,
     Passed,
-    /// Filled in with the reference, and not checked since.
+    /// Filled in with the reference, and not passed with the learner's own code since.
     Skipped,
 }

@@ -3,14 +3,15 @@
 use anyhow::{Result, ensure};
 use console::style;
 use minitorch_coursework::book;
-use minitorch_coursework::course::Chapter;
+use minitorch_coursework::course::{Chapter, Exercise};
 use minitorch_coursework::verdict::{self, Monitor, Part, Verdict, isolate, report};
 use minitorch_coursework::workspace::Workspace;
 
 #[derive(clap::Args, Default)]
 pub struct Args {
-    /// A number or a name; by default, the chapter that you are on
-    chapter: Option<String>,
+    /// A chapter's number or name, or an exercise's id; by default, the chapter that you are on
+    #[arg(value_name = "CHAPTER|EXERCISE")]
+    name: Option<String>,
     /// Find which of your earlier exercises causes the failure
     #[arg(long)]
     isolate: bool,
@@ -23,12 +24,18 @@ pub fn run(workspace: Workspace, args: &Args) -> Result<bool> {
         "`--isolate` needs the solutions, and this class's runner has no solution to anything \
          assigned.\nRun `minitorch check`, or `minitorch hint`."
     );
-    let chapter = workspace.chapter(args.chapter.as_deref())?;
+    if let Some(name) = args.name.as_deref()
+        && workspace.course.chapter(name).is_err()
+    {
+        let (chapter, exercises) = workspace.course.select(name)?;
+        let chapter = workspace.chapter(Some(&chapter.id))?;
+        return check_one(workspace, chapter, &exercises[0], args.isolate);
+    }
+    let chapter = workspace.chapter(args.name.as_deref())?;
     let verdict = check(workspace, chapter, &Monitor::visible()?)?;
     println!("{}", report::render(workspace, &verdict)?);
     match verdict.focus() {
-        // A stub that was reached is named in the report already.
-        Some(failing) if args.isolate && failing.unsolved().is_none() => {
+        Some(failing) if args.isolate && failing.may_have_a_culprit(workspace.course) => {
             println!("\n{}", blame(workspace, chapter, failing)?);
         }
         _ if verdict.passed() => println!("\n{}", what_follows(workspace)?),
@@ -37,17 +44,38 @@ pub fn run(workspace: Workspace, args: &Args) -> Result<bool> {
                 "Read  {chapter}: `minitorch book`, page {}",
                 book::page(chapter)
             );
-            match failing.to_edit(workspace.course) {
-                Some(exercise) => println!("Stuck? Run `minitorch hint {}`.", exercise.id),
-                None => println!(
-                    "To find the exercise at fault, run `minitorch check {} --isolate`.",
-                    chapter.number
-                ),
+            if let Some(exercise) = failing.to_edit(workspace.course) {
+                println!("Stuck? Run `minitorch hint {}`.", exercise.id);
             }
         }
         None => {}
     }
     Ok(verdict.passed())
+}
+
+/// Runs the tests of one exercise, whatever state the others are in. It unlocks nothing.
+fn check_one<'a>(
+    workspace: Workspace<'a>,
+    chapter: &'a Chapter,
+    exercise: &'a Exercise,
+    isolate: bool,
+) -> Result<bool> {
+    let verdict = verdict::judge_some(workspace, chapter, Some(exercise), &Monitor::visible()?)?;
+    println!("{}", report::render_one(workspace, &verdict)?);
+    let Some(part) = verdict.parts.first() else {
+        return Ok(false);
+    };
+    if part.is_done() {
+        println!(
+            "\n`minitorch check {}` tests the whole chapter.",
+            chapter.number
+        );
+    } else if isolate && part.may_have_a_culprit(workspace.course) {
+        println!("\n{}", blame(workspace, chapter, part)?);
+    } else {
+        println!("Stuck? Run `minitorch hint {}`.", exercise.id);
+    }
+    Ok(part.is_done())
 }
 
 /// Judges `chapter` and, if it passes, unlocks the next.

@@ -10,6 +10,7 @@ pub mod doctor;
 pub mod grade;
 pub mod hint;
 pub mod new;
+pub mod play;
 pub mod reset;
 pub mod sim;
 pub mod skip;

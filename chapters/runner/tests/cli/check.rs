@@ -210,3 +210,53 @@ fn hints_come_one_at_a_time_for_the_failing_exercise() {
             .has("minitorch solution sums/add-all");
     }
 }
+
+#[test]
+fn one_exercise_is_checked_alone_and_unlocks_nothing() {
+    let workspace = Sandbox::workspace("--from means");
+    workspace.run("check means/median", 1).has("not solved yet");
+    workspace.run("solution means/median --apply", 0);
+    workspace.run("check median", 0).lacks("means/empty");
+    assert_eq!(workspace.states(), ["skipped", "open", "locked"]);
+    workspace.run("check cards/count", 2).has("locked");
+}
+
+#[test]
+fn a_filled_in_chapter_stays_skipped_until_it_holds_the_learners_code() {
+    let workspace = Sandbox::workspace("--from means");
+    workspace.run("check sums", 0);
+    assert_eq!(workspace.states()[0], "skipped");
+    workspace.edit(SUMS, "a + b", "b + a");
+    workspace
+        .run("check sums", 0)
+        .has("minitorch solution sums/add`");
+    assert_eq!(workspace.states()[0], "passed");
+}
+
+#[test]
+fn an_answer_that_reaches_a_later_stub_is_not_told_to_take_that_solution() {
+    let workspace = Sandbox::workspace("");
+    workspace.edit(SUMS, ADD_STUB, "add_all(&[a, b])");
+    workspace
+        .run("check", 1)
+        .has("comes later")
+        .has("--isolate")
+        .has("hint sums/add`")
+        .lacks("--apply");
+}
+
+#[test]
+fn a_pass_recaps_the_chapter_and_lists_what_is_optional() {
+    let (course, workspace) = crate::update::course_and_workspace("--from means");
+    let manifest = "chapters/02-means/chapter.toml";
+    course.edit(
+        manifest,
+        "\n\n[[",
+        "\nrecap = [\"A mean needs a value.\"]\n\n[[",
+    );
+    workspace.run("solution means/empty --apply", 0);
+    workspace
+        .run("check", 0)
+        .has("- A mean needs a value.")
+        .has("minitorch check means/median");
+}

@@ -23,6 +23,7 @@ mod hosts;
 mod interrupted;
 mod marks;
 mod new;
+mod play;
 mod released;
 mod renames;
 #[cfg(unix)]

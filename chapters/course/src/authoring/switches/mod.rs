@@ -64,26 +64,9 @@ impl<'a> Switches<'a> {
     pub fn new(course: &'a Course, last: &Chapter, wrong: &'a [Wrong]) -> Result<Self> {
         let mut tree = handout::starter(course)?;
         handout::open(&mut tree, last)?;
-        let mut switches = Vec::new();
-        for (number, (_, exercise)) in course.exercises().enumerate() {
-            let mut answers = vec![exercise.solution.as_str(), &exercise.starter];
-            let own = wrong.iter().filter(|it| it.exercise.id == exercise.id);
-            answers.extend(own.filter_map(|it| it.code.as_deref()));
-            ensure!(
-                answers.len() <= MOST_POSITIONS,
-                "{} has more than {MOST_POSITIONS} answers to try. Split the exercise.",
-                exercise.id
-            );
-            let on_disk = !install(&mut tree, exercise, number, &answers)?;
-            switches.push(Switch {
-                exercise,
-                answers,
-                on_disk,
-            });
-        }
-
+        let first_chapter_switch = course.exercises().count();
         let switch_of = |feature: &str| {
-            Some(switches.len() + course.chapters.iter().position(|it| it.id == feature)?)
+            Some(first_chapter_switch + course.chapters.iter().position(|it| it.id == feature)?)
         };
         for (path, text) in tree.clone().texts() {
             let switched = if !path.ends_with(".rs") {
@@ -96,6 +79,26 @@ impl<'a> Switches<'a> {
                 continue;
             };
             tree.insert(path, switched.with_context(|| not_rust(path))?);
+        }
+
+        // A mutant may not be valid Rust, so places are found in the files that have no answers.
+        let starter = tree.clone();
+        let mut switches = Vec::new();
+        for (number, (_, exercise)) in course.exercises().enumerate() {
+            let mut answers = vec![exercise.solution.as_str(), &exercise.starter];
+            let own = wrong.iter().filter(|it| it.exercise.id == exercise.id);
+            answers.extend(own.filter_map(|it| it.code.as_deref()));
+            ensure!(
+                answers.len() <= MOST_POSITIONS,
+                "{} has more than {MOST_POSITIONS} answers to try. Split the exercise.",
+                exercise.id
+            );
+            let on_disk = !install(&mut tree, &starter, exercise, number, &answers)?;
+            switches.push(Switch {
+                exercise,
+                answers,
+                on_disk,
+            });
         }
         add_runtime(&mut tree)?;
         let has_bindings = course.before(last).iter().chain([last]).any(|it| it.python);
@@ -231,7 +234,13 @@ pub fn unswitchable_features(handed_out: &Tree) -> Vec<String> {
 }
 
 /// Puts a run-time switch in place of the region of `exercise`. Returns whether that can be done.
-fn install(tree: &mut Tree, exercise: &Exercise, number: usize, answers: &[&str]) -> Result<bool> {
+fn install(
+    tree: &mut Tree,
+    starter: &Tree,
+    exercise: &Exercise,
+    number: usize,
+    answers: &[&str],
+) -> Result<bool> {
     let file = &exercise.file;
     if file.ends_with(".cu") || file.ends_with(".cuh") {
         for (position, answer) in answers.iter().enumerate() {
@@ -246,17 +255,19 @@ fn install(tree: &mut Tree, exercise: &Exercise, number: usize, answers: &[&str]
     if !file.ends_with(".rs") {
         return Ok(false);
     }
-    let text = tree.text(file)?;
-    let switched = rewrite::region(text, &exercise.region(text)?, number, answers);
-    let Some(switched) = switched.with_context(|| not_rust(file))? else {
+    let plain = starter.text(file)?;
+    let rest = rewrite::rest_of_block(plain, &exercise.region(plain)?);
+    let Some(rest) = rest.with_context(|| not_rust(file))? else {
         return Ok(false);
     };
+    let text = tree.text(file)?;
+    let switched = rewrite::region(text, &exercise.region(text)?, rest, number, answers);
     tree.insert(file, switched);
     Ok(true)
 }
 
 fn not_rust(file: &str) -> String {
-    format!("{file} is not valid Rust, with the starters or wrong answers of its exercises in it")
+    format!("{file} is not valid Rust, with the starters of its exercises in it")
 }
 
 /// Adds the crate `switches`, and has the packages that call it depend on it.

@@ -12,14 +12,9 @@ use syn::{Block, Expr, ExprField, Macro, Member, ReturnType, Signature, Token, T
 use super::features::{self, Guarded};
 use crate::course::{Marker, Region};
 
-/// `text` with `region` turned into a `match` among `answers`, unless it cannot be: it holds whole
-/// items, say, or its function must have one body.
-pub fn region(
-    text: &str,
-    region: &Region,
-    switch: usize,
-    answers: &[&str],
-) -> Result<Option<String>> {
+/// What follows `region` in its block of statements, if a `match` can stand for the two. It cannot
+/// if the region holds whole items, say, or its function must have one body.
+pub fn rest_of_block<'a>(text: &'a str, region: &Region) -> Result<Option<&'a str>> {
     let mut finder = EnclosingBlock {
         region: region.bytes(),
         has_one_body: false,
@@ -29,20 +24,22 @@ pub fn region(
     let Some(closing_brace) = finder.closing_brace else {
         return Ok(None);
     };
-    // Each arm gets the rest of the block too, which may use the names that the answer binds.
-    let marked = region.bytes_with_markers();
-    let rest = &text[marked.end..closing_brace];
-    if rest.lines().any(|line| Marker::parse(line).is_some()) {
-        return Ok(None);
-    }
+    let rest = &text[region.bytes_with_markers().end..closing_brace];
+    let has_region = rest.lines().any(|line| Marker::parse(line).is_some());
+    Ok((!has_region).then_some(rest))
+}
 
+/// `text` with `region` turned into a `match` among `answers`. Each arm gets the `rest` of the block
+/// too, which may use the names that the answer binds.
+pub fn region(text: &str, region: &Region, rest: &str, switch: usize, answers: &[&str]) -> String {
+    let marked = region.bytes_with_markers();
     let mut switched = text[..marked.start].to_owned();
     switched += &format!("match ::switches::position({switch}) {{\n");
     for (position, answer) in answers.iter().enumerate() {
         switched += &format!("{position} => {{\n{answer}\n{rest}}}\n");
     }
     switched += "_ => unreachable!(),\n}\n";
-    Ok(Some(switched + &text[closing_brace..]))
+    switched + &text[marked.end + rest.len()..]
 }
 
 /// Finds the block whose statements a region is among.
@@ -141,8 +138,8 @@ mod tests {
     fn switched(opening: &str, rest: &str) -> Option<String> {
         let text = format!("{opening}\n// exercise: a/b\n// end exercise\n{rest}\n");
         let found = Region::find(&text, "a.rs", "a/b").unwrap();
-        let switched = region(&text, &found, 7, &["x;", "y;"]).unwrap();
-        switched.map(|text| essence(&text))
+        let rest = rest_of_block(&text, &found).unwrap()?;
+        Some(essence(&region(&text, &found, rest, 7, &["x;", "y;"])))
     }
 
     #[test]

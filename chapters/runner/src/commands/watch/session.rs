@@ -7,7 +7,7 @@ use anyhow::Result;
 use console::style;
 use crossterm::event::KeyCode;
 use minitorch_coursework::course::Chapter;
-use minitorch_coursework::verdict::{Monitor, Verdict, report};
+use minitorch_coursework::verdict::{Monitor, Verdict, recap, report};
 use minitorch_coursework::workspace::Workspace;
 
 use super::saves::Saves;
@@ -199,7 +199,7 @@ impl<'scope, 'a> Session<'scope, 'a> {
         if self.follow_progress() {
             self.saves.look();
             if let Some(passed) = outcome.ok().filter(Verdict::passed) {
-                self.news = report::success(self.workspace, &passed);
+                self.news = recap::success(self.workspace, &passed);
                 if passed.parts.iter().any(|part| !part.is_done()) {
                     self.news += "\n\nPress p to go back to its optional exercises.";
                 }
