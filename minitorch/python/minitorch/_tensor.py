@@ -260,7 +260,10 @@ class History:
     def _make_subclass(cls: type[Subclass], data: Tensor, require_grad: bool = False) -> Subclass:
         """Returns a leaf of the class `cls` that shares the elements of `data`."""
         with _C.DisableTorchFunctionSubclass():
-            return Tensor.__new__(cls, data.detach()).requires_grad_(require_grad)
+            leaf = Tensor.__new__(cls, detached := data.detach())
+            # What `__new__` makes is a view, with a base.
+            leaf._become(detached)
+            return leaf.requires_grad_(require_grad)
 
     def __copy__(self: Subclass) -> Subclass:
         twin = Tensor._make_subclass(type(self), self, self.requires_grad)

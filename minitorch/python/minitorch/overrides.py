@@ -1,6 +1,6 @@
 """The `__torch_function__` protocol, by which an argument takes over a call.
 
-The extension module notices such an argument (`src/overrides.rs`), and hands the call to this one.
+The extension module notices such an argument (`src/torch_function.rs`), and hands the call to this one.
 """
 
 import functools

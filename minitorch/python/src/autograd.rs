@@ -1,16 +1,15 @@
 //! The backward pass, and Python code inside it.
 
-use std::any::Any;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use minitorch::autograd::{self, Graph, Hook, HookHandle, Node};
-use minitorch::{Result, Tensor};
+use minitorch::Tensor;
+use minitorch::autograd::{self, Graph, HookHandle, Node};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use pyo3::{PyTraverseError, PyVisit};
 
 use crate::errors::{call_back, guarded};
 use crate::gil::wait;
+use crate::hooks::PythonHook;
 use crate::tensor::{Handle, PyTensor, tensor_of};
 
 #[pymethods]
@@ -34,6 +33,12 @@ impl PyTensor {
     #[getter]
     fn output_nr(&self) -> PyResult<usize> {
         guarded(|| Ok(self.handle().output_nr()))
+    }
+
+    /// The tensor that this one is a view of, or `None`.
+    #[getter]
+    fn _base(&self) -> Option<Handle> {
+        self.handle().base().map(Handle)
     }
 
     /// The same elements, with no history. Autograd does not notice a write to them.
@@ -77,31 +82,6 @@ impl PyTensor {
         let handle = guarded(|| leaf.add_post_accumulate_grad_hook(PythonHook(hook)))?;
         Ok(handle.into())
     }
-}
-
-struct PythonHook(Py<PyAny>);
-
-impl Hook for PythonHook {
-    fn call(&self, tensor: &Tensor) -> Result<Option<Tensor>> {
-        call_back(|py| {
-            let returned = self.0.bind(py).call1((Handle(tensor.clone()),))?;
-            Ok(returned.extract::<Option<Handle>>()?.map(|it| it.0))
-        })
-    }
-}
-
-/// Shows the garbage collector the Python hooks that only this handle to a tensor keeps alive.
-#[allow(dead_code)]
-pub fn traverse_hooks(tensor: &Tensor, visit: &PyVisit) -> Result<(), PyTraverseError> {
-    let mut outcome = Ok(());
-    tensor.visit_own_hooks(|hook| {
-        if let Some(PythonHook(function)) = (hook as &dyn Any).downcast_ref()
-            && outcome.is_ok()
-        {
-            outcome = visit.call(function);
-        }
-    });
-    outcome
 }
 
 fn graph(retain: bool, create: bool) -> Graph {
@@ -154,6 +134,15 @@ impl From<HookHandle> for RemovableHandle {
 
 #[pymethods]
 impl RemovableHandle {
+    fn __enter__(this: Bound<'_, Self>) -> Bound<'_, Self> {
+        this
+    }
+
+    #[pyo3(signature = (*_exception))]
+    fn __exit__(&self, _exception: &Bound<PyTuple>) {
+        self.remove();
+    }
+
     fn remove(&self) {
         let hook = self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
         if let Some(hook) = hook {

@@ -19,25 +19,21 @@ fn save_checkpoint(
     metadata: Metadata,
 ) -> PyResult<()> {
     let mut checkpoint = Checkpoint::default();
-    checkpoint
-        .tensors
-        .extend(tensors.into_iter().map(|(name, tensor)| (name, tensor.0)));
+    for (name, Handle(tensor)) in tensors {
+        checkpoint.tensors.insert(name, tensor);
+    }
     checkpoint.metadata = metadata;
     wait(py, || checkpoint.save(path))
 }
 
 #[pyfunction]
 fn load_checkpoint(py: Python, path: PathBuf) -> PyResult<(BTreeMap<String, PyTensor>, Metadata)> {
-    let Checkpoint {
-        tensors, metadata, ..
-    } = wait(py, || Checkpoint::load(path))?;
-    Ok((
-        tensors
-            .into_iter()
-            .map(|(name, tensor)| (name, tensor.into()))
-            .collect(),
-        metadata,
-    ))
+    let checkpoint = wait(py, || Checkpoint::load(path))?;
+    let mut tensors = BTreeMap::new();
+    for (name, tensor) in checkpoint.tensors {
+        tensors.insert(name, tensor.into());
+    }
+    Ok((tensors, checkpoint.metadata))
 }
 
 pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {

@@ -46,6 +46,7 @@ impl PyDType {
     }
 }
 
+/// Returns the one object of `dtype`.
 pub fn from_dtype(py: Python<'_>, dtype: DType) -> PyResult<Object<'_>> {
     static OBJECTS: PyOnceLock<Vec<Py<PyDType>>> = PyOnceLock::new();
     let make = || {
@@ -54,46 +55,36 @@ pub fn from_dtype(py: Python<'_>, dtype: DType) -> PyResult<Object<'_>> {
             .map(|&dtype| Py::new(py, PyDType(dtype)))
             .collect()
     };
-    Ok(OBJECTS.get_or_try_init(py, make)?[dtype as usize]
-        .bind(py)
-        .clone()
-        .into_any())
+    let objects = OBJECTS.get_or_try_init(py, make)?;
+    Ok(objects[dtype as usize].bind(py).clone().into_any())
 }
 
 /// Returns the dtype that `object` is. Python's `float` stands for `float64`, and so on.
 pub fn to_dtype(object: &Object) -> Option<DType> {
+    if let Ok(dtype) = object.cast::<PyDType>() {
+        return Some(dtype.get().0);
+    }
     let py = object.py();
-    object
-        .cast::<PyDType>()
-        .ok()
-        .map(|dtype| dtype.get().0)
-        .or_else(|| {
-            let builtins = [
-                (py.get_type::<PyBool>(), DType::Bool),
-                (py.get_type::<PyInt>(), DType::I64),
-                (py.get_type::<PyFloat>(), DType::F64),
-                (py.get_type::<PyComplex>(), DType::C128),
-            ];
-            builtins
-                .into_iter()
-                .find(|(class, _)| class.is(object))
-                .map(|(_, dtype)| dtype)
-        })
+    let builtins = [
+        (py.get_type::<PyBool>(), DType::Bool),
+        (py.get_type::<PyInt>(), DType::I64),
+        (py.get_type::<PyFloat>(), DType::F64),
+        (py.get_type::<PyComplex>(), DType::C128),
+    ];
+    let (_, dtype) = builtins.into_iter().find(|(class, _)| class.is(object))?;
+    Some(dtype)
 }
 
 /// Returns the dtype that PyTorch and NumPy call `name`.
 pub fn named(name: &str) -> PyResult<DType> {
-    DType::ALL
-        .iter()
-        .copied()
-        .find(|dtype| dtype.name() == name)
-        .ok_or_else(|| {
-            let names: Vec<_> = DType::ALL.iter().map(|dtype| dtype.name()).collect();
-            let names = names.join(", ");
-            PyTypeError::new_err(format!(
-                "minitorch has no dtype {name}.\nConvert to one of {names}."
-            ))
-        })
+    if let Some(&dtype) = DType::ALL.iter().find(|dtype| dtype.name() == name) {
+        return Ok(dtype);
+    }
+    let names: Vec<_> = DType::ALL.iter().map(|dtype| dtype.name()).collect();
+    let names = names.join(", ");
+    Err(PyTypeError::new_err(format!(
+        "minitorch has no dtype {name}.\nConvert to one of {names}."
+    )))
 }
 
 /// The order in which a tensor's dimensions lie in storage.
@@ -117,6 +108,7 @@ impl PyMemoryFormat {
     }
 }
 
+/// Returns the one object of `format`.
 pub fn from_format(py: Python<'_>, format: MemoryFormat) -> PyResult<Object<'_>> {
     let name = FORMATS
         .iter()

@@ -1,7 +1,6 @@
 //! From Rust's errors and panics to Python's exceptions, and back.
 
 use std::any::Any;
-use std::cell::Cell;
 
 use minitorch::{Error, ErrorKind, Result};
 use pyo3::exceptions;
@@ -50,11 +49,11 @@ fn message_of(error: &Error) -> String {
         ("`ChannelsLast`", "`channels_last`"),
         ("_(true)`", "_()`"),
     ];
-    SPELLINGS
-        .iter()
-        .fold(error.to_string(), |text, (rust, python)| {
-            text.replace(rust, python)
-        })
+    let mut text = error.to_string();
+    for (rust, python) in SPELLINGS {
+        text = text.replace(rust, python);
+    }
+    text
 }
 
 /// Returns a `RuntimeError` that quotes a panic's message.
@@ -68,29 +67,18 @@ fn internal_error(panic: Box<dyn Any + Send>) -> PyErr {
     ))
 }
 
-const CARRIED: &str = "Python code raised an exception.";
-
-thread_local! {
-    /// An [`Error`] holds only text, so the exception that it stands for waits here.
-    static WAITING: Cell<Option<PyErr>> = const { Cell::new(None) };
-}
-
 /// Runs Python code for the library: a hook, a kernel or a `backward`.
 pub fn call_back<T>(work: impl FnOnce(Python) -> PyResult<T>) -> Result<T> {
-    Python::attach(|py| {
-        work(py).map_err(|exception| {
-            drop(WAITING.replace(Some(exception)));
-            Error::new(ErrorKind::Runtime, CARRIED)
-        })
+    Python::attach(work).map_err(|exception| {
+        Error::new(ErrorKind::Runtime, "Python code raised an exception.").caused_by(exception)
     })
 }
 
 /// Returns the exception that Python code raised, if `error` came from [`call_back`].
 #[allow(dead_code, reason = "an exercise calls it")]
 fn carried(error: &Error) -> Option<PyErr> {
-    WAITING
-        .take()
-        .filter(|_| error.to_string().ends_with(CARRIED))
+    let exception = std::error::Error::source(error)?.downcast_ref::<PyErr>()?;
+    Some(Python::attach(|py| exception.clone_ref(py)))
 }
 
 /// Panics inside library code, which nothing else should, so that tests can see what follows.

@@ -20,14 +20,15 @@ mod dtype;
 mod errors;
 mod function;
 mod gil;
+mod hooks;
 #[cfg(chapter = "allocator")]
 mod memory;
 mod modes;
 mod nested;
 mod number;
-mod overrides;
 mod random;
 mod tensor;
+mod torch_function;
 
 #[allow(unused_imports, reason = "the stubs of unsolved exercises call it")]
 use minitorch::unsolved;
@@ -56,7 +57,7 @@ fn extension(module: &Bound<PyModule>) -> PyResult<()> {
     #[cfg(chapter = "allocator")]
     memory::add_to(module)?;
     modes::add_to(module)?;
-    overrides::add_to(module)?;
+    torch_function::add_to(module)?;
     nested::add_to(module)
 }
 

@@ -77,10 +77,8 @@ fn classify<'py>(object: &Object<'py>) -> PyResult<Item<'py>> {
             let message = "tensor: a list holds a tensor of several elements.\nUse `stack`.";
             return Err(PyValueError::new_err(message));
         }
-        return Ok(Item::Number(
-            only_element(object.py(), &tensor)?,
-            tensor.dtype(),
-        ));
+        let number = only_element(object.py(), &tensor)?;
+        return Ok(Item::Number(number, tensor.dtype()));
     }
     if !is_list(object)
         && let Some(number) = to_scalar(object)?
@@ -93,16 +91,15 @@ fn classify<'py>(object: &Object<'py>) -> PyResult<Item<'py>> {
     }
     let is_sequence = object.cast::<PySequence>().is_ok() && !object.is_instance_of::<PyString>();
     if is_sequence || is_numpy(object, "ndarray")? {
-        if object
-            .getattr_opt("ndim")?
-            .is_some_and(|ndim| ndim.eq(0).unwrap_or(false))
+        if let Some(ndim) = object.getattr_opt("ndim")?
+            && ndim.eq(0)?
         {
             return classify(&object.get_item(())?);
         }
         let mut items = with_room_for(object.len()?)?;
-        object
-            .try_iter()?
-            .try_for_each(|item| item.map(|item| items.push(item)))?;
+        for item in object.try_iter()? {
+            items.push(item?);
+        }
         return Ok(Item::List(items));
     }
     Err(PyTypeError::new_err(format!(
@@ -113,7 +110,8 @@ fn classify<'py>(object: &Object<'py>) -> PyResult<Item<'py>> {
 
 /// Returns the lengths of the first list at each depth.
 fn leading_sizes(data: &Object) -> PyResult<Vec<usize>> {
-    let (mut sizes, mut first) = (Vec::new(), Some(data.clone()));
+    let mut sizes = Vec::new();
+    let mut first = Some(data.clone());
     while let Some(Item::List(items)) = first.as_ref().map(classify).transpose()? {
         if sizes.len() == MAX_DIMS {
             return Err(PyValueError::new_err(format!(
@@ -146,10 +144,10 @@ pub fn from_nested(data: &Object, dtype: Option<PyRef<PyDType>>) -> PyResult<PyT
         dtype: None,
     };
     gather(data, &sizes, &mut Vec::new(), &mut elements)?;
-    let dtype = dtype
-        .map(|dtype| dtype.0)
-        .or(elements.dtype)
-        .unwrap_or(DType::F32);
+    let dtype = match dtype {
+        Some(given) => given.0,
+        None => elements.dtype.unwrap_or(DType::F32),
+    };
     guarded(|| {
         // As in PyTorch, a float that overflows a floating-point dtype becomes infinite.
         for &number in &elements.numbers {
@@ -170,7 +168,8 @@ pub fn to_nested<'py>(
     let Some((&size, rest)) = sizes.split_first() else {
         return from_scalar(py, numbers[0]);
     };
-    let (mut items, each) = (with_room_for(size)?, numbers.len() / size.max(1));
+    let mut items = with_room_for(size)?;
+    let each = numbers.len() / size.max(1);
     for index in 0..size {
         items.push(to_nested(py, &numbers[index * each..][..each], rest)?);
     }

@@ -58,10 +58,8 @@ pub fn is_numpy(object: &Object, class: &str) -> PyResult<bool> {
     if !object.hasattr(intern!(py, "__array_interface__"))? {
         return Ok(false);
     }
-    let numpy = py
-        .import("sys")?
-        .getattr("modules")?
-        .call_method1("get", ("numpy",))?;
+    let modules = py.import("sys")?.getattr("modules")?;
+    let numpy = modules.call_method1("get", ("numpy",))?;
     Ok(!numpy.is_none() && object.is_instance(&numpy.getattr(class)?)?)
 }
 

@@ -104,7 +104,14 @@ def compare(call: Call, sample: Sample, *, has_elements: bool, writes: bool) -> 
             return Mismatch("gradient", details)
     if layouts(theirs) != layouts(ours):
         return Mismatch("layout", f"expected {layouts(theirs)}, got {layouts(ours)}")
+    if identities(theirs) != identities(ours):
+        return Mismatch("identity", f"expected {identities(theirs)}, got {identities(ours)}")
     return None
+
+
+def identities(outcome: Outcome) -> list[list[bool]]:
+    """Returns for each result which of the inputs it is."""
+    return [[x is y for y in outcome.inputs] for x in outcome.results]
 
 
 def facts(outcome: Outcome) -> list[object]:

@@ -1,5 +1,6 @@
 """Checkpoints cross to PyTorch and back, and resume a run."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -121,3 +122,16 @@ def test_a_refused_save_keeps_the_old_file(file: Path) -> None:
         checkpoint.save_file({"x": minitorch.ones(2, dtype=minitorch.complex128)}, file)
     assert checkpoint.load_file(file)["x"].tolist() == [1, 1]
     assert [*file.parent.iterdir()] == [file]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs POSIX modes and links")
+def test_saving_keeps_a_file_s_mode_and_goes_through_a_link(file: Path) -> None:
+    minitorch.save(1, file)
+    file.chmod(0o600)
+    (link := file.with_name("latest")).symlink_to(file)
+    minitorch.save(2, link)
+    assert (link.is_symlink(), file.stat().st_mode & 0o777, minitorch.load(file)) == (
+        True,
+        0o600,
+        2,
+    )

@@ -117,6 +117,8 @@ def test_what_an_inference_tensor_may_do(code: str) -> None:
 @pytest.mark.parametrize(
     "code",
     [
+        "made * w",
+        "made.requires_grad_()",
         "made.add_(1)",
         "made[1:].zero_()",
         "made.__setitem__(0, 1)",

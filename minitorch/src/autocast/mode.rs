@@ -35,7 +35,9 @@ pub fn set_autocast_dtype(device: Device, dtype: Option<DType>) -> Result<Option
     );
     if let Some(dtype) = dtype {
         ensure!(
-            matches!(dtype, DType::F16 | DType::BF16),
+            // As in PyTorch, float32 on a GPU widens the operands that are narrower.
+            matches!(dtype, DType::F16 | DType::BF16)
+                || (dtype == DType::F32 && device != Device::Cpu),
             Value,
             "cannot autocast to {dtype}.\nExpected float16 or bfloat16."
         );

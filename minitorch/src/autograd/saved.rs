@@ -6,7 +6,7 @@ use super::lock::lock;
 use super::meta::NewData;
 use super::mode::is_grad_enabled;
 use super::node::{Edge, Node};
-use crate::storage::Storage;
+use crate::storage::{Storage, inference};
 use crate::{Error, ErrorKind, Result, Tensor};
 
 /// A tensor that the backward pass must find as the forward pass left it.
@@ -37,6 +37,9 @@ enum Origin {
 impl SavedTensor {
     /// Saves an operand or, given its `output_nr`, a result that is about to get the saving node.
     pub fn new(tensor: &Tensor, output_nr: Option<usize>) -> Result<Self> {
+        if tensor.storage().is_inference() && !tensor.is_wrapped_number() {
+            return Err(inference::refusal("be saved for the backward pass"));
+        }
         let origin = match tensor.gradient_node() {
             _ if output_nr.is_some() => Origin::Result,
             Some(edge) => Origin::Operand(edge),

@@ -9,6 +9,7 @@ use super::lock::lock;
 use super::node::Node;
 use crate::observer::notify;
 use crate::storage::Storage;
+use crate::storage::{inference, is_inference_mode};
 use crate::{Result, Tensor, ensure};
 
 impl Tensor {
@@ -26,6 +27,9 @@ impl Tensor {
             Runtime,
             "requires_grad_: a tensor of {dtype} has no gradient.\nExpected a floating-point dtype."
         );
+        if requires_grad && self.storage().is_inference() && !is_inference_mode() {
+            return Err(inference::refusal("require grad outside that mode"));
+        }
         // Asked first, since a view may have to catch up with its base to know.
         ensure!(
             self.is_leaf() || requires_grad,

@@ -38,6 +38,17 @@ impl Tensor {
         meta.view.clone()
     }
 
+    /// Returns the tensor that view operators made this one from: PyTorch's `_base`.
+    ///
+    /// A view that was made inside `no_grad` does not keep its base alive.
+    pub fn base(&self) -> Option<Tensor> {
+        self.autograd_slot().get()?;
+        match self.autograd_meta().view.as_ref()? {
+            View::Of { base, .. } => Some(base.clone()),
+            View::Unrecorded { base } => base.upgrade(),
+        }
+    }
+
     /// Returns whether this is a view of a tensor that requires grad. The view itself need not, if
     /// it was made inside `no_grad` or before the base's `requires_grad_`.
     pub(super) fn base_requires_grad(&self) -> bool {

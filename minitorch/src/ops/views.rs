@@ -216,6 +216,9 @@ fn flatten(x: &Tensor, start: i64, end: i64) -> Result<Tensor> {
     if x.dim() == 0 {
         return x.reshape([1]);
     }
+    if start == end {
+        return Ok(x.clone());
+    }
     let sizes = x.sizes();
     x.reshape(
         &[

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from .. import _C, _missing
 from .._C import Tensor
+from ..ops import aten
 from .function import Function
 from .grad_mode import enable_grad, no_grad, set_grad_enabled
 from .gradcheck import gradcheck
@@ -61,15 +62,24 @@ def grad(
     create_graph: bool = False,
     only_inputs: bool = True,
     allow_unused: bool | None = None,
-    *,
+    is_grads_batched: bool = False,
     materialize_grads: bool = False,
 ) -> tuple[Tensor, ...]:
-    """Returns the gradient of each of `inputs`, and changes no tensor's `grad`."""
+    """Returns the gradient of each of `inputs`, and changes no tensor's `grad`.
+
+    PyTorch too ignores `only_inputs`.
+    """
+    if is_grads_batched:
+        raise NotImplementedError(
+            "grad: minitorch lacks `is_grads_batched`.\nCall it for each row."
+        )
+    if materialize_grads and allow_unused is False:
+        raise ValueError("grad: `materialize_grads` needs `allow_unused`.\nLeave the latter out.")
     wanted = _listed(inputs)
     found = _C.grad(_paired(outputs, grad_outputs), wanted, bool(retain_graph), create_graph)
     for place, gradient in enumerate(found):
         if gradient is None and materialize_grads:
-            found[place] = wanted[place].new_zeros(wanted[place].shape)
+            found[place] = aten.zeros_like(wanted[place], requires_grad=create_graph)
         elif gradient is None and not allow_unused:
             raise RuntimeError(
                 f"grad: no output depends on input {place}.\nPass `allow_unused=True` to get None."

@@ -100,10 +100,8 @@ class Function:
         results = list(_as_tuple(output))
         for place, result in enumerate(results):
             if isinstance(result, Tensor):
-                with_history = next(recorded)
-                # A result that never has a history stays the object that `forward` returned.
-                if with_history.requires_grad or result.requires_grad:
-                    results[place] = with_history
+                is_taken = any(result is other for other in (*args, *results[:place]))
+                results[place] = _with_history(result, next(recorded), is_taken)
         return tuple(results) if isinstance(output, tuple) else results[0]
 
 
@@ -120,6 +118,16 @@ def once_differentiable(backward: Callable[..., Any]) -> Callable[..., Any]:
             raise RuntimeError("a function marked `once_differentiable` has no second derivative.")
 
     return functools.wraps(backward)(lambda *args: Once.apply(*args))
+
+
+def _with_history(result: Tensor, recorded: Tensor, is_taken: bool) -> Tensor:
+    """Returns the object that `forward` returned, unless that stands for another tensor already."""
+    if not (recorded.requires_grad or result.requires_grad):
+        return result
+    if is_taken or result.requires_grad:
+        return recorded
+    result._become(recorded)
+    return result
 
 
 def _as_tuple(output: Any) -> tuple[Any, ...]:
@@ -179,8 +187,14 @@ class _Backward:
         self.is_tensor = [isinstance(x, Tensor) for x in args]
         self.result_is_tensor = [isinstance(x, Tensor) for x in results]
         self.saved_is_tensor = [x is not None for x in ctx._to_save]
+        # `backward` gets the very objects that were saved, but a result would own its own node.
+        only_results = {*map(id, results)} - ({*map(id, args)} - {*map(id, ctx._dirty)})
+        self.originals = [None if id(x) in only_results else x for x in _tensors(ctx._to_save)]
 
     def __call__(self, grads: list[Tensor | None], saved: list[Tensor]) -> list[Tensor | None]:
+        for place, original in enumerate(self.originals):
+            if original is not None:
+                saved[place] = original
         outer = self.ctx._saved
         self.ctx._saved = _with_gaps(saved, self.saved_is_tensor)
         try:

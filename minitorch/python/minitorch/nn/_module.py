@@ -187,4 +187,3 @@ def _convert_in_place(parameter: Tensor, fn: Callable[[Tensor], Tensor]) -> None
         converted = fn(grad)
         if converted is not grad:
             grad.data = converted
-        parameter.grad = grad

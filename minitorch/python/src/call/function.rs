@@ -8,7 +8,7 @@ use pyo3::types::{PyDict, PyTuple, PyType};
 use super::Given;
 use super::overload::Overload;
 use super::signature::{Parsed, Refusal};
-use crate::{Object, is_list, overrides};
+use crate::{Object, is_list, torch_function};
 
 #[pyclass(module = "minitorch._C", frozen, dict)]
 pub struct Function {
@@ -141,7 +141,7 @@ impl Function {
         args: &Bound<'py, PyTuple>,
         kwargs: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Object<'py>> {
-        overrides::dispatch(this, args, kwargs, || Self::call(this, args, kwargs))
+        torch_function::dispatch(this, args, kwargs, || Self::call(this, args, kwargs))
     }
 
     fn __get__<'py>(

@@ -16,8 +16,8 @@ use super::{Given, inplace_view, kernel};
 use crate::Object;
 use crate::gil::compute;
 use crate::number::from_scalar;
-use crate::overrides;
 use crate::tensor::{only_element, wrap};
+use crate::torch_function;
 
 /// How a call reaches its operator.
 pub(super) enum Route {
@@ -161,7 +161,7 @@ impl Overload {
         args: &Bound<'py, PyTuple>,
         kwargs: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Object<'py>> {
-        overrides::dispatch(this, args, kwargs, || {
+        torch_function::dispatch(this, args, kwargs, || {
             let given = Given::new(args, kwargs)?;
             this.get().run(&given, &this.get().parse_alone(&given)?)
         })

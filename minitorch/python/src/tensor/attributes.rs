@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyTuple, PyType};
 
-use super::{Handle, PyTensor, only_element};
+use super::{Handle, PyTensor, alias, only_element};
 use crate::Object;
 use crate::device::PyDevice;
 use crate::dtype::{PyDType, PyMemoryFormat, from_dtype};
@@ -27,18 +27,11 @@ impl PyTensor {
             Ok((Handle(tensor),)) => tensor,
             Err(_) => {
                 let module = args.py().import("minitorch._legacy")?;
-                module
-                    .call_method1("FloatTensor", args)?
-                    .extract::<Handle>()?
-                    .0
+                let Handle(tensor) = module.call_method1("FloatTensor", args)?.extract()?;
+                tensor
             }
         };
-        if guarded(|| Ok(tensor.requires_grad()))? {
-            // Autograd must follow the view, so an operator makes it.
-            let same_order: Vec<i64> = (0..tensor.dim() as i64).collect();
-            return guarded(|| tensor.permute(&same_order)).map(Self::from);
-        }
-        guarded(|| tensor.with_layout(tensor.layout().clone())).map(Self::from)
+        guarded(|| alias(&tensor)).map(Self::from)
     }
 
     #[getter]
@@ -160,7 +153,8 @@ impl PyTensor {
     fn _to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
         let x = &self.handle();
         let bytes = compute(py, &[x.into()], || {
-            let (x, size) = (x.detach()?.contiguous()?, x.dtype().size());
+            let x = x.detach()?.contiguous()?;
+            let size = x.dtype().size();
             let start = if x.numel() == 0 {
                 0
             } else {

@@ -1,7 +1,6 @@
 //! `x.grad`, which is the same object each time.
 
 use pyo3::prelude::*;
-use pyo3::{PyTraverseError, PyVisit};
 
 use super::{Handle, PyTensor, wrap};
 use crate::Object;
@@ -42,13 +41,5 @@ impl PyTensor {
         self.handle().take_grad();
         self.links.forget_grad();
         Ok(())
-    }
-
-    fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
-        self.links.traverse(&visit)
-    }
-
-    fn __clear__(&self) {
-        self.links.forget_grad();
     }
 }

@@ -35,7 +35,7 @@ pub struct PyTensor {
     /// A tensor's layout never changes, so `x.data = y` makes the object stand for another tensor.
     tensor: Mutex<Tensor>,
     claim: Claim,
-    links: Links,
+    pub links: Links,
 }
 
 impl From<Tensor> for PyTensor {
@@ -49,6 +49,7 @@ impl From<Tensor> for PyTensor {
 }
 
 impl PyTensor {
+    /// Returns the tensor that this object stands for.
     pub fn handle(&self) -> Tensor {
         self.lock().clone()
     }
@@ -69,7 +70,8 @@ impl PyTensor {
         })
     }
 
-    fn lock(&self) -> MutexGuard<'_, Tensor> {
+    /// Lends the tensor without making another handle. No Python code may run meanwhile.
+    pub fn lock(&self) -> MutexGuard<'_, Tensor> {
         self.tensor.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -152,4 +154,10 @@ pub fn only_element(py: Python, x: &Tensor) -> PyResult<Scalar> {
         );
         x.get(&vec![0; x.dim()])
     })
+}
+
+/// Returns a view of all of `x`. An operator makes it, so that autograd follows it.
+fn alias(x: &Tensor) -> minitorch::Result<Tensor> {
+    let same_order: Vec<i64> = (0..x.dim() as i64).collect();
+    x.permute(&same_order)
 }

@@ -7,7 +7,7 @@ use super::PyTensor;
 use crate::Object;
 use crate::gil::compute;
 use crate::number::{as_operand, is_numpy, to_scalar};
-use crate::overrides::{call_method, has_torch_function, intercept};
+use crate::torch_function::{call_method, has_torch_function, intercept};
 
 /// Computes `operator(this, other)`, or lets Python ask `other` if that is no tensor or number.
 /// A `__torch_function__` is told of it as the method `name`.

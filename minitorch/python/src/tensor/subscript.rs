@@ -8,11 +8,11 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyEllipsis, PyList, PyRange, PySlice, PyTuple};
 
-use super::{Handle, PyTensor, as_tensor, tensor_of, wrap};
+use super::{Handle, PyTensor, alias, as_tensor, tensor_of, wrap};
 use crate::errors::guarded;
 use crate::gil::compute;
 use crate::number::{as_operand, is_numpy, to_int, to_scalar};
-use crate::overrides::intercept;
+use crate::torch_function::intercept;
 use crate::{Object, is_list, type_name};
 
 #[pymethods]
@@ -23,7 +23,11 @@ impl PyTensor {
         }
         let x = &tensor_of(this);
         let subscript = read_subscript(key, x.device())?;
-        let result = compute(key.py(), &operands(x, &subscript), || x.at(&subscript))?;
+        let result = compute(key.py(), &operands(x, &subscript), || {
+            let result = x.at(&subscript)?;
+            // Even `x[...]` is another tensor than `x`.
+            if result.is(x) { alias(x) } else { Ok(result) }
+        })?;
         wrap(key.py(), result)
     }
 
@@ -144,11 +148,10 @@ fn beside(indices: Tensor, device: Device) -> PyResult<Index> {
     let is_left_behind =
         indices.device() == Device::Cpu && !matches!(device, Device::Cpu | Device::Meta);
     let must_move = is_left_behind && (indices.dim() > 0 || indices.dtype() == DType::Bool);
-    Ok(Index::Tensor(if must_move {
-        guarded(|| indices.to_device(device))?
-    } else {
-        indices
-    }))
+    if must_move {
+        return guarded(|| indices.to_device(device)).map(Index::Tensor);
+    }
+    Ok(Index::Tensor(indices))
 }
 
 fn read_bound(bound: &Object) -> PyResult<Option<i64>> {
