@@ -48,6 +48,11 @@ impl Parameter {
             Type::List(item, Some(length)) if **item == Type::Bool && !is_optional => {
                 Kind::Bools(*length)
             }
+            Type::Capsule => {
+                return Err("a method cannot take a `Capsule`.\n\
+                            Define this operator with `Dispatcher::define`."
+                    .to_owned());
+            }
             Type::List(..) | Type::Optional(_) => {
                 return Err(format!(
                     "the dispatcher cannot carry a `{declared}`.\n\

@@ -42,6 +42,8 @@ pub(crate) fn operators() -> &'static Operators {
     static OPERATORS: OnceLock<Operators> = OnceLock::new();
     OPERATORS.get_or_init(|| {
         let table = Operators::define_all();
+        #[cfg(feature = "fusion")]
+        ops::generated::define(&table);
         register_backends(&table);
         register_composites(&table);
         register_features(&table);
@@ -82,6 +84,7 @@ fn register_composites(table: &Operators) {
         ops::layers::register(table);
         ops::composites::register(table);
         ops::variants::register(table);
+        crate::optim::register(table);
     }
     #[cfg(feature = "new-op")]
     ops::new_op::register(table);
@@ -102,12 +105,12 @@ fn register_features(table: &Operators) {
     crate::autograd::register(table);
     #[cfg(feature = "nn")]
     crate::autograd::register_composites(table);
+    #[cfg(feature = "nn")]
+    crate::autograd::register_fused_layers(table);
     #[cfg(feature = "allocator")]
     crate::profiler::register(&table.dispatcher);
     #[cfg(feature = "tensor-cores")]
     crate::autocast::register(table);
     #[cfg(feature = "fusion")]
     crate::fusion::register(&table.dispatcher);
-    #[cfg(feature = "fusion")]
-    crate::fusion::register_shortcuts();
 }

@@ -110,6 +110,8 @@ def compute(
     inexact = [n for n, dtype in enumerate(dtypes) if dtype.is_floating_point or dtype.is_complex]
     if not inexact or any(dtypes[n] not in GRADIENT_DTYPES for n in inexact):
         return computed
+    if operator.schema.endswith("-> ()"):
+        return computed
     # Some arguments, such as the weights of classes, may not require grad.
     for chosen in (inexact, inexact[:1]):
         arguments, tensors = build(sample, convert)

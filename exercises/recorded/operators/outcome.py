@@ -58,7 +58,7 @@ def outcome(operator: Operator, sample: Sample) -> str:
         else:
             elements = "=" + notation.values(result)
         texts.append(layout(result, tensors) + elements)
-    if not is_random and operator.variant != "out":
+    if not is_random and operator.variant != "out" and not operator.schema.endswith("-> ()"):
         texts += gradients(operator, sample)
     return " ".join(texts)
 
@@ -84,6 +84,10 @@ def run(operator: Operator, arguments: pytorch.Arguments) -> list[Tensor]:
         results: Any = pytorch.call(operator, arguments)
     if isinstance(results, bool):
         return [torch.tensor(results)]
+    if results is None:
+        # An operator that returns nothing is judged by the lists that it writes to.
+        names = re.findall(r"!\)\[\] (\w+)", operator.schema)
+        return [x for name in names for x in arguments[name]]
     return [results] if isinstance(results, Tensor) else [r for r in results if r is not None]
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 
+from . import fused
 from .declarations import Operator
 
 Arguments = dict[str, Any]
@@ -12,6 +13,7 @@ REDUCTIONS = ["none", "mean", "sum"]
 
 # For an operator whose declaration cannot be PyTorch's, by its name with or without the overload.
 STAND_INS: dict[str, Callable[..., Any]] = {
+    **fused.STAND_INS,
     "to.device": lambda self, device: self.to(device),
     "lp_pool1d": lambda self, norm_type, kernel_size, **rest: torch.nn.functional.lp_pool1d(
         self, float(norm_type), kernel_size[0], **rest

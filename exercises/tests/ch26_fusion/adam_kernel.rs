@@ -19,19 +19,20 @@ fn a_step_follows_the_formula() {
         let case = case!("step 2 on {len} elements, with betas of 0.8 and 0.9, eps 0.1 and lr 0.5");
         let [start, grad, mean, root] = [1, 2, 3, 4].map(|seed| random_f32(seed, len));
         let square: Vec<_> = root.iter().map(|x| x * x).collect();
-        let inputs = [&grad, &mean, &square].map(|values| upload(values));
-        let mut outputs = [(); 3].map(|()| Output::<f32>::poisoned(len));
-        outputs[0]
-            .buffer
-            .write(4 * MARGIN, bytemuck::cast_slice(&start))
-            .unwrap();
-        let inputs = inputs.each_ref().map(|memory| Dense {
-            memory,
+        let mut outputs = [&start, &mean, &square].map(|values| {
+            let mut output = Output::<f32>::poisoned(len);
+            let bytes = bytemuck::cast_slice(values);
+            output.buffer.write(4 * MARGIN, bytes).unwrap();
+            output
+        });
+        let on_device = Dense {
+            memory: &upload(&grad),
             dtype: DType::F32,
             offset: 0,
-        });
+        };
         let kernel = AdamStep::new([beta1, beta2], eps, lr, step);
-        case.ok(kernel.run(len, inputs, outputs.each_mut().map(Output::dense)));
+        let written = outputs.each_mut().map(Output::dense);
+        case.ok(kernel.run(len, &on_device, written.each_ref()));
 
         let mut expected = [const { Vec::new() }; 3];
         for i in 0..len {

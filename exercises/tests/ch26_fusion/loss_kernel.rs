@@ -51,13 +51,13 @@ fn a_summary_holds_the_loss_the_largest_score_and_the_log_of_the_sum() {
             (upload(&scores), DType::F32),
             (upload::<i64>(&[right]), DType::I64),
         ];
-        let got = run_rows(&case, SummarizeScores(-100), [1, len], &inputs, 6);
+        let got = run_rows(&case, SummarizeScores(-100), [1, len], &inputs, [1; 3]);
 
         let scores: Vec<_> = scores.into_iter().map(f64::from).collect();
         let largest = scores.iter().copied().fold(f64::MIN, f64::max);
         let log_sum = scores.iter().map(|x| (x - largest).exp()).sum::<f64>().ln();
         let loss = usize::try_from(right).map_or(0.0, |right| log_sum + largest - scores[right]);
-        case.close(&[loss, largest, log_sum], &got[..3], 1e-4);
+        case.close(&[loss, largest, log_sum], &got.concat(), 1e-4);
     }
 }
 

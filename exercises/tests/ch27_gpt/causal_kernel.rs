@@ -8,7 +8,7 @@ use crate::support::ready;
 use crate::{random, softmax};
 
 #[test]
-fn a_query_shares_among_the_keys_up_to_its_own() {
+fn a_query_attends_to_the_keys_up_to_its_own() {
     if !ready() {
         return;
     }
@@ -18,7 +18,7 @@ fn a_query_shares_among_the_keys_up_to_its_own() {
             3,
             0.0,
             1.0,
-            "Write the whole row: a later key's share is 0.",
+            "Write the whole row: a later key's weight is 0.",
         ),
         (
             3,
@@ -56,15 +56,10 @@ fn a_query_shares_among_the_keys_up_to_its_own() {
             scores.extend(seen);
             scores.resize((row + 1) * len, hidden);
         }
-        let (kernel, inputs) = (
-            CausalSoftmax(queries as u64),
-            [(upload(&scores), DType::F32)],
-        );
-        case.close(
-            &expected,
-            &run_rows(&case, kernel, [2 * queries, len], &inputs, scores.len()),
-            1e-5,
-        );
+        let kernel = CausalSoftmax(queries as u64);
+        let inputs = [(upload(&scores), DType::F32)];
+        let [got] = run_rows(&case, kernel, [2 * queries, len], &inputs, [scores.len()]);
+        case.close(&expected, &got, 1e-5);
     }
 }
 

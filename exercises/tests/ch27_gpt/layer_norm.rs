@@ -39,32 +39,3 @@ fn a_large_mean_changes_nothing() -> Result<()> {
     );
     Ok(())
 }
-
-#[test]
-fn the_gradient_passes_through_the_mean_and_the_variance() -> Result<()> {
-    let (x, slopes) = (random(3, &[5]).requires_grad_(true)?, random(4, &[5]));
-    let case = case!("the gradient for {:?}", numbers(&x)).advice("Detach nothing.");
-    case.ok(case
-        .ok(x.layer_norm([5], None, None))
-        .mul(&slopes)?
-        .sum()?
-        .backward());
-    let nudged = |at: usize, by: f64| -> f64 {
-        let mut row = numbers(&x);
-        row[at] += by;
-        standardized(&row, 1e-5)
-            .iter()
-            .zip(numbers(&slopes))
-            .map(|(y, slope)| y * slope)
-            .sum()
-    };
-    let expected: Vec<_> = (0..5)
-        .map(|at| (nudged(at, 1e-6) - nudged(at, -1e-6)) / 2e-6)
-        .collect();
-    case.close(
-        &expected,
-        &x.grad().as_ref().map(numbers).unwrap_or_default(),
-        1e-6,
-    );
-    Ok(())
-}

@@ -13,6 +13,7 @@ mod causal_kernel;
 mod embedding;
 mod heads;
 mod kv_cache;
+mod launches;
 mod layer_norm;
 mod norm_kernel;
 mod safetensors;

@@ -31,7 +31,7 @@ fn a_row_gets_mean_0_and_variance_1() {
         let case = case!("{len} numbers near {shift}, with eps {eps}").advice(advice);
         let x: Vec<_> = random_f32(1, len).iter().map(|x| x + shift).collect();
         let inputs = [&x, &vec![1.0; len], &vec![0.0; len]].map(|it| (upload(it), DType::F32));
-        let got = run_rows(&case, LayerNorm(eps), [1, len], &inputs, len);
+        let [got, ..] = run_rows(&case, LayerNorm(eps), [1, len], &inputs, [len, 1, 1]);
 
         let average = |values: &[f64]| values.iter().sum::<f64>() / len as f64;
         let x: Vec<_> = x.into_iter().map(f64::from).collect();
@@ -62,5 +62,9 @@ fn layer_norm_stays_accurate_beside_a_large_mean() -> Result<()> {
             x[0].layer_norm([len], Some(&x[1]), Some(&x[2]))
         })?;
     }
+    let inputs = [random(1, &[3, 2, 5]), random(2, &[2, 5])];
+    check_layer(module_path!(), &inputs, &|x| {
+        x[0].layer_norm([2, 5], Some(&x[1]), None)
+    })?;
     Ok(())
 }

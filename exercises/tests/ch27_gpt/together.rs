@@ -20,7 +20,7 @@ fn recorded_tokens(name: &str) -> Vec<i64> {
 }
 
 /// Returns the model, and two texts of seven tokens.
-fn tiny(device: Device) -> Result<(Gpt, Tensor)> {
+pub fn tiny(device: Device) -> Result<(Gpt, Tensor)> {
     let folder = Scratch::new();
     let [config, weights] = Gpt::FILES.map(|file| recorded!("ch27").at(file).text().to_owned());
     let byte = |at: usize| u8::from_str_radix(&weights[at..at + 2], 16).unwrap();

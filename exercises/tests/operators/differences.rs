@@ -91,6 +91,23 @@ pub const DIFFERENCES: &[Difference] = &[
         covers: |f| f.recording.name() == "aten::prod" && f.has("~special") && f.aspect == Gradient,
     },
     Difference {
+        reason: "Layer normalisation of a row whose sum or variance overflows",
+        covers: |f| {
+            let overflows = f.has("~huge") || f.has("~largest") || f.has("~special");
+            let is_layer_norm =
+                f.is_of("layer_norm") && f.has("~huge") || f.is_of("native_layer_norm");
+            is_layer_norm && overflows && f.aspect == Aspect::Elements
+        },
+    },
+    Difference {
+        reason: "may give NaN where PyTorch's formula gives an infinity",
+        covers: |f| {
+            f.is_of("native_layer_norm_backward _causal_softmax_backward")
+                && f.has("~special")
+                && f.aspect == Gradient
+        },
+    },
+    Difference {
         reason: "Meta and fake tensors cannot run an operator whose result's sizes depend on the elements",
         covers: |f| {
             let is_masked = f.is_of("index index_put") && f.has("bool[");

@@ -164,6 +164,7 @@ fn attempt(
 
 fn spoil(argument: &mut Argument, device: Device, rng: &mut Rng) {
     match argument {
+        Argument::Bools(truths) => truths.iter_mut().for_each(|truth| *truth = rng.bool()),
         Argument::Tensor(input) => spoil_tensor(input, device, rng),
         Argument::Tensors(inputs) => match rng.choice(inputs.iter_mut()) {
             Some(input) if rng.u8(..4) > 0 => spoil_tensor(input, device, rng),

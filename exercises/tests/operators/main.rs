@@ -27,6 +27,10 @@ fn each_declared_operator_is_recorded() {
     let mut report = Report::default();
     for operator in dispatcher().operators() {
         let schema = operator.schema();
+        // Its argument is a generated kernel, so chapter 26 tests it on whole programs.
+        if schema.name() == "fusion::launch" {
+            continue;
+        }
         let problem = match recording::all()
             .iter()
             .find(|saved| saved.name() == schema.name())

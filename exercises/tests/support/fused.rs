@@ -12,15 +12,15 @@ pub const GPU: Device = Device::Cuda(0);
 
 type Layer<'a> = &'a dyn Fn(&[Tensor]) -> Result<Tensor>;
 
-/// Returns the `count` numbers that `kernel` writes for a table of `sizes`.
+/// Returns what `kernel` writes for a table of `sizes`. Its outputs have `counts` numbers.
 #[track_caller]
-pub fn run_rows(
+pub fn run_rows<const N: usize>(
     case: &Case,
     kernel: RowKernel,
     sizes: [usize; 2],
     inputs: &[(DeviceBuffer, DType)],
-    count: usize,
-) -> Vec<f32> {
+    counts: [usize; N],
+) -> [Vec<f32>; N] {
     let inputs: Vec<_> = inputs
         .iter()
         .map(|(memory, dtype)| Dense {
@@ -29,9 +29,9 @@ pub fn run_rows(
             offset: 0,
         })
         .collect();
-    let mut out = Output::poisoned(count);
-    case.ok(kernel.run(sizes, &inputs, out.dense()));
-    out.read(case)
+    let mut outputs = counts.map(Output::poisoned);
+    case.ok(kernel.run(sizes, &inputs, &outputs.each_mut().map(Output::dense)));
+    outputs.map(|output| output.read(case))
 }
 
 /// Holds the layer and its derivatives on the GPU to its operators on the CPU in `float64`.

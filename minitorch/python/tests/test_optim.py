@@ -16,6 +16,8 @@ OPTIMIZERS = [
     "Adam(params, 0.1, (0.7, 0.6), 1e-3, weight_decay=0.3, amsgrad=True)",
     "AdamW(params, lr=0.1)",
     "AdamW(params, 0.1, weight_decay=0.5, amsgrad=True, maximize=True, foreach=False)",
+    "Adam(params, 0.1, weight_decay=0.3, amsgrad=True, fused=False)",
+    "AdamW(params, 0.1, weight_decay=0.5, maximize=True, fused=True)",
 ]
 
 

@@ -26,7 +26,7 @@ pub fn policy(call: &Call, device: Device) -> Option<Policy> {
         "mm" | "bmm" | "addmm" | "matmul" | "linear" | "conv2d" => Some(Policy::Half),
         "scaled_dot_product_attention" => Some(Policy::Half),
         // On a GPU, PyTorch's cross-entropy gets there through `nll_loss`.
-        "mse_loss" | "cross_entropy_loss" => Some(Policy::Float),
+        "mse_loss" | "cross_entropy_loss" | "_cross_entropy" => Some(Policy::Float),
         name if device == Device::Cpu => on_cpu(name, call.args),
         name => on_gpu(name),
     }
@@ -48,7 +48,8 @@ fn on_gpu(name: &str) -> Option<Policy> {
         "mv" => Some(Policy::Half),
         "linalg_vector_norm" => Some(Policy::FloatResult),
         // PyTorch's pools and `square` get there through `pow`.
-        "layer_norm" | "logsumexp" | "lp_pool1d" | "lp_pool2d" | "square" => Some(Policy::Float),
+        "logsumexp" | "lp_pool1d" | "lp_pool2d" | "square" => Some(Policy::Float),
+        "layer_norm" | "native_layer_norm" | "_causal_softmax" => Some(Policy::Float),
         "sum" | "prod" | "cumsum" | "softmax" | "log_softmax" => Some(Policy::FloatResult),
         "addcmul" | "addcdiv" | "dot" | "index_put" | "scatter_add" => Some(Policy::Widest),
         _ => None,

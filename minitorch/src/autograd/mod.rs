@@ -61,6 +61,8 @@ pub use callbacks::queue_callback;
 pub(crate) use derivatives::register;
 #[cfg(feature = "nn")]
 pub(crate) use derivatives::register_composites;
+#[cfg(feature = "nn")]
+pub(crate) use derivatives::register_fused_layers;
 pub use engine::count_dependencies;
 pub use formula::{Saved, SavedTensors};
 #[cfg(feature = "inplace")]

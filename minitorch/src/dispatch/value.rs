@@ -1,5 +1,7 @@
 //! Arguments of any type, so that one kernel signature serves every operator.
 
+use std::any::Any;
+
 use crate::schema::{Constant, Literal};
 use crate::{DType, Device, Error, ErrorKind, MemoryFormat, Result, Scalar, Tensor};
 
@@ -33,6 +35,8 @@ pub enum Value<'a> {
     Device(Device),
     /// `MemoryFormat`.
     MemoryFormat(MemoryFormat),
+    /// `Capsule`: an object that only the operator's kernels understand.
+    Capsule(&'a (dyn Any + Send + Sync)),
 }
 
 impl<'a> Value<'a> {
@@ -95,7 +99,8 @@ macro_rules! values {
 
 values!(
     Tensor: &'a Tensor, Tensors: &'a [Tensor], Scalar: Scalar, Int: i64, Ints: &'a [i64], Float: f64,
-    Bool: bool, Bools: &'a [bool], Str: &'a str, DType: DType, Device: Device, MemoryFormat: MemoryFormat
+    Bool: bool, Bools: &'a [bool], Str: &'a str, DType: DType, Device: Device, MemoryFormat: MemoryFormat,
+    Capsule: &'a (dyn Any + Send + Sync)
 );
 
 impl<const N: usize> FromValue<'_> for [bool; N] {

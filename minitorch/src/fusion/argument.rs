@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::ValueId;
+use super::spec::ValueId;
 use crate::dispatch::Value;
-use crate::{Result, Tensor};
+use crate::{Result, Tensor, bail};
 
 pub(super) enum Argument {
     Tensor(ValueId),
@@ -35,6 +35,11 @@ impl Argument {
             Value::DType(plain) => Self::Plain(plain.into()),
             Value::Device(plain) => Self::Plain(plain.into()),
             Value::MemoryFormat(plain) => Self::Plain(plain.into()),
+            Value::Capsule(_) => bail!(
+                NotImplemented,
+                "a graph cannot keep a capsule, so the function runs uncompiled.\n\
+                 Call this operator outside the function."
+            ),
         })
     }
 
@@ -55,18 +60,12 @@ pub(super) fn with_tensors<T>(
 ) -> Result<T> {
     let mut tensors = SmallVec::<[SmallVec<[Tensor; 1]>; 6]>::new();
     for argument in arguments {
-        tensors.push(
-            argument
-                .values()
-                .iter()
-                .map(|&value| tensor(value))
-                .collect::<Result<_>>()?,
-        );
+        let found = argument.values().iter().map(|&value| tensor(value));
+        tensors.push(found.collect::<Result<_>>()?);
     }
-    let values = arguments
-        .iter()
-        .zip(&tensors)
-        .map(|(argument, tensors)| match argument {
+    let mut args = SmallVec::<[Value; 6]>::new();
+    for (argument, tensors) in arguments.iter().zip(&tensors) {
+        args.push(match argument {
             Argument::Tensor(_) => Value::Tensor(&tensors[0]),
             Argument::Tensors(_) => Value::Tensors(tensors),
             Argument::Number(number) => Value::Tensor(number),
@@ -75,5 +74,6 @@ pub(super) fn with_tensors<T>(
             Argument::Str(text) => Value::Str(text),
             Argument::Plain(value) => *value,
         });
-    call(&values.collect::<SmallVec<[Value; 6]>>())
+    }
+    call(&args)
 }

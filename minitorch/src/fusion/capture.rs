@@ -68,10 +68,8 @@ pub(super) fn trace(function: &Function, inputs: &[&Tensor]) -> Result<Result<Gr
         let outputs = outputs?;
         with(|tracer| tracer.finish(&outputs))
     });
-    let (graph, has_leaked) = TRACER
-        .take()
-        .expect("only this function takes it")
-        .into_graph();
+    let tracer = TRACER.take().expect("only this function takes it");
+    let (graph, has_leaked) = tracer.into_graph();
     ensure!(
         !has_leaked,
         Runtime,
@@ -90,31 +88,38 @@ pub(crate) fn register(dispatcher: &Dispatcher) {
 fn capture_call(call: &Call) -> Result<Outputs> {
     let name = call.operator.schema().name();
     let is_outermost = TRACER.with_borrow_mut(|tracer| {
-        tracer.as_mut().is_some_and(|tracer| {
-            tracer.has_drawn |= RANDOM.contains(&name);
-            tracer.depth == 0
-        })
+        let Some(tracer) = tracer else {
+            return false;
+        };
+        tracer.has_drawn |= RANDOM.contains(&name);
+        tracer.depth == 0
     });
     if !is_outermost {
         return call.redispatch();
     }
-    let outputs = check_unbroken().and_then(|()| {
-        if call.tensors().any(Tensor::would_be_recorded) {
-            let advice = "Call it inside `no_grad` if you need no gradients.";
-            return Err(graph_break("uses a tensor that requires grad", advice));
-        }
-        if DECOMPOSED.contains(&name) {
-            call.redispatch()
-        } else {
-            record(call)
-        }
-    });
-    outputs.inspect_err(|error| {
-        let error = error
-            .clone()
-            .in_operator(call.operator.schema().short_name());
-        with(|tracer| _ = tracer.failure.get_or_insert(error));
-    })
+    let outputs = capture_outermost(call);
+    if let Err(error) = &outputs {
+        let name = call.operator.schema().short_name();
+        with(|tracer| {
+            _ = tracer
+                .failure
+                .get_or_insert(error.clone().in_operator(name))
+        });
+    }
+    outputs
+}
+
+/// Serves a call that the function made itself.
+fn capture_outermost(call: &Call) -> Result<Outputs> {
+    check_unbroken()?;
+    if call.tensors().any(Tensor::would_be_recorded) {
+        let advice = "Call it inside `no_grad` if you need no gradients.";
+        return Err(graph_break("uses a tensor that requires grad", advice));
+    }
+    if DECOMPOSED.contains(&call.operator.schema().name()) {
+        return call.redispatch();
+    }
+    record(call)
 }
 
 /// Runs a call on fakes, and adds its node.
@@ -123,20 +128,22 @@ fn record(call: &Call) -> Result<Outputs> {
     let operator = operator.expect("only the library's dispatcher has this fallback");
     let keep = |&value| with(|tracer| Argument::new(value, |tensor| tracer.value_of(tensor)));
     let arguments = call.args.iter().map(keep).collect::<Result<_>>()?;
-    let (has_effect, mode) = (operator.schema().is_mutating(), Mode::current());
     let mut node = Node {
+        has_effect: operator.schema().is_mutating(),
         operator,
-        results: vec![],
-        has_effect,
+        results: Vec::new(),
         arguments,
-        mode,
+        mode: Mode::current(),
         formula: None,
     };
     with(|tracer| tracer.check_writes(&node))?;
 
     let fake = |value: usize| Ok(with(|tracer| tracer.fakes[value].clone()));
     let outputs = with_tensors(&node.arguments, fake, |args| {
-        with(|tracer| (tracer.depth, tracer.has_drawn) = (1, false));
+        with(|tracer| {
+            tracer.depth = 1;
+            tracer.has_drawn = false;
+        });
         let _leave = ScopeGuard::new(|| with(|tracer| tracer.depth = 0));
         call.operator.call(args)
     });
@@ -145,10 +152,9 @@ fn record(call: &Call) -> Result<Outputs> {
     let outputs = outputs?;
     with(|tracer| {
         node.has_effect |= tracer.has_drawn || !node.is_builtin();
-        node.results = outputs
-            .iter()
-            .map(|output| tracer.add_value(output.clone()))
-            .collect();
+        for output in &outputs {
+            node.results.push(tracer.add_value(output.clone()));
+        }
         tracer.graph.nodes.push(node);
     });
     Ok(outputs)
@@ -158,9 +164,8 @@ fn check_unbroken() -> Result<()> {
     with(|tracer| {
         if let Some(what_it_does) = untraced::take() {
             let advice = "Do that outside the function. To choose by value, use `where`.";
-            tracer
-                .failure
-                .get_or_insert_with(|| graph_break(what_it_does, advice));
+            let reason = graph_break(what_it_does, advice);
+            tracer.failure.get_or_insert(reason);
         }
         tracer.failure.clone().map_or(Ok(()), Err)
     })

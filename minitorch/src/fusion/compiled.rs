@@ -1,5 +1,6 @@
 //! A compiled function: the original, and a plan for each kind of input that it has met.
 
+use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Plan;
@@ -19,8 +20,17 @@ pub const MAX_VARIANTS: usize = 8;
 /// on nothing that changes but the elements of tensors, and have no effect but on its inputs.
 ///
 /// ```
-/// let swish = minitorch::compile(|x| Ok(vec![x[0].mul(x[0].mul(1.702)?.sigmoid()?)?]));
-/// let outputs = swish.call(&[&input])?;
+/// use minitorch::{Tensor, compile};
+///
+/// let scale_and_clip = compile(|inputs| {
+///     let scaled = ((&inputs[0] * 2.0)? + 1.0)?;
+///     Ok(vec![scaled.relu()?])
+/// });
+/// let x = Tensor::from_slice(&[-3.0_f32, 0.5, 2.0], &[3])?;
+/// assert_eq!(scale_and_clip.call(&[&x])?[0].to_vec::<f32>()?, [0.0, 2.0, 5.0]);
+/// // The three operators have become one kernel.
+/// assert_eq!(scale_and_clip.plan(&[&x])?.kernels().count(), 1);
+/// # Ok::<(), minitorch::Error>(())
 /// ```
 pub fn compile<F: Fn(&[Tensor]) -> Result<Vec<Tensor>>>(function: F) -> Compiled<F> {
     Compiled {
@@ -38,16 +48,27 @@ pub struct Compiled<F> {
 impl<F: Fn(&[Tensor]) -> Result<Vec<Tensor>>> Compiled<F> {
     /// Returns what the function would. Where there is no [`plan`](Self::plan), it calls it.
     pub fn call(&self, inputs: &[&Tensor]) -> Result<Vec<Tensor>> {
-        match self.variants.find(&self.function, inputs)? {
-            Ok(plan) => plan.run(inputs),
-            Err(_) => (self.function)(&inputs.iter().map(|&x| x.clone()).collect::<Vec<_>>()),
+        if let Ok(plan) = self.variants.find(&self.function, inputs)? {
+            return plan.run(inputs);
         }
+        let inputs: Vec<Tensor> = inputs.iter().map(|&input| input.clone()).collect();
+        (self.function)(&inputs)
     }
 
     /// Returns what [`call`](Self::call) runs for such inputs, tracing if need be. The error says
     /// why it would run the function uncompiled.
     pub fn plan(&self, inputs: &[&Tensor]) -> Result<Arc<Plan>> {
         self.variants.find(&self.function, inputs)?
+    }
+}
+
+impl<F> fmt::Debug for Compiled<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let variants = self.variants.lock();
+        let plans: Vec<&Variant> = variants.iter().map(|(_, variant)| variant).collect();
+        f.debug_struct("Compiled")
+            .field("plans", &plans)
+            .finish_non_exhaustive()
     }
 }
 
@@ -61,10 +82,8 @@ impl Variants {
     fn find(&self, function: &Function, inputs: &[&Tensor]) -> Result<Variant> {
         // Inside another trace, this makes the function a part of that graph.
         if is_fake_mode() || !inputs.iter().all(|input| input.has_data()) {
-            return Ok(Err(graph_break(
-                "is called on meta or fake tensors",
-                "Pass real ones.",
-            )));
+            let reason = graph_break("is called on meta or fake tensors", "Pass real ones.");
+            return Ok(Err(reason));
         }
         let variants = self.lock();
         if let Some((_, variant)) = variants.iter().find(|(guards, _)| guards.hold(inputs)) {
@@ -72,10 +91,8 @@ impl Variants {
         }
         if variants.len() >= MAX_VARIANTS {
             let reason = format!("has been traced for {MAX_VARIANTS} other kinds of input");
-            return Ok(Err(graph_break(
-                &reason,
-                "Pad the inputs to fewer different sizes.",
-            )));
+            let advice = "Pad the inputs to fewer different sizes.";
+            return Ok(Err(graph_break(&reason, advice)));
         }
         // The function may call this one, so the lock is not held. At worst two threads both trace.
         drop(variants);

@@ -11,16 +11,16 @@ impl Graph {
     pub fn remove_dead_code(&mut self) {
         // exercise: fusion/dead-code
         let mut is_needed = vec![false; self.values.len()];
-        self.outputs
-            .iter()
-            .for_each(|&value| is_needed[value] = true);
+        for &value in &self.outputs {
+            is_needed[value] = true;
+        }
         self.nodes.reverse();
         self.nodes.retain(|node| {
             let stays = node.has_effect || node.results.iter().any(|&value| is_needed[value]);
             if stays {
-                node.reads()
-                    .into_iter()
-                    .for_each(|value| is_needed[value] = true);
+                for value in node.reads() {
+                    is_needed[value] = true;
+                }
             }
             stays
         });

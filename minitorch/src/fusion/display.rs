@@ -3,16 +3,12 @@
 use std::fmt::{Debug, Display, Formatter, Result};
 
 use super::argument::Argument;
-use super::plan::Stage;
 use super::{Graph, Node, Plan, Spec, ValueId};
 use crate::dispatch::Value;
 
 fn names(values: &[ValueId]) -> String {
-    values
-        .iter()
-        .map(|value| format!("%{value}"))
-        .collect::<Vec<_>>()
-        .join(", ")
+    let names: Vec<String> = values.iter().map(|value| format!("%{value}")).collect();
+    names.join(", ")
 }
 
 impl Display for Spec {
@@ -53,12 +49,8 @@ impl Display for Node {
         if !self.results.is_empty() {
             write!(f, "{} = ", names(&self.results))?;
         }
-        write!(
-            f,
-            "{}({})",
-            self.operator.schema().short_name(),
-            arguments.join(", ")
-        )
+        let name = self.operator.schema().short_name();
+        write!(f, "{name}({})", arguments.join(", "))
     }
 }
 
@@ -86,31 +78,27 @@ impl Display for Graph {
 
 impl Display for Plan {
     fn fmt(&self, f: &mut Formatter) -> Result {
-        let write_stage = |f: &mut Formatter,
-                           Stage {
-                               nodes,
-                               boundary,
-                               kernel,
-                               ..
-                           }: &Stage| {
-            let indent = if kernel.is_some() { "    " } else { "" };
-            if kernel.is_some() {
-                writeln!(
-                    f,
-                    "{} = fused({}):",
-                    names(&boundary.stores),
-                    names(&boundary.loads)
-                )?;
-            }
-            nodes
-                .iter()
-                .try_for_each(|&index| writeln!(f, "{indent}{}", self.graph.nodes[index]))
-        };
         self.graph.frame(f, |f| {
-            self.stages
-                .iter()
-                .try_for_each(|stage| write_stage(f, stage))
+            for stage in &self.stages {
+                let mut indent = "";
+                if stage.kernel.is_some() {
+                    let stores = names(&stage.boundary.stores);
+                    let loads = names(&stage.boundary.loads);
+                    writeln!(f, "{stores} = fused({loads}):")?;
+                    indent = "    ";
+                }
+                for &index in &stage.nodes {
+                    writeln!(f, "{indent}{}", self.graph.nodes[index])?;
+                }
+            }
+            Ok(())
         })
+    }
+}
+
+impl Debug for Node {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        Display::fmt(self, f)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Guards: what a trace took for granted, checked before its plan is used again.
+//! Guards: what a trace assumed, checked before its plan is used again.
 
 use super::argument::Argument;
 use super::mode::Mode;
@@ -9,7 +9,7 @@ pub(super) struct Guards {
     inputs: Vec<Spec>,
     mode: Mode,
     /// Whether the function may have worked an offset of its own out from an input's.
-    minds_offsets: bool,
+    depends_on_offsets: bool,
     /// Each captured tensor, and whether it required grad. Its elements are read afresh each time.
     captured: Vec<(Tensor, bool)>,
     /// Each number that is written into a kernel, and its storage's version.
@@ -34,39 +34,45 @@ impl Spec {
 impl Guards {
     /// Notes the circumstances of a trace, whether or not it gave a graph.
     pub fn new(inputs: &[&Tensor], graph: Option<&Graph>) -> Self {
-        let nodes = || graph.iter().flat_map(|graph| &graph.nodes);
-        let captured = graph.iter().flat_map(|graph| &graph.captured);
-        let numbers = nodes()
-            .flat_map(|node| &node.arguments)
-            .filter_map(|it| match it {
-                Argument::Number(number) => Some((number.clone(), number.storage().version())),
-                _ => None,
-            });
-        Self {
+        let mut guards = Self {
             inputs: inputs.iter().map(|input| Spec::of(input)).collect(),
             mode: Mode::current(),
-            minds_offsets: nodes().any(|node| node.name() == "aten::as_strided"),
-            captured: captured
-                .map(|(_, x)| (x.clone(), x.requires_grad()))
-                .collect(),
-            numbers: numbers.collect(),
+            depends_on_offsets: false,
+            captured: Vec::new(),
+            numbers: Vec::new(),
+        };
+        let Some(graph) = graph else {
+            return guards;
+        };
+        for (_, tensor) in &graph.captured {
+            guards
+                .captured
+                .push((tensor.clone(), tensor.requires_grad()));
         }
+        for node in &graph.nodes {
+            guards.depends_on_offsets |= node.name() == "aten::as_strided";
+            for argument in &node.arguments {
+                if let Argument::Number(number) = argument {
+                    guards
+                        .numbers
+                        .push((number.clone(), number.storage().version()));
+                }
+            }
+        }
+        guards
     }
 
     pub fn hold(&self, inputs: &[&Tensor]) -> bool {
         let admits = |(spec, x): (&Spec, &&Tensor)| {
-            spec.admits(x) && (!self.minds_offsets || spec.layout.offset() == x.layout().offset())
+            let has_moved = spec.layout.offset() != x.layout().offset();
+            spec.admits(x) && !(self.depends_on_offsets && has_moved)
         };
+        let has_same_flag = |(x, required): &(Tensor, bool)| x.requires_grad() == *required;
+        let is_unwritten = |(x, version): &(Tensor, u64)| x.storage().version() == *version;
         self.mode == Mode::current()
             && self.inputs.len() == inputs.len()
             && self.inputs.iter().zip(inputs).all(admits)
-            && self
-                .captured
-                .iter()
-                .all(|(x, required)| x.requires_grad() == *required)
-            && self
-                .numbers
-                .iter()
-                .all(|(x, version)| x.storage().version() == *version)
+            && self.captured.iter().all(has_same_flag)
+            && self.numbers.iter().all(is_unwritten)
     }
 }

@@ -1,42 +1,22 @@
 //! Lowering: from an operator's call to what it does to one element.
 //!
 //! The elementwise operators already choose a function and its dtypes, and leave only the loop to a
-//! device. So the compiler poses as one more device, whose kernel writes that choice down.
+//! device. So the compiler registers one more device, whose kernel writes that choice down.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use minitorch_kernels::work::MapOp;
 
 use super::argument::{Argument, with_tensors};
+use super::formula::{Formula, Operand};
+use super::launch::has_code_generator;
 use super::{Graph, Node, ValueId};
 use crate::dispatch::{Key, Value};
 use crate::iterator::TensorIterator;
 use crate::ops::{Operators, elementwise};
-use crate::{DType, Device, Result, Scalar, Tensor, fake_mode};
-
-/// An elementwise call, with the checks done and the dtypes settled.
-pub(super) struct Formula {
-    pub op: MapOp,
-    /// The dtype to which the operands are converted.
-    pub common: DType,
-    pub operands: Vec<Operand>,
-}
-
-pub(super) enum Operand {
-    Value(ValueId),
-    Number(Scalar),
-}
-
-impl Operand {
-    pub fn value(&self) -> Option<ValueId> {
-        if let Self::Value(value) = *self {
-            Some(value)
-        } else {
-            None
-        }
-    }
-}
+use crate::{DType, Result, Tensor, fake_mode};
 
 /// What an operator asked its kernel to do.
 struct Request {
@@ -72,22 +52,24 @@ fn note(op: MapOp, iter: &TensorIterator) -> Result<()> {
 impl Graph {
     /// Marks the calls that can be fused as [elementwise](Node::is_elementwise).
     ///
-    /// A write in place is one too, if nothing else can see the tensor. It then loses its effect,
-    /// and only computes a new value. PyTorch calls that functionalization.
+    /// That needs a device whose back end has a code generator. A write in place can be fused if no
+    /// other tensor can see it. It then has no effect, and only computes a new value. PyTorch calls
+    /// this functionalization.
     pub fn lower(&mut self) {
         for index in 0..self.nodes.len() {
             let node = &self.nodes[index];
             let &[result] = &node.results[..] else {
                 continue;
             };
-            if self.values[result].device == Device::Meta
-                || node.has_effect && !self.is_private(result)
-            {
+            let is_visible_write = node.has_effect && !self.is_private(result);
+            if is_visible_write || !has_code_generator(self.values[result].device) {
                 continue;
             }
-            if let Some(formula) = self.formula(node, result).filter(|it| !it.can_fail()) {
-                let node = &mut self.nodes[index];
-                (node.formula, node.has_effect) = (Some(formula), false);
+            if let Some(formula) = self.formula(node, result)
+                && !formula.can_fail()
+            {
+                self.nodes[index].formula = Some(formula);
+                self.nodes[index].has_effect = false;
             }
         }
     }
@@ -95,15 +77,12 @@ impl Graph {
     /// Says whether one of our operators made the value's storage, it fills that, and it has had no
     /// view so far.
     fn is_private(&self, value: ValueId) -> bool {
-        let (base, layout) = (self.aliases[value].base, &self.values[value].layout);
-        self.nodes
-            .iter()
-            .any(|node| node.results.contains(&base) && node.is_builtin())
-            && !self.aliases[base..=value]
-                .iter()
-                .any(|alias| alias.base == base && alias.is_view)
-            && layout.offset() == 0
-            && layout.is_dense()
+        let base = self.aliases[value].base;
+        let layout = &self.values[value].layout;
+        let makes_base = |node: &Node| node.is_builtin() && node.results.contains(&base);
+        let mut since_base = self.aliases[base..=value].iter();
+        let has_view = since_base.any(|alias| alias.base == base && alias.is_view);
+        self.nodes.iter().any(makes_base) && !has_view && layout.offset() == 0 && layout.is_dense()
     }
 
     fn formula(&self, node: &Node, result: ValueId) -> Option<Formula> {
@@ -112,7 +91,10 @@ impl Graph {
         let copied = match (node.name(), &node.arguments[..]) {
             ("aten::fill_.Scalar", &[_, Argument::Plain(Value::Scalar(x))]) => Operand::Number(x),
             ("aten::_to_copy", &[Argument::Tensor(x), ..]) => {
-                (self.values[x].device == spec.device).then_some(Operand::Value(x))?
+                if self.values[x].device != spec.device {
+                    return None;
+                }
+                Operand::Value(x)
             }
             _ => return self.ask_operator(node, result),
         };
@@ -127,51 +109,32 @@ impl Graph {
     /// arguments straight to its result.
     fn ask_operator(&self, node: &Node, result: ValueId) -> Option<Formula> {
         let operator = LOWERINGS.dispatcher.find(node.name())?;
-        let fake = |value: ValueId| Ok((value, self.values[value].to_fake()?));
-        let fakes: Vec<_> = node
-            .reads()
-            .into_iter()
-            .map(fake)
-            .collect::<Result<_>>()
-            .ok()?;
-        let tensor = |value| {
-            Ok(fakes
-                .iter()
-                .find(|it| it.0 == value)
-                .expect("it is read")
-                .1
-                .clone())
-        };
-        let outputs = with_tensors(&node.arguments, tensor, |args| {
-            fake_mode(|| operator.dispatch(Key::Meta.into(), args))
-        });
-        let [
-            Request {
-                op,
-                common,
-                inputs,
-                output,
-            },
-        ] = REQUESTS.take().try_into().ok()?;
-        if !outputs.ok()?.first()?.is(&output) || !self.values[result].locates(&output) {
+        let mut fakes = BTreeMap::new();
+        for value in node.reads() {
+            fakes.insert(value, self.values[value].to_fake().ok()?);
+        }
+        let outputs = with_tensors(
+            &node.arguments,
+            |value| Ok(fakes[&value].clone()),
+            |args| fake_mode(|| operator.dispatch(Key::Meta.into(), args)),
+        );
+        let [request]: [Request; 1] = REQUESTS.take().try_into().ok()?;
+        let is_returned = outputs.ok()?.first()?.is(&request.output);
+        if !is_returned || !self.values[result].locates(&request.output) {
             return None;
         }
-        let operand = |input: &Tensor| match fakes.iter().find(|(_, fake)| fake.is(input)) {
-            Some(&(value, _)) => Some(Operand::Value(value)),
-            None => input.get(&[]).ok().map(Operand::Number),
-        };
-        Some(Formula {
-            op,
-            common,
-            operands: inputs.iter().map(operand).collect::<Option<_>>()?,
-        })
-    }
-}
 
-impl Formula {
-    /// An integer division must look for a zero among its divisors first, and a kernel cannot. A
-    /// constant was looked at when the call was traced.
-    fn can_fail(&self) -> bool {
-        elementwise::is_integer_division(self.op, self.common) && self.operands[1].value().is_some()
+        let mut operands = Vec::new();
+        for input in &request.inputs {
+            operands.push(match fakes.iter().find(|(_, fake)| fake.is(input)) {
+                Some((&value, _)) => Operand::Value(value),
+                None => Operand::Number(input.get(&[]).ok()?),
+            });
+        }
+        Some(Formula {
+            op: request.op,
+            common: request.common,
+            operands,
+        })
     }
 }

@@ -8,26 +8,33 @@
 //! 3. [`Graph::remove_dead_code`] drops the calls that nothing needs.
 //! 4. [`Graph::levels`] and [`Graph::boundary`] form the groups to fuse.
 //! 5. [`Plan::new`] gives each group a kernel.
+//!
+//! Each such kernel runs as a call of the operator `fusion::launch`, so traces and profiles show it.
+//! A back end takes part by registering a kernel for that operator: its code generator. The first
+//! argument is a capsule that holds a [`FusedKernel`], whose `program` says what to compute.
 
 mod argument;
-mod by_hand;
 mod capture;
 mod compiled;
 mod dead_code;
 mod display;
+mod formula;
 mod graph;
-mod group;
 mod guards;
+mod launch;
 mod lower;
 mod mode;
 mod plan;
+mod program;
 mod schedule;
+mod spec;
 mod tracer;
 mod untraced;
 
-pub(crate) use by_hand::register_shortcuts;
 pub(crate) use capture::register;
 pub use compiled::{Compiled, MAX_VARIANTS, compile};
-pub use graph::{Graph, Node, Spec, ValueId};
+pub use graph::{Graph, Node};
+pub use minitorch_kernels::cuda::FusedKernel;
 pub use plan::{Plan, Traffic};
 pub use schedule::Boundary;
+pub use spec::{Spec, ValueId};

@@ -4,7 +4,9 @@ use minitorch_kernels::cuda::FusedKernel;
 use smallvec::SmallVec;
 
 use super::argument::with_tensors;
-use super::{Boundary, Graph, Node, Spec, ValueId, group};
+use super::launch::launch;
+use super::program::program;
+use super::{Boundary, Graph, Node, Spec, ValueId};
 use crate::dispatch::Outputs;
 use crate::{Error, ErrorKind, Result, Tensor, ensure};
 
@@ -41,33 +43,9 @@ impl Plan {
         graph.remove_dead_code();
         let mut stages = Vec::new();
         for nodes in graph.groups() {
-            let (boundary, first) = (graph.boundary(&nodes), &graph.nodes[nodes[0]]);
-            // Alone, an operator is best left to its own kernel, unless it may no longer write.
-            let is_rewritten = first.is_elementwise() && first.operator.schema().is_mutating();
-            let kernel = (nodes.len() > 1 || is_rewritten)
-                .then(|| FusedKernel::new(group::program(&graph, &nodes, &boundary)?));
-            stages.push(Stage {
-                nodes,
-                boundary,
-                kernel: kernel.transpose()?,
-                last_uses: vec![],
-            });
+            stages.push(Stage::new(&graph, nodes)?);
         }
-        let mut is_needed = vec![false; graph.values.len()];
-        graph
-            .outputs
-            .iter()
-            .for_each(|&value| is_needed[value] = true);
-        for stage in stages.iter_mut().rev() {
-            let results = stage
-                .nodes
-                .iter()
-                .flat_map(|&index| &graph.nodes[index].results);
-            let used = stage.boundary.loads.iter().chain(results).copied();
-            stage.last_uses = used
-                .filter(|&it| !std::mem::replace(&mut is_needed[it], true))
-                .collect();
-        }
+        mark_last_uses(&graph, &mut stages);
         Ok(Self { graph, stages })
     }
 
@@ -85,24 +63,18 @@ impl Plan {
     /// Counts the bytes that fusing saves.
     pub fn traffic(&self) -> Traffic {
         let graph = &self.graph;
-        let moved = |Boundary { loads, stores }: &Boundary| {
-            let sizes = loads
-                .iter()
-                .chain(stores)
-                .map(|&value| graph.values[value].nbytes());
-            sizes.sum::<usize>()
+        let moved = |boundary: &Boundary| -> usize {
+            let values = boundary.loads.iter().chain(&boundary.stores);
+            values.map(|&value| graph.values[value].nbytes()).sum()
         };
         let mut traffic = Traffic::default();
-        for Stage {
-            nodes, boundary, ..
-        } in &self.stages
-        {
-            if graph.nodes[nodes[0]].is_elementwise() {
-                traffic.fused += moved(boundary);
-                traffic.unfused += nodes
-                    .iter()
-                    .map(|&n| moved(&graph.boundary(&[n])))
-                    .sum::<usize>();
+        for stage in &self.stages {
+            if !graph.nodes[stage.nodes[0]].is_elementwise() {
+                continue;
+            }
+            traffic.fused += moved(&stage.boundary);
+            for &index in &stage.nodes {
+                traffic.unfused += moved(&graph.boundary(&[index]));
             }
         }
         traffic
@@ -113,49 +85,48 @@ impl Plan {
         let graph = &self.graph;
         let mut tensors: Vec<_> = inputs.iter().map(|&input| Some(input.clone())).collect();
         tensors.resize(graph.values.len(), None);
-        graph
-            .captured
-            .iter()
-            .for_each(|(value, tensor)| tensors[*value] = Some(tensor.clone()));
-        for Stage {
-            nodes,
-            boundary,
-            kernel,
-            last_uses,
-        } in &self.stages
-        {
-            let (values, results) = match (kernel, &graph.nodes[nodes[0]]) {
-                (Some(kernel), _) => (&boundary.stores, self.launch(kernel, boundary, &tensors)?),
-                (None, node) => (&node.results, self.call(node, &tensors)?),
-            };
-            values
-                .iter()
-                .zip(results)
-                .for_each(|(&value, result)| tensors[value] = Some(result));
-            last_uses.iter().for_each(|&value| tensors[value] = None);
+        for (value, tensor) in &graph.captured {
+            tensors[*value] = Some(tensor.clone());
         }
-        graph
-            .outputs
-            .iter()
-            .map(|&value| fetch(&tensors, value))
-            .collect()
+        for stage in &self.stages {
+            let node = &graph.nodes[stage.nodes[0]];
+            let boundary = &stage.boundary;
+            let (values, results) = match &stage.kernel {
+                Some(kernel) => (&boundary.stores, self.launch(kernel, boundary, &tensors)?),
+                None => (&node.results, self.call(node, &tensors)?),
+            };
+            for (&value, result) in values.iter().zip(results) {
+                tensors[value] = Some(result);
+            }
+            for &value in &stage.last_uses {
+                tensors[value] = None;
+            }
+        }
+        let outputs = graph.outputs.iter().map(|&value| fetch(&tensors, value));
+        outputs.collect()
     }
 
     fn launch(
         &self,
         kernel: &FusedKernel,
-        edge: &Boundary,
-        at: &[Option<Tensor>],
+        boundary: &Boundary,
+        tensors: &[Option<Tensor>],
     ) -> Result<Outputs> {
-        let inputs = edge.loads.iter().map(|&value| fetch(at, value));
-        let inputs = inputs.collect::<Result<SmallVec<[_; 4]>>>()?;
-        let allocate = |spec: &Spec| Tensor::allocate(spec.layout.clone(), spec.dtype, spec.device);
-        let outputs = edge
-            .stores
-            .iter()
-            .map(|&value| allocate(&self.graph.values[value]));
-        let outputs = outputs.collect::<Result<Outputs>>()?;
-        group::launch(kernel, &inputs, &outputs).map(|()| outputs)
+        let mut inputs = SmallVec::<[_; 4]>::new();
+        for &value in &boundary.loads {
+            inputs.push(fetch(tensors, value)?);
+        }
+        let mut outputs = Outputs::new();
+        for &value in &boundary.stores {
+            let spec = &self.graph.values[value];
+            outputs.push(Tensor::allocate(
+                spec.layout.clone(),
+                spec.dtype,
+                spec.device,
+            )?);
+        }
+        launch(kernel, &inputs, &outputs)?;
+        Ok(outputs)
     }
 
     fn call(&self, node: &Node, tensors: &[Option<Tensor>]) -> Result<Outputs> {
@@ -165,19 +136,59 @@ impl Plan {
         })?;
         // Later kernels have the traced strides written into them.
         let traced = || node.results.iter().map(|&value| &self.graph.values[value]);
+        let described = |x: &Tensor| Spec::of(x).to_string();
         ensure!(
-            outputs.len() == traced().len() && traced().zip(&outputs).all(|(it, x)| it.locates(x)),
+            outputs.len() == traced().len()
+                && traced().zip(&outputs).all(|(spec, x)| spec.locates(x)),
             Runtime,
             "compile: {} returned {:?}, but for fake tensors {:?}.\n\
              Its Meta kernel must give the same sizes, strides and dtypes: see `opcheck`.",
             node.name(),
-            outputs
-                .iter()
-                .map(|x| Spec::of(x).to_string())
-                .collect::<Vec<_>>(),
+            outputs.iter().map(described).collect::<Vec<_>>(),
             traced().map(Spec::to_string).collect::<Vec<_>>()
         );
         Ok(outputs)
+    }
+}
+
+impl Stage {
+    fn new(graph: &Graph, nodes: Vec<usize>) -> Result<Self> {
+        let boundary = graph.boundary(&nodes);
+        let first = &graph.nodes[nodes[0]];
+        // An operator alone runs its own kernel, unless lowering has removed its write in place.
+        let is_functionalized = first.is_elementwise() && first.operator.schema().is_mutating();
+        let kernel = if nodes.len() > 1 || is_functionalized {
+            Some(FusedKernel::new(program(graph, &nodes, &boundary)?)?)
+        } else {
+            None
+        };
+        Ok(Self {
+            nodes,
+            boundary,
+            kernel,
+            last_uses: Vec::new(),
+        })
+    }
+}
+
+/// Going backwards, the first stage that uses a value is the last to need it. This is liveness
+/// analysis.
+fn mark_last_uses(graph: &Graph, stages: &mut [Stage]) {
+    let mut is_live = vec![false; graph.values.len()];
+    for &value in &graph.outputs {
+        is_live[value] = true;
+    }
+    for stage in stages.iter_mut().rev() {
+        let results = stage
+            .nodes
+            .iter()
+            .flat_map(|&index| &graph.nodes[index].results);
+        for &value in stage.boundary.loads.iter().chain(results) {
+            if !is_live[value] {
+                is_live[value] = true;
+                stage.last_uses.push(value);
+            }
+        }
     }
 }
 

@@ -67,15 +67,16 @@ impl Graph {
                 loads.push(value);
             }
         }
-        let outside = (0..self.nodes.len()).filter(|index| !group.contains(index));
-        let mut wanted: Vec<_> = outside
-            .flat_map(|index| self.nodes[index].reads())
-            .collect();
-        wanted.extend(&self.outputs);
-        Boundary {
-            loads,
-            stores: made.into_iter().filter(|it| wanted.contains(it)).collect(),
+        let mut wanted = Vec::new();
+        for (index, node) in self.nodes.iter().enumerate() {
+            if !group.contains(&index) {
+                wanted.extend(node.reads());
+            }
         }
+        wanted.extend(&self.outputs);
+        let mut stores = made;
+        stores.retain(|value| wanted.contains(value));
+        Boundary { loads, stores }
         // end exercise
     }
 

@@ -25,14 +25,13 @@ pub(super) fn graph_break(what_it_does: &str, advice: &str) -> Error {
 
 impl Tracer {
     pub fn new(inputs: &[&Tensor]) -> Result<Self> {
-        let (values, nodes, outputs, captured, aliases) = Default::default();
         let graph = Graph {
-            values,
-            nodes,
-            outputs,
+            values: Vec::new(),
+            nodes: Vec::new(),
+            outputs: Vec::new(),
             input_count: inputs.len(),
-            captured,
-            aliases,
+            captured: Vec::new(),
+            aliases: Vec::new(),
         };
         let mut tracer = Self {
             graph,
@@ -57,11 +56,8 @@ impl Tracer {
     pub fn value_of(&mut self, tensor: &Tensor) -> Result<ValueId> {
         // exercise: fusion/values
         if !tensor.has_data() {
-            return self
-                .fakes
-                .iter()
-                .rposition(|fake| fake.is(tensor))
-                .ok_or_else(unknown_fake);
+            let newest = self.fakes.iter().rposition(|fake| fake.is(tensor));
+            return newest.ok_or_else(unknown_fake);
         }
         match self.graph.captured.iter().find(|(_, real)| real.is(tensor)) {
             Some(&(value, _)) => Ok(value),
@@ -78,10 +74,8 @@ impl Tracer {
 
     pub fn add_value(&mut self, fake: Tensor) -> ValueId {
         let value = self.fakes.len();
-        let base = self
-            .fakes
-            .iter()
-            .position(|known| known.storage().is(fake.storage()));
+        let shares_storage = |known: &Tensor| known.storage().is(fake.storage());
+        let base = self.fakes.iter().position(shares_storage);
         let is_view = base.is_some_and(|base| !self.fakes[base].is(&fake));
         self.graph.aliases.push(Alias {
             base: base.unwrap_or(value),
@@ -129,18 +123,14 @@ impl Tracer {
     pub fn into_graph(self) -> (Graph, bool) {
         let fakes: Vec<WeakTensor> = self.fakes.iter().map(WeakTensor::new).collect();
         drop(self.fakes);
-        (
-            self.graph,
-            fakes.iter().any(|fake| fake.upgrade().is_some()),
-        )
+        let has_leaked = fakes.iter().any(|fake| fake.upgrade().is_some());
+        (self.graph, has_leaked)
     }
 
     fn is_captured(&self, value: ValueId) -> bool {
         let base = self.graph.aliases[value].base;
-        self.graph
-            .captured
-            .iter()
-            .any(|&(captured, _)| captured == base)
+        let mut captured = self.graph.captured.iter();
+        captured.any(|&(captured, _)| captured == base)
     }
 }
 

@@ -152,6 +152,7 @@ fn convert<'a>(value: Value<'a>, ty: &Type) -> Option<Converted<'a>> {
         | (Type::Str, Value::Str(_))
         | (Type::DType, Value::DType(_))
         | (Type::Device, Value::Device(_))
+        | (Type::Capsule, Value::Capsule(_))
         | (Type::MemoryFormat, Value::MemoryFormat(_)) => value,
         _ => return None,
     }))

@@ -1,44 +1,59 @@
 //! Matrix products.
 
-use std::sync::OnceLock;
-
 use super::{Operators, aten, checks};
 use crate::dispatch::Key;
 use crate::dtype::{Category, Complex64, category, round_to};
 use crate::layout::{Dims, broadcast_sizes};
-use crate::storage::is_fake_mode;
-use crate::{DType, Device, Result, Scalar, Tensor, bail, ensure};
+use crate::{DType, Result, Scalar, Tensor, bail, ensure};
 
-/// A device's part: `c = a @ b`, or `c += a @ b`, for matrices or batches of them. They are of a
-/// real compute type, and `c` is contiguous.
+/// A device's part: `c = a @ b`, or `c += a @ b`, for matrices or batches of them. All three have one
+/// real dtype, and `c` is contiguous.
 pub type GemmKernel = fn(a_b_c: [&Tensor; 3], accumulate: bool) -> Result<()>;
 
-/// Finds the kernel, if there is one, with which a device multiplies a dtype without widening it.
-pub(crate) static NARROW_KERNEL: OnceLock<fn(Device, DType) -> Option<GemmKernel>> =
-    OnceLock::new();
-
+/// Registers the products for a back end whose kernel takes only compute types.
 pub fn register(ops: &Operators, key: Key, kernel: GemmKernel) {
+    register_product(ops, key, move |a, b, start| {
+        widened_product(kernel, a, b, start)
+    });
+}
+
+/// Like [`register`], for a back end that chooses among its kernels.
+///
+/// `product(a, b, start)` returns `start + a @ b`, which it may leave in the compute type of `a`.
+pub fn register_product(
+    ops: &Operators,
+    key: Key,
+    product: impl Fn(&Tensor, &Tensor, Option<&Tensor>) -> Result<Tensor> + Copy + Send + Sync + 'static,
+) {
     ops.implement(aten::mm, key, move |(a, b)| {
         check_factors(a, b, 2)?;
-        product(kernel, a, b, None)?.to_dtype(a.dtype())
+        product(a, b, None)?.to_dtype(a.dtype())
     });
     ops.implement(aten::bmm, key, move |(a, b)| {
         check_factors(a, b, 3)?;
-        product(kernel, a, b, None)?.to_dtype(a.dtype())
+        product(a, b, None)?.to_dtype(a.dtype())
     });
     ops.implement(aten::addmm, key, move |(bias, a, b, beta, alpha)| {
         check_factors(a, b, 2)?;
         checks::alike(a, bias)?;
-        let compute = a.dtype().compute_type();
-        let scaled = |x: &Tensor, factor: Scalar| match factor.to() {
-            Complex64::ONE => Ok(x.clone()),
-            _ => x.to_dtype(compute)?.mul(round_to(factor, compute)),
-        };
         let bias = bias.expand([a.sizes()[0], b.sizes()[1]])?;
         // With a beta of 0 the bias is ignored, even where it is NaN.
-        let start = beta.to::<bool>().then(|| scaled(&bias, beta)).transpose()?;
-        product(kernel, &scaled(a, alpha)?, b, start.as_ref())?.to_dtype(a.dtype())
+        let start = if beta.to::<bool>() {
+            Some(scaled(&bias, beta)?)
+        } else {
+            None
+        };
+        product(&scaled(a, alpha)?, b, start.as_ref())?.to_dtype(a.dtype())
     });
+}
+
+/// Multiplies by a factor that is nearly always 1. With any other, the result has the compute type.
+fn scaled(x: &Tensor, factor: Scalar) -> Result<Tensor> {
+    if factor.to::<Complex64>() == Complex64::ONE {
+        return Ok(x.clone());
+    }
+    let compute = x.dtype().compute_type();
+    x.to_dtype(compute)? * round_to(factor, compute)
 }
 
 pub fn register_composites(ops: &Operators) {
@@ -81,61 +96,74 @@ pub(crate) fn on_rows(x: &Tensor, layer: impl FnOnce(&Tensor) -> Result<Tensor>)
     result.view(&[batch, &result.sizes()[1..]].concat())
 }
 
-/// Computes `start + a @ b` in the compute type of `a`. It leaves the result in that, unless a
-/// kernel for halves has rounded it already.
-fn product(kernel: GemmKernel, a: &Tensor, b: &Tensor, start: Option<&Tensor>) -> Result<Tensor> {
-    let (dtype, wide) = (a.dtype(), a.dtype().compute_type());
-    let is_narrow =
-        dtype != wide && !is_fake_mode() && start.is_none_or(|start| start.dtype() == dtype);
-    let narrow = NARROW_KERNEL
-        .get()
-        .filter(|_| is_narrow)
-        .and_then(|find| find(a.device(), dtype));
-    let (kernel, compute) = narrow.map_or((kernel, wide), |kernel| (kernel, dtype));
-    if category(compute) == Category::Complex {
-        let c = complex_product(kernel, a, b)?;
-        return start.map_or(Ok(c.clone()), |start| c.add_(start));
+/// Computes `start + a @ b` in the compute type of `a`, with a kernel that takes no half precision.
+pub fn widened_product(
+    kernel: GemmKernel,
+    a: &Tensor,
+    b: &Tensor,
+    start: Option<&Tensor>,
+) -> Result<Tensor> {
+    let compute = a.dtype().compute_type();
+    if category(compute) != Category::Complex {
+        return product_in(compute, kernel, a, b, start);
     }
+    let c = complex_product(kernel, a, b)?;
+    match start {
+        Some(start) => c.add_(start),
+        None => Ok(c),
+    }
+}
+
+/// Computes `start + a @ b` with one call of `kernel`, on operands that are converted to `dtype`.
+pub fn product_in(
+    dtype: DType,
+    kernel: GemmKernel,
+    a: &Tensor,
+    b: &Tensor,
+    start: Option<&Tensor>,
+) -> Result<Tensor> {
     let mut sizes = Dims::from_slice(a.sizes());
     sizes[a.dim() - 1] = b.size(-1)?;
-    let c = Tensor::empty_with(&sizes[..], compute, a.device(), None)?;
+    let c = Tensor::empty_with(&sizes[..], dtype, a.device(), None)?;
     if let Some(start) = start {
         c.copy_(start)?;
     }
-    kernel(
-        [&a.to_dtype(compute)?, &b.to_dtype(compute)?, &c],
-        start.is_some(),
-    )?;
+    let a = a.to_dtype(dtype)?;
+    let b = b.to_dtype(dtype)?;
+    kernel([&a, &b, &c], start.is_some())?;
     Ok(c)
 }
 
 /// Four real products make a complex one: `(p + qi)(r + si) = (pr - qs) + (ps + qr)i`.
 fn complex_product(kernel: GemmKernel, a: &Tensor, b: &Tensor) -> Result<Tensor> {
-    let part = |x: &Tensor, which: i64| x.view_as_real()?.select(-1, which);
-    let dense = |x: &Tensor, which| part(x, which)?.contiguous();
-    let (p, q, r, s) = (dense(a, 0)?, dense(a, 1)?, dense(b, 0)?, dense(b, 1)?);
-    let times = |x, y| product(kernel, x, y, None);
-    let real = times(&p, &r)?.sub(times(&q, &s)?)?;
-    let c = Tensor::empty_with(real.sizes(), a.dtype(), a.device(), None)?;
-    part(&c, 0)?.copy_(&real)?;
-    part(&c, 1)?.copy_(&times(&p, &s)?.add(times(&q, &r)?)?)?;
+    let real = |x: &Tensor| x.view_as_real()?.select(-1, 0);
+    let imag = |x: &Tensor| x.view_as_real()?.select(-1, 1);
+    let p = real(a)?.contiguous()?;
+    let q = imag(a)?.contiguous()?;
+    let r = real(b)?.contiguous()?;
+    let s = imag(b)?.contiguous()?;
+    let times = |x, y| product_in(p.dtype(), kernel, x, y, None);
+    let real_part = (times(&p, &r)? - times(&q, &s))?;
+    let c = Tensor::empty_with(real_part.sizes(), a.dtype(), a.device(), None)?;
+    real(&c)?.copy_(&real_part)?;
+    imag(&c)?.copy_(&(times(&p, &s)? + times(&q, &r))?)?;
     Ok(c)
 }
 
 /// Checks two matrices or, for a `rank` of 3, two batches.
 fn check_factors(a: &Tensor, b: &Tensor, rank: usize) -> Result<()> {
+    let expected = if rank == 2 {
+        "two matrices"
+    } else {
+        "two batches of as many matrices"
+    };
     ensure!(
         a.dim() == rank && b.dim() == rank && a.sizes()[..rank - 2] == b.sizes()[..rank - 2],
         Runtime,
         "cannot multiply {:?} by {:?}.\n\
-         Expected {}; `matmul` takes vectors and broadcasts batches.",
+         Expected {expected}; `matmul` takes vectors and broadcasts batches.",
         a.sizes(),
-        b.sizes(),
-        if rank == 2 {
-            "two matrices"
-        } else {
-            "two batches of as many matrices"
-        }
+        b.sizes()
     );
     checks::inner_sizes(a, b)?;
     checks::alike(a, b)?;

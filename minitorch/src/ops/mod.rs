@@ -52,6 +52,8 @@ mod memory_format;
 pub(crate) mod index;
 
 #[cfg(feature = "nn")]
+pub(crate) mod adam;
+#[cfg(feature = "nn")]
 pub(crate) mod composites;
 #[cfg(feature = "nn")]
 pub(crate) mod layers;
@@ -67,6 +69,9 @@ pub(crate) mod new_op;
 
 #[cfg(feature = "python")]
 mod entries;
+
+#[cfg(feature = "fusion")]
+pub(crate) mod generated;
 
 pub use arguments::{Int, IntList, OptionalScalar, TensorOrNumber};
 #[cfg(feature = "python")]

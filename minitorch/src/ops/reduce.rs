@@ -6,12 +6,26 @@ use super::{Operators, aten, checks};
 use crate::dispatch::Key;
 use crate::dtype::{Category, category};
 use crate::layout::{Dims, Layout};
-use crate::{DType, Device, Result, Tensor, ensure};
+use crate::{DType, Result, Tensor, ensure};
 
 /// A device's part: reduce the middle of `input`, whose memory is a dense `[outer, len, inner]`.
 pub type ReduceKernel = fn(ReduceOp, [usize; 3], input: &Tensor, out: &Tensor) -> Result<()>;
 
+/// Registers the reductions for a back end whose kernel takes only compute types.
 pub fn register(ops: &Operators, key: Key, kernel: ReduceKernel) {
+    register_for_any_dtype(ops, key, move |op, sizes, input, out| {
+        // A conversion keeps the order of a dense tensor's elements in memory.
+        let input = input.to_dtype(input.dtype().compute_type())?;
+        kernel(op, sizes, &input, out)
+    });
+}
+
+/// Like [`register`], for a kernel that takes its input as it is stored, and widens it itself.
+pub fn register_for_any_dtype(
+    ops: &Operators,
+    key: Key,
+    kernel: impl Fn(ReduceOp, [usize; 3], &Tensor, &Tensor) -> Result<()> + Copy + Send + Sync + 'static,
+) {
     ops.implement(aten::sum_dims, key, move |(x, dims, keepdim, dtype)| {
         let (dims, dtype) = (chosen_dims(dims, x.dim())?, sum_dtype(x, dtype));
         let sum = |x: Tensor| reduce(kernel, ReduceOp::Sum, &x, &dims, keepdim);
@@ -111,7 +125,7 @@ pub(crate) fn reduced_count(x: &Tensor, dims: &[i64]) -> Result<usize> {
 
 /// Reduces in the compute type of `x`, and leaves the result in it.
 fn reduce(
-    kernel: ReduceKernel,
+    kernel: impl Fn(ReduceOp, [usize; 3], &Tensor, &Tensor) -> Result<()>,
     op: ReduceOp,
     x: &Tensor,
     reduced: &[usize],
@@ -127,14 +141,7 @@ fn reduce(
         x.sizes()
     );
 
-    // The GPU's kernels widen halves as they read them.
     let compute = x.dtype().compute_type();
-    let is_read_as_it_is = compute == DType::F32 && matches!(x.device(), Device::Cuda(_));
-    let x = if is_read_as_it_is {
-        x.clone()
-    } else {
-        x.to_dtype(compute)?
-    };
     let (input, split) = match split_in_memory(x.layout(), reduced, &kept, op) {
         Some(split) => (x.clone(), split),
         None => (

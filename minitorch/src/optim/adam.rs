@@ -1,7 +1,10 @@
 //! Adam (Kingma and Ba, 2015): a step size for each element, from running averages.
 
+use std::slice::from_ref;
+
 use super::{Remembered, Rule, not_negative};
-use crate::ops::layers::shortcuts::{AdamSettings, shortcut_for};
+use crate::ops::adam::{AdamCall, AdamOptions, AdamState, Decay};
+use crate::ops::{Operators, aten};
 use crate::{Result, Tensor, ensure};
 
 /// The rule of `torch.optim.Adam`, with PyTorch's defaults.
@@ -69,6 +72,50 @@ impl Adam {
         Self { eps, ..self }
     }
 
+    /// Takes a step through the dispatcher. It ends in `advance`, unless the parameter's back end
+    /// has a fused kernel. `weight_decay` is AdamW's.
+    pub(super) fn step(
+        &self,
+        parameter: &Tensor,
+        grad: &Tensor,
+        state: &mut Option<Moments>,
+        lr: f64,
+        weight_decay: f64,
+    ) -> Result<()> {
+        let moments = match state {
+            Some(moments) => moments,
+            None => state.insert(Moments {
+                mean: parameter.zeros_like()?,
+                square: parameter.zeros_like()?,
+                step: 0.0,
+            }),
+        };
+        moments.step += 1.0;
+        let fused = if weight_decay == 0.0 {
+            Tensor::_fused_adam_
+        } else {
+            Tensor::_fused_adamw_
+        };
+        let max_exp_avg_sqs = [];
+        let amsgrad = false;
+        let maximize = false;
+        fused(
+            from_ref(parameter),
+            from_ref(grad),
+            from_ref(&moments.mean),
+            from_ref(&moments.square),
+            &max_exp_avg_sqs,
+            &[Tensor::from_slice(&[moments.step], &[])?],
+            lr,
+            self.beta1,
+            self.beta2,
+            weight_decay,
+            self.eps,
+            amsgrad,
+            maximize,
+        )
+    }
+
     /// Updates the two averages and then the parameter, all in place, and leaves `grad` alone.
     ///
     /// `mean` becomes `beta1 * mean + (1 - beta1) * grad`, and `square` follows `grad * grad` with
@@ -113,38 +160,38 @@ impl Rule for Adam {
         state: &mut Option<Moments>,
         lr: f64,
     ) -> Result<()> {
-        let moments = match state {
-            Some(moments) => moments,
-            None => {
-                let (mean, square) = (parameter.zeros_like()?, parameter.zeros_like()?);
-                state.insert(Moments {
-                    mean,
-                    square,
-                    step: 0.0,
-                })
-            }
-        };
-        moments.step += 1.0;
-        let tensors = [parameter, grad, &moments.mean, &moments.square];
-        let is_apart = |x: &&Tensor| {
-            x.sizes() == parameter.sizes() && !x.storage().overlaps(parameter.storage())
-        };
-        if let Some(fused) = shortcut_for(&tensors, |it| it.adam)
-            && parameter.is_contiguous()
-            && tensors[1..].iter().all(is_apart)
-        {
-            let (betas, eps, step) = ([self.beta1, self.beta2], self.eps, moments.step);
-            [moments.mean, moments.square] = fused(
-                tensors,
-                AdamSettings {
-                    betas,
-                    eps,
-                    lr,
-                    step,
-                },
-            )?;
-            return Ok(());
-        }
-        self.advance(parameter, grad, moments, lr)
+        self.step(parameter, grad, state, lr, 0.0)
     }
+}
+
+/// Gives the two fused operators their composite kernel.
+pub(crate) fn register(ops: &Operators) {
+    ops.compose(aten::_fused_adam_, |args| {
+        AdamCall::new(args)?.run(Decay::Coupled, composite_kernel)
+    });
+    ops.compose(aten::_fused_adamw_, |args| {
+        AdamCall::new(args)?.run(Decay::Decoupled, composite_kernel)
+    });
+}
+
+fn composite_kernel(state: &AdamState, options: &AdamOptions) -> Result<()> {
+    let [beta1, beta2] = options.betas;
+    let adam = Adam::default().betas(beta1, beta2).eps(options.eps);
+    let moments = Moments {
+        mean: state.mean.clone(),
+        square: state.square.clone(),
+        step: state.step,
+    };
+    let Some(max_square) = &state.max_square else {
+        return adam.advance(&state.parameter, &state.grad, &moments, options.lr);
+    };
+
+    // AMSGrad takes Adam's step, shortened as if `square` had kept its largest value.
+    let change = state.parameter.zeros_like()?;
+    adam.advance(&change, &state.grad, &moments, options.lr)?;
+    max_square.copy_(&max_square.maximum(&state.square)?)?;
+    let scaled_eps = options.eps * (1.0 - beta2.powf(state.step)).sqrt();
+    let shortening = (state.square.sqrt()? + scaled_eps)? / (max_square.sqrt()? + scaled_eps);
+    state.parameter.add_(change * shortening)?;
+    Ok(())
 }

@@ -64,7 +64,7 @@ impl Rule for AdamW {
         state: &mut Option<Moments>,
         lr: f64,
     ) -> Result<()> {
-        parameter.mul_(1.0 - lr * self.weight_decay)?;
-        self.adam.update(parameter, grad, state, lr)
+        self.adam
+            .step(parameter, grad, state, lr, self.weight_decay)
     }
 }

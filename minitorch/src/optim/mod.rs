@@ -9,6 +9,7 @@ mod state;
 use std::fmt;
 
 pub use adam::Adam;
+pub(crate) use adam::register;
 pub use adamw::AdamW;
 pub use clip::clip_grad_norm_;
 pub use sgd::Sgd;

@@ -28,13 +28,15 @@ pub enum Type {
     Device,
     /// `MemoryFormat`.
     MemoryFormat,
+    /// `Capsule`: an object that only the operator's kernels understand.
+    Capsule,
     /// `T[]`, or `T[N]`, for which one value may stand for `N` equal ones.
     List(Box<Type>, Option<u8>),
     /// `T?`: a `T`, or `None`.
     Optional(Box<Type>),
 }
 
-static NAMES: [(&str, Type); 10] = [
+static NAMES: [(&str, Type); 11] = [
     ("Tensor", Type::Tensor),
     ("Scalar", Type::Scalar),
     ("int", Type::Int),
@@ -45,6 +47,7 @@ static NAMES: [(&str, Type); 10] = [
     ("ScalarType", Type::DType),
     ("Device", Type::Device),
     ("MemoryFormat", Type::MemoryFormat),
+    ("Capsule", Type::Capsule),
 ];
 
 /// The mark in `Tensor(a!)`. Tensors whose marks name the same set may share a storage.

@@ -44,6 +44,33 @@ CLASSIFICATIONS = [
     *(Call(X, CLASSES, label_smoothing=share) for share in (1, 1.5)),
     Call(X, CLASSES, weight=t(2)),
 ]
+STATISTICS = (t(2, 1), t(2, 1, pool="positive"))
+SUMMARIES = (t(2, pool="positive"), t(2, pool="positive"))
+ADAM = {"lr": 0.5, "beta1": 0.8, "beta2": 0.9, "weight_decay": 0.25, "eps": 0.125}
+ADAM |= {"amsgrad": False, "maximize": False}
+SQUARES = index([[0.5, 2.0, 0.0], [0.25, 1.0, 3.0]], "f32")
+STEP = index(2.0, "f32")
+ADAM_STEPS = [
+    *(
+        Call([X], [X], [X], [SQUARES], [], [STEP], **ADAM | options)
+        for options in (
+            {},
+            {"weight_decay": 0.0},
+            {"maximize": True},
+            {"grad_scale": index(4.0, "f32"), "found_inf": index(0.0, "f32")},
+            {"found_inf": index(1.0, "f32")},
+        )
+    ),
+    Call([X], [X], [X], [SQUARES], [t(2, 3, pool="positive")], [STEP], **ADAM | {"amsgrad": True}),
+    Call(
+        *[[t(3), t()]] * 3,
+        [t(3, pool="positive"), t(pool="positive")],
+        [],
+        [STEP, index(7.0, "f32")],
+        **ADAM,
+    ),
+    Call([X], [], [X], [SQUARES], [], [STEP], **ADAM),
+]
 PADS = [[1, 2], [0, 1, 1, 0], [-1, 1], [0, 0], [1], [-2, -2], [3, 3], [1] * 8]
 
 CALLS = {
@@ -70,6 +97,40 @@ CALLS = {
         Call(X, [3], t(2)),
         Call(t(2, 1), [1]),
     ],
+    "native_layer_norm": [
+        Call(X, [3], t(3), t(3), 1e-5),
+        *(Call(X, shape, None, None, 0.5) for shape in ([3], [2, 3], [2])),
+        Call(t(2, 2, 3), [2, 3], X, None, 1e-5),
+        Call(t(3), [3], None, t(3), 1e-5),
+        Call(t(0, 3), [3], t(3), t(3), 1e-5),
+    ],
+    "native_layer_norm_backward": [
+        *(
+            Call(X, X, [3], *STATISTICS, t(3), t(3), mask)
+            for mask in ([True] * 3, [True, False, False], [False, True, True])
+        ),
+        Call(X, X, [3], *STATISTICS, None, None, [True, False, False]),
+        Call(X, X, [2, 3], t(1, 1), t(1, 1, pool="positive"), X, X, [True] * 3),
+    ],
+    # In a row that holds a NaN, a later key's weight may be 0 or NaN. The first sample has none.
+    "_causal_softmax": [Call(x) for x in (t(3, 2), t(2, 2, 3), t(2, 1, 4), t(0, 2), t(2, 0))],
+    # The weights of later keys must be 0, which they would not be if they came from a pool.
+    "_causal_softmax_backward": [
+        Call(t(2, 3, 1), t(2, 3, 1)),
+        Call(t(3, 2), index([[1, 0], [0.25, 0.75], [0.5, 0.5]], "f32")),
+        Call(X, index([[1, 0, 0], [0.125, 0.875, 0]], "f32")),
+    ],
+    "_cross_entropy": [
+        *(Call(X, index(it), -100) for it in ([2, 0], [-100, 1], [-100, -100], [3, 0])),
+        Call(X, CLASSES, 2),
+        Call(t(0, 3), t(0, dtype="i64"), -100),
+    ],
+    "_cross_entropy_backward": [
+        Call(t(), X, CLASSES, *SUMMARIES, index(2.0, "f32"), -100),
+        Call(t(), X, CLASSES, *SUMMARIES, index(1.0, "f32"), 2),
+    ],
+    "_fused_adam_": ADAM_STEPS,
+    "_fused_adamw_": ADAM_STEPS,
     "dropout": [
         Call(X, 0.5, True),
         Call(X, 0.5, False),

@@ -24,6 +24,7 @@ pub enum Argument {
     /// A plain number in place of a tensor.
     Number(Scalar),
     Ints(Vec<i64>),
+    Bools(Vec<bool>),
     Str(String),
     /// The device under test.
     Device,
@@ -62,6 +63,9 @@ impl Argument {
             }),
             "Device" => return Self::Device,
             "str" => return Self::Str(text.to_owned()),
+            _ if ty.starts_with("bool[") => {
+                return Self::Bools(items().map(|item| item == "True").collect());
+            }
             _ if !ty.starts_with("Tensor") => {
                 return Self::Ints(items().map(|item| item.parse().unwrap()).collect());
             }
@@ -198,12 +202,20 @@ pub fn call(
             Argument::Tensors(_) => Value::Tensors(taken),
             Argument::Number(_) => number.as_ref().into(),
             Argument::Ints(ints) => Value::Ints(ints),
+            Argument::Bools(truths) => Value::Bools(truths),
             Argument::Str(text) => Value::Str(text),
             Argument::Device => Value::Device(device),
             Argument::Plain(value) => *value,
         });
     }
-    operator.call(&values)
+    let mut outputs = operator.call(&values)?;
+    // An operator that returns nothing is judged by the tensors that it writes to.
+    if operator.schema().returns().is_empty() {
+        for (_, written) in operator.schema().written_arguments(&values) {
+            outputs.extend(written.tensors().iter().cloned());
+        }
+    }
+    Ok(outputs)
 }
 
 static POOLS: LazyLock<HashMap<(String, DType), Vec<Scalar>>> = LazyLock::new(|| {

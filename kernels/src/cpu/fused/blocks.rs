@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Share;
 use crate::cpu::{CACHE_LINE, Cpu};
 use crate::work::{Feed, Input, Map, Program, Strided, Term};
-use crate::{Result, ensure};
+use crate::{Result, bail};
 
 /// The most elements in a block. Fewer would stay nearer the core, but each call of a kernel has a
 /// fixed cost.
@@ -26,12 +26,13 @@ pub(super) fn run(
     cpu: Cpu,
     program: &Program,
     slots: &[Option<usize>],
-    Share {
+    share: Share,
+) -> Result<()> {
+    let Share {
         sizes,
         feeds,
         outputs,
-    }: Share,
-) -> Result<()> {
+    } = share;
     let most = block_sizes(program, &sizes);
     let widest = program
         .steps
@@ -57,18 +58,23 @@ pub(super) fn run(
             block.sizes[dim] = most[dim].min(sizes[dim] - block.corner[dim]);
         }
         take_steps(cpu, program, &block, &feeds, &homes, &mut buffers)?;
-        // Count on as an odometer does.
-        let moved = block.corner.iter_mut().enumerate().any(|(dim, index)| {
-            *index = if *index + most[dim] < sizes[dim] {
-                *index + most[dim]
-            } else {
-                0
-            };
-            *index != 0
-        });
-        if !moved {
+        if !block.advance(&most, &sizes) {
             return Ok(());
         }
+    }
+}
+
+impl Block {
+    /// Moves the corner on by `most`, as an odometer counts. Returns false after the last block.
+    fn advance(&mut self, most: &[usize], sizes: &[usize]) -> bool {
+        for (dim, index) in self.corner.iter_mut().enumerate() {
+            *index += most[dim];
+            if *index < sizes[dim] {
+                return true;
+            }
+            *index = 0;
+        }
+        false
     }
 }
 
@@ -91,18 +97,17 @@ fn block_sizes(program: &Program, sizes: &[usize]) -> Dims {
     most
 }
 
+/// Returns the buffer that each step writes to. The outputs come first, and then the slots.
 fn homes(program: &Program, slots: &[Option<usize>]) -> Result<Vec<usize>> {
-    let home = |step: usize| {
+    let mut homes = Vec::new();
+    for step in 0..program.steps.len() {
         let output = program.stores.iter().position(|store| store.step == step);
-        output.or_else(|| Some(program.stores.len() + (*slots.get(step)?)?))
-    };
-    let homes: Vec<usize> = (0..program.steps.len()).map_while(home).collect();
-    let step = homes.len();
-    ensure!(
-        step == program.steps.len(),
-        Runtime,
-        "step {step} has no slot.\nCheck `assign_slots`."
-    );
+        homes.push(match (output, slots.get(step)) {
+            (Some(output), _) => output,
+            (None, Some(Some(slot))) => program.stores.len() + slot,
+            _ => bail!(Runtime, "step {step} has no slot.\nCheck `assign_slots`."),
+        });
+    }
     Ok(homes)
 }
 
@@ -145,7 +150,8 @@ fn take_steps(
         let input = |&term: &Term| match term {
             Term::Number(value) => Input::Scalar(value),
             Term::Step(step) => {
-                let (memory, (offset, strides)) = (&*buffers[homes[step]], place(step));
+                let memory = &*buffers[homes[step]];
+                let (offset, strides) = place(step);
                 Input::Strided(Strided {
                     memory,
                     dtype: program.steps[step].dtype,
@@ -157,7 +163,8 @@ fn take_steps(
                 (Feed::Number(value), _) => Input::Scalar(value),
                 (Feed::Memory(memory, first), load) => {
                     let strides = load.strides.as_deref().unwrap_or_default();
-                    let (dtype, offset) = (load.dtype, first + start(strides));
+                    let dtype = load.dtype;
+                    let offset = first + start(strides);
                     Input::Strided(Strided {
                         memory,
                         dtype,

@@ -53,7 +53,8 @@ impl Cpu {
         }
         shares.push(rest);
 
-        let (slots, failure) = (assign_slots(program), OnceLock::new());
+        let slots = assign_slots(program);
+        let failure = OnceLock::new();
         self.for_each(shares.into_iter(), &|share| {
             if let Err(error) = blocks::run(Cpu::new(self.level, 1), program, &slots, share) {
                 failure.get_or_init(|| error);
@@ -79,10 +80,9 @@ fn outermost(program: &Program) -> Option<usize> {
 impl Share<'_> {
     /// Takes the first `len` indices of the outermost dimension away, and returns them.
     fn split_off(&mut self, program: &Program, dim: usize, len: usize) -> Self {
-        let (sizes, feeds) = (self.sizes.clone(), self.feeds.clone());
         let mut first = Self {
-            sizes,
-            feeds,
+            sizes: self.sizes.clone(),
+            feeds: self.feeds.clone(),
             outputs: Vec::new(),
         };
         first.sizes[dim] = len;

@@ -12,11 +12,12 @@ struct AdamStep {
     float step_size;        // lr / (1 - beta1^step)
 };
 
-// Does what `Adam::advance` does, to `n` elements, but writes the averages to `new_mean` and
-// `new_square`. The grid lies along x, with a thread for each element and perhaps some to spare.
-__global__ void adam(float* __restrict__ parameter, float* __restrict__ new_mean,
-                     float* __restrict__ new_square, const float* grad, const float* mean,
-                     const float* square, u64 n, const AdamStep step) {
+// Does what `Adam::advance` does, to `n` elements. It reads the averages from `mean` and `square`,
+// and writes them to `new_mean` and `new_square`. Those may be the same memory, so read first.
+// The grid lies along x, with a thread for each element and perhaps some to spare.
+__global__ void adam(float* __restrict__ parameter, float* new_mean, float* new_square,
+                     const float* __restrict__ grad, const float* mean, const float* square, u64 n,
+                     const AdamStep step) {
     // exercise: fusion/adam-kernel
     u64 i = u64(blockIdx.x) * blockDim.x + threadIdx.x;
     if (i >= n) return;

@@ -41,37 +41,35 @@ impl AdamStep {
         }
     }
 
-    /// Queues the step on `len` elements of `float32`. It reads the gradient and the two averages,
-    /// updates the parameter in place, and writes the new averages.
+    /// Queues the step on `len` elements of `float32`. It updates the parameter and the two
+    /// averages in place.
     pub fn run(
         self,
         len: usize,
-        grad_mean_square: [Dense<&DeviceBuffer>; 3],
-        parameter_mean_square: [Dense<&mut DeviceBuffer>; 3],
+        grad: &Dense<&DeviceBuffer>,
+        [parameter, mean, square]: [&Dense<&mut DeviceBuffer>; 3],
     ) -> Result<()> {
-        let written = parameter_mean_square.map(
-            |Dense {
-                 memory,
-                 dtype,
-                 offset,
-             }| Dense {
-                memory: &*memory,
-                dtype,
-                offset,
-            },
-        );
-        on_device(written[0].memory.device(), || {
-            let mut pointers = [0; 6];
-            for (pointer, x) in pointers
-                .iter_mut()
-                .zip(written.iter().chain(&grad_mean_square))
-            {
+        on_device(parameter.memory.device(), || {
+            let written = |x: &Dense<&mut DeviceBuffer>| {
                 x.check(F32, &[len])?;
-                *pointer = x.memory.pointer(F32, x.offset)?;
+                x.memory.pointer(F32, x.offset)
+            };
+            let parameter = &written(parameter)?;
+            let mean = &written(mean)?;
+            let square = &written(square)?;
+            grad.check(F32, &[len])?;
+            let grad = &grad.memory.pointer(F32, grad.offset)?;
+            let grid = Grid::covering(len, super::THREADS)?;
+            let len = &(len as u64);
+            // SAFETY: these are the kernel's parameters, and each buffer holds `len` numbers. A
+            // thread reads and writes only its own element of the averages.
+            unsafe {
+                ADAM.launch(
+                    &[],
+                    grid,
+                    &[parameter, mean, square, grad, mean, square, len, &self],
+                )
             }
-            let ([a, b, c, d, e, f], grid) = (&pointers, Grid::covering(len, super::THREADS)?);
-            // SAFETY: these are the kernel's parameters, and each buffer holds `len` numbers.
-            unsafe { ADAM.launch(&[], grid, &[a, b, c, d, e, f, &(len as u64), &self]) }
         })
     }
 }

@@ -151,7 +151,8 @@ fn kernel_for(text: String) -> &'static Kernel {
         return kernel;
     }
     // Placed beside the operators' headers, so that a message names those by their real paths.
-    let (path, text) = ("kernels/src/cuda/map/generated.cu", &*text.leak());
+    let path = "kernels/src/cuda/map/generated.cu";
+    let text = &*text.leak();
     let kernel = Box::leak(Box::new(Kernel::new(
         Source {
             path,

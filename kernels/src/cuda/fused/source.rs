@@ -11,27 +11,19 @@ use crate::work::Program;
 
 /// Returns each operand in memory, the stores first.
 fn in_memory(program: &Program) -> impl Iterator<Item = (DType, &[usize])> {
-    let stores = program
-        .stores
-        .iter()
-        .map(|to| (program.steps[to.step].dtype, &to.strides[..]));
-    stores.chain(
-        program
-            .loads
-            .iter()
-            .filter_map(|x| Some((x.dtype, x.strides.as_deref()?))),
-    )
+    let stores = program.stores.iter();
+    let loads = program.loads.iter();
+    let stored = stores.map(|store| (program.steps[store.step].dtype, &store.strides[..]));
+    let loaded = loads.filter_map(|load| Some((load.dtype, load.strides.as_deref()?)));
+    stored.chain(loaded)
 }
 
 /// Returns how many elements a thread can serve, if the operands start at aligned addresses: 16
 /// bytes of the widest, or else one.
 pub(super) fn most_lanes(program: &Program) -> usize {
     let contiguous = in_memory(program).filter(|(_, strides)| strides[0] == 1);
-    let lanes = 16
-        / contiguous
-            .map(|(dtype, _)| dtype.size())
-            .max()
-            .unwrap_or(16);
+    let widest = contiguous.map(|(dtype, _)| dtype.size()).max();
+    let lanes = 16 / widest.unwrap_or(16);
     let rows_are_whole = program.sizes.len() == 1 || program.sizes[0].is_multiple_of(lanes);
     if rows_are_whole && moves_together(&program.stores[0].strides, lanes) {
         lanes
@@ -53,8 +45,10 @@ pub(super) fn moves_together(strides: &[usize], lanes: usize) -> bool {
 ///
 /// It takes the stores' pointers, each load's pointer or number, and the slowest size as a `u64`.
 pub(super) fn source(program: &Program, lanes: usize) -> String {
-    let (mut parameters, mut body) = (Vec::new(), find_index(program, lanes));
-    let (mut in_loop, mut after_loop) = (Vec::new(), Vec::new());
+    let mut parameters = Vec::new();
+    let mut body = find_index(program, lanes);
+    let mut in_loop = Vec::new();
+    let mut after_loop = Vec::new();
     for (n, store) in program.stores.iter().enumerate() {
         let stored = cpp_type(program.steps[store.step].dtype);
         parameters.push(format!("{stored}* __restrict__ out{n}"));
@@ -96,7 +90,8 @@ pub(super) fn source(program: &Program, lanes: usize) -> String {
 /// Returns the lines that set `d0`, `d1`, ... to the thread's first index, and `count` to how many
 /// it serves. A thread that has none returns.
 fn find_index(program: &Program, lanes: usize) -> Vec<String> {
-    let (sizes, last) = (&program.sizes, program.sizes.len() - 1);
+    let sizes = &program.sizes;
+    let last = sizes.len() - 1;
     let reach = |(_, strides): (DType, &[usize])| {
         let steps = sizes
             .iter()
@@ -138,16 +133,12 @@ fn find_index(program: &Program, lanes: usize) -> Vec<String> {
 /// Returns which function of `lanes.cuh` moves an operand, and its arguments before `count`.
 fn access(pointer: &str, strides: &[usize], lanes: usize) -> (&'static str, String) {
     let mut address = pointer.to_owned();
-    for (dim, &stride) in strides
-        .iter()
-        .enumerate()
-        .filter(|&(_, &stride)| stride > 0)
-    {
-        address += &if stride == 1 {
-            format!(" + d{dim}")
-        } else {
-            format!(" + d{dim} * {stride}")
-        };
+    for (dim, stride) in strides.iter().enumerate() {
+        match stride {
+            0 => {}
+            1 => address += &format!(" + d{dim}"),
+            _ => address += &format!(" + d{dim} * {stride}"),
+        }
     }
     if moves_together(strides, lanes) {
         ("together", address)

@@ -60,7 +60,9 @@ fn literal(value: Scalar, compute: DType) -> String {
         format!("{}{{{re}, {im}}}", cpp_type(compute))
     };
     // Rust prints as many digits as it takes to read the same number back.
-    let (single, double, whole) = (value.to::<f32>(), value.to::<f64>(), value.to::<i64>());
+    let single = value.to::<f32>();
+    let double = value.to::<f64>();
+    let whole = value.to::<i64>();
     match compute {
         DType::F32 if single.is_finite() => format!("{single:?}f"),
         DType::F32 => format!("__uint_as_float({:#x})", single.to_bits()),

@@ -22,10 +22,12 @@ __global__ void causal_softmax(float* __restrict__ out, const float* scores, u64
     // end exercise
 }
 
-__global__ void causal_softmax_backward(float* __restrict__ out, const float* shares,
+__global__ void causal_softmax_backward(float* __restrict__ out, const float* weights,
                                         const float* grad, u64, u64 len, u64 queries) {
-    u64 start = blockIdx.x * len, seen = keys_seen(queries, len);
-    const float *y = shares + start, *g = grad + start;
+    u64 start = blockIdx.x * len;
+    u64 seen = keys_seen(queries, len);
+    const float* y = weights + start;
+    const float* g = grad + start;
     float mean = over_columns<Sum<float>>(seen, [&](u64 i) { return g[i] * y[i]; });
     for_each_column(len, [&](u64 i) { out[start + i] = i < seen ? (g[i] - mean) * y[i] : 0; });
 }

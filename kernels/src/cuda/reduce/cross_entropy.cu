@@ -19,37 +19,43 @@ __device__ inline Summary summarize(const float* x, u64 len, i64 right) {
     // end exercise
 }
 
-// One more block than there are rows. It counts the examples, into the `loss` after the last.
-__global__ void summarize_scores(Summary* out, const float* scores, const i64* classes, u64 rows,
-                                 u64 len, i64 ignored) {
+// Block `b` summarises row `b`.
+__global__ void summarize_scores(float* losses, float* largest, float* log_sum, const float* scores,
+                                 const i64* classes, u64, u64 len, i64 ignored) {
     u64 row = blockIdx.x;
-    if (row == rows) {
-        i64 count = over_columns<Sum<i64>>(rows, [&](u64 i) { return classes[i] != ignored; });
-        if (threadIdx.x == 0) out[rows] = {float(count), 0, 0};
-        return;
-    }
     // A graph reports a class that is out of range only afterwards, so it must not be followed.
     i64 right = classes[row];
     bool is_counted = right != ignored && u64(right) < len;
     Summary summary = summarize(scores + row * len, len, is_counted ? right : -1);
-    if (threadIdx.x == 0) out[row] = summary;
+    if (threadIdx.x == 0) {
+        losses[row] = summary.loss;
+        largest[row] = summary.largest;
+        log_sum[row] = summary.log_sum;
+    }
 }
 
-// One block.
-__global__ void mean_loss(float* out, const Summary* summaries, u64 rows, u64) {
-    float total = over_columns<Sum<float>>(rows, [&](u64 i) { return summaries[i].loss; });
-    if (threadIdx.x == 0) *out = total / summaries[rows].loss;
+// One block counts the examples that are not ignored, and averages their losses.
+__global__ void mean_loss(float* mean, float* count, const float* losses, const i64* classes,
+                          u64 rows, u64, i64 ignored) {
+    float total = over_columns<Sum<float>>(rows, [&](u64 i) { return losses[i]; });
+    i64 counted = over_columns<Sum<i64>>(rows, [&](u64 i) { return classes[i] != ignored; });
+    if (threadIdx.x == 0) {
+        *mean = total / float(counted);
+        *count = float(counted);
+    }
 }
 
-__global__ void mean_loss_backward(float* __restrict__ out, const float* scores, const i64* classes,
-                                   const Summary* summaries, const float* grad, u64 rows, u64 len,
-                                   i64 ignored) {
-    u64 start = blockIdx.x * len;
-    Summary row = summaries[blockIdx.x];
-    i64 right = classes[blockIdx.x];
-    float share = right == ignored ? 0 : *grad / summaries[rows].loss;
+__global__ void mean_loss_backward(float* __restrict__ out, const float* grad, const float* scores,
+                                   const i64* classes, const float* largest, const float* log_sum,
+                                   const float* count, u64, u64 len, i64 ignored) {
+    u64 row = blockIdx.x;
+    u64 start = row * len;
+    i64 right = classes[row];
+    float row_largest = largest[row];
+    float row_log_sum = log_sum[row];
+    float row_grad = right == ignored ? 0 : *grad / *count;
     for_each_column(len, [&](u64 i) {
-        float probability = exp(scores[start + i] - row.largest - row.log_sum);
-        out[start + i] = share * (probability - (i64(i) == right));
+        float probability = exp(scores[start + i] - row_largest - row_log_sum);
+        out[start + i] = row_grad * (probability - (i64(i) == right));
     });
 }

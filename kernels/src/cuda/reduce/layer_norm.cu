@@ -21,23 +21,31 @@ struct Standardized {
     __device__ float operator[](u64 i) const { return (x[i] - mean) * scale; }
 };
 
-__global__ void layer_norm(float* __restrict__ out, const float* x, const float* weight,
-                           const float* bias, u64, u64 len, float eps) {
+// Block `b` normalises row `b`, and keeps its mean and its scale, `rstd`, for the backward pass.
+__global__ void layer_norm(float* __restrict__ out, float* mean, float* rstd, const float* x,
+                           const float* weight, const float* bias, u64, u64 len, float eps) {
     u64 start = blockIdx.x * len;
     Standardized z(x + start, len, eps);
     for_each_column(len, [&](u64 i) { out[start + i] = z[i] * weight[i] + bias[i]; });
+    if (threadIdx.x == 0) {
+        mean[blockIdx.x] = z.mean;
+        rstd[blockIdx.x] = z.scale;
+    }
 }
 
-// Writes the gradient of `x`, and after all its rows, each row's share in that of `weight`.
-__global__ void layer_norm_backward(float* __restrict__ out, const float* x, const float* weight,
-                                    const float* grad, u64 rows, u64 len, float eps) {
+// Writes the gradient of `x`, and the terms whose sum over the rows is the gradient of `weight`.
+__global__ void layer_norm_backward(float* __restrict__ grad_x, float* __restrict__ weight_terms,
+                                    const float* grad, const float* x, const float* mean,
+                                    const float* rstd, const float* weight, u64, u64 len) {
     u64 start = blockIdx.x * len;
-    Standardized z(x + start, len, eps);
-    auto of_z = [&](u64 i) { return grad[start + i] * weight[i]; };
-    float shift = over_columns<Sum<float>>(len, of_z) / len;
-    float stretch = over_columns<Sum<float>>(len, [&](u64 i) { return of_z(i) * z[i]; }) / len;
+    float row_mean = mean[blockIdx.x];
+    float scale = rstd[blockIdx.x];
+    auto z = [&](u64 i) { return (x[start + i] - row_mean) * scale; };
+    auto grad_z = [&](u64 i) { return grad[start + i] * weight[i]; };
+    float grad_mean = over_columns<Sum<float>>(len, grad_z) / len;
+    float projection = over_columns<Sum<float>>(len, [&](u64 i) { return grad_z(i) * z(i); }) / len;
     for_each_column(len, [&](u64 i) {
-        out[start + i] = (of_z(i) - shift - z[i] * stretch) * z.scale;
-        out[rows * len + start + i] = grad[start + i] * z[i];
+        grad_x[start + i] = (grad_z(i) - grad_mean - z(i) * projection) * scale;
+        weight_terms[start + i] = grad[start + i] * z(i);
     });
 }

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Any, TypeAlias
 
 import minitorch as torch
 from minitorch import Tensor
+from minitorch.nn._common import aten
 
 from ._optimizer import Group, Optimizer, Params, check_not_negative
+
+State: TypeAlias = dict[str, Tensor]
 
 
 class Adam(Optimizer):
     """Gives each element its own step size, from running averages of its gradient and the square.
 
-    `foreach` and `fused` only choose among PyTorch's implementations, and change nothing here.
+    With `fused`, a parameter's step is one operator, which a GPU runs as one kernel. That is the
+    default except in half precision, where it would round less often than PyTorch's default does.
+    `foreach` only chooses among PyTorch's implementations, and changes nothing here.
     """
 
     def __init__(
@@ -42,6 +47,7 @@ class Adam(Optimizer):
             "betas": betas,
             "amsgrad": amsgrad,
             "maximize": maximize,
+            "fused": fused,
             "decoupled_weight_decay": decoupled_weight_decay,
         }
         super().__init__(params, {**rates, **options})
@@ -57,8 +63,42 @@ class Adam(Optimizer):
             averages = ["exp_avg", "exp_avg_sq"] + ["max_exp_avg_sq"] * group["amsgrad"]
             state["step"] = torch.tensor(0.0)
             state.update({name: torch.zeros_like(parameter) for name in averages})
-        step = float(state["step"].add_(1))
-        lr, decay, (beta1, beta2) = float(group["lr"]), group["weight_decay"], group["betas"]
+        state["step"].add_(1)
+        fused = group.get("fused")
+        if fused is None:
+            fused = parameter.dtype not in (torch.float16, torch.bfloat16)
+        if fused:
+            self._fused_step(parameter, grad, state, group)
+        else:
+            self._unfused_step(parameter, grad, state, group)
+
+    @staticmethod
+    def _fused_step(parameter: Tensor, grad: Tensor, state: State, group: Group) -> None:
+        step = aten._fused_adamw_ if group["decoupled_weight_decay"] else aten._fused_adam_
+        beta1, beta2 = group["betas"]
+        step(
+            [parameter],
+            [grad],
+            [state["exp_avg"]],
+            [state["exp_avg_sq"]],
+            [state["max_exp_avg_sq"]] if group["amsgrad"] else [],
+            [state["step"]],
+            lr=float(group["lr"]),
+            beta1=float(beta1),
+            beta2=float(beta2),
+            weight_decay=float(group["weight_decay"]),
+            eps=float(group["eps"]),
+            amsgrad=bool(group["amsgrad"]),
+            # `Optimizer.step` has already negated the gradient.
+            maximize=False,
+        )
+
+    @staticmethod
+    def _unfused_step(parameter: Tensor, grad: Tensor, state: State, group: Group) -> None:
+        step = float(state["step"])
+        lr = float(group["lr"])
+        decay = group["weight_decay"]
+        beta1, beta2 = group["betas"]
 
         if decay and group["decoupled_weight_decay"]:
             parameter.mul_(1 - lr * decay)
@@ -91,7 +131,7 @@ class AdamW(Adam):
         fused: bool | None = None,
     ) -> None:
         options = (lr, betas, eps, weight_decay, amsgrad)
-        super().__init__(params, *options, maximize=maximize, decoupled_weight_decay=True)
+        super().__init__(params, *options, maximize=maximize, fused=fused, decoupled_weight_decay=True)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)

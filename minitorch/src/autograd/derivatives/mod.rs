@@ -8,6 +8,8 @@ mod common;
 mod composites;
 mod derive;
 mod elementwise;
+#[cfg(feature = "nn")]
+mod fused;
 #[cfg(declared = "hypot")]
 mod hypot;
 mod index;
@@ -20,6 +22,8 @@ mod windows;
 
 #[cfg(feature = "nn")]
 pub use composites::register_composites;
+#[cfg(feature = "nn")]
+pub use fused::register as register_fused_layers;
 
 use crate::ops::Operators;
 

@@ -50,6 +50,14 @@ pub fn register(table: &Operators) {
         };
         ops::layers::register_windows(table, Key::Cpu, kernels);
     }
+
+    #[cfg(feature = "fusion")]
+    ops::generated::register(table, Key::Cpu, |kernel, inputs, outputs| {
+        let program = kernel.program();
+        launch::program(program, inputs, outputs, |feeds, outputs| {
+            cpu::fused::run(program, feeds, outputs)
+        })
+    });
 }
 
 /// Fills `x` with the numbers that PyTorch would. They depend on whether it is contiguous.

@@ -3,6 +3,14 @@
 mod interface;
 mod memory;
 
+#[cfg(feature = "tensor-cores")]
+mod tensor_cores;
+
+#[cfg(feature = "fusion")]
+mod adam;
+#[cfg(feature = "fusion")]
+mod layers;
+
 use minitorch_kernels::cuda;
 
 use crate::dispatch::Key;
@@ -21,8 +29,13 @@ pub fn register(table: &Operators) {
 
     #[cfg(feature = "cuda-reduction")]
     {
-        ops::reduce::register(table, Key::Cuda, |op, n, x, y| {
-            launch::reduce(cuda::reduce, op, n, x, y)
+        ops::reduce::register_for_any_dtype(table, Key::Cuda, |op, n, x, y| {
+            // The kernels widen half precision as they read it, but not integers.
+            let x = match x.dtype().compute_type() {
+                crate::DType::F32 => x.clone(),
+                compute => x.to_dtype(compute)?,
+            };
+            launch::reduce(cuda::reduce, op, n, &x, y)
         });
         ops::softmax::register(table, Key::Cuda, |log, x, y| {
             launch::softmax(cuda::softmax, log, x, y)
@@ -30,8 +43,17 @@ pub fn register(table: &Operators) {
     }
 
     #[cfg(feature = "cuda-gemm")]
-    ops::linalg::register(table, Key::Cuda, |abc, add| {
-        launch::gemm(cuda::batched_gemm, abc, add)
+    ops::linalg::register_product(table, Key::Cuda, |a, b, start| {
+        #[cfg(feature = "tensor-cores")]
+        if let Some(c) = tensor_cores::product(a, b, start)? {
+            return Ok(c);
+        }
+        ops::linalg::widened_product(
+            |abc, add| launch::gemm(cuda::batched_gemm, abc, add),
+            a,
+            b,
+            start,
+        )
     });
 
     #[cfg(feature = "inplace")]
@@ -55,13 +77,14 @@ pub fn register(table: &Operators) {
         ops::layers::register_windows(table, Key::Cuda, kernels);
     }
 
-    #[cfg(feature = "tensor-cores")]
-    ops::linalg::NARROW_KERNEL.get_or_init(|| {
-        |device, dtype| match device {
-            Device::Cuda(index) if cuda::multiplies_halves(index, dtype) => {
-                Some(|abc, add| launch::gemm(cuda::half_gemm, abc, add))
-            }
-            _ => None,
-        }
-    });
+    #[cfg(feature = "fusion")]
+    {
+        ops::generated::register(table, Key::Cuda, |kernel, inputs, outputs| {
+            launch::program(kernel.program(), inputs, outputs, |feeds, outputs| {
+                kernel.launch(feeds, &outputs)
+            })
+        });
+        adam::register(table);
+        layers::register(table);
+    }
 }

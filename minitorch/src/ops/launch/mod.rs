@@ -9,6 +9,8 @@ mod operands;
 mod gemm;
 #[cfg(feature = "inplace")]
 mod index;
+#[cfg(feature = "fusion")]
+mod program;
 #[cfg(feature = "cpu-reduction")]
 mod reduce;
 #[cfg(feature = "nn")]
@@ -23,6 +25,8 @@ pub(crate) use map::keeps_precision;
 pub use map::map;
 use minitorch_kernels::work::{Distribution, Random};
 pub use operands::{KernelMemory, with_operand_lists, with_operands};
+#[cfg(feature = "fusion")]
+pub use program::program;
 #[cfg(feature = "cpu-reduction")]
 pub use reduce::{reduce, softmax};
 #[cfg(feature = "nn")]

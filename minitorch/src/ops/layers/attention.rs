@@ -1,7 +1,7 @@
 //! Attention as its formula has it, with the whole table of scores in memory.
 
-use super::shortcuts::shortcut_for;
-use super::{check_matches, finished, widened};
+use super::operands::{check_floating, check_matches, check_sizes, finished, widened};
+use crate::dispatch::KeySet;
 use crate::dtype::{Category, category};
 use crate::layout::{Dims, broadcast_sizes};
 use crate::ops::{Operators, aten};
@@ -25,25 +25,50 @@ pub(super) fn register(ops: &Operators) {
                 }
             };
             let scale = scale.unwrap_or(1.0 / (query.size(-1)? as f64).sqrt());
-            let scores = widened(query)?
-                .mul(scale)?
-                .matmul(&prepared(key)?.transpose(-2, -1)?)?;
-            let shares = match mask {
+            let scaled_query = (widened(query)? * scale)?;
+            let scores = scaled_query.matmul(&prepared(key)?.transpose(-2, -1)?)?;
+            let weights = match mask {
                 Some(mask) => masked_softmax(&scores, mask, query.dtype())?,
-                None if is_causal => match shortcut_for(&[&scores], |it| it.causal_softmax) {
-                    Some(fused) => fused(&scores)?,
-                    None => causal_softmax(&scores)?,
-                },
+                None if is_causal => scores._causal_softmax()?,
                 None => scores.softmax(-1)?,
             };
-            let mixed = shares.dropout(dropout, true)?.matmul(&prepared(value)?)?;
-            finished(mixed, query.dtype(), MemoryFormat::Contiguous)
+            let output = weights.dropout(dropout, true)?.matmul(&prepared(value)?)?;
+            finished(output, query.dtype(), MemoryFormat::Contiguous)
         },
     );
+    ops.implement(aten::_causal_softmax, KeySet::BACKENDS, |scores| {
+        check_table(scores)?;
+        let weights = causal_softmax(&widened(scores)?)?;
+        finished(weights, scores.dtype(), MemoryFormat::Contiguous)
+    });
+    ops.compose(aten::_causal_softmax_backward, |(grad, output)| {
+        check_table(output)?;
+        check_sizes("grad_output", grad, output.sizes())?;
+        check_matches("gradient", grad, output)?;
+        let grad = widened(grad)?;
+        let weighted_mean = (&grad * output)?.sum_dims_with([-1], true, None)?;
+        let grad_scores = (grad - weighted_mean) * output;
+        // A later key's score gets 0, even in a row that holds a NaN.
+        finished(
+            grad_scores?.tril()?,
+            output.dtype(),
+            MemoryFormat::Contiguous,
+        )
+    });
+}
+
+fn check_table(scores: &Tensor) -> Result<()> {
+    ensure!(
+        scores.dim() >= 2,
+        Runtime,
+        "got a tensor of sizes {:?}.\nExpected [..., queries, keys].",
+        scores.sizes()
+    );
+    check_floating(scores.dtype())
 }
 
 fn check_operands(query: &Tensor, key: &Tensor, value: &Tensor) -> Result<()> {
-    let (q, k, v) = (query.sizes(), key.sizes(), value.sizes());
+    let [q, k, v] = [query, key, value].map(Tensor::sizes);
     ensure!(
         matches!((q, k, v), ([.., _, e], [.., s, ke], [.., vs, _]) if e == ke && s == vs),
         Runtime,
@@ -62,7 +87,8 @@ fn check_operands(query: &Tensor, key: &Tensor, value: &Tensor) -> Result<()> {
 
 /// Repeats each head of a key or value for the group of query heads that share it.
 fn repeat_heads(x: &Tensor, query: &Tensor) -> Result<Tensor> {
-    let (heads, wanted) = (x.size(-3)?, query.size(-3)?);
+    let heads = x.size(-3)?;
+    let wanted = query.size(-3)?;
     ensure!(
         heads > 0 && wanted.is_multiple_of(heads),
         Runtime,
@@ -76,7 +102,8 @@ fn repeat_heads(x: &Tensor, query: &Tensor) -> Result<Tensor> {
         .flatten_with(-4, -3)
 }
 
-/// Turns `scores`, which is `[..., queries, keys]`, into shares that add up to 1 for each query.
+/// Turns `scores`, which is `[..., queries, keys]`, into attention weights that add up to 1 for
+/// each query.
 ///
 /// Query `i` looks at keys 0 to `i`, by the softmax of their scores. Each later key gets exactly 0,
 /// even if its score is huge or NaN. There may be more keys than queries, or fewer.

@@ -2,8 +2,8 @@
 //!
 //! The columns take `kh * kw` times the memory of the images, and the GEMM does all the arithmetic.
 
+use super::operands::{check_matches, finished, widened};
 use super::slide::{Motion, on_images};
-use super::{check_matches, finished, widened};
 use crate::ops::memory_format::suggested_format;
 use crate::ops::{IntList, Operators, aten};
 use crate::{DType, MemoryFormat, Result, Tensor, ensure};
@@ -15,21 +15,11 @@ pub(super) fn register(ops: &Operators) {
             on_images(x, |images| {
                 check_parameters(images, weight, bias, groups)?;
                 let kernel = &weight.sizes()[2..].to_ints();
-                let motion = Motion {
-                    kernel,
-                    stride,
-                    padding,
-                    dilation,
-                    ceil_mode: false,
-                };
-                let mut maps = convolve(
-                    &widened(images)?,
-                    &widened(weight)?,
-                    &motion,
-                    groups as usize,
-                )?;
+                let motion = Motion::new(kernel, dilation, padding, stride);
+                let filters = widened(weight)?;
+                let mut maps = convolve(&widened(images)?, &filters, &motion, groups as usize)?;
                 if let Some(bias) = bias {
-                    maps = maps.add(bias.view([-1, 1, 1])?)?;
+                    maps = (maps + bias.view([-1, 1, 1]))?;
                 }
                 let format = match suggested_format(images) {
                     MemoryFormat::Contiguous if images.numel() > 0 => suggested_format(weight),
@@ -49,15 +39,16 @@ fn convolve(images: &Tensor, weight: &Tensor, motion: &Motion, groups: usize) ->
         motion.padding,
         motion.stride,
     )?;
-    let (count, places, outputs) = (images.size(0)?, columns.size(2)?, weight.size(0)?);
+    let count = images.size(0)?;
+    let places = columns.size(2)?;
+    let outputs = weight.size(0)?;
     let filters = weight.reshape([groups, outputs / groups, weight.numel() / outputs])?;
     let columns = columns.view([count, groups, filters.size(2)?, places])?;
     // A product for each image needs no copy, but its backward pass makes a gradient of the filters
     // for each. Where those would outweigh the columns, all the images share one product.
     if outputs / groups <= places {
-        return filters
-            .matmul(&columns)?
-            .view([count, outputs, down.count, across.count]);
+        let maps = filters.matmul(&columns)?;
+        return maps.view([count, outputs, down.count, across.count]);
     }
     let maps = filters.bmm(&columns.permute([1, 2, 0, 3])?.flatten_with(2, 3)?)?;
     maps.view([outputs, count, down.count, across.count])?
@@ -76,7 +67,8 @@ fn check_parameters(
         Runtime,
         "cannot divide {channels} channels into {groups} groups.\nExpected a divisor of {channels}."
     );
-    let (groups, inputs) = (groups as usize, channels / groups as usize);
+    let groups = groups as usize;
+    let inputs = channels / groups;
     ensure!(
         matches!(*weight.sizes(), [out, c, _, _] if c == inputs && out > 0 && out.is_multiple_of(groups)),
         Runtime,

@@ -1,20 +1,20 @@
 //! Cross-entropy, against one right class for each example or against probabilities.
 
-use minitorch_kernels::RangeCheck;
-
+use super::classes::count_classes;
 use super::losses::reduce_losses;
-use super::shortcuts::shortcut_for;
-use super::{check_floating, check_matches, widened};
+use super::operands::{check_floating, check_matches, widened};
+use crate::dispatch::Key;
 use crate::dtype::{Category, category, promote_types};
 use crate::iterator::types::mixed_devices;
 use crate::layout::Dims;
 use crate::ops::{Operators, aten};
-use crate::{DType, Error, ErrorKind, Result, Tensor, bail, ensure};
+use crate::{DType, Result, Tensor, bail, ensure};
 
 pub(super) fn register(ops: &Operators) {
+    let fused = ops.operator(aten::_cross_entropy);
     ops.compose(
         aten::cross_entropy,
-        |(scores, target, weight, reduction, ignored, smoothing)| {
+        move |(scores, target, weight, reduction, ignored, smoothing)| {
             let options = Options {
                 weight,
                 reduction,
@@ -23,10 +23,19 @@ pub(super) fn register(ops: &Operators) {
             };
             options.check(scores, target)?;
             if target.sizes() == scores.sizes() {
-                against_probabilities(scores, target, &options)
-            } else {
-                against_classes(scores, target, &options)
+                return against_probabilities(scores, target, &options);
             }
+            check_classes(scores, target)?;
+            let rows = to_rows(scores)?;
+            let classes = target.to_dtype(DType::I64)?.reshape([-1])?;
+            // The extra results of `_cross_entropy` are free only in a fused kernel.
+            let is_fused = fused.has_kernel_for(Key::backend(scores.device()));
+            let loss = if is_fused && options.is_plain_mean() {
+                rows._cross_entropy(&classes, ignored)?.0
+            } else {
+                against_classes(scores, &rows, classes, &options)?
+            };
+            loss.to_dtype(scores.dtype())
         },
     );
 }
@@ -70,79 +79,86 @@ impl Options<'_> {
         if scores.device() != target.device() {
             return Err(mixed_devices(scores.device(), target.device()));
         }
-        let Self {
-            weight, smoothing, ..
-        } = *self;
+        let smoothing = self.smoothing;
         ensure!(
             (0.0..=1.0).contains(&smoothing),
             Runtime,
             "label_smoothing is {smoothing}.\nExpected a share from 0 to 1."
         );
         let count = scores.sizes()[class_dim(scores)];
-        if let Some(sizes) = weight.map(Tensor::sizes).filter(|&sizes| sizes != [count]) {
-            bail!(
+        if let Some(weight) = self.weight {
+            ensure!(
+                weight.sizes() == [count],
                 Runtime,
-                "the weight has sizes {sizes:?}.\nExpected [{count}]: one for each class."
+                "the weight has sizes {:?}.\nExpected [{count}]: one for each class.",
+                weight.sizes()
             );
         }
         Ok(())
     }
 
+    fn is_plain_mean(&self) -> bool {
+        self.weight.is_none() && self.smoothing == 0.0 && self.reduction == "mean"
+    }
+
     /// Returns the logarithms of the probabilities in each row, times the weights of their classes.
     fn weighted_logs(&self, rows: &Tensor) -> Result<Tensor> {
         let logs = rows.log_softmax(1)?;
-        self.weight
-            .map_or(Ok(logs.clone()), |weight| logs.mul(weight))
+        match self.weight {
+            Some(weight) => logs * weight,
+            None => Ok(logs),
+        }
     }
 }
 
-fn against_classes(scores: &Tensor, target: &Tensor, options: &Options) -> Result<Tensor> {
+/// `rows` is `to_rows(scores)`, and `classes` has a class for each of them.
+fn against_classes(
+    scores: &Tensor,
+    rows: &Tensor,
+    classes: Tensor,
+    options: &Options,
+) -> Result<Tensor> {
     let &Options {
         weight,
         reduction,
         ignored,
         smoothing,
     } = options;
-    check_classes(scores, target)?;
-    let (rows, classes) = (
-        to_rows(scores)?,
-        target.to_dtype(DType::I64)?.reshape([-1])?,
-    );
     let counted = count_classes(&classes, rows.size(1)?, ignored)?;
-    // The kernels give each example a block, and then add up all the losses in one.
-    let is_usual = weight.is_none() && smoothing == 0.0 && reduction == "mean";
-    if is_usual
-        && classes.numel() <= 1 << 16
-        && let Some(fused) = shortcut_for(&[&rows], |it| it.mean_cross_entropy)
-    {
-        return fused(&rows, &classes, ignored)?.to_dtype(scores.dtype());
-    }
-    let is_counted = (counted != Some(classes.numel()))
-        .then(|| classes.ne(ignored))
-        .transpose()?;
+    let is_counted = if counted == Some(classes.numel()) {
+        None
+    } else {
+        Some(classes.ne(ignored)?)
+    };
     let zero_ignored = |x: Tensor| match &is_counted {
         Some(mask) => x.r#where(mask, 0),
         None => Ok(x),
     };
 
     let classes = zero_ignored(classes)?;
-    let mut losses = class_losses(&rows, &classes)?;
+    let mut losses = class_losses(rows, &classes)?;
     let mut count = match (counted, &is_counted) {
         (None, Some(mask)) => mask.sum()?,
         _ => Tensor::wrapped_number(counted.unwrap_or(0) as f64)?,
     };
     if let Some(weight) = weight {
         check_matches("weight", weight, scores)?;
+        ensure!(
+            !weight.would_be_recorded(),
+            Runtime,
+            "the weight requires grad, but with class indices the loss has no gradient for it.\n\
+             Pass `weight.detach()`, or a target of probabilities."
+        );
         let weights = widened(weight)?.index_select(0, &classes)?;
-        losses = losses.mul(&weights)?;
+        losses = (losses * &weights)?;
         count = zero_ignored(weights)?.sum()?;
     }
     if smoothing > 0.0 {
-        let spread = options.weighted_logs(&rows)?.mean_dims([1])?;
-        losses = losses.mul(1.0 - smoothing)?.sub_with(spread, smoothing)?;
+        let spread = options.weighted_logs(rows)?.mean_dims([1])?;
+        losses = (losses * (1.0 - smoothing))?.sub_with(spread, smoothing)?;
     }
     let losses = zero_ignored(losses)?.reshape(&example_sizes(scores)[..])?;
-    reduce_losses(&losses, reduction, count)?.to_dtype(scores.dtype())
+    reduce_losses(&losses, reduction, count)
 }
 
 fn against_probabilities(scores: &Tensor, target: &Tensor, options: &Options) -> Result<Tensor> {
@@ -166,29 +182,19 @@ fn against_probabilities(scores: &Tensor, target: &Tensor, options: &Options) ->
         Runtime,
         "ignore_index is {ignored}, but the target holds probabilities.\nLeave it at -100."
     );
-    let (rows, mut shares) = (to_rows(scores)?, to_rows(target)?);
+    let rows = to_rows(scores)?;
+    let classes = rows.size(1)? as f64;
+    let mut probabilities = to_rows(target)?;
     if smoothing > 0.0 {
-        shares = shares
-            .mul(1.0 - smoothing)?
-            .add(smoothing / rows.size(1)? as f64)?;
+        probabilities = ((probabilities * (1.0 - smoothing))? + smoothing / classes)?;
     }
-    let losses = options
-        .weighted_logs(&rows)?
-        .mul(shares)?
-        .sum_dims([1])?
-        .neg()?;
-    let count = scores.numel() as f64 / rows.size(1)? as f64;
-    let dtype = weight
-        .into_iter()
-        .chain([target])
-        .map(Tensor::dtype)
-        .fold(scores.dtype(), promote_types);
-    reduce_losses(
-        &losses.reshape(&example_sizes(scores)[..])?,
-        reduction,
-        count,
-    )?
-    .to_dtype(dtype)
+    let terms = (options.weighted_logs(&rows)? * probabilities)?;
+    let losses = (-terms.sum_dims([1])?)?.reshape(&example_sizes(scores)[..])?;
+    let mut dtype = promote_types(scores.dtype(), target.dtype());
+    if let Some(weight) = weight {
+        dtype = promote_types(dtype, weight.dtype());
+    }
+    reduce_losses(&losses, reduction, scores.numel() as f64 / classes)?.to_dtype(dtype)
 }
 
 fn class_dim(scores: &Tensor) -> usize {
@@ -216,7 +222,8 @@ fn to_rows(scores: &Tensor) -> Result<Tensor> {
 }
 
 fn check_classes(scores: &Tensor, classes: &Tensor) -> Result<()> {
-    let (got, expected) = (classes.sizes(), example_sizes(scores));
+    let got = classes.sizes();
+    let expected = example_sizes(scores);
     if got != &expected[..] && !(scores.dim() == 1 && got == [1]) {
         let problem = format!(
             "got scores {:?} and classes {got:?}.\n\
@@ -234,34 +241,4 @@ fn check_classes(scores: &Tensor, classes: &Tensor) -> Result<()> {
         "the classes are {dtype}.\nExpected int64; see `to_dtype`."
     );
     Ok(())
-}
-
-/// Returns how many classes are not ignored, having checked that those are below `limit`. In a CUDA
-/// graph the number may differ from replay to replay, and there is no answer.
-fn count_classes(classes: &Tensor, limit: usize, ignored: i64) -> Result<Option<usize>> {
-    if !classes.has_data() {
-        return Ok(Some(classes.numel()));
-    }
-    let limit = limit as i64;
-    let error = move |class| {
-        let message = format!(
-            "class {class} is out of range.\nExpected one from 0 to {}.",
-            limit - 1
-        );
-        Error::new(ErrorKind::Index, message)
-    };
-    let check = RangeCheck {
-        allowed: 0..limit,
-        exception: Some(ignored),
-        error: Box::new(error),
-    };
-    if classes.is_deferred() {
-        classes.contiguous()?.check_later(check)?;
-        return Ok(None);
-    }
-    let classes = classes.to_vec::<i64>()?;
-    check.apply(&classes)?;
-    Ok(Some(
-        classes.iter().filter(|&&class| class != ignored).count(),
-    ))
 }

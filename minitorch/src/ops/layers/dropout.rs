@@ -1,6 +1,6 @@
 //! Dropout.
 
-use super::widened;
+use super::operands::widened;
 use crate::dtype::{Category, category};
 use crate::ops::{Operators, aten};
 use crate::{DType, Result, Tensor, ensure};
@@ -27,12 +27,9 @@ fn dropout(x: &Tensor, p: f64, train: bool) -> Result<Tensor> {
         Runtime,
         "cannot divide {dtype} elements by 1 - p.\nExpected a floating-point dtype."
     );
-    let is_kept = x
-        .empty_like_with(DType::F64, None, None)?
-        .uniform_()?
-        .lt(1.0 - p)?;
-    widened(x)?
-        .mul(is_kept)?
-        .mul(1.0 / (1.0 - p))?
-        .to_dtype(dtype)
+    let draws = x.empty_like_options().dtype(DType::F64).call()?;
+    let is_kept = draws.uniform_()?.lt(1.0 - p)?;
+    drop(draws);
+    let kept = (widened(x)? * is_kept)?;
+    (kept * (1.0 / (1.0 - p)))?.to_dtype(dtype)
 }

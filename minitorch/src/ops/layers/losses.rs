@@ -1,6 +1,6 @@
 //! The squared error, and the last step of every loss.
 
-use super::{check_floating, widened};
+use super::operands::{check_floating, widened};
 use crate::dtype::promote_types;
 use crate::ops::{Operators, TensorOrNumber, aten};
 use crate::{Result, Tensor, bail};
@@ -9,8 +9,8 @@ pub(super) fn register(ops: &Operators) {
     ops.compose(aten::mse_loss, |(x, target, reduction)| {
         check_floating(promote_types(x.dtype(), target.dtype()))?;
         let losses = squared_errors(x, target)?;
-        reduce_losses(&widened(&losses)?, reduction, losses.numel() as f64)?
-            .to_dtype(losses.dtype())
+        let count = losses.numel() as f64;
+        reduce_losses(&widened(&losses)?, reduction, count)?.to_dtype(losses.dtype())
     });
 }
 
@@ -31,7 +31,7 @@ pub(super) fn reduce_losses(
     match reduction {
         "none" => Ok(losses.clone()),
         "sum" => losses.sum(),
-        "mean" => losses.sum()?.div(count),
+        "mean" => losses.sum()? / count,
         _ => bail!(
             Value,
             "{reduction:?} is not a reduction.\nExpected \"mean\", \"sum\" or \"none\"."

@@ -1,6 +1,6 @@
 //! Padding, with a constant or with the tensor's own elements.
 
-use super::finished;
+use super::operands::finished;
 use crate::dispatch::KeySet;
 use crate::layout::Dims;
 use crate::ops::memory_format::suggested_format;
@@ -87,49 +87,46 @@ fn margins(x: &Tensor, pad: &[i64]) -> Result<Vec<Margin>> {
         x.sizes(),
         x.dim()
     );
-    let margin = |(&[before, after], dim): (&[i64; 2], usize)| {
+    let mut margins = Vec::new();
+    for (&[before, after], dim) in pairs.iter().zip((0..x.dim()).rev()) {
         let size = x.sizes()[dim] as i64;
-        match size
+        let sum = size
             .checked_add(before)
-            .and_then(|size| size.checked_add(after))
-        {
-            Some(padded_size @ 0..) => Ok(Margin {
-                dim,
-                size,
-                before,
-                after,
-                padded_size,
-            }),
-            _ => bail!(
+            .and_then(|sum| sum.checked_add(after));
+        let Some(padded_size @ 0..) = sum else {
+            bail!(
                 Runtime,
                 "cannot pad dimension {dim}, of size {size}, by ({before}, {after}).\n\
                  Expected the three to add up to a size that is not negative and is below 2^63."
-            ),
-        }
-    };
-    pairs.iter().zip((0..x.dim()).rev()).map(margin).collect()
+            );
+        };
+        margins.push(Margin {
+            dim,
+            size,
+            before,
+            after,
+            padded_size,
+        });
+    }
+    Ok(margins)
 }
 
 fn pad_with_constant(x: &Tensor, margins: &[Margin], value: Scalar) -> Result<Tensor> {
-    let kept = margins
-        .iter()
-        .try_fold(x.clone(), |x, margin| margin.crop(&x))?;
-    if margins
-        .iter()
-        .all(|margin| margin.before <= 0 && margin.after <= 0)
-    {
+    let mut kept = x.clone();
+    let mut sizes = Dims::from_slice(x.sizes());
+    for margin in margins {
+        kept = margin.crop(&kept)?;
+        sizes[margin.dim] = margin.padded_size as usize;
+    }
+    let only_cuts = |margin: &Margin| margin.before <= 0 && margin.after <= 0;
+    if margins.iter().all(only_cuts) {
         return kept.deep_clone();
     }
-    let mut sizes = Dims::from_slice(x.sizes());
-    margins
-        .iter()
-        .for_each(|margin| sizes[margin.dim] = margin.padded_size as usize);
     let padded = Tensor::empty_with(&sizes[..], x.dtype(), x.device(), suggested_format(x))?;
-    let middle = margins
-        .iter()
-        .try_fold(padded.fill_(value)?, |part, margin| {
-            part.narrow(margin.dim, margin.before.max(0), kept.sizes()[margin.dim])
-        })?;
+    let mut middle = padded.fill_(value)?;
+    for margin in margins {
+        middle = middle.narrow(margin.dim, margin.before.max(0), kept.sizes()[margin.dim])?;
+    }
     middle.copy_(&kept)?;
     Ok(padded)
 }
@@ -147,10 +144,11 @@ fn check_rank(rank: usize, count: usize) -> Result<()> {
 
 /// Along each dimension, works out where every element comes from, and selects those.
 fn pad_with_elements(x: &Tensor, margins: &[Margin], mode: Mode) -> Result<Tensor> {
+    let mut padded = x.clone();
     if mode == Mode::Circular {
-        let padded = margins
-            .iter()
-            .try_fold(x.clone(), |x, margin| wrap_around(&x, margin))?;
+        for margin in margins {
+            padded = wrap_around(&padded, margin)?;
+        }
         return finished(padded, x.dtype(), MemoryFormat::Contiguous);
     }
     ensure!(
@@ -165,9 +163,9 @@ fn pad_with_elements(x: &Tensor, margins: &[Margin], mode: Mode) -> Result<Tenso
         "sizes {:?} are empty, before or after padding.\nIn this mode only the batch may be empty.",
         x.sizes()
     );
-    let padded = margins
-        .iter()
-        .try_fold(x.clone(), |x, margin| extend(&x, margin, mode))?;
+    for margin in margins {
+        padded = extend(&padded, margin, mode)?;
+    }
     let format = if margins.len() == 2 {
         suggested_format(x)
     } else {
@@ -178,12 +176,13 @@ fn pad_with_elements(x: &Tensor, margins: &[Margin], mode: Mode) -> Result<Tenso
 
 fn extend(x: &Tensor, margin: &Margin, mode: Mode) -> Result<Tensor> {
     let last = margin.size - 1;
-    let places =
-        Tensor::arange_with(0, margin.padded_size, 1, None, x.device())?.sub(margin.before)?;
+    let places = Tensor::arange_with(0, margin.padded_size, 1, None, x.device())?;
+    let places = (places - margin.before)?;
     let sources = if mode == Mode::Reflect {
         check_reach(margin, last)?;
         // Fold at 0, and then at `last`.
-        places.abs()?.sub(last)?.abs()?.neg()?.add(last)?
+        let from_last = (places.abs()? - last)?.abs()?;
+        (last - from_last)?
     } else {
         places.clamp_with(0, last)?
     };
@@ -196,18 +195,14 @@ fn wrap_around(x: &Tensor, margin: &Margin) -> Result<Tensor> {
     let size = kept.sizes()[margin.dim] as i64;
     check_reach(margin, size)?;
     let places = Tensor::arange_with(0, margin.padded_size, 1, None, x.device())?;
-    kept.index_select(
-        margin.dim,
-        &places.sub(margin.before.max(0))?.remainder(size.max(1))?,
-    )
+    let sources = (places - margin.before.max(0))?.remainder(size.max(1))?;
+    kept.index_select(margin.dim, &sources)
 }
 
-fn check_reach(
-    &Margin {
+fn check_reach(margin: &Margin, most: i64) -> Result<()> {
+    let Margin {
         dim, before, after, ..
-    }: &Margin,
-    most: i64,
-) -> Result<()> {
+    } = *margin;
     ensure!(
         before.max(after) <= most,
         Runtime,

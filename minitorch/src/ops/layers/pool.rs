@@ -2,8 +2,8 @@
 
 use minitorch_kernels::work::Slide;
 
+use super::operands::{finished, widened};
 use super::slide::{Motion, on_images};
-use super::{finished, widened};
 use crate::dtype::{Category, category};
 use crate::ops::memory_format::suggested_format;
 use crate::ops::{Int, Operators, aten};
@@ -13,29 +13,17 @@ pub(super) fn register(ops: &Operators) {
     ops.compose(
         aten::max_pool2d,
         |(x, kernel, stride, padding, dilation, ceil_mode)| {
-            Ok(
-                x.max_pool2d_with_indices_with(kernel, stride, padding, dilation, ceil_mode)?
-                    .0,
-            )
+            let (values, _indices) =
+                x.max_pool2d_with_indices_with(kernel, stride, padding, dilation, ceil_mode)?;
+            Ok(values)
         },
     );
     ops.compose(
         aten::avg_pool2d,
         |(x, kernel, stride, padding, ceil_mode, count_padding, divisor)| {
-            let motion = Motion {
-                kernel,
-                stride,
-                padding,
-                dilation: &[1],
-                ceil_mode,
-            };
             let means = on_images(x, |images| {
-                avg_pool(
-                    images,
-                    motion.of_a_pool()?.over(x.sizes())?,
-                    count_padding,
-                    divisor,
-                )
+                let motion = Motion::new(kernel, &[1], padding, stride).of_a_pool(ceil_mode)?;
+                avg_pool(images, motion.over(x.sizes())?, count_padding, divisor)
             })?;
             finished(means, x.dtype(), suggested_format(x))
         },
@@ -54,18 +42,16 @@ pub(super) fn register(ops: &Operators) {
                 bail!(
                     Runtime,
                     "got kernel_size {kernel:?}, stride {stride:?} and padding {padding:?}.\n\
-                 Expected one number for each."
+                     Expected one number for each."
                 );
             };
             x.unsqueeze(-2)?
-                .avg_pool2d_with(
-                    [1, kernel],
-                    [1, stride],
-                    [0, padding],
-                    ceil_mode,
-                    count_padding,
-                    None,
-                )?
+                .avg_pool2d_options([1, kernel])
+                .stride([1, stride])
+                .padding([0, padding])
+                .ceil_mode(ceil_mode)
+                .count_include_pad(count_padding)
+                .call()?
                 .squeeze_dim(-2)
         },
     );
@@ -73,7 +59,8 @@ pub(super) fn register(ops: &Operators) {
         aten::lp_pool1d,
         |(x, norm_type, kernel, stride, ceil_mode)| {
             lp_pool(x, norm_type, kernel.iter(), |powers| {
-                powers.avg_pool1d_with(kernel, stride, [0], ceil_mode, true)
+                let pool = powers.avg_pool1d_options(kernel);
+                pool.stride(stride).ceil_mode(ceil_mode).call()
             })
         },
     );
@@ -81,7 +68,8 @@ pub(super) fn register(ops: &Operators) {
         aten::lp_pool2d,
         |(x, norm_type, kernel, stride, ceil_mode)| {
             lp_pool(x, norm_type, kernel.iter().cycle().take(2), |powers| {
-                powers.avg_pool2d_with(kernel, stride, [0], ceil_mode, true, None)
+                let pool = powers.avg_pool2d_options(kernel);
+                pool.stride(stride).ceil_mode(ceil_mode).call()
             })
         },
     );
@@ -108,14 +96,15 @@ fn avg_pool(
         Some(divisor) => Tensor::wrapped_number(divisor)?,
         None => {
             let lengths = |slide| window_lengths(slide, count_padding, images.device());
-            lengths(down)?.unsqueeze(1)?.mul(lengths(across)?)?
+            (lengths(down)?.unsqueeze(1)? * lengths(across))?
         }
     };
-    let sums = window_sums(&window_sums(&widened(images)?, 2, down)?, 3, across)?;
+    let column_sums = window_sums(&widened(images)?, 2, down)?;
+    let sums = window_sums(&column_sums, 3, across)?;
     if dtype == DType::I64 {
         sums.div_rounded(divisor, "trunc")
     } else {
-        sums.div(divisor)
+        sums / divisor
     }
 }
 
@@ -138,20 +127,14 @@ fn window_sums(images: &Tensor, dim: usize, slide: Slide) -> Result<Tensor> {
 
 /// Returns how many elements of each window count. What hangs over the padding never does.
 fn window_lengths(slide: Slide, count_padding: bool, device: Device) -> Result<Tensor> {
-    let [size, count, kernel, stride, padding] = [
-        slide.size,
-        slide.count,
-        slide.kernel,
-        slide.stride,
-        slide.padding,
-    ]
-    .map(Int::to_i64);
+    let padding = slide.padding.to_i64();
     let margin = if count_padding { padding } else { 0 };
-    let clamped = |places: &Tensor| places.clamp_with(-margin, size.saturating_add(margin));
-    let starts = Tensor::arange_with(0, count, 1, None, device)?
-        .mul(stride)?
-        .sub(padding)?;
-    clamped(&starts.add(kernel)?)?.sub(clamped(&starts)?)
+    let limit = slide.size.to_i64().saturating_add(margin);
+    let clamped = |places: &Tensor| places.clamp_with(-margin, limit);
+    let windows = Tensor::arange_with(0, slide.count.to_i64(), 1, None, device)?;
+    let starts = ((windows * slide.stride.to_i64())? - padding)?;
+    let ends = (&starts + slide.kernel.to_i64())?;
+    clamped(&ends)? - clamped(&starts)
 }
 
 /// As in PyTorch, a window that hangs over the edge is scaled up to the area of the `kernel`.
@@ -164,10 +147,10 @@ fn lp_pool<'a>(
     check_norm_type(norm_type)?;
     let powers = widened(x)?.pow(norm_type)?;
     let means = average(&powers)?;
-    // The root is infinitely steep at 0. Selecting stops that gradient, and changes no value.
+    // The root's derivative is infinite at 0. Selecting stops that gradient, and changes no value.
     let means = means.r#where(&means.ne(0)?, 0)?;
     let area: f64 = kernel.map(|&size| size as f64).product();
-    let norms = means.mul(area)?.pow(1.0 / norm_type)?;
+    let norms = (means * area)?.pow(1.0 / norm_type)?;
     if category(x.dtype()) == Category::Float {
         norms.to_dtype(x.dtype())
     } else {

@@ -11,16 +11,30 @@ pub(super) struct Motion<'a> {
     pub padding: &'a [i64],
     pub dilation: &'a [i64],
     /// Whether a last window may hang over the edge of the padding.
-    pub ceil_mode: bool,
+    ceil_mode: bool,
 }
 
-impl Motion<'_> {
+impl<'a> Motion<'a> {
+    /// Takes the arguments of `im2col`, in their order. No window hangs over the edge.
+    pub fn new(
+        kernel: &'a [i64],
+        dilation: &'a [i64],
+        padding: &'a [i64],
+        stride: &'a [i64],
+    ) -> Self {
+        Self {
+            kernel,
+            stride,
+            padding,
+            dilation,
+            ceil_mode: false,
+        }
+    }
+
     /// Applies a pool's default for the stride, and its limit on the padding.
-    pub fn of_a_pool(self) -> Result<Self> {
-        let (kernel, padding) = (
-            pair("kernel_size", self.kernel, 1)?,
-            pair("padding", self.padding, 0)?,
-        );
+    pub fn of_a_pool(mut self, ceil_mode: bool) -> Result<Self> {
+        let kernel = pair("kernel_size", self.kernel, 1)?;
+        let padding = pair("padding", self.padding, 0)?;
         ensure!(
             padding[0] <= kernel[0] / 2 && padding[1] <= kernel[1] / 2,
             Runtime,
@@ -28,14 +42,11 @@ impl Motion<'_> {
             self.padding,
             self.kernel
         );
-        Ok(Self {
-            stride: if self.stride.is_empty() {
-                self.kernel
-            } else {
-                self.stride
-            },
-            ..self
-        })
+        if self.stride.is_empty() {
+            self.stride = self.kernel;
+        }
+        self.ceil_mode = ceil_mode;
+        Ok(self)
     }
 
     /// Returns the slides along the last two of `sizes`, a height and a width.
@@ -65,28 +76,19 @@ impl Motion<'_> {
         Ok(slides)
     }
 
-    fn counted(
-        &self,
-        slide @ Slide {
-            size,
-            stride,
-            padding,
-            ..
-        }: Slide,
-    ) -> Slide {
-        let overhang = if self.ceil_mode { stride - 1 } else { 0 };
-        let room = (size + 2 * padding + overhang).checked_sub(slide.span());
-        let count = room.map_or(0, |room| room / stride + 1);
-        // Even in `ceil_mode`, no window starts past the last real element.
-        let most = if self.ceil_mode {
-            (size + padding).div_ceil(stride)
-        } else {
-            count
+    /// Fills in how many windows there are.
+    fn counted(&self, slide: Slide) -> Slide {
+        let overhang = if self.ceil_mode { slide.stride - 1 } else { 0 };
+        let length = slide.size + 2 * slide.padding + overhang;
+        let mut count = match length.checked_sub(slide.span()) {
+            Some(room) => room / slide.stride + 1,
+            None => 0,
         };
-        Slide {
-            count: count.min(most),
-            ..slide
+        if self.ceil_mode {
+            // No window starts past the last real element.
+            count = count.min((slide.size + slide.padding).div_ceil(slide.stride));
         }
+        Slide { count, ..slide }
     }
 }
 

@@ -1,9 +1,9 @@
-//! The operators for sliding windows that have kernels: columns, max pooling, and their ways back.
+//! The operators for sliding windows that have kernels: columns, max pooling, and their gradients.
 
 use minitorch_kernels::work::Windows;
 
+use super::operands::{check_floating, check_matches, check_sizes, finished, widened};
 use super::slide::{Motion, check_images, pair};
-use super::{check_floating, check_matches, finished, widened};
 use crate::dispatch::Key;
 use crate::dtype::{Category, category};
 use crate::layout::Layout;
@@ -27,14 +27,9 @@ pub fn register_windows(ops: &Operators, key: Key, kernels: WindowKernels) {
         aten::im2col,
         key,
         move |(x, kernel, dilation, padding, stride)| {
-            let motion = Motion {
-                kernel,
-                stride,
-                padding,
-                dilation,
-                ceil_mode: false,
-            };
-            let (windows, batch) = (windows_on(x.sizes(), &motion)?, &x.sizes()[..x.dim() - 3]);
+            let motion = Motion::new(kernel, dilation, padding, stride);
+            let windows = windows_on(x.sizes(), &motion)?;
+            let batch = &x.sizes()[..x.dim() - 3];
             let sizes = [batch, &column_sizes(x.size(-3)?, windows)].concat();
             kernels.rearrange(windows, false, x, &sizes)
         },
@@ -50,26 +45,14 @@ pub fn register_windows(ops: &Operators, key: Key, kernels: WindowKernels) {
                     x.sizes()
                 );
             };
-            let channels = rows / pair("kernel_size", kernel, 1)?.iter().product::<usize>();
-            let sizes = [
-                batch,
-                &[channels.max(1)],
-                &pair("output_size", output_size, 1)?,
-            ]
-            .concat();
-            let motion = Motion {
-                kernel,
-                stride,
-                padding,
-                dilation,
-                ceil_mode: false,
-            };
+            let [height, width] = pair("kernel_size", kernel, 1)?;
+            let channels = (rows / (height * width)).max(1);
+            let image = pair("output_size", output_size, 1)?;
+            let sizes = [batch, &[channels], &image].concat();
+            let motion = Motion::new(kernel, dilation, padding, stride);
             let windows = windows_on(&sizes, &motion)?;
-            check_sizes(
-                "input",
-                x,
-                &[batch, &column_sizes(channels.max(1), windows)].concat(),
-            )?;
+            let expected = [batch, &column_sizes(channels, windows)].concat();
+            check_sizes("input", x, &expected)?;
             kernels.rearrange(windows, true, x, &sizes)
         },
     );
@@ -77,14 +60,7 @@ pub fn register_windows(ops: &Operators, key: Key, kernels: WindowKernels) {
         aten::max_pool2d_with_indices,
         key,
         move |(x, kernel, stride, padding, dilation, ceil_mode)| {
-            let motion = Motion {
-                kernel,
-                stride,
-                padding,
-                dilation,
-                ceil_mode,
-            }
-            .of_a_pool()?;
+            let motion = Motion::new(kernel, dilation, padding, stride).of_a_pool(ceil_mode)?;
             kernels.pool(windows_on(x.sizes(), &motion)?, x)
         },
     );
@@ -92,15 +68,8 @@ pub fn register_windows(ops: &Operators, key: Key, kernels: WindowKernels) {
         aten::max_pool2d_with_indices_backward,
         key,
         move |(grad, x, kernel, stride, padding, dilation, ceil_mode, indices)| {
-            let motion = Motion {
-                kernel,
-                stride,
-                padding,
-                dilation,
-                ceil_mode,
-            }
-            .of_a_pool()?;
-            kernels.route(windows_on(x.sizes(), &motion)?, grad, x, indices)
+            let motion = Motion::new(kernel, dilation, padding, stride).of_a_pool(ceil_mode)?;
+            kernels.pool_backward(windows_on(x.sizes(), &motion)?, grad, x, indices)
         },
     );
 }
@@ -132,38 +101,41 @@ impl WindowKernels {
             NotImplemented,
             "it is not defined for {dtype}.\nExpected real numbers."
         );
-        let (input, sizes) = (widened(x)?.contiguous()?, pooled_sizes(x, windows));
-        let (out, indices) = (
-            new_beside(x, &sizes, input.dtype())?,
-            new_beside(x, &sizes, DType::I64)?,
-        );
+        let input = widened(x)?.contiguous()?;
+        let sizes = pooled_sizes(x, windows);
+        let out = new_beside(x, &sizes, input.dtype())?;
+        let indices = new_beside(x, &sizes, DType::I64)?;
         (self.max_pool)(windows, [&input, &indices, &out])?;
         if category(dtype) == Category::Integer && dtype != DType::U8 {
             // A window that holds only padding gets the lowest number of `dtype`, not of `int64`.
             out.clamp_with_(i64::MIN >> (64 - 8 * dtype.size()), None)?;
         }
         let format = suggested_format(x);
-        Ok((
-            finished(out, dtype, format)?,
-            finished(indices, DType::I64, format)?,
-        ))
+        let values = finished(out, dtype, format)?;
+        Ok((values, finished(indices, DType::I64, format)?))
     }
 
-    fn route(self, windows: Windows, grad: &Tensor, x: &Tensor, found: &Tensor) -> Result<Tensor> {
+    fn pool_backward(
+        self,
+        windows: Windows,
+        grad: &Tensor,
+        x: &Tensor,
+        indices: &Tensor,
+    ) -> Result<Tensor> {
         check_matches("gradient", grad, x)?;
         check_floating(x.dtype())?;
-        check_sizes("gradient", grad, &pooled_sizes(x, windows))?;
-        check_sizes("indices", found, grad.sizes())?;
+        check_sizes("grad_output", grad, &pooled_sizes(x, windows))?;
+        check_sizes("indices", indices, grad.sizes())?;
         ensure!(
-            (found.dtype(), found.device()) == (DType::I64, x.device()),
+            (indices.dtype(), indices.device()) == (DType::I64, x.device()),
             Runtime,
             "the indices are {} on {}.\nExpected those that `max_pool2d_with_indices` returned.",
-            found.dtype(),
-            found.device()
+            indices.dtype(),
+            indices.device()
         );
         let input = widened(grad)?.contiguous()?;
         let out = new_beside(x, x.sizes(), input.dtype())?;
-        (self.unpool)(windows, [&input, &found.contiguous()?, &out])?;
+        (self.unpool)(windows, [&input, &indices.contiguous()?, &out])?;
         finished(out, x.dtype(), suggested_format(x))
     }
 }
@@ -178,13 +150,8 @@ fn windows_on(sizes: &[usize], motion: &Motion) -> Result<Windows> {
 }
 
 /// Saturating, so that columns too large to count are too large to allocate.
-fn column_sizes(
-    channels: usize,
-    Windows {
-        slides: [down, across],
-        ..
-    }: Windows,
-) -> [usize; 2] {
+fn column_sizes(channels: usize, windows: Windows) -> [usize; 2] {
+    let [down, across] = windows.slides;
     [
         channels.saturating_mul(down.kernel * across.kernel),
         down.count.saturating_mul(across.count),
@@ -197,14 +164,4 @@ fn pooled_sizes(x: &Tensor, windows: Windows) -> Vec<usize> {
 
 fn new_beside(x: &Tensor, sizes: &[usize], dtype: DType) -> Result<Tensor> {
     Tensor::allocate(Layout::contiguous(sizes)?, dtype, x.device())
-}
-
-fn check_sizes(name: &str, x: &Tensor, expected: &[usize]) -> Result<()> {
-    ensure!(
-        x.sizes() == expected,
-        Runtime,
-        "got sizes {:?} for the {name}.\nExpected {expected:?}, to match the windows.",
-        x.sizes()
-    );
-    Ok(())
 }
