@@ -88,11 +88,7 @@ def compare(call: Call, sample: Sample, *, has_elements: bool, writes: bool) -> 
         return Mismatch("type", f"expected {facts(theirs)}, got {facts(ours)}")
 
     tolerance = tolerance_of(theirs)
-    # A seed gives PyTorch's numbers only for these dtypes, and when drawn in row-major order.
-    is_seeded = all(x.is_contiguous() for x in (*theirs.inputs, *theirs.results)) and all(
-        x.dtype in (torch.float32, torch.float64, torch.int64) for x in theirs.results
-    )
-    if has_elements and (is_seeded or not theirs.is_random):
+    if has_elements:
         tensors = [[*it.results, *it.inputs] for it in (theirs, ours)]
         for expected, got in zip(*tensors, strict=True):
             if details := difference(expected, got, tolerance):

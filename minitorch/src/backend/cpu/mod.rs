@@ -1,19 +1,19 @@
 //! The CPU back end.
 
 mod interface;
+mod random;
 
 use minitorch_kernels::cpu;
-use minitorch_kernels::work::Distribution;
 
 use crate::dispatch::Key;
 use crate::ops::{self, Operators, launch};
-use crate::{Device, Result, Tensor, storage};
+use crate::{Device, storage};
 
 pub fn register(table: &Operators) {
     storage::interface::register(Device::Cpu, &interface::Cpu).expect("it is registered once");
 
     ops::elementwise::register(table, Key::Cpu, |op, iter| launch::map(cpu::map, op, iter));
-    ops::random::register_for_any_layout(table, Key::Cpu, draw);
+    random::register(table);
 
     #[cfg(feature = "cpu-reduction")]
     {
@@ -58,16 +58,4 @@ pub fn register(table: &Operators) {
             cpu::fused::run(program, feeds, outputs)
         })
     });
-}
-
-/// Fills `x` with the numbers that PyTorch would. They depend on whether it is contiguous.
-fn draw(distribution: Distribution, x: &Tensor) -> Result<()> {
-    if x.is_contiguous() {
-        return launch::random(cpu::random, distribution, x);
-    }
-    // It has no gaps, and its elements lie in memory in the same order as those of `x`.
-    let drawn = x.empty_like()?;
-    launch::random(cpu::random_one_by_one, distribution, &drawn)?;
-    x.copy_(&drawn)?;
-    Ok(())
 }
