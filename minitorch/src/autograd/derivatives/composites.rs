@@ -111,7 +111,7 @@ fn through_norm(
     if order.is_infinite() {
         // The elements that are the norm share its gradient evenly.
         let is_norm = magnitudes.eq(norm)?.logical_or(&magnitudes.isnan()?)?;
-        let ties = is_norm.sum_dims_with(dims, true, None)?;
+        let ties = is_norm.sum_dims_options(dims).keepdim(true).call()?;
         return direction(x)? * (grad / ties * &is_norm);
     }
     if order < 1.0 {

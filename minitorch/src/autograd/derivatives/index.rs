@@ -41,7 +41,10 @@ pub(super) fn register(ops: &Operators) {
     derive_as_is(ops, aten::index, |node, (x, indices)| {
         let sizes = Dims::from_slice(x.sizes());
         node.input_saving_all(x, indices, move |grad, indices| {
-            zeros(&sizes, grad)?.index_put_with_(indices, grad, true)
+            zeros(&sizes, grad)?
+                .index_put_options_(indices, grad)
+                .accumulate(true)
+                .call()
         });
     });
 

@@ -55,14 +55,14 @@ pub(super) fn register(ops: &Operators) {
     });
     derive(ops, aten::softmax, |node, (x, dim, _)| {
         node.input(x, [&node.result()], move |grad, [y]| {
-            let weighted_mean = (grad * y)?.sum_dims_with([dim], true, None)?;
+            let weighted_mean = (grad * y)?.sum_dims_options([dim]).keepdim(true).call()?;
             (grad - weighted_mean) * y
         });
     });
     derive(ops, aten::log_softmax, |node, (x, dim, _)| {
         node.input(x, [&node.result()], move |grad, [y]| {
             let probabilities = y.exp()?;
-            let total = grad.sum_dims_with([dim], true, None)?;
+            let total = grad.sum_dims_options([dim]).keepdim(true).call()?;
             // This is `grad - probabilities * total`, in one kernel.
             grad.addcmul_with(&probabilities, &total, -1)
         });
@@ -79,7 +79,7 @@ fn extreme(
     let dims = dims.to_ints();
     node.input(x, [x, &node.result()], move |grad, [x, found]| {
         let is_found = matches(x, &with_kept_dims(found, x.sizes(), &dims)?)?;
-        let ties = is_found.sum_dims_with(&dims[..], true, None)?;
+        let ties = is_found.sum_dims_options(&dims[..]).keepdim(true).call()?;
         with_kept_dims(grad, x.sizes(), &dims)? / ties * is_found
     });
 }
@@ -97,8 +97,8 @@ fn product_of_others(x: &Tensor) -> Result<Tensor> {
     }
     let padding = x.narrow(-1, 0, len % 2)?.ones_like()?;
     let even = Tensor::cat_with(&[x.clone(), padding], -1)?;
-    let left = even.slice_with(-1, 0, None, 2)?;
-    let right = even.slice_with(-1, 1, None, 2)?;
+    let left = even.slice_options(-1).start(0).step(2).call()?;
+    let right = even.slice_options(-1).start(1).step(2).call()?;
     let other_pairs = product_of_others(&(&left * &right)?)?;
     let for_left = (right * &other_pairs)?;
     let for_right = (left * &other_pairs)?;
@@ -115,7 +115,7 @@ fn through_variance(
 ) -> Result<Tensor> {
     let correction = correction.map_or(1.0, |number| number.to());
     let degrees_of_freedom = reduced_count(x, dims)? as f64 - correction;
-    let deviations = (x - x.mean_dims_with(dims, true, None))?;
+    let deviations = (x - x.mean_dims_options(dims).keepdim(true).call())?;
     let grad = with_kept_dims(grad, x.sizes(), dims)?;
     grad * (2.0 / degrees_of_freedom) * deviations
 }

@@ -183,7 +183,11 @@ impl Table {
         for input in inputs {
             prepared.push(match input.dtype() {
                 DType::F32 | DType::I64 => input.contiguous()?,
-                _ => input.to_copy_with(DType::F32, None, MemoryFormat::Contiguous)?,
+                _ => input
+                    .to_copy_options()
+                    .dtype(DType::F32)
+                    .memory_format(MemoryFormat::Contiguous)
+                    .call()?,
             });
         }
         let mut outputs = SmallVec::<[Tensor; 3]>::new();

@@ -24,10 +24,10 @@ pub(super) fn register(ops: &Operators) {
     );
 
     ops.compose(aten::var_unbiased, |(x, unbiased)| {
-        x.var_with((), i64::from(unbiased), false)
+        x.var_options().correction(i64::from(unbiased)).call()
     });
     ops.compose(aten::std_unbiased, |(x, unbiased)| {
-        x.std_with((), i64::from(unbiased), false)
+        x.std_options().correction(i64::from(unbiased)).call()
     });
     ops.compose(aten::var_dims_unbiased, |(x, dims, unbiased, keepdim)| {
         x.var_with(dims.unwrap_or_default(), i64::from(unbiased), keepdim)

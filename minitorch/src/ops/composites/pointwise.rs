@@ -29,7 +29,7 @@ pub(super) fn register(ops: &Operators) {
         x.clamp_tensor_with(Some(min), None)
     });
     ops.compose(aten::clamp_max_tensor, |(x, max)| {
-        x.clamp_tensor_with(None, Some(max))
+        x.clamp_tensor_options().max(max).call()
     });
     ops.compose(aten::max_other, |(x, y)| x.maximum(y));
     ops.compose(aten::min_other, |(x, y)| x.minimum(y));

@@ -30,7 +30,7 @@ fn isfinite(x: &Tensor) -> Result<Tensor> {
         Category::Complex => isfinite(&x.real()?)?.logical_and(&isfinite(&x.imag()?)?),
         // Every comparison with NaN is false.
         Category::Float => x.abs()?.lt(f64::INFINITY),
-        _ => x.ones_like_with(DType::Bool, None, None),
+        _ => x.ones_like_options().dtype(DType::Bool).call(),
     }
 }
 

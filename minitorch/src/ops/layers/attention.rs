@@ -46,7 +46,10 @@ pub(super) fn register(ops: &Operators) {
         check_sizes("grad_output", grad, output.sizes())?;
         check_matches("gradient", grad, output)?;
         let grad = widened(grad)?;
-        let weighted_mean = (&grad * output)?.sum_dims_with([-1], true, None)?;
+        let weighted_mean = (&grad * output)?
+            .sum_dims_options([-1])
+            .keepdim(true)
+            .call()?;
         let grad_scores = (grad - weighted_mean) * output;
         // A later key's score gets 0, even in a row that holds a NaN.
         finished(
@@ -135,6 +138,10 @@ fn masked_softmax(scores: &Tensor, mask: &Tensor, query_dtype: DType) -> Result<
     };
     // A query that may look nowhere gives zeros. Its row must not reach softmax, which would put
     // NaN into the gradient as well as the result.
-    let sees = scores.ne(f64::NEG_INFINITY)?.any_dims_with([-1], true)?;
+    let sees = scores
+        .ne(f64::NEG_INFINITY)?
+        .any_dims_options([-1])
+        .keepdim(true)
+        .call()?;
     scores.r#where(&sees, 0)?.softmax(-1)?.r#where(&sees, 0)
 }

@@ -12,7 +12,11 @@ pub(super) fn register(ops: &Operators) {
         |(scores, classes, ignored)| {
             check_operands(scores, classes)?;
             let rows = widened(scores)?;
-            let total = rows.cross_entropy_with(classes, None, "sum", ignored, 0.0)?;
+            let total = rows
+                .cross_entropy_options(classes)
+                .reduction("sum")
+                .ignore_index(ignored)
+                .call()?;
             let count = classes.ne(ignored)?.sum_with(rows.dtype())?;
             let (largest, log_sum) = statistics(&rows)?;
             let loss = (total / &count)?.to_dtype(scores.dtype())?;
@@ -48,7 +52,7 @@ pub(crate) fn statistics(scores: &Tensor) -> Result<(Tensor, Tensor)> {
         return Ok((nothing.deep_clone()?, nothing));
     }
     // Any shift gives the same probabilities, so it needs no gradient.
-    let largest = scores.detach()?.amax_with([1], false)?;
+    let largest = scores.detach()?.amax([1])?;
     let powers = (scores - largest.unsqueeze(1))?.exp()?;
     Ok((largest, powers.sum_dims([1])?.log()?))
 }

@@ -89,7 +89,7 @@ impl<'a> LayerNorm<'a> {
         let x = widened(self.x)?;
         let dims = self.dims().to_ints();
         let [_, len] = self.rows_and_len();
-        let mean = x.mean_dims_with(&dims[..], true, None)?;
+        let mean = x.mean_dims_options(&dims[..]).keepdim(true).call()?;
         let variance = (squared_deviations(&x, &dims, true)? / len as f64)?;
         Ok((mean, (variance + eps)?.rsqrt()?))
     }

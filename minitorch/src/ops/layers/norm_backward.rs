@@ -33,7 +33,7 @@ pub(super) fn register(ops: &Operators) {
 /// Turns the gradient of the `normalized` rows into that of the input. Adding a constant to a row,
 /// or scaling it, does not change the result, so the gradient has no part in those two directions.
 fn through_normalization(grad: &Tensor, normalized: &Tensor, rstd: &Tensor) -> Result<Tensor> {
-    let mean = |x: &Tensor| x.mean_dims_with([1], true, None);
+    let mean = |x: &Tensor| x.mean_dims_options([1]).keepdim(true).call();
     let grad_mean = mean(grad)?;
     let projection = mean(&(grad * normalized)?)?;
     (grad - grad_mean)?.addcmul_with(normalized, &projection, -1) * rstd

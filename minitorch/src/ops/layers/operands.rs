@@ -47,5 +47,9 @@ pub(crate) fn finished(result: Tensor, dtype: DType, format: MemoryFormat) -> Re
     if result.dtype() == dtype && *result.layout() == Layout::in_format(result.sizes(), format)? {
         return Ok(result);
     }
-    result.to_copy_with(dtype, None, format)
+    result
+        .to_copy_options()
+        .dtype(dtype)
+        .memory_format(format)
+        .call()
 }

@@ -176,7 +176,9 @@ fn pad_with_elements(x: &Tensor, margins: &[Margin], mode: Mode) -> Result<Tenso
 
 fn extend(x: &Tensor, margin: &Margin, mode: Mode) -> Result<Tensor> {
     let last = margin.size - 1;
-    let places = Tensor::arange_with(0, margin.padded_size, 1, None, x.device())?;
+    let places = Tensor::arange_options(0, margin.padded_size)
+        .device(x.device())
+        .call()?;
     let places = (places - margin.before)?;
     let sources = if mode == Mode::Reflect {
         check_reach(margin, last)?;
@@ -194,7 +196,9 @@ fn wrap_around(x: &Tensor, margin: &Margin) -> Result<Tensor> {
     let kept = margin.crop(x)?;
     let size = kept.sizes()[margin.dim] as i64;
     check_reach(margin, size)?;
-    let places = Tensor::arange_with(0, margin.padded_size, 1, None, x.device())?;
+    let places = Tensor::arange_options(0, margin.padded_size)
+        .device(x.device())
+        .call()?;
     let sources = (places - margin.before.max(0))?.remainder(size.max(1))?;
     kept.index_select(margin.dim, &sources)
 }

@@ -131,7 +131,9 @@ fn window_lengths(slide: Slide, count_padding: bool, device: Device) -> Result<T
     let margin = if count_padding { padding } else { 0 };
     let limit = slide.size.to_i64().saturating_add(margin);
     let clamped = |places: &Tensor| places.clamp_with(-margin, limit);
-    let windows = Tensor::arange_with(0, slide.count.to_i64(), 1, None, device)?;
+    let windows = Tensor::arange_options(0, slide.count.to_i64())
+        .device(device)
+        .call()?;
     let starts = ((windows * slide.stride.to_i64())? - padding)?;
     let ends = (&starts + slide.kernel.to_i64())?;
     clamped(&ends)? - clamped(&starts)
