@@ -39,6 +39,7 @@ impl Data {
     }
 
     /// See [`DeviceMemory::for_observers`].
+    #[cfg_attr(not(feature = "strides"), expect(dead_code, reason = "a tensor asks"))]
     pub fn for_observers(&self) -> Option<&dyn Any> {
         match self {
             Self::Device(memory) => memory.for_observers(),
