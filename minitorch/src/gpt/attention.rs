@@ -43,11 +43,9 @@ fn by_heads(
     let width = qkv.size(2)? / 3;
     let parts = qkv
         .reshape([batch, tokens, 3, heads, width / heads])?
-        .permute([2, 0, 3, 1, 4])?;
-    let query = parts.select(0, 0)?;
-    let key = parts.select(0, 1)?;
-    let value = parts.select(0, 2)?;
-    let mixed = attend(&query, &key, &value)?;
+        .permute([2, 0, 3, 1, 4])?
+        .unbind()?;
+    let mixed = attend(&parts[0], &parts[1], &parts[2])?;
     mixed.transpose(1, 2)?.reshape([batch, tokens, width])
     // end exercise
 }
