@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::function_traits::FunctionCtx;
-use super::inplace::{check_inplace, rebase};
+use super::inplace::{check_inplace, rebase_history};
 use super::input_metadata::is_differentiable;
 use super::meta::View;
 use super::node::{Edge, Node, NodeInputs, Results};
@@ -82,7 +82,9 @@ impl<'a> FunctionResults<'a> {
                     results[input_nr] = original.with_history(edge)?;
                 }
             } else if self.is_differentiable(original) {
-                rebase(original, edge);
+                rebase_history(original, edge);
+                // As in PyTorch, the `grad` of the old values goes with them.
+                original.take_grad();
             } else if self.is_rebased(original) {
                 original.detach_()?;
             }

@@ -1,8 +1,10 @@
 //! Recording a write: the tensor stays, and its history is replaced.
 
+use std::sync::Arc;
+
 use super::input_metadata::is_differentiable;
 use super::meta::View;
-use super::node::Edge;
+use super::node::{Edge, Node};
 use super::record::{Derivative, below_autograd};
 use super::recorder::Recorder;
 use super::views::base_node;
@@ -77,16 +79,18 @@ fn record_write(call: &Call, derivative: &Derivative, target: &Tensor) -> Result
     // end exercise
 }
 
-/// Gives `target` the history of `write`.
+/// Gives `target` the history of a write that has one result.
+fn rebase(target: &Tensor, write: Arc<Node>) {
+    rebase_history(target, write.into());
+}
+
+/// Sends the gradient of `target` along `write` from now on.
 ///
 /// A write to a view changes its base's history. All the base's views then catch up, this one too.
-pub(super) fn rebase(target: &Tensor, write: impl Into<Edge>) {
+pub(super) fn rebase_history(target: &Tensor, write: Edge) {
     match target.view_state() {
-        Some(View::Of { base, .. }) => {
-            let node = base_node(target, &base, write.into());
-            base.replace_history(node.into());
-        }
-        _ => target.replace_history(write.into()),
+        Some(View::Of { base, .. }) => base.replace_history(base_node(target, &base, write).into()),
+        _ => target.replace_history(write),
     }
 }
 
