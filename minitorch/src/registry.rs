@@ -68,6 +68,8 @@ fn register_composites(table: &Operators) {
     ops::convert::register(table);
     #[cfg(feature = "tensor-iterator")]
     ops::elementwise::register_composites(table);
+    #[cfg(feature = "tensor-iterator")]
+    ops::conjugate::register(table);
     #[cfg(feature = "cpu-kernels")]
     ops::random::register_composites(table);
     #[cfg(feature = "cpu-reduction")]

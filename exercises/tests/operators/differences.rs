@@ -36,10 +36,6 @@ pub const DIFFERENCES: &[Difference] = &[
         },
     },
     Difference {
-        reason: "`conj` of a complex tensor is a copy",
-        covers: |f| f.is_of("conj") && f.is_complex() && f.aspect == Aliasing,
-    },
-    Difference {
         reason: "`where` refuses a plain number that overflows a 16-bit float",
         covers: |f| {
             f.is_of("where") && f.has("f16") && f.has(" 70000") && f.aspect == Refused(Runtime)

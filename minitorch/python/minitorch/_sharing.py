@@ -88,11 +88,16 @@ class Sharing:
         """Returns an array that shares this tensor's memory. `force` detaches and moves it first."""
         import numpy
 
-        tensor = self.detach().cpu() if force else self
+        tensor = self.detach().cpu().resolve_conj().resolve_neg() if force else self
         if _C.is_grad_enabled():
             require_no_grad(tensor, RuntimeError)
         if not tensor.is_cpu:
             raise TypeError(f"numpy: the tensor is on {tensor.device}.\nCall `cpu` first.")
+        if tensor.is_conj() or tensor.is_neg():
+            raise RuntimeError(
+                "numpy: NumPy cannot share a view from `conj`.\n"
+                "Call `resolve_conj` and `resolve_neg` first, which copy."
+            )
         if tensor.dtype == _C.bfloat16:
             raise TypeError("numpy: NumPy has no bfloat16.\nCall `float` first.")
         dtype = numpy.dtype(name_of(tensor.dtype))

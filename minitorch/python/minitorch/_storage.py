@@ -4,11 +4,14 @@ from collections.abc import Hashable, Sequence
 
 from . import _C
 from ._C import Tensor
+from .ops import aten
 
 
 def bytes_of(tensor: Tensor) -> Tensor:
     """Returns the whole storage that `tensor` views, as bytes."""
-    return tensor._reinterpret(_C.uint8, [tensor._storage_nbytes], [1], 0)
+    # Each flag undoes itself.
+    stored = with_flags(tensor.detach(), flags(tensor))
+    return stored._reinterpret(_C.uint8, [tensor._storage_nbytes], [1], 0)
 
 
 def identity(tensor: Tensor) -> Hashable | None:
@@ -30,9 +33,21 @@ def extent(tensor: Tensor) -> range:
     return range(start * tensor.dtype.itemsize, stop * tensor.dtype.itemsize)
 
 
-def write(values: Tensor, storage: Tensor, strides: Sequence[int], offset: int) -> Tensor:
+def flags(tensor: Tensor) -> list[str]:
+    """Names the view operators that lead from the stored numbers to the tensor's elements."""
+    return ["_conj"] * tensor.is_conj() + ["_neg_view"] * tensor.is_neg()
+
+
+def with_flags(view: Tensor, names: Sequence[str]) -> Tensor:
+    view = aten._conj(view) if "_conj" in names else view
+    return aten._neg_view(view) if "_neg_view" in names else view
+
+
+def write(
+    values: Tensor, storage: Tensor, strides: Sequence[int], offset: int, flags: Sequence[str] = ()
+) -> Tensor:
     """Copies `values` to a view of `storage` with the given layout, and returns the view."""
-    view = storage._reinterpret(values.dtype, values.shape, strides, offset)
+    view = with_flags(storage._reinterpret(values.dtype, values.shape, strides, offset), flags)
     # `copy_` refuses an expanded tensor, so a repeated element is written once.
     once = tuple(slice(1) if stride == 0 else slice(None) for stride in strides)
     view[once].copy_(values[once])
@@ -48,4 +63,5 @@ def deep_copy(tensor: Tensor, memo: dict[Hashable, object]) -> Tensor:
     if not isinstance(storage, Tensor):
         storage = memo[key] = bytes_of(tensor).clone()
     offset = tensor.storage_offset()
-    return storage._reinterpret(tensor.dtype, tensor.shape, tensor.stride(), offset)
+    view = storage._reinterpret(tensor.dtype, tensor.shape, tensor.stride(), offset)
+    return with_flags(view, flags(tensor))

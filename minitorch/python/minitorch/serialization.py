@@ -64,8 +64,8 @@ def load(
     for device, nbytes, views in json.loads(metadata.get(_STORAGES, "[]")):
         place = device if map_location is None else map_location
         storage = aten.zeros(nbytes, dtype=_C.uint8, device=place)
-        for name, strides, offset in views:
-            tensors[name] = _storage.write(tensors[name], storage, strides, offset)
+        for name, strides, offset, *flags in views:
+            tensors[name] = _storage.write(tensors[name], storage, strides, offset, flags)
     return _Reader(tensors, map_location).rebuild(outline)
 
 
@@ -86,7 +86,7 @@ def _describe_storages(tensors: dict[str, Tensor]) -> list[object]:
         start = min(it.start for it in extents) // _ALIGNMENT * _ALIGNMENT
         stop = max(it.stop for it in extents)
         views = [
-            [name, it.stride(), it.storage_offset() - start // it.dtype.itemsize]
+            [name, it.stride(), it.storage_offset() - start // it.dtype.itemsize, *_storage.flags(it)]
             for name, it in group.items()
         ]
         storages.append([str(first.device), stop - start, views])

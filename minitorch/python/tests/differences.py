@@ -32,9 +32,6 @@ DIFFERENCES: dict[str, Callable[[Failure], bool]] = {
         and f.operator.family not in ("create", "views", "copies")
     ),
     "There is no `complex32`": lambda f: f.of("view_as_complex", "refused") and f.has("f16"),
-    "`conj` of a complex tensor is a copy": lambda f: (
-        f.of("conj", "layout") and f.has("c64", "c128")
-    ),
     "An index out of range is always an `Index` error": lambda f: (
         f.of("gather scatter scatter_add index_select", "error") and f.has("got IndexError")
     ),

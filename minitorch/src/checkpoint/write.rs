@@ -30,7 +30,8 @@ impl Checkpoint {
         write(&(header.len() as u64).to_le_bytes())?;
         write(&header)?;
         for (_, tensor) in tensors.into_iter().filter(|(_, tensor)| tensor.numel() > 0) {
-            let dense = tensor.detach()?.contiguous()?;
+            let resolved = tensor.detach()?.resolve_conj()?.resolve_neg()?;
+            let dense = resolved.contiguous()?;
             let size = dense.dtype().size();
             let start = dense.layout().offset() * size;
             let storage = dense.storage();

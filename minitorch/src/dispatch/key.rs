@@ -29,6 +29,8 @@ pub enum Key {
     Capture,
     /// Time the call, for the profiler.
     Profiler,
+    /// Compute the elements of a view from `conj`.
+    Conjugate,
 }
 
 impl Key {
@@ -44,6 +46,7 @@ impl Key {
         Key::Autocast,
         Key::Capture,
         Key::Profiler,
+        Key::Conjugate,
     ];
 
     /// Returns the backend that serves `device`.

@@ -66,7 +66,7 @@ impl Operator {
 
     /// Calls the operator. Its name goes in front of any error.
     pub fn call(&self, args: &[Value]) -> Result<Outputs> {
-        let outputs = self.dispatch(call_keys(args, local_keys()) | fake_key(args), args);
+        let outputs = self.dispatch(call_keys(args, local_keys()) | keys_of_flags(args), args);
         outputs.map_err(|error| error.in_operator(self.schema.short_name()))
     }
 
@@ -132,12 +132,22 @@ fn suits_own_kernel(call: &Call) -> bool {
         && !call.tensors().any(Tensor::would_be_recorded)
 }
 
-/// Returns `Fake` if the call has a fake tensor, or would make one.
-fn fake_key(args: &[Value]) -> KeySet {
-    let has_a_fake = |arg: &Value| arg.tensors().iter().any(Tensor::is_fake);
-    if is_fake_mode() || args.iter().any(has_a_fake) {
-        Key::Fake.into()
-    } else {
-        KeySet::EMPTY
+/// Returns `Fake` if the call has a fake tensor or would make one, and `Conjugate` if it has a
+/// view from `conj`.
+fn keys_of_flags(args: &[Value]) -> KeySet {
+    let mut keys = KeySet::EMPTY;
+    if is_fake_mode() {
+        keys = keys.with(Key::Fake);
     }
+    for arg in args {
+        for tensor in arg.tensors() {
+            if tensor.is_fake() {
+                keys = keys.with(Key::Fake);
+            }
+            if tensor.math_bits().any() {
+                keys = keys.with(Key::Conjugate);
+            }
+        }
+    }
+    keys
 }

@@ -3,6 +3,7 @@
 use crate::dtype::round_to;
 use crate::layout::Layout;
 use crate::storage::{Storage, fake_mode};
+use crate::tensor::MathBits;
 use crate::{DType, Device, Result, Tensor};
 
 /// A value's index in [`Graph::values`](super::Graph::values). It prints as `%3`.
@@ -24,6 +25,7 @@ pub struct Spec {
     pub requires_grad: bool,
     /// Whether it stands for a plain number, and so counts for less in type promotion.
     pub is_wrapped_number: bool,
+    pub(super) math_bits: MathBits,
 }
 
 impl Spec {
@@ -35,6 +37,7 @@ impl Spec {
             device: x.device(),
             requires_grad: x.requires_grad(),
             is_wrapped_number: x.is_wrapped_number(),
+            math_bits: x.math_bits(),
         }
     }
 
@@ -68,6 +71,7 @@ impl Spec {
         }
         let nbytes = self.layout.span().end * self.dtype.size();
         let storage = fake_mode(|| Storage::new(self.device, nbytes))?;
-        Tensor::from_storage(storage, self.layout.clone(), self.dtype)
+        let fake = Tensor::from_storage(storage, self.layout.clone(), self.dtype)?;
+        fake.with_math_bits(self.math_bits)
     }
 }

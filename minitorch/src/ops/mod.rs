@@ -21,6 +21,8 @@ mod unfold;
 pub(crate) mod views;
 
 #[cfg(feature = "tensor-iterator")]
+pub(crate) mod conjugate;
+#[cfg(feature = "tensor-iterator")]
 pub(crate) mod copy;
 #[cfg(feature = "tensor-iterator")]
 pub(crate) mod elementwise;

@@ -86,6 +86,7 @@ fn view(x: &Tensor, size: &[i64]) -> Result<Tensor> {
 }
 
 fn view_as_real(x: &Tensor) -> Result<Tensor> {
+    x.check_resolved()?;
     let part = match x.dtype() {
         DType::C64 => DType::F32,
         DType::C128 => DType::F64,
@@ -106,6 +107,7 @@ fn view_as_real(x: &Tensor) -> Result<Tensor> {
 }
 
 fn view_as_complex(x: &Tensor) -> Result<Tensor> {
+    x.check_resolved()?;
     let whole = match x.dtype() {
         DType::F32 => DType::C64,
         DType::F64 => DType::C128,

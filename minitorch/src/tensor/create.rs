@@ -1,6 +1,6 @@
 //! Making a tensor without an operator.
 
-use super::Tensor;
+use super::{MathBits, Tensor};
 use crate::dtype::{Element, encode};
 use crate::layout::Layout;
 use crate::storage::{Buffer, Storage, fake_mode};
@@ -53,6 +53,7 @@ impl Tensor {
             self.layout().clone(),
             self.dtype(),
             self.is_wrapped_number(),
+            self.math_bits(),
         )
     }
 
@@ -72,6 +73,7 @@ impl Tensor {
             Layout::contiguous(&[])?,
             dtype,
             true,
+            MathBits::default(),
         )
     }
 }

@@ -5,6 +5,7 @@
 mod create;
 mod deferred;
 mod display;
+mod math_bits;
 mod number_format;
 mod read;
 
@@ -17,6 +18,7 @@ use std::sync::{Arc, OnceLock};
 
 use minitorch_kernels::work::check_bounds;
 
+pub(crate) use self::math_bits::MathBits;
 use crate::dtype::can_cast;
 use crate::layout::{Layout, wrap_dim};
 use crate::storage::Storage;
@@ -47,6 +49,7 @@ struct TensorImpl {
     layout: Layout,
     dtype: DType,
     is_wrapped_number: bool,
+    math_bits: MathBits,
     autograd: OnceLock<Box<dyn AutogradSlot>>,
     pyobj_slot: AtomicPtr<()>,
 }
@@ -63,7 +66,7 @@ pub(crate) trait AutogradSlot: Any + Send + Sync {
 impl Tensor {
     /// Creates a tensor over `storage`, unless `layout` reaches outside it.
     pub fn from_storage(storage: Storage, layout: Layout, dtype: DType) -> Result<Self> {
-        Self::assemble(storage, layout, dtype, false)
+        Self::assemble(storage, layout, dtype, false, MathBits::default())
     }
 
     fn assemble(
@@ -71,6 +74,7 @@ impl Tensor {
         layout: Layout,
         dtype: DType,
         is_wrapped_number: bool,
+        math_bits: MathBits,
     ) -> Result<Self> {
         let capacity = storage.nbytes() / dtype.size();
         check_bounds(capacity, layout.offset(), layout.sizes(), layout.strides())?;
@@ -80,6 +84,7 @@ impl Tensor {
             layout,
             dtype,
             is_wrapped_number,
+            math_bits,
             autograd,
             pyobj_slot: AtomicPtr::default(),
         })))
@@ -87,7 +92,13 @@ impl Tensor {
 
     /// Returns another view of the same storage. Autograd does not follow it.
     pub fn with_layout(&self, layout: Layout) -> Result<Self> {
-        Self::from_storage(self.storage().clone(), layout, self.dtype())
+        Self::assemble(
+            self.storage().clone(),
+            layout,
+            self.dtype(),
+            false,
+            self.math_bits(),
+        )
     }
 
     /// Returns the bytes that this tensor views.
@@ -155,6 +166,47 @@ impl Tensor {
     /// Returns whether this stands for a plain number, like the 2 in `x * 2`.
     pub fn is_wrapped_number(&self) -> bool {
         self.0.is_wrapped_number
+    }
+
+    /// Returns whether the elements are the conjugates of what is stored, as after `conj`.
+    pub fn is_conj(&self) -> bool {
+        self.math_bits().conj
+    }
+
+    /// Returns whether the elements are the negatives of what is stored, as after `conj` and `imag`.
+    pub fn is_neg(&self) -> bool {
+        self.math_bits().neg
+    }
+
+    /// Refuses a view from `conj`, for a caller that takes the stored numbers for the elements.
+    pub fn check_resolved(&self) -> Result<()> {
+        ensure!(
+            !self.math_bits().any(),
+            Runtime,
+            "the tensor is a view from `conj`, so its memory does not hold its elements.\n\
+             Call `resolve_conj` and `resolve_neg` first, which copy."
+        );
+        Ok(())
+    }
+
+    pub(crate) fn math_bits(&self) -> MathBits {
+        self.0.math_bits
+    }
+
+    /// Returns a view of the same stored numbers, with other flags.
+    #[allow(
+        dead_code,
+        reason = "the operators of chapter 7 are the first to set a flag"
+    )]
+    pub(crate) fn with_math_bits(&self, math_bits: MathBits) -> Result<Self> {
+        let storage = self.storage().clone();
+        Self::assemble(
+            storage,
+            self.layout().clone(),
+            self.dtype(),
+            false,
+            math_bits,
+        )
     }
 
     /// Returns whether the two are handles to one tensor: Python's `is`.

@@ -14,9 +14,10 @@ impl Tensor {
         let position = self.layout().position(index)?;
         let size = self.dtype().size();
         let offset = position.saturating_mul(size);
-        self.storage().read(offset, size, |bytes| {
+        let stored = self.storage().read(offset, size, |bytes| {
             read_element(bytes, self.dtype(), 0).ok_or_else(|| stray(self.layout(), position))
-        })
+        })?;
+        Ok(self.math_bits().apply(stored))
     }
 
     /// Returns the only element, converted to `T`.
@@ -39,6 +40,9 @@ impl Tensor {
             Type,
             "to_vec: the tensor holds {dtype}, not {wanted}.\nConvert it first, with `to_dtype`."
         );
+        if self.math_bits().any() {
+            return Ok(self.to_scalars()?.into_iter().map(Scalar::to).collect());
+        }
         self.read_each(|bytes, position| {
             let stored = bytemuck::cast_slice(bytes).get(position)?;
             Some(T::load(*stored))
@@ -47,7 +51,10 @@ impl Tensor {
 
     /// Copies the elements out in row-major order, whatever their type.
     pub fn to_scalars(&self) -> Result<Vec<Scalar>> {
-        self.read_each(|bytes, position| read_element(bytes, self.dtype(), position))
+        self.read_each(|bytes, position| {
+            let stored = read_element(bytes, self.dtype(), position)?;
+            Some(self.math_bits().apply(stored))
+        })
     }
 
     /// Calls `read` with the bytes of the layout's span and each element's position within them.

@@ -22,6 +22,8 @@ ALONG = [
 COMPLEX = [Call(t(2, 3, dtype="c128").transposed()), Call(t(dtype="c64")), Call(t(0, dtype="c64"))]
 
 CALLS = {
+    # Only floats, since that is all that `imag` can give it.
+    "_neg_view": [Call(t(2, 3, dtype=dtype)) for dtype in ("f64", "c64")],
     "view": RESHAPES,
     "reshape": RESHAPES,
     "flatten": [

@@ -41,6 +41,7 @@ impl PyTensor {
                 Runtime,
                 "a meta or fake tensor has no memory to share."
             );
+            x.check_resolved()?;
             let address = address(x)?;
             if let Device::Cuda(index) = x.device() {
                 require_real_gpu()?;

@@ -98,6 +98,14 @@ impl PyTensor {
         self.handle().storage().is_inference()
     }
 
+    fn is_conj(&self) -> bool {
+        self.handle().is_conj()
+    }
+
+    fn is_neg(&self) -> bool {
+        self.handle().is_neg()
+    }
+
     #[getter]
     fn _version(&self) -> PyResult<u64> {
         guarded(|| {
@@ -144,16 +152,20 @@ impl PyTensor {
         strides: Vec<usize>,
         offset: usize,
     ) -> PyResult<Self> {
-        let storage = self.handle().storage().clone();
-        guarded(|| Tensor::from_storage(storage, Layout::new(&sizes, &strides, offset)?, dtype.0))
-            .map(Self::from)
+        let x = self.handle();
+        let reinterpret = || {
+            x.check_resolved()?;
+            let layout = Layout::new(&sizes, &strides, offset)?;
+            Tensor::from_storage(x.storage().clone(), layout, dtype.0)
+        };
+        guarded(reinterpret).map(Self::from)
     }
 
     /// Returns the bytes of the elements, in row-major order.
     fn _to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
         let x = &self.handle();
         let bytes = compute(py, &[x.into()], || {
-            let x = x.detach()?.contiguous()?;
+            let x = x.detach()?.resolve_conj()?.resolve_neg()?.contiguous()?;
             let size = x.dtype().size();
             let start = if x.numel() == 0 {
                 0
