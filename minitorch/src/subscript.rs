@@ -18,6 +18,17 @@ use crate::ops::{Int, TensorOrNumber};
 use crate::{DType, Result, Tensor, ensure};
 
 /// One of the entries between square brackets. Negative numbers count from the end.
+///
+/// ```
+/// use minitorch::{Tensor, subscript};
+///
+/// let x = Tensor::from_slice(&[0_i64, 1, 2, 3, 4, 5], &[2, 3])?;
+/// assert_eq!(x.at(&subscript![-1, 1..])?.to_vec::<i64>()?, [4, 5]);
+///
+/// x.assign(&subscript![&x.gt(3)?], 9)?;
+/// assert_eq!(x.to_vec::<i64>()?, [0, 1, 2, 3, 9, 9]);
+/// # Ok::<(), minitorch::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Index {
@@ -119,16 +130,16 @@ impl Tensor {
         let Plan {
             view,
             tensors,
-            landing,
+            result_dim,
         } = Plan::new(self, subscript)?;
         if tensors.is_empty() {
             return Ok(view);
         }
         let picked = view.index(&tensors)?;
-        match landing {
-            0 => Ok(picked),
-            _ => rotated(&picked, picked_dims(&tensors), landing)?.contiguous(),
+        if result_dim == 0 {
+            return Ok(picked);
         }
+        rotated(&picked, picked_dims(&tensors), result_dim)?.contiguous()
     }
 
     /// Does `self[subscript] = value`. The value is broadcast to the sizes of `self[subscript]`.
@@ -136,7 +147,7 @@ impl Tensor {
         let Plan {
             view,
             tensors,
-            landing,
+            result_dim,
         } = Plan::new(self, subscript)?;
         let mut value = value.to_tensor()?.into_owned();
         if value.is_wrapped_number() {
@@ -155,11 +166,11 @@ impl Tensor {
         if tensors.is_empty() {
             return view.copy_(&value).map(drop);
         }
-        if landing > 0 && value.dim() > 0 {
+        if result_dim > 0 && value.dim() > 0 {
             while value.dim() < rank {
                 value = value.unsqueeze(0)?;
             }
-            value = rotated(&value, landing, picked_dims(&tensors))?;
+            value = rotated(&value, result_dim, picked_dims(&tensors))?;
         }
         view.index_put_(&tensors, &value).map(drop)
     }
@@ -171,7 +182,7 @@ struct Plan {
     view: Tensor,
     tensors: Vec<Tensor>,
     /// Where in the result the dimensions that the tensors make belong.
-    landing: usize,
+    result_dim: usize,
 }
 
 impl Plan {
@@ -184,16 +195,17 @@ impl Plan {
             x.sizes(),
             x.dim()
         );
+        let is_ellipsis = |entry: &&Index| matches!(entry, Index::Ellipsis);
         ensure!(
-            subscript
-                .iter()
-                .filter(|entry| matches!(entry, Index::Ellipsis))
-                .count()
-                <= 1,
+            subscript.iter().filter(is_ellipsis).count() <= 1,
             Index,
             "got more than one ellipsis, so neither's length is known.\nSpell one out with `..`."
         );
-        let (mut view, mut tensors, mut indexed, mut dim) = (x.clone(), vec![], vec![], 0);
+        let mut view = x.clone();
+        let mut tensors = Vec::new();
+        // The dimensions of `view` that `tensors` index.
+        let mut indexed = Vec::new();
+        let mut dim = 0;
         for entry in subscript {
             match entry {
                 &Index::At(place) => view = view.select(dim, place)?,
@@ -202,46 +214,44 @@ impl Plan {
                     dim += 1;
                 }
                 Index::Ellipsis => dim += x.dim() - named,
-                Index::NewAxis => (view, dim) = (view.unsqueeze(dim)?, dim + 1),
+                Index::NewAxis => {
+                    view = view.unsqueeze(dim)?;
+                    dim += 1;
+                }
                 Index::Tensor(place) if is_integer(place) => {
-                    view = view.select(dim, place.to_scalars()?[0].to::<i64>())?;
+                    view = view.select(dim, place.item::<i64>()?)?;
+                }
+                // A mask of no dimensions keeps or drops a new one.
+                Index::Tensor(mask) if entry.dims() == 0 => {
+                    view = view.unsqueeze(dim)?;
+                    tensors.push(mask.unsqueeze(0)?);
+                    indexed.push(dim);
+                    dim += 1;
                 }
                 Index::Tensor(tensor) => {
-                    // A mask of no dimensions keeps or drops a new one.
-                    let is_bare = entry.dims() == 0;
-                    view = if is_bare { view.unsqueeze(dim)? } else { view };
-                    tensors.push(if is_bare {
-                        tensor.unsqueeze(0)?
-                    } else {
-                        tensor.clone()
-                    });
-                    indexed.extend(dim..dim + entry.dims().max(1));
-                    dim += entry.dims().max(1);
+                    tensors.push(tensor.clone());
+                    indexed.extend(dim..dim + entry.dims());
+                    dim += entry.dims();
                 }
             }
         }
-        let (Some(&first), Some(&last)) = (indexed.first(), indexed.last()) else {
-            return Ok(Self {
-                view,
-                tensors,
-                landing: 0,
-            });
-        };
-        let landing = if last - first < indexed.len() {
-            first
-        } else {
-            0
-        };
-        let others = (0..view.dim()).filter(|dim| !indexed.contains(dim));
-        let order: Vec<usize> = indexed.iter().copied().chain(others).collect();
+
+        let mut result_dim = 0;
+        if let Some(&first) = indexed.first() {
+            let are_neighbours = indexed.windows(2).all(|pair| pair[1] == pair[0] + 1);
+            if are_neighbours {
+                result_dim = first;
+            }
+            let mut order = indexed.clone();
+            order.extend((0..view.dim()).filter(|dim| !indexed.contains(dim)));
+            if !order.is_sorted() {
+                view = view.permute(&order)?;
+            }
+        }
         Ok(Self {
-            view: if order.is_sorted() {
-                view
-            } else {
-                view.permute(&order)?
-            },
+            view,
             tensors,
-            landing,
+            result_dim,
         })
     }
 }

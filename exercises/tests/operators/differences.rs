@@ -7,7 +7,7 @@ use minitorch::dtype::{Category, category};
 use minitorch::storage::would_have_data;
 
 use crate::harness::argument::Argument;
-use crate::harness::compare::Aspect::{Accepted, Aliasing, ErrorKind, Gradient, Refused};
+use crate::harness::compare::Aspect::{Accepted, ErrorKind, Gradient, Refused};
 use crate::harness::compare::{Aspect, Mismatch};
 use crate::harness::recording::{Recording, Sample};
 

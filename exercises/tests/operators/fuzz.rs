@@ -90,7 +90,8 @@ fn fuzz_one(
     announce: &mpsc::Sender<String>,
     report: &mut Report,
 ) {
-    let (operator, name) = (recording.operator(), recording.name());
+    let operator = recording.operator();
+    let name = recording.name();
     // Seeded by the name, so that an operator gets the same calls whichever others run.
     let seed = name
         .bytes()
@@ -188,8 +189,10 @@ fn spoil(argument: &mut Argument, device: Device, rng: &mut Rng) {
         Argument::Device => *argument = Argument::Plain(Value::Device(Device::Cuda(usize::MAX))),
         // What was left out becomes a value of any type.
         Argument::Plain(value) => {
-            let (int, float) = (pick(&INTS, rng), pick(&FLOATS, rng));
-            let (dtype, format) = (pick(DType::ALL, rng), MemoryFormat::ChannelsLast);
+            let int = pick(&INTS, rng);
+            let float = pick(&FLOATS, rng);
+            let dtype = pick(DType::ALL, rng);
+            let format = MemoryFormat::ChannelsLast;
             let any = [
                 int.into(),
                 float.into(),
@@ -233,7 +236,8 @@ fn spoil_tensor(input: &mut Input, device: Device, rng: &mut Rng) {
 }
 
 fn scalar(rng: &mut Rng) -> Scalar {
-    let (int, float) = (pick(&INTS, rng), pick(&FLOATS, rng));
+    let int = pick(&INTS, rng);
+    let float = pick(&FLOATS, rng);
     pick(
         &[
             int.into(),

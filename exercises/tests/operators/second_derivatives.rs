@@ -32,7 +32,7 @@ fn agree_with_finite_differences() {
     report.finish("These second derivatives are wrong.");
 }
 
-/// The `smooth` pool is positive, and has no ties and no whole numbers, where slopes jump.
+/// The `smooth` pool is positive, and has no ties and no whole numbers, where derivatives jump.
 fn is_smooth(sample: &Sample) -> bool {
     let mut inputs = sample.arguments.iter().flat_map(Argument::inputs);
     sample

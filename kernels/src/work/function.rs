@@ -96,11 +96,11 @@ pub enum MapOp {
     TanhBackward,
     /// `a * (1 - b) * b`: the gradient of `Sigmoid`, whose result is `b`.
     SigmoidBackward,
-    /// `a` times the slope of `Silu` at `b`.
+    /// `a` times the derivative of `Silu` at `b`.
     SiluBackward,
-    /// `a` times the slope of `Gelu` at `b`.
+    /// `a` times the derivative of `Gelu` at `b`.
     GeluBackward,
-    /// `a` times the slope of `GeluTanh` at `b`.
+    /// `a` times the derivative of `GeluTanh` at `b`.
     GeluTanhBackward,
 
     /// `b` where `a` is not 0, else `c`.

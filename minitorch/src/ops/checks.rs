@@ -11,7 +11,8 @@ use crate::{Result, Tensor, bail};
 /// That is the last size of `a`, against the last but one of `b`, or its only one. If they differ,
 /// it is a `Runtime` error that shows all the sizes of both.
 pub fn inner_sizes(a: &Tensor, b: &Tensor) -> Result<()> {
-    let (left, right) = (a.size(-1)?, b.sizes()[b.dim().saturating_sub(2)]);
+    let left = a.size(-1)?;
+    let right = b.sizes()[b.dim().saturating_sub(2)];
     // exercise: errors/message
     if left != right {
         bail!(
@@ -33,7 +34,8 @@ pub fn inner_sizes(a: &Tensor, b: &Tensor) -> Result<()> {
 /// or a matrix has an empty one. Each failure is a `Runtime` error that shows all the sizes of both.
 pub fn matmul_operands(a: &Tensor, b: &Tensor) -> Result<()> {
     // exercise: errors/early
-    let (left, right) = (a.sizes(), b.sizes());
+    let left = a.sizes();
+    let right = b.sizes();
     if left.is_empty() || right.is_empty() {
         bail!(
             Runtime,

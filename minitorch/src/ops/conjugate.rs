@@ -46,8 +46,8 @@ pub fn register(ops: &Operators) {
             Ok(x.clone())
         }
     });
-    ops.compose(aten::real, |x| real(x));
-    ops.compose(aten::imag, |x| imag(x));
+    ops.compose(aten::real, real);
+    ops.compose(aten::imag, imag);
 }
 
 fn real(x: &Tensor) -> Result<Tensor> {

@@ -2,7 +2,7 @@
 
 use minitorch_kernels::work::MapOp;
 
-use super::elementwise::{Destination, MapKernel};
+use super::elementwise::destination::{Destination, MapKernel};
 use super::{Operators, aten};
 use crate::dispatch::Key;
 use crate::dtype::checked;

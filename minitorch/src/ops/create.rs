@@ -11,13 +11,10 @@ pub fn register(ops: &Operators) {
         aten::empty,
         KeySet::BACKENDS,
         |(size, dtype, device, format)| {
-            let layout =
-                Layout::in_format(&to_sizes(size)?, format.unwrap_or(MemoryFormat::Contiguous))?;
-            Tensor::allocate(
-                layout,
-                dtype.unwrap_or(DType::F32),
-                device.unwrap_or_default(),
-            )
+            let format = format.unwrap_or(MemoryFormat::Contiguous);
+            let layout = Layout::in_format(&to_sizes(size)?, format)?;
+            let dtype = dtype.unwrap_or(DType::F32);
+            Tensor::allocate(layout, dtype, device.unwrap_or_default())
         },
     );
     ops.compose(aten::empty_like, |(x, dtype, device, format)| {
@@ -25,11 +22,8 @@ pub fn register(ops: &Operators) {
             None | Some(MemoryFormat::Preserve) => dense_like(x.layout())?,
             Some(format) => Layout::in_format(x.sizes(), format)?,
         };
-        Tensor::allocate(
-            layout,
-            dtype.unwrap_or(x.dtype()),
-            device.unwrap_or(x.device()),
-        )
+        let dtype = dtype.unwrap_or(x.dtype());
+        Tensor::allocate(layout, dtype, device.unwrap_or(x.device()))
     });
     ops.compose(aten::full, |(size, value, dtype, device)| {
         Tensor::empty_with(size, dtype.unwrap_or(default_dtype(value)), device, None)?.fill_(value)
@@ -87,10 +81,9 @@ pub(super) fn dense_like(layout: &Layout) -> Result<Layout> {
     let mut sorted = places.clone();
     sorted.sort_by_key(|&dim| std::cmp::Reverse((layout.strides()[dim], layout.sizes()[dim])));
     let mut slowest_first: Dims = (0..layout.dim()).collect();
-    places
-        .iter()
-        .zip(sorted)
-        .for_each(|(&place, dim)| slowest_first[place] = dim);
+    for (&place, dim) in places.iter().zip(sorted) {
+        slowest_first[place] = dim;
+    }
 
     let mut back: Dims = (0..layout.dim()).collect();
     back.sort_by_key(|&place| slowest_first[place]);

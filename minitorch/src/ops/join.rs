@@ -48,12 +48,12 @@ pub fn register(ops: &Operators) {
 fn cat(tensors: &[Tensor], dim: i64) -> Result<Tensor> {
     checks::joinable(tensors, dim)?;
     let first = &tensors[0];
-    let dtype = tensors
-        .iter()
-        .map(Tensor::dtype)
-        .fold(first.dtype(), promote_types);
-    if let Some(stray) = tensors.iter().find(|x| x.device() != first.device()) {
-        return Err(mixed_devices(first.device(), stray.device()));
+    let mut dtype = first.dtype();
+    for x in tensors {
+        if x.device() != first.device() {
+            return Err(mixed_devices(first.device(), x.device()));
+        }
+        dtype = promote_types(dtype, x.dtype());
     }
     // As in PyTorch, a tensor of sizes `[0]` is passed over, whatever the others' sizes.
     let parts = || tensors.iter().filter(|x| x.sizes() != [0]);
@@ -66,11 +66,12 @@ fn cat(tensors: &[Tensor], dim: i64) -> Result<Tensor> {
         .map(|x| x.sizes()[dim])
         .fold(0, usize::saturating_add);
 
-    let channels_last = MemoryFormat::ChannelsLast;
-    let format = tensors
-        .iter()
-        .all(|x| suggested_format(x) == channels_last)
-        .then_some(channels_last);
+    let is_channels_last = |x| suggested_format(x) == MemoryFormat::ChannelsLast;
+    let format = if tensors.iter().all(is_channels_last) {
+        MemoryFormat::ChannelsLast
+    } else {
+        MemoryFormat::Contiguous
+    };
     let out = Tensor::empty_with(&sizes[..], dtype, first.device(), format)?;
     let mut start = 0;
     for x in parts() {
@@ -97,9 +98,8 @@ fn triangle(
         return x.deep_clone_with(MemoryFormat::Contiguous);
     }
     let count = |end: usize| Tensor::arange_with(0, end as i64, 1, None, x.device());
-    let edge = count(rows)?
-        .unsqueeze(1)?
-        .add(diagonal.clamp(-(rows as i64), columns as i64))?;
-    x.r#where(&keeps(&count(columns)?, &edge)?, false)?
-        .contiguous()
+    let diagonal = diagonal.clamp(-(rows as i64), columns as i64);
+    let edge = (count(rows)?.unsqueeze(1)? + diagonal)?;
+    let is_kept = keeps(&count(columns)?, &edge)?;
+    x.r#where(&is_kept, false)?.contiguous()
 }

@@ -13,12 +13,8 @@ pub(super) fn register(ops: &Operators) {
         arange([start, end, step], dtype, device.unwrap_or_default())
     });
     ops.compose(aten::linspace, |(start, end, steps, dtype, device)| {
-        linspace(
-            [start, end],
-            to_sizes(&[steps])?[0],
-            dtype,
-            device.unwrap_or_default(),
-        )
+        let len = to_sizes(&[steps])?[0];
+        linspace([start, end], len, dtype, device.unwrap_or_default())
     });
 }
 
@@ -55,12 +51,14 @@ fn arange(bounds: [Scalar; 3], dtype: Option<DType>, device: Device) -> Result<T
 fn linspace(ends: [Scalar; 2], len: usize, dtype: Option<DType>, device: Device) -> Result<Tensor> {
     let is_complex = ends.iter().any(|end| matches!(end, Scalar::Complex(_)));
     let dtype = dtype.unwrap_or(if is_complex { DType::C64 } else { DType::F32 });
-    let (start, end) = (checked(ends[0], dtype)?, checked(ends[1], dtype)?);
+    let start = checked(ends[0], dtype)?;
+    let end = checked(ends[1], dtype)?;
     if len <= 1 {
         return tabulate(len, dtype, device, &|_| start);
     }
     check_spaceable(dtype, Category::Complex)?;
-    let (start, end) = (start.to::<Complex64>(), end.to::<Complex64>());
+    let start = start.to::<Complex64>();
+    let end = end.to::<Complex64>();
     let step = (end - start) / (len - 1) as f64;
     // Each half counts from its own end, so that both ends are exact.
     tabulate(len, dtype, device, &|i| {

@@ -170,6 +170,6 @@ fn logsumexp(x: &Tensor, dims: &[i64], keepdim: bool) -> Result<Tensor> {
     // Any shift gives the same answer, so it needs no gradient. An infinite one would give NaN.
     let shift = x.detach()?.real()?.amax_with(dims, true)?;
     let shift = shift.masked_fill(&shift.isinf()?, 0)?;
-    let shifted = log_of_sum(&x.sub(&shift)?)?;
-    shifted.add(shift.view(shifted.sizes())?)
+    let shifted = log_of_sum(&(x - &shift)?)?;
+    &shifted + shift.view(shifted.sizes())
 }

@@ -38,7 +38,8 @@ pub(super) fn register(ops: &Operators) {
 
 fn unfold(layout: &Layout, dim: i64, size: i64, step: i64) -> Result<Layout> {
     let dim = wrap_dim(dim, layout.dim())?;
-    let (mut sizes, mut strides) = (Dims::from(layout.sizes()), Dims::from(layout.strides()));
+    let mut sizes = Dims::from(layout.sizes());
+    let mut strides = Dims::from(layout.strides());
     // A 0-d tensor counts as one element.
     let (length, stride) = sizes
         .get(dim)

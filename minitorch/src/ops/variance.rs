@@ -8,12 +8,13 @@ use crate::{Result, Tensor};
 /// The result is accurate even if the mean is far larger than the deviations from it.
 pub(super) fn squared_deviations(x: &Tensor, dims: &[i64], keepdim: bool) -> Result<Tensor> {
     // exercise: floats/variance
-    let deviations = x.sub(x.mean_dims_with(dims, true, None)?)?;
+    let mean = x.mean_dims_with(dims, true, None)?;
+    let deviations = (x - mean)?;
     squared_magnitude(&deviations)?.sum_dims_with(dims, keepdim, None)
     // end exercise
 }
 
 /// Returns the square of each absolute value, which is real even for a complex number.
 fn squared_magnitude(x: &Tensor) -> Result<Tensor> {
-    x.mul(x.conj()?)?.real()
+    (x * x.conj())?.real()
 }

@@ -27,18 +27,18 @@ pub fn register(ops: &Operators) {
         x.with_layout(x.layout().select(dim, i)?)
     });
     ops.implement(aten::slice, all, |(x, dim, start, end, step)| {
-        x.with_layout(
-            x.layout()
-                .slice(dim, start.unwrap_or(0), end.unwrap_or(i64::MAX), step)?,
-        )
+        let start = start.unwrap_or(0);
+        let end = end.unwrap_or(i64::MAX);
+        x.with_layout(x.layout().slice(dim, start, end, step)?)
     });
     ops.implement(aten::diagonal, all, |(x, offset, dim1, dim2)| {
         x.with_layout(diagonal(x.layout(), offset, dim1, dim2)?)
     });
     ops.implement(aten::as_strided, all, |(x, size, stride, offset)| {
-        let offset = offset.map_or(Ok(x.layout().offset()), |offset| {
-            to_sizes(&[offset]).map(|n| n[0])
-        })?;
+        let offset = match offset {
+            Some(offset) => to_sizes(&[offset])?[0],
+            None => x.layout().offset(),
+        };
         x.with_layout(Layout::new(&to_sizes(size)?, &to_sizes(stride)?, offset)?)
     });
     ops.implement(aten::view_as_real, all, view_as_real);
@@ -92,18 +92,12 @@ fn view_as_real(x: &Tensor) -> Result<Tensor> {
         DType::C128 => DType::F64,
         real => bail!(Runtime, "the tensor is {real}.\nExpected a complex dtype."),
     };
-    let sizes: Dims = x.sizes().iter().copied().chain([2]).collect();
-    let strides: Dims = x
-        .strides()
-        .iter()
-        .map(|stride| 2 * stride)
-        .chain([1])
-        .collect();
-    Tensor::from_storage(
-        x.storage().clone(),
-        Layout::new(&sizes, &strides, 2 * x.layout().offset())?,
-        part,
-    )
+    let mut sizes = Dims::from_slice(x.sizes());
+    sizes.push(2);
+    let mut strides: Dims = x.strides().iter().map(|stride| 2 * stride).collect();
+    strides.push(1);
+    let layout = Layout::new(&sizes, &strides, 2 * x.layout().offset())?;
+    Tensor::from_storage(x.storage().clone(), layout, part)
 }
 
 fn view_as_complex(x: &Tensor) -> Result<Tensor> {
@@ -126,11 +120,8 @@ fn view_as_complex(x: &Tensor) -> Result<Tensor> {
             if strides.iter().chain([&offset]).all(|n| n % 2 == 0) =>
         {
             let strides: Dims = strides.iter().map(|stride| stride / 2).collect();
-            Tensor::from_storage(
-                x.storage().clone(),
-                Layout::new(sizes, &strides, offset / 2)?,
-                whole,
-            )
+            let layout = Layout::new(sizes, &strides, offset / 2)?;
+            Tensor::from_storage(x.storage().clone(), layout, whole)
         }
         (sizes, strides) => bail!(
             Runtime,
@@ -140,8 +131,8 @@ fn view_as_complex(x: &Tensor) -> Result<Tensor> {
     }
 }
 
-fn expand(x: &Tensor, size: &[i64]) -> Result<Tensor> {
-    let (asked, mut size) = (size, size.to_ints());
+fn expand(x: &Tensor, asked: &[i64]) -> Result<Tensor> {
+    let mut size = asked.to_ints();
     for (size, &own) in size.iter_mut().rev().zip(x.sizes().iter().rev()) {
         if *size == -1 {
             *size = own as i64;
@@ -159,13 +150,15 @@ fn expand(x: &Tensor, size: &[i64]) -> Result<Tensor> {
 
 /// One step along a diagonal is a step along both dimensions, so its stride is the sum of theirs.
 fn diagonal(layout: &Layout, offset: i64, dim1: i64, dim2: i64) -> Result<Layout> {
-    let (rows, columns) = (wrap_dim(dim1, layout.dim())?, wrap_dim(dim2, layout.dim())?);
+    let rows = wrap_dim(dim1, layout.dim())?;
+    let columns = wrap_dim(dim2, layout.dim())?;
     ensure!(
         rows != columns,
         Runtime,
         "dim1 and dim2 are both dimension {rows}.\nExpected two different dimensions."
     );
-    let (sizes, strides) = (layout.sizes(), layout.strides());
+    let sizes = layout.sizes();
+    let strides = layout.strides();
     let (shifted, other) = if offset < 0 {
         (rows, columns)
     } else {
@@ -173,12 +166,10 @@ fn diagonal(layout: &Layout, offset: i64, dim1: i64, dim2: i64) -> Result<Layout
     };
     let shift = offset.unsigned_abs() as usize;
     let len = sizes[shifted].saturating_sub(shift).min(sizes[other]);
-    let start = layout.offset()
-        + if len == 0 {
-            0
-        } else {
-            shift * strides[shifted]
-        };
+    let mut start = layout.offset();
+    if len > 0 {
+        start += shift * strides[shifted];
+    }
 
     let others = (0..layout.dim()).filter(|&dim| dim != rows && dim != columns);
     let new_sizes: Dims = others.clone().map(|dim| sizes[dim]).chain([len]).collect();
@@ -188,10 +179,10 @@ fn diagonal(layout: &Layout, offset: i64, dim1: i64, dim2: i64) -> Result<Layout
 }
 
 fn squeeze(x: &Tensor, dims: &[i64]) -> Result<Tensor> {
-    let mut sorted = dims
-        .iter()
-        .map(|&dim| wrap_dim(dim, x.dim()))
-        .collect::<Result<Dims>>()?;
+    let mut sorted = Dims::new();
+    for &dim in dims {
+        sorted.push(wrap_dim(dim, x.dim())?);
+    }
     sorted.sort_unstable();
     ensure!(
         sorted.windows(2).all(|pair| pair[0] != pair[1]),
@@ -202,14 +193,16 @@ fn squeeze(x: &Tensor, dims: &[i64]) -> Result<Tensor> {
         // As ever, the result is a view and not the tensor itself.
         return x.expand(x.sizes());
     }
-    sorted
-        .iter()
-        .rev()
-        .try_fold(x.clone(), |x, &dim| x.squeeze_dim(dim))
+    let mut squeezed = x.clone();
+    for &dim in sorted.iter().rev() {
+        squeezed = squeezed.squeeze_dim(dim)?;
+    }
+    Ok(squeezed)
 }
 
 fn flatten(x: &Tensor, start: i64, end: i64) -> Result<Tensor> {
-    let (start, end) = (wrap_dim(start, x.dim())?, wrap_dim(end, x.dim())?);
+    let start = wrap_dim(start, x.dim())?;
+    let end = wrap_dim(end, x.dim())?;
     ensure!(
         start <= end,
         Runtime,
@@ -222,14 +215,8 @@ fn flatten(x: &Tensor, start: i64, end: i64) -> Result<Tensor> {
         return Ok(x.clone());
     }
     let sizes = x.sizes();
-    x.reshape(
-        &[
-            &sizes[..start],
-            &[sizes[start..=end].iter().product()],
-            &sizes[end + 1..],
-        ]
-        .concat(),
-    )
+    let merged = sizes[start..=end].iter().product();
+    x.reshape(&[&sizes[..start], &[merged], &sizes[end + 1..]].concat())
 }
 
 fn narrow(x: &Tensor, dim: i64, start: i64, length: i64) -> Result<Tensor> {

@@ -133,7 +133,8 @@ pub fn output(expected: &Output, got: &Tensor, inputs: &[Tensor], within: Tolera
 }
 
 pub fn elements(aspect: Aspect, numbers: &str, got: &Tensor, within: Tolerance) -> Verdict {
-    let (expected, found) = (scalars(numbers, got.dtype()), got.to_scalars()?);
+    let expected = scalars(numbers, got.dtype());
+    let found = got.to_scalars()?;
     equal(aspect, expected.len(), found.len())?;
     let Some(n) = (0..found.len()).find(|&n| !within.allows(expected[n], found[n])) else {
         return Ok(());

@@ -179,7 +179,8 @@ pub fn read_file(family: &str, name: &str) -> Vec<Recording> {
     let mut above = HashMap::new();
     for line in read(name).lines().filter(|line| !line.is_empty()) {
         if line.contains("::") {
-            let (family, schema) = (family.to_owned(), line.to_owned());
+            let family = family.to_owned();
+            let schema = line.to_owned();
             recordings.push(Recording {
                 family,
                 schema,

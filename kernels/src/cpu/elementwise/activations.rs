@@ -35,9 +35,9 @@ pub(super) fn gated<T: Float, S: Simd>(scale: Vector<T, S>, x: Vector<T, S>) -> 
     scale / (constant(x, 1.0) + (-x).exp())
 }
 
-/// Returns the slope of `x * sigmoid(gate)`. `stretch` is `x` times the slope of `gate`.
+/// Returns the derivative of `x * sigmoid(gate)`. `stretch` is `x` times the derivative of `gate`.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn gated_slope<T: Float, S: Simd>(
+pub(super) fn gated_derivative<T: Float, S: Simd>(
     gate: Vector<T, S>,
     stretch: Vector<T, S>,
 ) -> Vector<T, S> {
@@ -48,16 +48,15 @@ pub(super) fn gated_slope<T: Float, S: Simd>(
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn gelu_tanh<T: Float, S: Simd>(x: Vector<T, S>) -> Vector<T, S> {
-    gated(
-        x,
-        x * (x * x).mul_add(constant(x, CUBIC), constant(x, LINEAR)),
-    )
+    let gate = x * (x * x).mul_add(constant(x, CUBIC), constant(x, LINEAR));
+    gated(x, gate)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn gelu_tanh_slope<T: Float, S: Simd>(x: Vector<T, S>) -> Vector<T, S> {
-    let (linear, cubic) = (constant(x, LINEAR) * x, constant(x, CUBIC) * x * x * x);
-    gated_slope(linear + cubic, cubic.mul_add(constant(x, 3.0), linear))
+pub(super) fn gelu_tanh_derivative<T: Float, S: Simd>(x: Vector<T, S>) -> Vector<T, S> {
+    let linear = constant(x, LINEAR) * x;
+    let cubic = constant(x, CUBIC) * x * x * x;
+    gated_derivative(linear + cubic, cubic.mul_add(constant(x, 3.0), linear))
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -71,12 +70,12 @@ pub(super) fn tanh<S: Simd>(x: Vector<f32, S>) -> Vector<f32, S> {
         -1.0 / 3.0,
         1.0,
     ];
-    let (one, square) = (constant(x, 1.0), x * x);
+    let one = constant(x, 1.0);
+    let square = x * x;
     let far = one - gated(one + one, -(x + x));
     // Near 0 that subtraction would cancel most of the digits.
-    square
-        .less(constant(x, 0.16))
-        .select(x * polynomial(square, &SERIES), far)
+    let near = x * polynomial(square, &SERIES);
+    square.less(constant(x, 0.16)).select(near, far)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -90,11 +89,10 @@ pub(super) fn erf<S: Simd>(x: Vector<f32, S>) -> Vector<f32, S> {
         -1.0 / 3.0,
         1.0,
     ];
-    let (chance, _) = normal(x * constant(x, SQRT_2));
+    let (probability, _) = normal(x * constant(x, SQRT_2));
     let near = x * constant(x, FRAC_2_SQRT_PI) * polynomial(x * x, &SERIES);
-    (x * x)
-        .less(constant(x, 0.25))
-        .select(near, chance + chance - constant(x, 1.0))
+    let far = probability + probability - constant(x, 1.0);
+    (x * x).less(constant(x, 0.25)).select(near, far)
 }
 
 /// Returns the standard normal distribution's cumulative probability at `x`, and its density.

@@ -8,7 +8,8 @@ pub(super) fn power(mut base: i64, exponent: i64) -> i64 {
     if exponent < 0 && base != 1 && base != -1 {
         return 0;
     }
-    let (mut result, mut bits) = (1_i64, exponent.unsigned_abs());
+    let mut result = 1_i64;
+    let mut bits = exponent.unsigned_abs();
     while bits != 0 {
         if bits & 1 == 1 {
             result = result.wrapping_mul(base);

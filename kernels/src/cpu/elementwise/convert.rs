@@ -33,7 +33,8 @@ pub fn convert<A: Element, B: Element>(
     match (from_stride, to_stride) {
         (0, 1) => to[..len].fill(cast_element::<A, B>(from[0])),
         (1, 1) => {
-            let (from, to) = (&from[..len], &mut to[..len]);
+            let from = &from[..len];
+            let to = &mut to[..len];
             for i in 0..len {
                 to[i] = cast_element::<A, B>(from[i]);
             }
@@ -93,19 +94,16 @@ pub(super) fn copy_tile(level: Level, from: Patch<&[u8]>, to: Patch<&mut [u8]>, 
 
 /// Sets every element of a tile to `value`.
 pub(super) fn fill_tile(level: Level, value: Scalar, to: Patch<&mut [u8]>, sizes: [usize; 2]) {
-    let (dtype, mut room) = (to.dtype, 0_u128);
+    let dtype = to.dtype;
+    let mut room = 0_u128;
     let bytes = &mut bytemuck::bytes_of_mut(&mut room)[..dtype.size()];
     with_element_type!(dtype, T => cast_mut(bytes)[0] = value.to::<T>().store());
-    copy_tile(
-        level,
-        Patch {
-            bytes,
-            dtype,
-            strides: [0, 0],
-        },
-        to,
-        sizes,
-    );
+    let repeated = Patch {
+        bytes: &*bytes,
+        dtype,
+        strides: [0, 0],
+    };
+    copy_tile(level, repeated, to, sizes);
 }
 
 fn convert_bytes<A: Element, B: Element>(

@@ -10,7 +10,8 @@ use num_traits::Float;
 #[inline]
 pub(super) fn integer_divmod(a: i64, b: i64) -> (i64, i64) {
     // exercise: casting/integer-division
-    let (quotient, rest) = (a.wrapping_div(b), a.wrapping_rem(b));
+    let quotient = a.wrapping_div(b);
+    let rest = a.wrapping_rem(b);
     let was_rounded_up = rest != 0 && (rest < 0) != (b < 0);
     if was_rounded_up {
         (quotient - 1, rest + b)
@@ -37,9 +38,11 @@ pub(super) fn float_divmod<T: Float>(a: T, b: T) -> (T, T) {
     // The remainder is exact, so this is a whole number but for the rounding of two steps.
     let mut quotient = (a - rest) / b;
     if !rest.is_zero() && (rest < T::zero()) != (b < T::zero()) {
-        (quotient, rest) = (quotient - T::one(), rest + b);
+        quotient = quotient - T::one();
+        rest = rest + b;
     }
-    let (below, above) = (quotient.floor(), quotient.ceil());
+    let below = quotient.floor();
+    let above = quotient.ceil();
     let nearest = if above - quotient < quotient - below {
         above
     } else {

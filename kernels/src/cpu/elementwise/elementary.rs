@@ -13,11 +13,11 @@ pub(super) fn log<S: Simd>(x: Vector<f32, S>) -> Vector<f32, S> {
     /// With `s = f / (2 + f)`, `ln(1 + f)` is `2s + s^3` times this series in `s^2`.
     const SERIES: [f32; 4] = [2.0 / 9.0, 2.0 / 7.0, 2.0 / 5.0, 2.0 / 3.0];
     let simd = x.simd();
-    let (zero, one) = (Vector::splat(simd, 0.0), Vector::splat(simd, 1.0));
+    let zero = Vector::splat(simd, 0.0);
+    let one = Vector::splat(simd, 1.0);
     let is_subnormal = x.less(Vector::splat(simd, f32::MIN_POSITIVE));
-    let (near_one, n) = is_subnormal
-        .select(x * Vector::splat(simd, 16_777_216.0), x)
-        .split();
+    let scaled_up = x * Vector::splat(simd, 16_777_216.0);
+    let (near_one, n) = is_subnormal.select(scaled_up, x).split();
     let n = is_subnormal.select(n - Vector::splat(simd, 24.0), n);
 
     let f = near_one - one;
@@ -25,17 +25,14 @@ pub(super) fn log<S: Simd>(x: Vector<f32, S>) -> Vector<f32, S> {
     // `2s` is `f - s * f`, and `f` is exact, so only a small correction is rounded.
     let small = f - s * (f - s * s * polynomial(s * s, &SERIES));
     let [high, low] = LN_2_PARTS;
-    let log = n.mul_add(
-        Vector::splat(simd, high),
-        n.mul_add(Vector::splat(simd, low), small),
-    );
+    let low_part = n.mul_add(Vector::splat(simd, low), small);
+    let log = n.mul_add(Vector::splat(simd, high), low_part);
 
     let infinity = Vector::splat(simd, f32::INFINITY);
-    let undefined = x
-        .equal(zero)
-        .select(-infinity, Vector::splat(simd, f32::NAN));
-    zero.less(x)
-        .select(x.equal(infinity).select(x, log), undefined)
+    let nan = Vector::splat(simd, f32::NAN);
+    let if_positive = x.equal(infinity).select(x, log);
+    let otherwise = x.equal(zero).select(-infinity, nan);
+    zero.less(x).select(if_positive, otherwise)
 }
 
 /// Returns the sine or, with `COSINE`, the cosine.
@@ -62,7 +59,8 @@ pub(super) fn sine<S: Simd, const COSINE: bool>(x: Vector<f32, S>) -> Vector<f32
         return x.map(scalar);
     }
     let simd = x.simd();
-    let (zero, one) = (Vector::splat(simd, 0.0), Vector::splat(simd, 1.0));
+    let zero = Vector::splat(simd, 0.0);
+    let one = Vector::splat(simd, 1.0);
     let n = (x * Vector::splat(simd, FRAC_2_PI)).round();
     let mut r = x;
     for part in QUARTER_TURN {
@@ -70,12 +68,11 @@ pub(super) fn sine<S: Simd, const COSINE: bool>(x: Vector<f32, S>) -> Vector<f32
     }
     // The quarter turns that are left after whole ones, from -2 to 2. A cosine is one further on.
     let n = if COSINE { n + one } else { n };
-    let left = (n * Vector::splat(simd, 0.25))
-        .round()
-        .mul_add(Vector::splat(simd, -4.0), n);
-    let y = (left * left)
-        .equal(one)
-        .select(polynomial(r * r, &COS), r * polynomial(r * r, &SIN));
+    let whole_turns = (n * Vector::splat(simd, 0.25)).round();
+    let left = whole_turns.mul_add(Vector::splat(simd, -4.0), n);
+    let cos = polynomial(r * r, &COS);
+    let sin = r * polynomial(r * r, &SIN);
+    let y = (left * left).equal(one).select(cos, sin);
     let y = (left.less(zero) | one.less(left)).select(-y, y);
     // The sine of -0 is -0.
     let y = if COSINE {

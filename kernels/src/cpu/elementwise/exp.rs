@@ -33,7 +33,8 @@ const SERIES: [f32; 8] = [
 pub fn exp<S: Simd>(x: Vector<f32, S>) -> Vector<f32, S> {
     // exercise: cpu-kernels/exp
     let simd = x.simd();
-    let (lowest, highest) = (Vector::splat(simd, LOWEST), Vector::splat(simd, HIGHEST));
+    let lowest = Vector::splat(simd, LOWEST);
+    let highest = Vector::splat(simd, HIGHEST);
     let x = x.less(lowest).select(lowest, x);
     let x = highest.less(x).select(highest, x);
 

@@ -1,7 +1,9 @@
 //! What each [`MapOp`] does to a vector. Those that are in no table here are left to
 //! `scalar_functions.rs`.
 
-use super::activations::{erf, gated, gated_slope, gelu_tanh, gelu_tanh_slope, normal, tanh};
+use super::activations::{
+    erf, gated, gated_derivative, gelu_tanh, gelu_tanh_derivative, normal, tanh,
+};
 use super::elementary::{log, sine};
 use super::{Inputs, scalar_functions, vector_loop};
 use crate::cpu::bytes::{cast, cast_mut};
@@ -105,8 +107,8 @@ fn on_floats<T: Float, S: Simd>(simd: S, op: &MapOp, inputs: Inputs, out: &mut [
         MapOp::Sigmoid => |a| gated(one, a),
         MapOp::Silu => |a| gated(a, a),
         MapOp::GeluTanh => |a| gelu_tanh(a),
-        MapOp::SiluBackward => |a, b| a * gated_slope(b, b),
-        MapOp::GeluTanhBackward => |a, b| a * gelu_tanh_slope(b),
+        MapOp::SiluBackward => |a, b| a * gated_derivative(b, b),
+        MapOp::GeluTanhBackward => |a, b| a * gelu_tanh_derivative(b),
         MapOp::Div => |a, b| a / b,
         MapOp::Lerp(weight) if weight.to::<f64>().abs() < 0.5 =>
             [weight] |a, b| weight.mul_add(b - a, a),
@@ -135,8 +137,8 @@ fn on_f32<S: Simd>(simd: S, op: &MapOp, inputs: Inputs, out: &mut [u8]) -> bool 
         MapOp::Erf => |a| erf(a),
         MapOp::Gelu => |a| a * normal(a).0,
         MapOp::GeluBackward => |a, b| {
-            let (chance, density) = normal(b);
-            a * b.mul_add(density, chance)
+            let (probability, density) = normal(b);
+            a * b.mul_add(density, probability)
         },
     }
 }

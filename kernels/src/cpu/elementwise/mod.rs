@@ -87,7 +87,9 @@ impl Cpu {
         // For a small tensor, planning the tiles would take longer than the work.
         let is_slice = |layout: Layout| layout.dtype == compute && layout.strides == [1];
         if (1..2 * GRAIN).contains(&count) && is_slice(layout) {
-            let (nbytes, mut slices, mut found) = (count * compute.size(), [&[][..]; _], 0);
+            let nbytes = count * compute.size();
+            let mut slices: Inputs = [&[]; _];
+            let mut found = 0;
             while let Some(&Source::Memory(bytes, layout)) = sources.get(found)
                 && is_slice(layout)
             {
@@ -107,7 +109,8 @@ impl Cpu {
         if count == 0 {
             return Ok(());
         }
-        let (level, nbytes) = (self.level, count * layout.dtype.size());
+        let level = self.level;
+        let nbytes = count * layout.dtype.size();
         // The output shares the caches with an input.
         let is_large = count >= LARGE && outgrows_the_caches(nbytes.saturating_mul(2));
         let is_streamed = is_large
@@ -140,11 +143,8 @@ impl Cpu {
             let mut sizes = SmallVec::<[usize; 8]>::from_slice(sizes);
             sizes[dim] = share.len();
             let sources = sources.map(|source| source.skip(dim, share.start));
-            Job {
-                sources: &sources[..inputs.len()],
-                ..job
-            }
-            .run(&sizes, out);
+            let sources = &sources[..inputs.len()];
+            Job { sources, ..job }.run(&sizes, out);
         });
         Ok(())
     }
@@ -156,8 +156,12 @@ impl Cpu {
 fn outermost(sizes: &[usize], strides: &[usize]) -> Option<usize> {
     let mut dims: SmallVec<[usize; 8]> = (0..sizes.len()).filter(|&dim| sizes[dim] > 1).collect();
     dims.sort_unstable_by_key(|&dim| strides[dim]);
-    dims.iter().try_fold(0, |reach, &dim| {
-        (reach < strides[dim]).then(|| reach + (sizes[dim] - 1) * strides[dim])
-    })?;
+    let mut reach = 0;
+    for &dim in &dims {
+        if strides[dim] <= reach {
+            return None;
+        }
+        reach += (sizes[dim] - 1) * strides[dim];
+    }
     dims.pop()
 }

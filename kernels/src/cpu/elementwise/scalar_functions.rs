@@ -81,7 +81,7 @@ fn on_integers(op: &MapOp, inputs: Inputs, out: &mut [u8]) -> bool {
 fn on_floats<T: Element + Pod + Float>(op: &MapOp, inputs: Inputs, out: &mut [u8]) -> bool {
     let wide = |x: T| x.to_scalar().to::<f64>();
     let narrow = |x: f64| Scalar::Float(x).to::<T>();
-    let chance_below = |x: T| narrow(libm::erfc(-wide(x) * FRAC_1_SQRT_2) / 2.0);
+    let normal_cdf = |x: T| narrow(libm::erfc(-wide(x) * FRAC_1_SQRT_2) / 2.0);
     let [half, one, peak] = [0.5, 1.0, NORMAL_PEAK].map(narrow);
     table! { T, op, inputs, out, else on_reals::<T>(op, inputs, out);
         MapOp::Abs => |a| a.abs(),
@@ -97,14 +97,14 @@ fn on_floats<T: Element + Pod + Float>(op: &MapOp, inputs: Inputs, out: &mut [u8
         MapOp::Cos => |a| a.cos(),
         MapOp::Tanh => |a| a.tanh(),
         MapOp::Erf => |a| narrow(libm::erf(wide(a))),
-        MapOp::Gelu => |a| a * chance_below(a),
+        MapOp::Gelu => |a| a * normal_cdf(a),
         MapOp::FloorDiv => |a, b| float_divmod(a, b).0,
         MapOp::TruncDiv => |a, b| (a / b).trunc(),
         MapOp::Remainder => |a, b| float_divmod(a, b).1,
         MapOp::Pow => |a, b| a.powf(b),
         MapOp::TanhBackward => |a, b| a * (one - b * b),
         MapOp::SigmoidBackward => |a, b| a * (one - b) * b,
-        MapOp::GeluBackward => |a, b| a * (chance_below(b) + b * peak * (-half * b * b).exp()),
+        MapOp::GeluBackward => |a, b| a * (normal_cdf(b) + b * peak * (-half * b * b).exp()),
     }
 }
 

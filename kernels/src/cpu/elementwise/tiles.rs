@@ -130,36 +130,41 @@ impl Job<'_> {
             }
 
             // Count on as an odometer does, a tile at a time in the two tiled dimensions.
-            let moved = corner.iter_mut().enumerate().any(|(dim, index)| {
-                *index += [(0, width), (across, height)]
-                    .into_iter()
-                    .find_map(|(tiled, step)| (tiled == dim).then_some(step))
-                    .unwrap_or(1);
-                if *index >= size(dim) {
-                    *index = 0;
+            let mut dim = 0;
+            loop {
+                corner[dim] += match dim {
+                    0 => width,
+                    _ if dim == across => height,
+                    _ => 1,
+                };
+                if corner[dim] < size(dim) {
+                    break;
                 }
-                *index != 0
-            });
-            if !moved {
-                return;
+                corner[dim] = 0;
+                dim += 1;
+                if dim == corner.len() {
+                    return;
+                }
             }
         }
     }
 
     /// Chooses the dimension along which a tile's rows run, and the tiles' width and height.
     fn tiling(&self, sizes: &[usize]) -> (usize, [usize; 2]) {
-        let mut slices = self.function.is_none_or(|f| f.compute == self.layout.dtype);
-        slices &= self.layout.stride(0) == 1;
+        let is_slice = |layout: Layout| {
+            let is_converted = self.function.is_some_and(|f| f.compute != layout.dtype);
+            layout.stride(0) == 1 && !is_converted
+        };
+        // Whether every operand's rows can be used where they lie, with no buffer.
+        let mut slices = is_slice(self.layout);
         for source in self.sources {
-            let Source::Memory(_, layout) = source else {
+            let Source::Memory(_, layout) = *source else {
                 slices &= self.function.is_none();
                 continue;
             };
-            let closer = |&dim: &usize| (1..layout.stride(0)).contains(&layout.stride(dim));
-            if let Some(dim) = (1..sizes.len())
-                .filter(closer)
-                .min_by_key(|&d| layout.stride(d))
-            {
+            let is_closer = |&dim: &usize| (1..layout.stride(0)).contains(&layout.stride(dim));
+            let closer_dims = (1..sizes.len()).filter(is_closer);
+            if let Some(dim) = closer_dims.min_by_key(|&dim| layout.stride(dim)) {
                 // Transposed: in a square, both this input and the output use whole cache lines.
                 let side = if self.function.is_some() {
                     SIDE
@@ -169,8 +174,7 @@ impl Job<'_> {
                 let width = sizes[0].min(side.max(side * side / sizes[dim]));
                 return (dim, [width, side * side / width]);
             }
-            slices &=
-                layout.stride(0) == 1 && self.function.is_none_or(|f| f.compute == layout.dtype);
+            slices &= is_slice(layout);
         }
         let joined = STRETCH.min(size_of::<Buffer>() / self.layout.dtype.size());
         match *sizes {
@@ -216,7 +220,9 @@ impl Job<'_> {
         [buffers @ .., Buffer(result)]: &mut [Buffer; MAX_INPUTS + 1],
         held: &mut Held,
     ) {
-        let (level, dtype, sizes) = (self.level, function.compute, tile.sizes);
+        let level = self.level;
+        let dtype = function.compute;
+        let sizes = tile.sizes;
         let nbytes = sizes[0] * sizes[1] * dtype.size();
         let mut inputs: [&[u8]; MAX_INPUTS] = [&[]; _];
         for (i, (source, Buffer(buffer))) in self.sources.iter().zip(buffers).enumerate() {
@@ -252,12 +258,8 @@ impl Job<'_> {
             function.apply(inputs, &mut out[..nbytes]);
         } else {
             function.apply(inputs, &mut result[..nbytes]);
-            copy_tile(
-                level,
-                tile.dense_patch(result, dtype),
-                tile.patch(out, self.layout),
-                sizes,
-            );
+            let from = tile.dense_patch(&result[..], dtype);
+            copy_tile(level, from, tile.patch(out, self.layout), sizes);
         }
     }
 }

@@ -1,4 +1,4 @@
-// The smooth activations of a network, and their slopes.
+// The smooth activations of a network, and their derivatives.
 #pragma once
 
 // 1 / sqrt(2 * pi): the height of the standard normal density at 0.
@@ -15,9 +15,9 @@ __device__ T gated(T scale, T x) {
     return scale / (1 + exp(-x));
 }
 
-// Returns the slope of x * sigmoid(gate). `stretch` is x times the slope of `gate`.
+// Returns the derivative of x * sigmoid(gate). `stretch` is x times the derivative of `gate`.
 template <typename T>
-__device__ T gated_slope(T gate, T stretch) {
+__device__ T gated_derivative(T gate, T stretch) {
     T sigmoid = gated(T(1), gate);
     return sigmoid * (1 + stretch * (1 - sigmoid));
 }
@@ -28,18 +28,18 @@ __device__ T gelu_tanh(T x) {
 }
 
 template <typename T>
-__device__ T gelu_tanh_slope(T x) {
+__device__ T gelu_tanh_derivative(T x) {
     T linear = T(LINEAR) * x, cubic = T(CUBIC) * x * x * x;
-    return gated_slope(linear + cubic, linear + 3 * cubic);
+    return gated_derivative(linear + cubic, linear + 3 * cubic);
 }
 
-// Returns the chance that a standard normal number is below x.
+// Returns the probability that a standard normal number is below x.
 template <typename T>
-__device__ T chance_below(T x) {
+__device__ T normal_cdf(T x) {
     return (1 + erf(x * T(0.7071067811865476))) / 2;
 }
 
 template <typename T>
-__device__ T gelu_slope(T x) {
-    return chance_below(x) + x * T(NORMAL_PEAK) * exp(-x * x / 2);
+__device__ T gelu_derivative(T x) {
+    return normal_cdf(x) + x * T(NORMAL_PEAK) * exp(-x * x / 2);
 }

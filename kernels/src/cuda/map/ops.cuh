@@ -40,7 +40,7 @@ OP(Erf, 1, erf(a));
 OP(Sigmoid, 1, gated(T(1), a));
 OP(Relu, 1, relu(a));
 OP(Silu, 1, gated(a, a));
-OP(Gelu, 1, a * chance_below(a));
+OP(Gelu, 1, a * normal_cdf(a));
 OP(GeluTanh, 1, gelu_tanh(a));
 
 OP(Add, 2, multiply_add(s, b, a));
@@ -65,9 +65,9 @@ OP(Lerp, 2, interpolate(a, b, s));
 OP(ThresholdBackward, 2, relu_backward(b, a, s));
 OP(TanhBackward, 2, a * (1 - b * b));
 OP(SigmoidBackward, 2, a * (1 - b) * b);
-OP(SiluBackward, 2, a * gated_slope(b, b));
-OP(GeluBackward, 2, a * gelu_slope(b));
-OP(GeluTanhBackward, 2, a * gelu_tanh_slope(b));
+OP(SiluBackward, 2, a * gated_derivative(b, b));
+OP(GeluBackward, 2, a * gelu_derivative(b));
+OP(GeluTanhBackward, 2, a * gelu_tanh_derivative(b));
 
 OP(Clamp, 3, clamp(a, b, c));
 OP(Where, 3, a == T{} ? c : b);

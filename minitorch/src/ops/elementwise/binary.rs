@@ -67,11 +67,8 @@ fn register_fused(ops: &Backend) {
     ops.implement(aten::lerp, |to, (x, end, weight)| {
         same_dtype(x, end, "end")?;
         supported(MapOp::Lerp(weight), x.dtype())?;
-        to.map(
-            MapOp::Lerp(fitting_factor(weight, &[x])?),
-            Common,
-            &[x, end],
-        )
+        let weight = fitting_factor(weight, &[x])?;
+        to.map(MapOp::Lerp(weight), Common, &[x, end])
     });
     ops.implement(aten::lerp_tensor, |to, (x, end, weight)| {
         same_dtype(x, end, "end")?;
@@ -81,11 +78,8 @@ fn register_fused(ops: &Backend) {
         to.map_exactly(MapOp::LerpTensor, Common, &[x, end, weight])
     });
     ops.implement(aten::addcmul, |to, (x, a, b, value)| {
-        to.map(
-            MapOp::AddCMul(fitting_factor(value, &[x, a, b])?),
-            Common,
-            &[x, a, b],
-        )
+        let value = fitting_factor(value, &[x, a, b])?;
+        to.map(MapOp::AddCMul(value), Common, &[x, a, b])
     });
     ops.implement(aten::addcdiv, |to, (x, a, b, value)| {
         let (dtype, _) = Common.dtypes(&[a, b])?;
@@ -94,11 +88,8 @@ fn register_fused(ops: &Backend) {
             Runtime,
             "it is not defined for {dtype}.\nConvert to a floating-point dtype with `to_dtype`."
         );
-        to.map(
-            MapOp::AddCDiv(fitting_factor(value, &[x, a, b])?),
-            Common,
-            &[x, a, b],
-        )
+        let value = fitting_factor(value, &[x, a, b])?;
+        to.map(MapOp::AddCDiv(value), Common, &[x, a, b])
     });
 }
 

@@ -31,7 +31,8 @@ pub fn is_integer_division(op: MapOp, dtype: DType) -> bool {
 ///
 /// A kernel on a GPU cannot fail, so this looks first, and waits for the device to answer.
 pub(super) fn divisor(op: MapOp, iter: &TensorIterator) -> Result<()> {
-    let (dtype, output) = (iter.common_dtype, &iter.output);
+    let dtype = iter.common_dtype;
+    let output = &iter.output;
     if !is_integer_division(op, dtype) || output.numel() == 0 {
         return Ok(());
     }
@@ -57,7 +58,8 @@ pub(super) fn divisor(op: MapOp, iter: &TensorIterator) -> Result<()> {
             .contiguous()?
             .check_later(no_zeros)
     } else if divisor.dim() == 0 {
-        no_zeros.apply(&[i64::from(!round_to(divisor.get(&[])?, dtype).to::<bool>())])
+        let is_zero = !round_to(divisor.get(&[])?, dtype).to::<bool>();
+        no_zeros.apply(&[i64::from(is_zero)])
     } else {
         no_zeros.apply(&[zeros()?.sum()?.item()?])
     }
@@ -73,7 +75,8 @@ pub(super) fn not_bool(x: &Tensor) -> Result<&Tensor> {
 }
 
 pub(super) fn same_dtype(x: &Tensor, other: &Tensor, name: &str) -> Result<()> {
-    let (expected, got) = (x.dtype(), other.dtype());
+    let expected = x.dtype();
+    let got = other.dtype();
     ensure!(
         got == expected,
         Runtime,
@@ -106,18 +109,18 @@ pub(super) fn fitting_alpha(alpha: Scalar, inputs: &[&Tensor]) -> Result<Scalar>
 /// Refuses a factor that overflows. Half-precision kernels keep theirs as a `float32`.
 pub(super) fn fitting_factor(factor: Scalar, inputs: &[&Tensor]) -> Result<Scalar> {
     let (dtype, _) = Common.dtypes(inputs)?;
-    checked(
-        factor,
-        if category(dtype) == Category::Float {
-            dtype.compute_type()
-        } else {
-            dtype
-        },
-    )?;
+    if category(dtype) == Category::Float {
+        checked(factor, dtype.compute_type())?;
+    } else {
+        checked(factor, dtype)?;
+    }
     Ok(factor)
 }
 
 /// Returns the plain number that a caller passed, if `x` stands for one.
 pub(super) fn number(x: &Tensor) -> Result<Option<Scalar>> {
-    x.is_wrapped_number().then(|| x.get(&[])).transpose()
+    if !x.is_wrapped_number() {
+        return Ok(None);
+    }
+    Ok(Some(x.get(&[])?))
 }

@@ -22,11 +22,8 @@ pub(super) fn register(ops: &Backend) {
     ops.implement(aten::r#where, |to, (condition, x, y)| {
         let (dtype, _) = Common.dtypes(&[x, y])?;
         check_choices([number(x)?, number(y)?], dtype)?;
-        to.map_exactly(
-            MapOp::Where,
-            Fixed(dtype),
-            &[boolean(condition, "condition")?, x, y],
-        )
+        let condition = boolean(condition, "condition")?;
+        to.map_exactly(MapOp::Where, Fixed(dtype), &[condition, x, y])
     });
     ops.implement(aten::masked_fill, |to, (x, mask, value)| {
         masked_fill(to, x, mask, value)
@@ -65,7 +62,8 @@ fn clamp(to: Destination, x: &Tensor, min: Option<Scalar>, max: Option<Scalar>) 
         Some(bound) => checked(bound, dtype),
         None => Ok(Scalar::Float(missing)),
     };
-    let (least, most) = (fit(min, f64::NEG_INFINITY)?, fit(max, f64::INFINITY)?);
+    let least = fit(min, f64::NEG_INFINITY)?;
+    let most = fit(max, f64::INFINITY)?;
     // end exercise
 
     // In PyTorch a NaN bound does nothing when it is alone, and gives NaN when it is not.
@@ -88,11 +86,11 @@ fn masked_fill(to: Destination, x: &Tensor, mask: &Tensor, value: Scalar) -> Res
             Tensor::allocate(layout, x.dtype(), common_device(&inputs)?)?
         }
     };
-    Destination {
+    let to = Destination {
         out: Some(&out),
         ..to
-    }
-    .map(MapOp::Where, Fixed(x.dtype()), &inputs)
+    };
+    to.map(MapOp::Where, Fixed(x.dtype()), &inputs)
 }
 
 fn boolean<'a>(mask: &'a Tensor, name: &str) -> Result<&'a Tensor> {

@@ -25,11 +25,8 @@ pub(super) fn register(ops: &Backend) {
     });
     ops.implement(aten::conj_physical, |to, x| {
         let is_complex = category(x.dtype()) == Category::Complex;
-        to.map(
-            if is_complex { MapOp::Conj } else { MapOp::Copy },
-            Common,
-            &[x],
-        )
+        let op = if is_complex { MapOp::Conj } else { MapOp::Copy };
+        to.map(op, Common, &[x])
     });
 
     ops.implement(aten::exp, |to, x| to.map(MapOp::Exp, ToFloat, &[x]));
@@ -59,11 +56,8 @@ pub(super) fn register(ops: &Backend) {
         to.map_exactly(MapOp::Silu, Common, &[x])
     });
     ops.implement(aten::gelu, |to, (x, approximate)| {
-        to.map_exactly(
-            gelu(approximate, MapOp::Gelu, MapOp::GeluTanh)?,
-            Common,
-            &[x],
-        )
+        let op = gelu(approximate, MapOp::Gelu, MapOp::GeluTanh)?;
+        to.map_exactly(op, Common, &[x])
     });
     register_gradients(ops);
 }
@@ -99,10 +93,9 @@ fn abs(to: Destination, x: &Tensor) -> Result<Tensor> {
         x.dtype()
     );
     // The kernel's result is as complex as its input, with imaginary parts of 0.
-    let lengths = Destination { out: None, ..to }
-        .map(MapOp::Abs, Common, &[x])?
-        .real()?;
-    to.map(MapOp::Copy, Common, &[&lengths])
+    let to_new = Destination { out: None, ..to };
+    let magnitudes = to_new.map(MapOp::Abs, Common, &[x])?.real()?;
+    to.map(MapOp::Copy, Common, &[&magnitudes])
 }
 
 /// Integers are whole already.
@@ -116,11 +109,8 @@ fn round(to: Destination, op: MapOp, x: &Tensor) -> Result<Tensor> {
 }
 
 fn is_zero(to: Destination, x: &Tensor) -> Result<Tensor> {
-    to.map(
-        MapOp::Compare(Comparison::Eq),
-        ToBool,
-        &[x, &Tensor::wrapped_number(false)?],
-    )
+    let zero = Tensor::wrapped_number(false)?;
+    to.map(MapOp::Compare(Comparison::Eq), ToBool, &[x, &zero])
 }
 
 fn gelu(approximate: &str, exact: MapOp, with_tanh: MapOp) -> Result<MapOp> {

@@ -24,41 +24,9 @@ pub(super) fn register(ops: &Operators, key: Key, kernels: Kernels) {
         }
         Tensor::allocate(layout, x.dtype(), x.device())?.copy_(&picked)
     });
-    ops.implement(
-        aten::index_put_,
-        key,
-        move |(x, indices, values, accumulate)| {
-            check_values(x, values)?;
-            check_overlap(x, &[values])?;
-            if values.dim() > 0 || values.device() != Device::Cpu {
-                check_devices(x, values)?;
-            }
-            // One value through one mask needs no list of positions, nor a wait to learn its length.
-            if let ([mask], 0, false) = (indices, values.dim(), accumulate)
-                && is_mask(mask)
-                && mask.dim() > 0
-                && x.sizes().starts_with(mask.sizes())
-            {
-                let mut sizes = Dims::from_slice(mask.sizes());
-                sizes.resize(x.dim(), 1);
-                let mask = beside(x, mask)?
-                    .to_dtype(DType::Bool)?
-                    .reshape(&sizes[..])?;
-                return x.copy_(&values.r#where(&mask, x)?);
-            }
-            let selection = Selection::new(x, indices)?;
-            let values = values.to_device(x.device())?.expand(&selection.sizes[..])?;
-            write_widened(x, accumulate, |x| {
-                let (table, offsets) = selection.lookup(x)?;
-                kernels.write(
-                    &table,
-                    0,
-                    (&offsets, &values.reshape(offsets.sizes())?),
-                    accumulate,
-                )
-            })
-        },
-    );
+    ops.implement(aten::index_put_, key, move |arguments| {
+        index_put(kernels, arguments)
+    });
     ops.implement(aten::nonzero, key, move |x| nonzero(kernels, x));
 }
 
@@ -66,6 +34,37 @@ pub(super) fn register_composites(ops: &Operators) {
     ops.compose(aten::index_put, |(x, indices, values, accumulate)| {
         x.deep_clone()?.index_put_with_(indices, values, accumulate)
     });
+}
+
+fn index_put(
+    kernels: Kernels,
+    (x, indices, values, accumulate): (&Tensor, &[Tensor], &Tensor, bool),
+) -> Result<Tensor> {
+    check_values(x, values)?;
+    check_overlap(x, &[values])?;
+    if values.dim() > 0 || values.device() != Device::Cpu {
+        check_devices(x, values)?;
+    }
+    // One value through one mask needs no list of positions, nor a wait to learn its length.
+    if let [mask] = indices
+        && values.dim() == 0
+        && !accumulate
+        && is_mask(mask)
+        && mask.dim() > 0
+        && x.sizes().starts_with(mask.sizes())
+    {
+        let mut sizes = Dims::from_slice(mask.sizes());
+        sizes.resize(x.dim(), 1);
+        let mask = beside(x, mask)?.to_dtype(DType::Bool)?;
+        return x.copy_(&values.r#where(&mask.reshape(&sizes[..])?, x)?);
+    }
+    let selection = Selection::new(x, indices)?;
+    let values = values.to_device(x.device())?.expand(&selection.sizes[..])?;
+    write_widened(x, accumulate, |x| {
+        let (table, offsets) = selection.lookup(x)?;
+        let source = values.reshape(offsets.sizes())?;
+        kernels.write(&table, 0, (&offsets, &source), accumulate)
+    })
 }
 
 /// What a list of indices and masks picks.
@@ -82,7 +81,8 @@ impl Selection {
     fn new(x: &Tensor, given: &[Tensor]) -> Result<Self> {
         let mut indices = Vec::new();
         for index in given {
-            let (index, dim) = (beside(x, index)?, indices.len().min(x.dim()));
+            let index = beside(x, index)?;
+            let dim = indices.len().min(x.dim());
             match index.dtype() {
                 DType::I64 | DType::I32 => indices.push(index),
                 _ if is_mask(&index) => indices.extend(mask_indices(&index, x, dim)?),
@@ -112,11 +112,9 @@ impl Selection {
                 Vec::from_iter(indices.iter().map(Tensor::sizes))
             );
         };
-        let sizes: Dims = picks
-            .iter()
-            .chain(&x.sizes()[indices.len()..])
-            .copied()
-            .collect();
+        let mut sizes = picks.clone();
+        sizes.extend_from_slice(&x.sizes()[indices.len()..]);
+        // This refuses sizes whose product overflows.
         Layout::contiguous(&sizes)?;
         Ok(Self {
             indices,
@@ -127,28 +125,32 @@ impl Selection {
 
     /// Returns `x` as a table with a row starting at each offset, and the offsets of the picks.
     fn lookup(&self, x: &Tensor) -> Result<(Tensor, Tensor)> {
-        let (leading, count) = (self.indices.len(), self.picks.iter().product());
+        let leading = self.indices.len();
+        let count = self.picks.iter().product();
         let mut offsets = Tensor::zeros_with(&self.picks[..], DType::I64, x.device())?;
         let mut rows = usize::from(count > 0);
-        for (dim, index) in self.indices.iter().enumerate().filter(|_| count > 0) {
-            let (size, stride) = (x.sizes()[dim], x.strides()[dim]);
+        // If nothing is picked, no index is out of range.
+        let used = if count > 0 { &self.indices[..] } else { &[] };
+        for (dim, index) in used.iter().enumerate() {
+            let size = x.sizes()[dim];
+            let stride = x.strides()[dim];
             let index = checked(index, -(size as i64)..size as i64)?;
             let from_start = index.add_with(index.lt(0)?.to_dtype(DType::I64)?, size as i64)?;
             offsets = offsets.add_with_(from_start, stride as i64)?;
             rows += size.saturating_sub(1) * stride;
         }
-        let (row_sizes, row_strides) = (&x.sizes()[leading..], &x.strides()[leading..]);
-        let and_row = |first, row: &[usize]| [&[first], row].concat();
+        let row_sizes = &x.sizes()[leading..];
+        let row_strides = &x.strides()[leading..];
+        let before = |first, row: &[usize]| [&[first], row].concat();
+        let table_strides = before(1, row_strides);
         let table = Layout::new(
-            &and_row(rows, row_sizes),
-            &and_row(1, row_strides),
+            &before(rows, row_sizes),
+            &table_strides,
             x.layout().offset(),
         )?;
-        let repeated = Layout::new(
-            &and_row(count, row_sizes),
-            &and_row(1, &vec![0; row_sizes.len()]),
-            0,
-        )?;
+        // Every element of a row shares its offset, by strides of 0.
+        let repeating = before(1, &vec![0; row_sizes.len()]);
+        let repeated = Layout::new(&before(count, row_sizes), &repeating, 0)?;
         Ok((x.with_layout(table)?, offsets.with_layout(repeated)?))
     }
 
@@ -157,7 +159,8 @@ impl Selection {
         if self.sizes.contains(&0) {
             return Layout::contiguous(&self.sizes);
         }
-        let (ahead, row_strides) = (self.picks.len(), &x.strides()[self.indices.len()..]);
+        let ahead = self.picks.len();
+        let row_strides = &x.strides()[self.indices.len()..];
         let mut loops = Loops {
             sizes: self.sizes.clone(),
             strides: Default::default(),
@@ -208,19 +211,20 @@ fn nonzero(kernels: Kernels, x: &Tensor) -> Result<Tensor> {
     let holds = x.to_dtype(DType::Bool)?.flatten()?;
     let count = holds.sum()?.to_vec::<i64>()?[0];
     // A running count gives each hit a slot of its own. The misses all go to a spare slot 0.
-    let slots = holds.cumsum(0)?.mul(&holds)?;
-    let numbers = Tensor::ones_with(holds.sizes(), DType::I64, x.device())?
-        .cumsum(0)?
-        .sub_(1)?;
+    let slots = (holds.cumsum(0) * &holds)?;
+    let ones = Tensor::ones_with(holds.sizes(), DType::I64, x.device())?;
+    let numbers = ones.cumsum(0)?.sub_(1)?;
     let hits = Tensor::empty_with([count + 1], DType::I64, x.device(), None)?;
     kernels.write(&hits, 0, (&slots, &numbers), false)?;
 
     let mut rest = hits.narrow(0, 1, count)?;
     let positions = Tensor::empty_with([x.dim() as i64, count], DType::I64, x.device(), None)?;
-    for (dim, &size) in x.sizes().iter().enumerate().rev().filter(|_| count > 0) {
-        positions
-            .select(0, dim)?
-            .copy_(&rest.remainder(size as i64)?)?;
+    if count == 0 {
+        return positions.t();
+    }
+    for (dim, &size) in x.sizes().iter().enumerate().rev() {
+        let along_dim = rest.remainder(size as i64)?;
+        positions.select(0, dim)?.copy_(&along_dim)?;
         rest = rest.floor_divide(size as i64)?;
     }
     positions.t()

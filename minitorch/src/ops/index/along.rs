@@ -52,11 +52,13 @@ pub(super) fn register_composites(ops: &Operators) {
             index.sizes()
         );
         // Every element of a slice shares its index, by strides of 0.
-        let (mut sizes, mut upright) = (Dims::from_slice(x.sizes()), Dims::from_elem(1, x.dim()));
+        let mut sizes = Dims::from_slice(x.sizes());
+        let mut index_sizes = Dims::from_elem(1, x.dim());
         if x.dim() > 0 {
-            (sizes[dim], upright[dim]) = (index.numel(), index.numel());
+            sizes[dim] = index.numel();
+            index_sizes[dim] = index.numel();
         }
-        x.gather(dim, &index.reshape(&upright[..])?.expand(&sizes[..])?)
+        x.gather(dim, &index.reshape(&index_sizes[..])?.expand(&sizes[..])?)
     });
 }
 
@@ -73,7 +75,8 @@ fn scatter(
     if index.numel() == 0 {
         return Ok(x.clone());
     }
-    let (index, src) = (index_into(x, dim, index)?, at_least_1d(src)?);
+    let index = index_into(x, dim, index)?;
+    let src = at_least_1d(src)?;
     ensure!(
         fits(index.sizes(), src.sizes(), None),
         Runtime,
@@ -82,11 +85,8 @@ fn scatter(
         index.sizes(),
         src.sizes()
     );
-    let src = src.with_layout(Layout::new(
-        index.sizes(),
-        src.strides(),
-        src.layout().offset(),
-    )?)?;
+    let used = Layout::new(index.sizes(), src.strides(), src.layout().offset())?;
+    let src = src.with_layout(used)?;
     write_widened(x, accumulate, |x| {
         kernels.write(&at_least_1d(x)?, dim, (&index, &src), accumulate)
     })
@@ -94,7 +94,8 @@ fn scatter(
 
 /// Checks that `index` names elements of `x`, and returns it as the kernels take it.
 fn index_into(x: &Tensor, dim: usize, index: &Tensor) -> Result<Tensor> {
-    let (table, index) = (at_least_1d(x)?, at_least_1d(index)?);
+    let table = at_least_1d(x)?;
+    let index = at_least_1d(index)?;
     ensure!(
         fits(index.sizes(), table.sizes(), Some(dim)),
         Runtime,

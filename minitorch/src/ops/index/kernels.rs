@@ -50,7 +50,8 @@ impl Kernels {
             let index = index.unsqueeze(-1)?.expand(source.sizes())?;
             return self.write(&table.view_as_real()?, dim, (&index, &source), true);
         }
-        let (distinct, sizes) = (without_repeats(index)?, index.sizes());
+        let distinct = without_repeats(index)?;
+        let sizes = index.sizes();
         let (index, source) = if table.device() != Device::Cpu && distinct.sizes()[dim] > 1 {
             // A GPU needs equal indices side by side. The sort is stable, so the last stays last.
             let order = self.sorting_order(&distinct, dim as i64, false)?;
