@@ -14,7 +14,8 @@ use smallvec::smallvec;
 #[cfg(feature = "fusion")]
 pub use checks::is_integer_division;
 pub use composites::register_composites;
-use destination::{Destination, MapKernel};
+use destination::Destination;
+pub use destination::MapKernel;
 
 use super::table::Signature;
 use super::{Operators, copy};
