@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use crate::dtype::{Category, category};
 use crate::layout::{Dims, Layout};
+use crate::ops::conjugate::{applied, resolved};
+use crate::tensor::MathBits;
 use crate::{MemoryFormat, Result, Tensor};
 
 /// Where a tensor lies in its storage. A complex one is counted in pairs of real numbers.
@@ -13,6 +15,8 @@ pub(super) struct Region {
     strides: Dims,
     offset: usize,
     is_complex: bool,
+    /// A canvas holds the gradients of the stored numbers, which a view from `conj` changes.
+    math_bits: MathBits,
 }
 
 impl Region {
@@ -23,6 +27,7 @@ impl Region {
             strides: tensor.strides().into(),
             offset: tensor.layout().offset(),
             is_complex,
+            math_bits: tensor.math_bits(),
         };
         if is_complex {
             for stride in &mut region.strides {
@@ -80,11 +85,10 @@ impl Canvas {
         // An even start keeps complex pairs at even offsets.
         let start = first / 2 * 2;
 
-        let gradient = if region.is_complex {
-            gradient.view_as_real()?
-        } else {
-            gradient.clone()
-        };
+        let mut gradient = resolved(&applied(region.math_bits, gradient)?)?;
+        if region.is_complex {
+            gradient = gradient.view_as_real()?;
+        }
         let canvas = Self {
             cells: Tensor::zeros_with([end - start], gradient.dtype(), gradient.device())?,
             start,
@@ -113,7 +117,7 @@ impl Canvas {
             let pairs = gradient.deep_clone_with(MemoryFormat::Contiguous)?;
             gradient = pairs.view_as_complex()?;
         }
-        Ok(gradient)
+        applied(region.math_bits, &gradient)
     }
 
     /// Adds to cells that are still zero.

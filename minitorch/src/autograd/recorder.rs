@@ -201,7 +201,7 @@ impl Recorder {
     pub fn conjugate(&mut self) {
         let is_complex = |result: &Tensor| category(result.dtype()) == Category::Complex;
         if self.results.first().is_some_and(is_complex) {
-            self.wrap_formulas(Tensor::conj, Tensor::conj);
+            self.wrap_formulas(Tensor::conj_physical, Tensor::conj_physical);
         }
     }
 

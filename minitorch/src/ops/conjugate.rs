@@ -3,6 +3,7 @@
 use super::{Operators, aten};
 use crate::dispatch::{Call, Key, KeySet, Outputs, Value};
 use crate::dtype::{Category, category};
+use crate::tensor::MathBits;
 use crate::{Result, Tensor, ensure};
 
 pub fn register(ops: &Operators) {
@@ -113,7 +114,7 @@ fn resolving_call(call: &Call) -> Result<Outputs> {
     for ((_, original), (_, copies)) in originals.zip(schema.written_arguments(&copies)) {
         for (target, copy) in original.tensors().iter().zip(copies) {
             if target.math_bits().any() {
-                stored(target)?.copy_(&flipped_like(copy, target)?)?;
+                stored(target)?.copy_(&applied(target.math_bits(), copy)?)?;
             }
             for output in outputs.iter_mut().filter(|output| output.is(copy)) {
                 *output = target.clone();
@@ -124,8 +125,8 @@ fn resolving_call(call: &Call) -> Result<Outputs> {
 }
 
 /// Returns the elements of `x` in a tensor with no flag: a copy, unless `x` has none.
-fn resolved(x: &Tensor) -> Result<Tensor> {
-    flipped_like(&stored(x)?, x)
+pub fn resolved(x: &Tensor) -> Result<Tensor> {
+    applied(x.math_bits(), &stored(x)?)
 }
 
 /// Returns a view of the numbers that are stored for `x`.
@@ -138,12 +139,12 @@ fn stored(x: &Tensor) -> Result<Tensor> {
     if x.is_neg() { x.neg_view() } else { Ok(x) }
 }
 
-/// Computes what the flags of `flagged` stand for. Doing so twice gives `x` back.
-fn flipped_like(x: &Tensor, flagged: &Tensor) -> Result<Tensor> {
-    let x = if flagged.is_conj() {
+/// Computes what `bits` stand for. Doing so twice gives the elements of `x` back.
+pub fn applied(bits: MathBits, x: &Tensor) -> Result<Tensor> {
+    let x = if bits.conj {
         x.conj_physical()?
     } else {
         x.clone()
     };
-    if flagged.is_neg() { x.neg() } else { Ok(x) }
+    if bits.neg { -x } else { Ok(x) }
 }

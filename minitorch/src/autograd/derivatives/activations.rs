@@ -46,7 +46,9 @@ fn register_second(ops: &Operators) {
     });
     derive(ops, aten::tanh_backward, |node, (first, y)| {
         node.input(first, [y], |grad, [y]| Tensor::tanh_backward(grad, y));
-        node.input(y, [first, y], |grad, [first, y]| grad * first * (-2 * y)?);
+        node.input(y, [first, y], |grad, [first, y]| {
+            ((grad * y)? * -2)? * first
+        });
     });
     derive(ops, aten::sigmoid_backward, |node, (first, y)| {
         node.input(first, [y], |grad, [y]| Tensor::sigmoid_backward(grad, y));
@@ -87,10 +89,15 @@ fn gelu_curvature(x: &Tensor, is_exact: bool) -> Result<Tensor> {
 ///
 /// That is `sigmoid'(u) * (2 u' + x u'' + x u'^2 (1 - 2 sigmoid(u)))`.
 fn gated_curvature(x: &Tensor, linear: f64, cubic: f64) -> Result<Tensor> {
-    let quadratic = ((x * x)? * cubic)?;
-    let gate = ((&quadratic + linear) * x)?.sigmoid()?;
+    let quadratic = (x * cubic * x)?;
+    let u = ((&quadratic + linear) * x)?;
     let du = ((&quadratic * 3)? + linear)?;
-    let bend = ((1 - (2 * &gate)?)? * du.pow(2) * x)?;
-    let factor = ((bend + 2 * du)? + 6 * quadratic)?;
-    Tensor::sigmoid_backward(&factor, &gate)
+    let gate = u.sigmoid()?;
+    // This is `1 - gate`, which a subtraction would round to 0 for a large `u`.
+    let complement = (-u)?.sigmoid()?;
+    let dgate = (&gate * &complement)?;
+    let first_order = (&dgate * (2 * &du + (6 * quadratic)?))?;
+    // `dgate` comes first, so that it is 0 before the other factors can overflow.
+    let second_order = (dgate * x * &du * &du * (complement - gate)?)?;
+    first_order + second_order
 }

@@ -70,7 +70,7 @@ fn register_unary(ops: &Operators) {
         node.input(x, [x], |grad, [x]| grad * direction(x));
     });
     derive_as_is(ops, aten::conj_physical, |node, x| {
-        node.input(x, [], |grad, []| grad.conj());
+        node.input(x, [], |grad, []| grad.conj_physical());
     });
 }
 
@@ -111,16 +111,18 @@ fn register_arithmetic(ops: &Operators) {
         node.input(x, [], move |grad, []| grad * (1.0 - weight.to::<f64>()));
         node.input(end, [], move |grad, []| grad * weight);
     });
+    // `value` is there to bring the product into range, so it is not left until last.
     derive(ops, aten::addcmul, |node, (x, a, b, value)| {
-        node.input(a, [b], |grad, [b]| grad * b);
-        node.input(b, [a], |grad, [a]| grad * a);
-        node.scale(value);
         node.input(x, [], unchanged);
+        node.input(a, [b], move |grad, [b]| grad * scaled(b, value));
+        node.input(b, [a], move |grad, [a]| grad * scaled(a, value));
     });
     derive(ops, aten::addcdiv, |node, (x, a, b, value)| {
-        quotient(node, a, b);
-        node.scale(value);
         node.input(x, [], unchanged);
+        node.input(a, [b], move |grad, [b]| scaled(grad, value) / b);
+        node.input(b, [a, b], move |grad, [a, b]| {
+            -grad * (scaled(a, value) / b / b)?
+        });
     });
 }
 

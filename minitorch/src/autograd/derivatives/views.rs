@@ -5,6 +5,7 @@ use super::derive::{derive_as_is, derive_view};
 use crate::autograd::canvas::{Canvas, Region};
 use crate::autograd::recorder::Recorder;
 use crate::layout::{Dims, wrap_dim};
+use crate::ops::conjugate::resolved;
 use crate::ops::{Operators, aten};
 use crate::{MemoryFormat, Tensor};
 
@@ -35,7 +36,13 @@ pub(super) fn register(ops: &Operators) {
         });
     });
     derive_view(ops, aten::view_as_complex, |node, x| {
-        node.input(x, [], |grad, []| grad.view_as_real())
+        node.input(x, [], |grad, []| resolved(grad)?.view_as_real())
+    });
+    derive_view(ops, aten::conj_view, |node, x| {
+        node.input(x, [], |grad, []| grad.conj_physical())
+    });
+    derive_view(ops, aten::neg_view, |node, x| {
+        node.input(x, [], |grad, []| -grad)
     });
     derive_view(ops, aten::expand, |node, (x, _)| {
         node.input(x, [], unchanged)
