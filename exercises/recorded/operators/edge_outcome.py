@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import math
+import sys
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -58,11 +59,8 @@ def edge_outcome(operator: Operator, sample: Sample) -> str:
         if gradient.dtype == torch.float64 and "powers" not in pools:
             continue
         gradients = [opinion.gradients.get(name, gradient) for opinion in opinions]
-        texts = [
-            # PyTorch leaves the gradient open where a function, here the first gradient, has none.
-            ANYTHING if name.startswith("dd") and math.isnan(xs[0]) else either(xs, gradient.dtype)
-            for xs in zip(*map(parts, gradients), strict=True)
-        ]
+        write = second_gradient if name.startswith("dd") or "backward" in operator.name else either
+        texts = [write(xs, gradient.dtype) for xs in zip(*map(parts, gradients), strict=True)]
         words.append(f"{name}={mark}{with_runs(texts)}")
     return " ".join(words)
 
@@ -175,6 +173,15 @@ def parts(x: Tensor) -> list[float]:
     if x.is_complex():
         x = torch.view_as_real(x)
     return (x if x.is_floating_point() else x.long()).flatten().tolist()
+
+
+def second_gradient(numbers: Sequence[float], dtype: torch.dtype) -> str:
+    # PyTorch leaves the gradient open where a function, here the first gradient, has none.
+    if math.isnan(numbers[0]):
+        return ANYTHING
+    # In the tail of an activation, PyTorch's formulas cancel terms this small even in `float64`.
+    is_lost = all(abs(number) < sys.float_info.epsilon for number in numbers)
+    return either(numbers, dtype) + "~" * is_lost
 
 
 def either(numbers: Sequence[float], dtype: torch.dtype) -> str:

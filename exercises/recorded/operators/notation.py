@@ -129,7 +129,7 @@ def elements(line: str) -> list[str]:
 
 def is_open(element: str) -> bool:
     """Returns whether an element at an edge has several right answers, which vary with the CPU."""
-    return "|" in element or element == "?"
+    return "|" in element or element == "?" or element.endswith("~")
 
 
 def is_close(a: str, b: str, tolerance: float) -> bool:

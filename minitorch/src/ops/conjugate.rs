@@ -11,8 +11,14 @@ pub fn register(ops: &Operators) {
         .register_fallback(Key::Conjugate, resolving_call)
         .expect("it is free");
     ops.implement(aten::conj_view, KeySet::BACKENDS, |x| {
+        ensure!(
+            is_complex(x),
+            Runtime,
+            "the tensor is {}.\nExpected a complex dtype; `conj` takes any.",
+            x.dtype()
+        );
         let mut bits = x.math_bits();
-        bits.conj ^= is_complex(x);
+        bits.conj = !bits.conj;
         x.with_math_bits(bits)
     });
     ops.implement(aten::neg_view, KeySet::BACKENDS, |x| {

@@ -108,6 +108,9 @@ impl Accuracy {
         let Some((&best, others)) = answers.split_last() else {
             return true;
         };
+        if text.ends_with('~') {
+            return got.abs() < f64::EPSILON && (got != 0.0 || answers.contains(&0.0));
+        }
         // Of a zero only the sign is exact: PyTorch may have lost a tiny number on the way to it.
         if text.ends_with('!') && (best != 0.0 || got == 0.0) {
             return got.to_bits() == best.to_bits();
@@ -123,7 +126,7 @@ impl Accuracy {
         let error = (got - best).abs();
         if !pytorch.is_finite() {
             // A step overflowed, and whether that ends as infinity or as NaN is chance.
-            return !got.is_finite() || error < best.abs() / 2.0;
+            return !got.is_finite() || error < best.abs().max(self.least_magnitude) / 2.0;
         }
         // Two orders of rounding give errors of the same size, but not the same error.
         self.is_near(pytorch, got) || (best.is_finite() && error <= 2.0 * (pytorch - best).abs())
@@ -143,7 +146,10 @@ fn answers(text: &str, dtype: DType) -> Vec<f64> {
         return Vec::new();
     }
     let parse = |number: &str| round_to(Scalar::Float(number.parse().unwrap()), dtype).to();
-    text.trim_end_matches('!').split('|').map(parse).collect()
+    text.trim_end_matches(['!', '~'])
+        .split('|')
+        .map(parse)
+        .collect()
 }
 
 /// Splits a list, and writes out each run such as `0*3`.

@@ -121,7 +121,7 @@ fn register_arithmetic(ops: &Operators) {
         node.input(x, [], unchanged);
         node.input(a, [b], move |grad, [b]| scaled(grad, value) / b);
         node.input(b, [a, b], move |grad, [a, b]| {
-            -grad * (scaled(a, value) / b / b)?
+            -grad * (scaled(&(a / b)?, value) / b)?
         });
     });
 }

@@ -73,6 +73,7 @@ fn matrix_transpose(x: &Tensor) -> Result<Tensor> {
 }
 
 fn view_dtype(x: &Tensor, dtype: DType) -> Result<Tensor> {
+    x.check_resolved()?;
     let old_size = x.dtype().size();
     let new_size = dtype.size();
     if old_size == new_size {
