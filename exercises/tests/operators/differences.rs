@@ -42,6 +42,13 @@ pub const DIFFERENCES: &[Difference] = &[
         },
     },
     Difference {
+        reason: "`layer_norm` of a row whose variance overflows gives the bias",
+        covers: |f| {
+            let is_value = matches!(f.aspect, Aspect::Elements | Gradient);
+            f.recording.stem().ends_with("layer_norm") && f.has("~huge") && is_value
+        },
+    },
+    Difference {
         reason: "An index out of range is always an `Index` error",
         covers: |f| {
             f.is_of("gather scatter scatter_add index_select")

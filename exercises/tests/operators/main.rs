@@ -3,6 +3,7 @@
 //! `recorded/operators/README.md` says how to read a sample, add one, and run only some.
 
 mod book;
+mod conjugates;
 mod differences;
 mod edges;
 mod fuzz;

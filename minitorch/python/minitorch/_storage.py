@@ -57,11 +57,11 @@ def write(
 def deep_copy(tensor: Tensor, memo: dict[Hashable, object]) -> Tensor:
     """Returns the same view of a copy of the storage. `memo` keeps one copy for each storage."""
     key = identity(tensor)
-    if key is None:
+    # As in PyTorch, the copy of a view from `conj` has memory of its own.
+    if key is None or flags(tensor):
         return tensor.detach().clone()
     storage = memo.get(key)
     if not isinstance(storage, Tensor):
         storage = memo[key] = bytes_of(tensor).clone()
     offset = tensor.storage_offset()
-    view = storage._reinterpret(tensor.dtype, tensor.shape, tensor.stride(), offset)
-    return with_flags(view, flags(tensor))
+    return storage._reinterpret(tensor.dtype, tensor.shape, tensor.stride(), offset)

@@ -86,7 +86,12 @@ def _describe_storages(tensors: dict[str, Tensor]) -> list[object]:
         start = min(it.start for it in extents) // _ALIGNMENT * _ALIGNMENT
         stop = max(it.stop for it in extents)
         views = [
-            [name, it.stride(), it.storage_offset() - start // it.dtype.itemsize, *_storage.flags(it)]
+            [
+                name,
+                it.stride(),
+                it.storage_offset() - start // it.dtype.itemsize,
+                *_storage.flags(it),
+            ]
             for name, it in group.items()
         ]
         storages.append([str(first.device), stop - start, views])

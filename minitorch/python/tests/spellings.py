@@ -24,7 +24,9 @@ INTERNAL = {
     "to",
     "index",
     "slice",
+    "_conj",
     "_conj_physical",
+    "_neg_view",
     "max_pool2d_with_indices",
     "broadcast_tensors",
 }

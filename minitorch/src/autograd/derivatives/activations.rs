@@ -46,7 +46,7 @@ fn register_second(ops: &Operators) {
     });
     derive(ops, aten::tanh_backward, |node, (first, y)| {
         node.input(first, [y], |grad, [y]| Tensor::tanh_backward(grad, y));
-        node.input(y, [first, y], |grad, [first, y]| -2 * y * grad * first);
+        node.input(y, [first, y], |grad, [first, y]| -2 * y * first * grad);
     });
     derive(ops, aten::sigmoid_backward, |node, (first, y)| {
         node.input(first, [y], |grad, [y]| Tensor::sigmoid_backward(grad, y));
