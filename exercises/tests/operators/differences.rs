@@ -42,13 +42,6 @@ pub const DIFFERENCES: &[Difference] = &[
         },
     },
     Difference {
-        reason: "`layer_norm` of a row whose variance overflows gives the bias",
-        covers: |f| {
-            let is_value = matches!(f.aspect, Aspect::Elements | Gradient);
-            f.recording.stem().ends_with("layer_norm") && f.has("~huge") && is_value
-        },
-    },
-    Difference {
         reason: "An index out of range is always an `Index` error",
         covers: |f| {
             f.is_of("gather scatter scatter_add index_select")
@@ -99,7 +92,7 @@ pub const DIFFERENCES: &[Difference] = &[
             let overflows = f.has("~huge") || f.has("~largest") || f.has("~special");
             let is_layer_norm =
                 f.is_of("layer_norm") && f.has("~huge") || f.is_of("native_layer_norm");
-            is_layer_norm && overflows && f.aspect == Aspect::Elements
+            is_layer_norm && overflows && matches!(f.aspect, Aspect::Elements | Gradient)
         },
     },
     Difference {

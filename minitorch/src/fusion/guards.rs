@@ -65,7 +65,9 @@ impl Guards {
     pub fn hold(&self, inputs: &[&Tensor]) -> bool {
         let admits = |(spec, x): (&Spec, &&Tensor)| {
             let has_moved = spec.layout.offset() != x.layout().offset();
-            spec.admits(x) && spec.math_bits == x.math_bits() && !(self.depends_on_offsets && has_moved)
+            spec.admits(x)
+                && spec.math_bits == x.math_bits()
+                && !(self.depends_on_offsets && has_moved)
         };
         let has_same_flag = |(x, required): &(Tensor, bool)| x.requires_grad() == *required;
         let is_unwritten = |(x, version): &(Tensor, u64)| x.storage().version() == *version;

@@ -130,6 +130,10 @@ fn overwrite(
         check_dtype(target.dtype(), result.dtype(), rule, &args)?;
         target.check_fits(result.sizes(), result.dtype(), result.device())?;
     }
+    if declared.schema().short_name() == "empty" {
+        // Nothing has written to its result, so there is nothing to copy.
+        return Ok(targets.iter().copied().cloned().collect());
+    }
     let mut outputs = Outputs::new();
     for (target, result) in targets.iter().zip(&results) {
         outputs.push(target.copy_(result)?);
