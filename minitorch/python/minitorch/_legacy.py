@@ -4,7 +4,8 @@ from typing import Any
 
 from . import _C
 from ._C import Tensor
-from ._create import tensor
+from ._create import as_tensor, is_array, tensor
+from ._dtypes import name_of
 from ._size import Size
 from .ops import aten
 
@@ -21,7 +22,7 @@ BY_NAME: dict[str, "TensorType"] = {}
 class TensorType(type):
     """Called with sizes or with data, such a class makes a plain `Tensor` on the CPU.
 
-    Called with a tensor of its own type, it makes a view.
+    Called with a tensor of its own type, it makes a view. It shares an array of its own type.
     """
 
     dtype: _C.dtype
@@ -32,7 +33,8 @@ class TensorType(type):
                 raise TypeError(f"{cls.__name__}: got a {type_of(args[0])}.\nConvert it with `to`.")
             return Tensor(args[0])
         if len(args) == 1 and not (isinstance(args[0], Size) or is_size(args[0])):
-            return tensor(args[0], dtype=cls.dtype)
+            is_shared = is_array(args[0]) and args[0].dtype.name == name_of(cls.dtype)
+            return (as_tensor if is_shared else tensor)(args[0], dtype=cls.dtype)
         return aten.empty(*args or (0,), dtype=cls.dtype)
 
     def __instancecheck__(cls, x: object) -> bool:

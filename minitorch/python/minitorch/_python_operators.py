@@ -4,7 +4,7 @@
 
 import operator
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, cast
 
 from . import _C, _operators  # noqa: F401 (it gives Tensor its methods)
 from ._C import Tensor
@@ -67,7 +67,7 @@ class PythonOperators:
         # NumPy leaves a comparison to the tensor. Of the six, PyTorch takes an array only in this.
         if is_array(other) and other.dtype.kind in "biufc":
             other = from_numpy(other)
-        return Tensor.eq(self, other) if Tensor._is_operand(other) else NotImplemented
+        return Tensor.eq(self, cast(Tensor, other)) if Tensor._is_operand(other) else NotImplemented
 
     def __hash__(self) -> int:
         return id(self)

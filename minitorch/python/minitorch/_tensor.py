@@ -157,7 +157,8 @@ class Conversions:
         return self.clone()
 
     def new_tensor(self: Tensor, data: object, **options: Any) -> Tensor:
-        return _create.tensor(data, **{"dtype": self.dtype, "device": self.device, **options})
+        given = {name: value for name, value in options.items() if value is not None}
+        return _create.tensor(data, **{"dtype": self.dtype, "device": self.device, **given})
 
     bool = converter(_C.bool)
     byte = converter(_C.uint8)
@@ -192,6 +193,7 @@ class Properties:
     layout = property(lambda self: _dtypes.strided)
     is_sparse = property(lambda self: False)
     grad_dtype = refuse_setting("grad_dtype")
+    _grad = refuse_setting("_grad")
     names = refuse_setting("names")
 
     def get_device(self: Tensor) -> int:

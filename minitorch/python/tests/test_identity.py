@@ -1,6 +1,6 @@
 """A tensor's Python object keeps what is tied to it, and is collected when nothing can reach it."""
 
-# mypy: disable-error-code="misc, name-defined"
+# mypy: disable-error-code="misc, name-defined, untyped-decorator"
 
 import gc
 import weakref
@@ -155,7 +155,7 @@ def test_a_hook_outlives_its_dropped_module_while_a_graph_does() -> None:
 def test_an_object_that_is_being_destroyed_is_not_handed_out() -> None:
     base = minitorch.nn.Parameter(minitorch.arange(3.0))
     view = base[1:]
-    seen = []
+    seen: list[Any] = []
     reference = weakref.ref(base, lambda _: seen.append(view._base))
     del base
     assert reference() is None

@@ -60,11 +60,15 @@ impl Tensor {
             return self.requires_grad_(false);
         }
         notify("calls `detach_`");
+        // A composite operator may return a view of a step that nothing else holds. Its two
+        // handles are then the view's own and the one that `base` returns.
         ensure!(
-            self.view_state().is_none(),
+            self.base()
+                .is_none_or(|base| base.use_count() == 2 && !base.is_leaf()),
             Runtime,
             "detach_: the tensor is a view, whose history follows its base's.\nUse `detach`."
         );
+        let _view = self.autograd_meta().view.take();
         let old = self.autograd_meta().edge.take();
         if let Some(old) = old {
             *lock(&old.input().retained) = Weak::new();

@@ -12,6 +12,7 @@ from minitorch import Tensor
 from ._hooks import Hook, Hooks, RemovableHandle, call_with_hooks
 from ._members import Members
 from ._state import Stateful
+from .parameter import Parameter
 from .utils import _clear_gradients
 
 if TYPE_CHECKING:
@@ -127,9 +128,9 @@ class Module(Stateful):
             for child in self.children():
                 child._apply(fn)
         # A parameter stays the same object, so that an optimizer that holds it goes on working.
-        for parameter in self._parameters.values():
+        for name, parameter in self._parameters.items():
             if parameter is not None:
-                _convert_in_place(parameter, fn)
+                self._parameters[name] = _converted(parameter, fn)
         for name, buffer in self._buffers.items():
             if buffer is not None:
                 self._buffers[name] = fn(buffer)
@@ -175,15 +176,21 @@ class Module(Stateful):
         return f"{self._get_name()}({body}\n)"
 
 
-def _convert_in_place(parameter: Tensor, fn: Callable[[Tensor], Tensor]) -> None:
-    """Keeps the objects of the parameter and its `grad`, with their hooks and attributes."""
+def _converted(parameter: Parameter, fn: Callable[[Tensor], Tensor]) -> Parameter:
+    """Keeps the objects of the parameter and its `grad`, with their hooks and attributes.
+
+    As in PyTorch, a move to or from Meta makes new ones, so that the old keep their elements.
+    """
     grad = parameter.grad
     with torch.no_grad():
-        converted = fn(parameter)
-        if converted is not parameter:
-            parameter.data = converted
-        if grad is None:
-            return
-        converted = fn(grad)
-        if converted is not grad:
-            grad.data = converted
+        data = fn(parameter)
+        grad_data = None if grad is None else fn(grad)
+    if data.is_meta != parameter.is_meta:
+        parameter = Parameter(data, parameter.requires_grad)
+        parameter.grad = grad_data
+        return parameter
+    if data is not parameter:
+        parameter.data = data
+    if grad is not None and grad_data is not None and grad_data is not grad:
+        grad.data = grad_data
+    return parameter

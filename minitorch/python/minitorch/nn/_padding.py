@@ -14,14 +14,16 @@ from ._module import Module
 class _Pad(Module):
     _sides: ClassVar[int]
     _mode: ClassVar[str] = "constant"
-    value: float | None = None
+    value: float = 0.0
 
     def __init__(self, padding: Sizes) -> None:
         super().__init__()
         self.padding = repeated(padding, self._sides)
 
     def forward(self, input: Tensor) -> Tensor:
-        return F.pad(input, self.padding, self._mode, self.value)
+        return F.pad(
+            input, self.padding, self._mode, self.value if self._mode == "constant" else None
+        )
 
     def extra_repr(self) -> str:
         return str(self.padding)

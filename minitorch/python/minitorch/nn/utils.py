@@ -62,7 +62,7 @@ def _clear_gradients(parameters: Iterable[Tensor], set_to_none: bool) -> None:
         if set_to_none:
             parameter.grad = None
         elif (grad := parameter.grad) is not None:
-            (grad.requires_grad_(False) if grad.is_leaf else grad.detach_()).zero_()
+            grad.detach_().zero_()
 
 
 if not TYPE_CHECKING:

@@ -131,7 +131,9 @@ class AdamW(Adam):
         fused: bool | None = None,
     ) -> None:
         options = (lr, betas, eps, weight_decay, amsgrad)
-        super().__init__(params, *options, maximize=maximize, fused=fused, decoupled_weight_decay=True)
+        super().__init__(
+            params, *options, maximize=maximize, fused=fused, decoupled_weight_decay=True
+        )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
