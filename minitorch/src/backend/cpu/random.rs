@@ -29,7 +29,10 @@ const OUT_VARIANTS: [(&str, Fill); 5] = [
 pub fn register(table: &Operators) {
     ops::random::register_for_any_layout(table, Key::Cpu, draw);
     for (name, fill) in OUT_VARIANTS {
-        let operator = table.dispatcher.find(name).expect("it is in the table");
+        // The table has these only from a later chapter on.
+        let Some(operator) = table.dispatcher.find(name) else {
+            continue;
+        };
         let registered = operator.register(Key::Cpu, move |call| match strided_out(call)? {
             Some(out) => Ok([fill(call, out)?].into_iter().collect()),
             None => call.composite(),
