@@ -50,15 +50,14 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// Starts on a result that has no history.
+    /// Starts on a result that can have a gradient, and has no history yet.
     pub(super) fn new(result: &Tensor) -> Self {
-        Self::for_results(smallvec![result.clone()])
+        Self::for_results(smallvec![result.clone()], smallvec![true])
     }
 
-    fn for_results(results: Outputs) -> Self {
-        let dtypes = results.iter().map(Tensor::dtype);
+    fn for_results(results: Outputs, is_differentiable: SmallVec<[bool; 8]>) -> Self {
         Self {
-            is_differentiable: dtypes.map(is_differentiable).collect(),
+            is_differentiable,
             results,
             next: Vec::new(),
             formulas: Vec::new(),
@@ -238,7 +237,9 @@ impl Recorder {
         call: &Call,
         derivative: impl Fn(&mut Self, &Call) -> Result<()>,
     ) -> Result<Outputs> {
-        let mut all = Self::for_results(results);
+        let dtypes = results.iter().map(Tensor::dtype);
+        let can_have_gradient = dtypes.map(is_differentiable).collect();
+        let mut all = Self::for_results(results, can_have_gradient);
         if all.is_differentiable.contains(&true) {
             derivative(&mut all, call)?;
         }
