@@ -64,6 +64,7 @@ fn register_backends(table: &Operators) {
 /// The operators that are the same on every device.
 fn register_composites(table: &Operators) {
     ops::create::register(table);
+    ops::ranges::register(table);
     ops::views::register(table);
     ops::convert::register(table);
     #[cfg(feature = "tensor-iterator")]

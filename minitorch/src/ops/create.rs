@@ -57,7 +57,6 @@ pub fn register(ops: &Operators) {
     ops.compose(aten::randn, |(size, dtype, device)| {
         Tensor::empty_with(size, dtype, device, None)?.normal_()
     });
-    super::ranges::register(ops);
 }
 
 pub(super) fn to_sizes(sizes: &[i64]) -> Result<Dims> {

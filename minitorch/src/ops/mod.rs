@@ -10,7 +10,7 @@ mod arithmetic;
 pub(crate) mod convert;
 pub(crate) mod create;
 mod pieces;
-mod ranges;
+pub(crate) mod ranges;
 pub(crate) mod returns;
 #[allow(
     dead_code,

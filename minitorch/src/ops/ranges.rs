@@ -8,7 +8,7 @@ use crate::dtype::{
 use crate::storage::{Buffer, would_have_data};
 use crate::{DType, Device, Result, Scalar, Tensor, ensure};
 
-pub(super) fn register(ops: &Operators) {
+pub fn register(ops: &Operators) {
     ops.compose(aten::arange, |(start, end, step, dtype, device)| {
         arange([start, end, step], dtype, device.unwrap_or_default())
     });
