@@ -309,3 +309,13 @@ fn a_checkpoint_holds_the_state_from_which_the_device_draws() -> Result<()> {
     assert_eq!(draw()?, first);
     Ok(())
 }
+
+#[test]
+fn a_compiled_function_runs_on_the_device() {
+    same_as_on_the_cpu(|device| {
+        let compiled = minitorch::compile(|x: &[Tensor]| Ok(vec![x[0].mul(2)?.add(1)?.abs()?]));
+        let x = numbers(&[3, 5], device)?;
+        let first = compiled.call(&[&x])?;
+        Ok([first, compiled.call(&[&x.neg()?])?].concat())
+    });
+}
