@@ -125,12 +125,14 @@ impl Canvas {
         let is_expanded = |&dim: &usize| region.strides[dim] == 0 && region.sizes[dim] > 1;
         let expanded: Vec<_> = (0..region.sizes.len()).filter(is_expanded).collect();
         if !expanded.is_empty() {
-            let sums = values.sum_dims_with(&expanded, true, None)?;
+            let sums = values.sum_dims_options(&expanded).keepdim(true).call()?;
             let mut summed = region.clone();
             summed.sizes = sums.sizes().into();
             self.add(&sums, &summed)?;
         } else if region.may_repeat() {
-            let all = Tensor::arange_with(0, self.cells.numel() as i64, 1, None, values.device())?;
+            let all = Tensor::arange_options(0, self.cells.numel() as i64)
+                .device(values.device())
+                .call()?;
             let positions = self.window(&all, region)?.flatten()?;
             self.cells.scatter_add_(0, &positions, &values.flatten()?)?;
         } else {

@@ -97,7 +97,11 @@ fn triangle(
     if x.numel() == 0 {
         return x.deep_clone_with(MemoryFormat::Contiguous);
     }
-    let count = |end: usize| Tensor::arange_with(0, end as i64, 1, None, x.device());
+    let count = |end: usize| {
+        Tensor::arange_options(0, end as i64)
+            .device(x.device())
+            .call()
+    };
     let diagonal = diagonal.clamp(-(rows as i64), columns as i64);
     let edge = (count(rows)?.unsqueeze(1)? + diagonal)?;
     let is_kept = keeps(&count(columns)?, &edge)?;

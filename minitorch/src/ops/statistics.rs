@@ -9,16 +9,20 @@ use crate::{DType, Result, Scalar, Tensor, ensure};
 
 pub fn register(ops: &Operators) {
     ops.compose(aten::prod, |(x, dtype)| {
-        x.flatten()?.prod_dim_with(0, false, dtype)
+        x.flatten()?.prod_dim_options(0).dtype(dtype).call()
     });
     // These two have derivatives of their own, which differ from `amax`'s where there is a NaN.
     ops.implement(aten::max, KeySet::BACKENDS, |x| not_empty(x)?.amax(()));
     ops.implement(aten::min, KeySet::BACKENDS, |x| not_empty(x)?.amin(()));
     ops.compose(aten::max_dim, |(x, dim, keepdim)| {
-        pick(x, dim, keepdim, |x| x.argmax_with(dim, true))
+        pick(x, dim, keepdim, |x| {
+            x.argmax_options().dim(dim).keepdim(true).call()
+        })
     });
     ops.compose(aten::min_dim, |(x, dim, keepdim)| {
-        pick(x, dim, keepdim, |x| x.argmin_with(dim, true))
+        pick(x, dim, keepdim, |x| {
+            x.argmin_options().dim(dim).keepdim(true).call()
+        })
     });
 
     ops.compose(aten::any, |x| truth(x, x.ne(0)?.sum()?.ne(0)?));
@@ -140,7 +144,7 @@ fn scaled_variance(
 fn scale_for_squares(x: &Tensor, dims: &[i64]) -> Result<Tensor> {
     const LIMIT: f64 = (1_u64 << 44) as f64;
     const FACTOR: f64 = (1_u128 << 86) as f64;
-    let largest = x.abs()?.amax_with(dims, true)?;
+    let largest = x.abs()?.amax_options(dims).keepdim(true).call()?;
     let scale = largest.ones_like()?;
     scale.masked_fill_(&largest.gt(LIMIT)?, 1.0 / FACTOR)?;
     scale.masked_fill_(&largest.lt(1.0 / LIMIT)?, FACTOR)
@@ -168,7 +172,12 @@ fn logsumexp(x: &Tensor, dims: &[i64], keepdim: bool) -> Result<Tensor> {
         return log_of_sum(x);
     }
     // Any shift gives the same answer, so it needs no gradient. An infinite one would give NaN.
-    let shift = x.detach()?.real()?.amax_with(dims, true)?;
+    let shift = x
+        .detach()?
+        .real()?
+        .amax_options(dims)
+        .keepdim(true)
+        .call()?;
     let shift = shift.masked_fill(&shift.isinf()?, 0)?;
     let shifted = log_of_sum(&(x - &shift)?)?;
     &shifted + shift.view(shifted.sizes())

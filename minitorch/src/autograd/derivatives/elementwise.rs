@@ -221,7 +221,7 @@ fn pow_by_base(grad: &Tensor, [x, exponent]: [&Tensor; 2]) -> Result<Tensor> {
 /// `0^n` is constant for `n` above 0, though `0 * log(0)` would be NaN. PyTorch includes `n` of 0.
 fn pow_by_exponent(grad: &Tensor, [x, exponent, y]: [&Tensor; 3]) -> Result<Tensor> {
     // A copy, because a plain number would make its logarithm `float32`.
-    let x = x.to_copy_with(y.dtype(), None, None)?;
+    let x = x.to_copy_options().dtype(y.dtype()).call()?;
     let is_constant = x.eq(0)?.bitwise_and(exponent.ge(0)?)?;
     let derivative = (y * x.log())?.masked_fill(&is_constant, 0)?;
     grad * derivative

@@ -42,7 +42,10 @@ fn flip(kernels: Kernels, x: &Tensor, dims: &[i64]) -> Result<Tensor> {
         let mut index_sizes = Dims::from_elem(1, x.dim());
         index_sizes[dim] = x.sizes()[dim];
         let last = index_sizes[dim] as i64 - 1;
-        let backwards = Tensor::arange_with(last, -1, -1, None, x.device())?;
+        let backwards = Tensor::arange_options(last, -1)
+            .step(-1)
+            .device(x.device())
+            .call()?;
         let index = backwards.view(&index_sizes[..])?.expand(x.sizes())?;
         flipped = kernels.read(&flipped, dim, &index)?;
     }
@@ -111,12 +114,18 @@ fn order_of_largest(rows: &Tensor, k: i64) -> Result<Tensor> {
     let block_sizes = [batch, &[blocks, BLOCK]].concat();
     let in_blocks = rows.narrow(-1, 0, len - rest)?.reshape(&block_sizes)?;
     let maxima = in_blocks.amax([-1])?;
-    let best = maxima.argsort_with(-1, true)?.narrow(-1, 0, k)?;
+    let best = maxima
+        .argsort_options()
+        .descending(true)
+        .call()?
+        .narrow(-1, 0, k)?;
     // In their own order, so that a tie still goes to the earlier element.
     let (best, _) = best.sort()?;
     let starts = (best * BLOCK as i64)?.unsqueeze(-1)?;
 
-    let count = Tensor::arange_with(0, BLOCK as i64, 1, None, rows.device())?;
+    let count = Tensor::arange_options(0, BLOCK as i64)
+        .device(rows.device())
+        .call()?;
     let in_best = (starts + &count)?.flatten_with(-2, -1)?;
     let in_rest = (count.narrow(0, 0, rest)? + (len - rest) as i64)?;
     let sizes = [batch, &[chosen + rest]].concat();
@@ -125,7 +134,7 @@ fn order_of_largest(rows: &Tensor, k: i64) -> Result<Tensor> {
     positions.narrow(-1, chosen, rest)?.copy_(&in_rest)?;
 
     let candidates = rows.gather(-1, &positions)?;
-    positions.gather(-1, &candidates.argsort_with(-1, true)?)
+    positions.gather(-1, &candidates.argsort_options().descending(true).call()?)
 }
 
 /// Returns `result`, which has the sizes of `x`, with the strides that a copy of `x` would have.
@@ -133,6 +142,8 @@ fn laid_out_like(x: &Tensor, result: Tensor) -> Result<Tensor> {
     if x.strides() == result.strides() {
         return Ok(result);
     }
-    x.empty_like_with(result.dtype(), None, None)?
+    x.empty_like_options()
+        .dtype(result.dtype())
+        .call()?
         .copy_(&result)
 }
