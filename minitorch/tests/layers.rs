@@ -172,3 +172,60 @@ fn no_argument_makes_a_panic() -> Result<()> {
     assert!(accepted > 100, "only {accepted} calls got past the checks");
     Ok(())
 }
+
+#[test]
+fn class_weights_get_a_gradient_only_against_probabilities() -> Result<()> {
+    let scores = Tensor::from_slice(&[0.5_f64, -1.0, 2.0], &[1, 3])?;
+    let weight = Tensor::from_slice(&[1.0_f64, 2.0, 4.0], &[3])?.requires_grad_(true)?;
+    let loss = |target: &Tensor| scores.cross_entropy_with(target, Some(&weight), "sum", -100, 0.0);
+
+    let error = loss(&Tensor::arange(1, 2)?).unwrap_err();
+    assert!(error.to_string().contains("weight.detach()"), "{error}");
+
+    let probabilities = Tensor::from_slice(&[0.25_f64, 0.0, 0.75], &[1, 3])?;
+    loss(&probabilities)?.backward()?;
+    let expected = (-scores.log_softmax(1)? * probabilities)?;
+    assert_eq!(
+        weight.grad().unwrap().to_vec::<f64>()?,
+        expected.to_vec::<f64>()?
+    );
+    Ok(())
+}
+
+/// Returns a copy of `start` after the second step of AdamW, whose averages are made of `grad`.
+fn after_adamw(start: &Tensor, grad: &Tensor) -> Result<Tensor> {
+    let parameters = [(start * 1.0)?];
+    let means = [(grad * 0.5)?];
+    let squares = [(grad * grad)?];
+    let steps = [Tensor::from_slice(&[2.0_f64], &[])?];
+    let grads = std::slice::from_ref(grad);
+    Tensor::_fused_adamw_(
+        &parameters,
+        grads,
+        &means,
+        &squares,
+        &[],
+        &steps,
+        0.1,
+        0.8,
+        0.9,
+        0.25,
+        0.5,
+        false,
+        false,
+    )?;
+    parameters[0].sigmoid()? * 2.0
+}
+
+#[test]
+fn a_compiled_function_sees_what_a_step_of_adam_wrote() -> Result<()> {
+    let start = Tensor::from_slice(&[0.5_f64, -1.25, 2.0], &[3])?;
+    let grad = Tensor::from_slice(&[1.5_f64, 0.25, -0.75], &[3])?;
+    let compiled = minitorch::compile(|x| Ok(vec![after_adamw(&x[0], &x[1])?]));
+    compiled.plan(&[&start, &grad])?;
+    assert_eq!(
+        compiled.call(&[&start, &grad])?[0].to_vec::<f64>()?,
+        after_adamw(&start, &grad)?.to_vec::<f64>()?
+    );
+    Ok(())
+}

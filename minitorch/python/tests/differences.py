@@ -62,6 +62,13 @@ DIFFERENCES: dict[str, Callable[[Failure], bool]] = {
     "`var` and `std` with an empty `dim` have the gradient of the whole": lambda f: (
         f.of("var std", "gradient") and f.has(" () ")
     ),
+    "Layer normalisation of a row whose sum or variance overflows": lambda f: (
+        f.of("native_layer_norm", "elements") and f.has("~special")
+    ),
+    "may give NaN where PyTorch's formula gives an infinity": lambda f: (
+        f.of("native_layer_norm_backward _causal_softmax_backward", "gradient")
+        and f.has("~special")
+    ),
     "The gradient of `prod` is NaN where a 0 meets an infinity or NaN": lambda f: (
         f.of("prod", "gradient") and f.has("~special")
     ),

@@ -25,6 +25,8 @@ class Outcome:
 
     @property
     def results(self) -> list[Any]:
+        if self.returned is None:
+            return []
         if isinstance(self.returned, bool):
             return [torch.tensor(self.returned)]
         return list(self.returned) if isinstance(self.returned, tuple | list) else [self.returned]
@@ -94,7 +96,7 @@ def compare(call: Call, sample: Sample, *, has_elements: bool, writes: bool) -> 
             if details := difference(expected, got, tolerance):
                 return Mismatch("elements", details)
     has_out = "out" in sample or list(sample)[-2:] == ["values", "indices"]
-    if has_elements and not theirs.is_random and not has_out:
+    if has_elements and theirs.results and not theirs.is_random and not has_out:
         details = gradient_difference(on_a_copy(call) if writes else call, sample, theirs)
         if details:
             return Mismatch("gradient", details)

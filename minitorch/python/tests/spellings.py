@@ -44,7 +44,8 @@ class Spelling:
         named = dict(arguments)
         if operator.variant == "out" and "out" not in named:
             named["out"] = named.pop("values"), named.pop("indices")
-        is_positional = is_method or is_aten or self.path.startswith("linalg.")
+        leads = operator.arguments[0].name == "self"
+        is_positional = is_method or (is_aten and leads) or self.path.startswith("linalg.")
         positional = [named.pop("self")] if is_positional and "self" in named else []
         if not self.by_keyword:
             positional += [named.pop(name) for name in positional_names(operator) if name in named]

@@ -11,7 +11,7 @@ from typing import Any
 import pytest
 import torch
 from differences import DIFFERENCES, Failure, is_deliberate
-from operators import declarations, notation
+from operators import declarations, fused, notation
 from operators.declarations import Operator
 from operators.inputs import Input
 from operators.variations import changed
@@ -39,6 +39,8 @@ BOOK = Path(__file__).parents[3] / "book/src"
 
 def call(spelling: Spelling, operator: Operator, library: Any, arguments: dict[str, Any]) -> Any:
     """Leaves out the arguments that have their defaults, so that the defaults are compared too."""
+    if library is torch and operator.name in fused.STAND_INS:
+        return fused.STAND_INS[operator.name](**arguments)
     arguments = dict(arguments)
     for argument in reversed(operator.arguments):
         value = arguments[argument.name]

@@ -319,3 +319,14 @@ fn a_compiled_function_runs_on_the_device() {
         Ok([first, compiled.call(&[&x.neg()?])?].concat())
     });
 }
+
+#[test]
+fn compile_fuses_nothing_without_a_code_generator() {
+    same_as_on_the_cpu(|device| {
+        let x = numbers(&[3, 5], device)?;
+        let compiled = minitorch::compile(|x| Ok(vec![(&x[0] * 2.0)?.relu()?]));
+        let kernels = compiled.plan(&[&x])?.kernels().count();
+        assert_eq!(kernels, usize::from(device == Device::Cpu));
+        compiled.call(&[&x])
+    });
+}

@@ -50,8 +50,8 @@ fn layer_norm(
             return Ok([None, None, None]);
         };
         let x = saved.get(x)?;
-        let weight = weight.map(|weight| saved.get(weight)).transpose()?;
-        let bias = bias.map(|bias| saved.get(bias)).transpose()?;
+        let weight = saved.get_optional(weight)?;
+        let bias = saved.get_optional(bias)?;
         // A second derivative must see that the statistics depend on `x`.
         let (mean, rstd) = if x.would_be_recorded() {
             LayerNorm::new(&x, &shape, None, None)?.statistics(eps)?
