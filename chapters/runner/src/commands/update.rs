@@ -75,9 +75,16 @@ fn explain(workspace: Workspace, note: &Note) -> String {
             "The chapter `{from}` is now called `{to}`. Your progress, hints and answers have \
              followed it. If a file of your own names the feature `{from}`, change it there."
         ),
-        Note::Filled { exercise: id } => format!(
-            "{id} is new to a chapter that is behind you, so it is filled in. \
-             To try it, run `minitorch reset {id}`."
-        ),
+        Note::Filled {
+            exercise: id,
+            is_new,
+        } => {
+            let reason = if *is_new {
+                "is new to a chapter that is behind you"
+            } else {
+                "is now written in another language than your answer"
+            };
+            format!("{id} {reason}, so it is filled in. To try it, run `minitorch reset {id}`.")
+        }
     }
 }

@@ -19,6 +19,8 @@ pub struct Answers {
     pub code: BTreeMap<String, String>,
     /// The files that hold the learner's answer to an exercise that is gone.
     pub orphaned: Vec<String>,
+    /// The exercises that are now in another language than the learner's answer.
+    translated: Vec<String>,
     pub notes: Vec<Note>,
 }
 
@@ -62,6 +64,7 @@ impl Answers {
                     answers.notes.extend(change);
                     if language(file) != language(&exercise.file) {
                         answers.orphaned.push(file.clone());
+                        answers.translated.push(id.to_owned());
                         continue;
                     }
                     if exercise.file != *file {
@@ -98,11 +101,19 @@ impl Answers {
                 code = &exercise.solution;
                 self.notes.push(Note::Filled {
                     exercise: exercise.id.clone(),
+                    is_new: !self.translated.contains(&exercise.id),
                 });
             }
             self.code.insert(exercise.id.clone(), code.to_owned());
         }
     }
+}
+
+/// Who may call a function makes no difference to its body.
+fn without_visibility(signature: &str) -> &str {
+    signature
+        .find("fn ")
+        .map_or(signature, |at| &signature[at..])
 }
 
 fn language(file: &str) -> &str {
@@ -139,7 +150,7 @@ fn change(
     let before = signature::of(old, &old_region).join("; ");
     let after = signature::of(&new, &exercise.region(&new)?).join("; ");
     let id = exercise.id.clone();
-    if without_spacing(&before) != without_spacing(&after) {
+    if without_spacing(without_visibility(&before)) != without_spacing(without_visibility(&after)) {
         return Ok(Some(Note::Signature {
             exercise: id,
             before,

@@ -32,8 +32,9 @@ pub enum Note {
     SetAside { file: String, copy: String },
     /// The learner's code for the exercise has left the file `from`.
     Moved { exercise: String, from: String },
-    /// The exercise is new to a chapter that is behind the learner, so it is filled in.
-    Filled { exercise: String },
+    /// The exercise is filled in, since its chapter is behind the learner. Either it `is_new`, or
+    /// their answer was in another language.
+    Filled { exercise: String, is_new: bool },
     /// The course says why the learner's answer, which is kept, no longer fits.
     Changed { exercise: String, reasons: String },
     /// The function that holds the learner's answer has another signature.
