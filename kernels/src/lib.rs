@@ -5,6 +5,7 @@
 //! `unsafe` is allowed only in the modules that `cpu`, `cpu::simd` and `cuda` mark.
 
 #![deny(unsafe_code)]
+#![cfg_attr(clippy, warn(missing_debug_implementations))]
 
 pub mod cache;
 mod error;

@@ -4,6 +4,7 @@
 //! it. A cargo feature for each chapter decides how many of them are compiled.
 
 #![deny(unsafe_code)]
+#![cfg_attr(clippy, warn(missing_debug_implementations))]
 
 mod device;
 mod scope_guard;

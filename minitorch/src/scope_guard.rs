@@ -21,6 +21,12 @@ impl<F: FnOnce()> ScopeGuard<F> {
     }
 }
 
+impl<F: FnOnce()> std::fmt::Debug for ScopeGuard<F> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ScopeGuard").finish_non_exhaustive()
+    }
+}
+
 impl<F: FnOnce()> Drop for ScopeGuard<F> {
     /// Runs the action, unless the guard was dismissed.
     fn drop(&mut self) {

@@ -73,6 +73,18 @@ fn an_optimiser_made_before_a_restore_trains_the_restored_model() -> Result<()> 
 }
 
 #[test]
+fn gradients_whose_squares_overflow_their_dtype_are_clipped() -> Result<()> {
+    let halves = |values: [f32; 2]| Tensor::from_slice(&values, &[2])?.to_dtype(DType::F16);
+    let parameter = halves([1.0, 2.0])?.requires_grad_(true)?;
+    let grad = halves([300.0, -400.0])?;
+    parameter.set_grad(&grad)?;
+    let norm = minitorch::optim::clip_grad_norm_(&[parameter], 5.0)?;
+    assert_eq!(norm.item::<f32>()?, 500.0);
+    assert_eq!(grad.to_dtype(DType::F32)?.to_vec::<f32>()?, [3.0, -4.0]);
+    Ok(())
+}
+
+#[test]
 fn a_failure_to_read_or_write_keeps_the_systems_error() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("absent/file");

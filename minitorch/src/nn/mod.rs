@@ -1,6 +1,7 @@
 //! Layers: functions that own the tensors they learn.
 //!
-//! The losses are operators: [`Tensor::mse_loss`] and [`Tensor::cross_entropy`].
+//! The losses are operators: [`mse_loss`](crate::Tensor::mse_loss) and
+//! [`cross_entropy`](crate::Tensor::cross_entropy).
 
 mod activations;
 mod embedding;

@@ -26,6 +26,7 @@ impl Default for Adam {
 }
 
 /// What Adam remembers about one parameter.
+#[derive(Debug)]
 pub struct Moments {
     /// The running average of the gradient, which starts at 0.
     mean: Tensor,

@@ -5,28 +5,31 @@ use crate::{Result, Tensor, no_grad};
 
 /// Scales the gradients together, so that their Euclidean norm is at most `max_norm`.
 ///
-/// Returns the norm that they had. It stays on their device, so nothing waits for a GPU.
+/// Returns the norm that they had, in at least `float32`. It stays on their device, so nothing waits
+/// for a GPU.
 pub fn clip_grad_norm_(parameters: &[Tensor], max_norm: f64) -> Result<Tensor> {
     not_negative("max_norm", max_norm)?;
     let grads: Vec<_> = parameters.iter().filter_map(Tensor::grad).collect();
+    let Some((first, others)) = grads.split_first() else {
+        return Tensor::zeros(());
+    };
     no_grad(|| {
-        let mut squares = grads.iter().map(|grad| grad.mul(grad)?.sum());
-        let Some(first) = squares.next() else {
-            return Tensor::zeros(());
-        };
-        let norm = squares
-            .try_fold(first?, |total, square| total.add(square?))?
-            .sqrt()?;
-        let scale = norm
-            .add(1e-6)?
-            .reciprocal()?
-            .mul(max_norm)?
-            .clamp_options()
-            .max(1.0)
-            .call()?;
-        grads
-            .iter()
-            .try_for_each(|grad| grad.mul_(&scale).map(drop))?;
+        let mut total = sum_of_squares(first)?;
+        for grad in others {
+            total = (total + sum_of_squares(grad)?)?;
+        }
+        let norm = total.sqrt()?;
+        let ratio = ((&norm + 1e-6)?.reciprocal()? * max_norm)?;
+        let scale = ratio.clamp_options().max(1.0).call()?;
+        for grad in &grads {
+            grad.mul_(&scale)?;
+        }
         Ok(norm)
     })
+}
+
+/// The square of a `float16` overflows from 256 on, so it is taken in the compute type.
+fn sum_of_squares(grad: &Tensor) -> Result<Tensor> {
+    let wide = grad.to_dtype(grad.dtype().compute_type())?;
+    (&wide * wide.conj()?)?.real()?.sum()
 }

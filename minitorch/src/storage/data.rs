@@ -7,6 +7,7 @@ use super::{Buffer, would_have_data};
 use crate::{Device, Result, bail};
 
 /// The bytes of a [`Storage`](super::Storage). No other crate can name it, and so replace them.
+#[allow(missing_debug_implementations, reason = "no other crate can reach it")]
 pub enum Data {
     /// Bytes in main memory.
     Host(Buffer),

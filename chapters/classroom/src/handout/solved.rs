@@ -45,7 +45,7 @@ impl<'a> Groundwork<'a> {
             let is_timed = problems
                 .iter()
                 .any(|problem| problem.exercises.contains(&id));
-            let is_provided = is_guided && is_build(exercise);
+            let is_provided = is_guided && is_begun && is_build(exercise);
             let is_needed =
                 exercise.kind != Kind::Project && (is_behind || is_timed || is_provided);
             if assigned.contains(&id) || !is_needed {

@@ -5,6 +5,7 @@
 
 #[cfg(target_arch = "x86_64")]
 use std::any::Any;
+use std::fmt;
 use std::ops::{Add, BitOr, Div, Mul, Neg, Not, Sub};
 
 use pulp::Simd;
@@ -333,5 +334,19 @@ impl<T: Number, S: Simd> BitOr for Mask<T, S> {
             lanes: T::or(self.simd, self.lanes, other.lanes),
             ..self
         }
+    }
+}
+
+impl<T: Number, S: Simd> fmt::Debug for Vector<T, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_slice().fmt(f)
+    }
+}
+
+impl<T: Number, S: Simd> fmt::Debug for Mask<T, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lanes = self.to_vector();
+        let truths = lanes.as_slice().iter().map(|&lane| lane != T::ZERO);
+        f.debug_list().entries(truths).finish()
     }
 }
