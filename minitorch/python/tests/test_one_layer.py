@@ -37,8 +37,8 @@ SPELLINGS = {
 # PyTorch has an operator under each of these names too, but none computes on elements. They read
 # or set a property of a tensor, or answer a question about dtypes.
 NOT_COMPUTING = """
-    can_cast data detach_ dim is_contiguous is_inference is_leaf is_pinned item numel output_nr
-    pin_memory promote_types requires_grad_ result_type retain_grad retains_grad size
+    can_cast data detach_ dim is_conj is_contiguous is_inference is_leaf is_neg is_pinned item numel
+    output_nr pin_memory promote_types requires_grad_ result_type retain_grad retains_grad size
     storage_offset stride
 """
 

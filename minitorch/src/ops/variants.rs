@@ -41,8 +41,8 @@ static VARIANTS: &[Variant] = include!(concat!(env!("OUT_DIR"), "/variants.rs"))
 
 pub fn register(ops: &Operators) {
     for &variant in VARIANTS {
-        // An elementwise kernel writes straight to its destination.
-        if ops.builtins[variant.index].has_kernel_for(Key::Meta) {
+        // It may have a kernel already: an elementwise one writes straight to its destination.
+        if ops.builtins[variant.index].lookup(Key::Meta.into()).is_ok() {
             continue;
         }
         let declared = ops.builtins[variant.declared].clone();

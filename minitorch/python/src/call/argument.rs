@@ -71,18 +71,29 @@ impl Argument {
     }
 
     fn read_list(list: &Object, item: &Type) -> PyResult<Option<Self>> {
-        let items = list.try_iter()?;
-        Ok(if *item == Type::Tensor {
-            let tensors: PyResult<Option<_>> = items.map(|item| Ok(as_tensor(&item?))).collect();
-            tensors?.map(Self::Tensors)
-        } else if *item == Type::Bool {
-            list.extract().ok().map(Self::Bools)
-        } else {
-            items
-                .map(|item| to_int(&item?))
-                .collect::<PyResult<Option<_>>>()?
-                .map(Self::Ints)
-        })
+        match item {
+            Type::Bool => Ok(list.extract().ok().map(Self::Bools)),
+            Type::Tensor => {
+                let mut tensors = Vec::new();
+                for object in list.try_iter()? {
+                    let Some(tensor) = as_tensor(&object?) else {
+                        return Ok(None);
+                    };
+                    tensors.push(tensor);
+                }
+                Ok(Some(Self::Tensors(tensors)))
+            }
+            _ => {
+                let mut ints = SmallVec::new();
+                for object in list.try_iter()? {
+                    let Some(int) = to_int(&object?)? else {
+                        return Ok(None);
+                    };
+                    ints.push(int);
+                }
+                Ok(Some(Self::Ints(ints)))
+            }
+        }
     }
 
     /// Returns a schema's default as a `ty`.
@@ -115,9 +126,10 @@ fn number(object: &Object) -> PyResult<Option<Scalar>> {
         return to_scalar(object);
     };
     let is_number = tensor.dim() == 0 && tensor.has_data() && !tensor.would_be_recorded();
-    is_number
-        .then(|| only_element(object.py(), &tensor))
-        .transpose()
+    if !is_number {
+        return Ok(None);
+    }
+    only_element(object.py(), &tensor).map(Some)
 }
 
 pub fn to_python<'py>(py: Python<'py>, value: Value) -> PyResult<Object<'py>> {

@@ -65,25 +65,24 @@ impl Function {
     ) -> PyResult<Object<'py>> {
         let function = this.get();
         let mut given = Given::new(args, kwargs)?;
-        if let Some((name, _)) = given
-            .keywords
-            .iter()
-            .find(|(name, x)| function.defers(name, x))
-        {
-            let handlers = this.py().import("minitorch._keywords")?;
-            return handlers.call_method1(format!("with_{name}"), (this, args, kwargs));
+        for (name, value) in &given.keywords {
+            if function.defers(name, value) {
+                let handlers = this.py().import("minitorch._keywords")?;
+                return handlers.call_method1(format!("with_{name}"), (this, args, kwargs));
+            }
         }
         let is_out = |(name, out): &(String, Object)| name == "out" && !out.is_none();
         let out = given.keywords.iter().position(is_out);
         if let Some(place) = out {
             function.spread_out(&mut given, place)?;
         }
-        let has_out = out.is_some();
-        let Self {
-            plain, with_out, ..
-        } = function;
-        let is_for_out = (has_out && !with_out.is_empty()) || plain.is_empty();
-        let (overload, parsed) = match &(if is_for_out { with_out } else { plain })[..] {
+        let is_for_out = out.is_some() && !function.with_out.is_empty();
+        let candidates = if is_for_out || function.plain.is_empty() {
+            &function.with_out
+        } else {
+            &function.plain
+        };
+        let (overload, parsed) = match &candidates[..] {
             [only] => (only.get(), only.get().parse_alone(&given)?),
             several => resolve(several, &given)?,
         };
@@ -98,7 +97,7 @@ impl Function {
         }
         let items: Vec<Object> = out.extract()?;
         let mut all_outs = self.with_out.iter().map(|overload| overload.get().outs());
-        if let Some(outs) = all_outs.find(|outs| outs.len() == items.len()) {
+        if let Some(outs) = all_outs.find(|outs| outs.len() > 1 && outs.len() == items.len()) {
             given.keywords.remove(place);
             let names = outs.iter().map(|argument| argument.name.clone());
             given.keywords.extend(names.zip(items));
@@ -165,28 +164,19 @@ impl Function {
 
     /// `add.Tensor` is one overload. That with no name of its own is `default`.
     fn __getattr__(&self, py: Python, name: &str) -> PyResult<Py<Overload>> {
-        let is_it = |overload: &&Py<Overload>| {
-            overload
-                .get()
-                .signature
-                .schema
-                .overload
-                .as_deref()
-                .unwrap_or("default")
-                == name
-        };
-        let found = self
-            .overloads()
-            .into_iter()
-            .find(is_it)
-            .map(|it| it.clone_ref(py));
-        found.ok_or_else(|| {
-            let names: Vec<_> = self.overloads().iter().map(|it| it.get().name()).collect();
-            let (function, names) = (&self.name, names.join(", "));
-            PyAttributeError::new_err(format!(
-                "{function} has no `{name}`.\nIts overloads are {names}."
-            ))
-        })
+        let mut names = Vec::new();
+        for overload in self.overloads() {
+            let own_name = overload.get().signature.schema.overload.as_deref();
+            if own_name.unwrap_or("default") == name {
+                return Ok(overload.clone_ref(py));
+            }
+            names.push(overload.get().name());
+        }
+        Err(PyAttributeError::new_err(format!(
+            "{} has no `{name}`.\nIts overloads are {}.",
+            self.name,
+            names.join(", ")
+        )))
     }
 
     /// A name tells `pickle` and `copy` to look the function up, so that a module may hold one.

@@ -12,9 +12,10 @@ use crate::tensor::as_tensor;
 use crate::{Object, is_list, type_name};
 
 pub fn register(operator: &Overload, keys: &[String], kernel: Py<PyAny>) -> PyResult<()> {
-    let keys = keys.iter().try_fold(KeySet::EMPTY, |keys, name| {
-        key(name).map(|key| keys.with(key))
-    })?;
+    let mut key_set = KeySet::EMPTY;
+    for name in keys {
+        key_set = key_set.with(key(name)?);
+    }
     let kernel = move |call: &Call| {
         call_back(|py| {
             let args = call.args.iter().map(|&value| to_python(py, value));
@@ -22,20 +23,19 @@ pub fn register(operator: &Overload, keys: &[String], kernel: Py<PyAny>) -> PyRe
             outputs(&kernel.bind(py).call1(args)?, call)
         })
     };
-    guarded(|| operator.register(keys, kernel))
+    guarded(|| operator.register(key_set, kernel))
 }
 
 fn key(name: &str) -> PyResult<Key> {
-    Key::ALL
-        .iter()
-        .copied()
-        .find(|key| format!("{key:?}") == name)
-        .ok_or_else(|| {
-            PyValueError::new_err(format!(
-                "{name:?} is no dispatch key.\nExpected one of {:?}.",
-                Key::ALL
-            ))
-        })
+    for &key in Key::ALL {
+        if format!("{key:?}") == name {
+            return Ok(key);
+        }
+    }
+    Err(PyValueError::new_err(format!(
+        "{name:?} is no dispatch key.\nExpected one of {:?}.",
+        Key::ALL
+    )))
 }
 
 fn outputs(result: &Object, call: &Call) -> PyResult<Outputs> {

@@ -126,7 +126,8 @@ impl Overload {
 
     /// Returns `None`, a tensor or a tuple, as the schema says.
     fn pack<'py>(&self, given: &Given<'py>, mut outputs: Outputs) -> PyResult<Object<'py>> {
-        let (py, schema) = (given.py, &self.signature.schema);
+        let py = given.py;
+        let schema = &self.signature.schema;
         match &schema.returns[..] {
             [] => return Ok(py.None().into_bound(py)),
             [only] if only.kind.ty == Type::Tensor && outputs.len() == 1 => {
@@ -183,30 +184,24 @@ impl Overload {
     /// The type `Operand` is a tensor or a number, and `*int[]` a list that may be spread out.
     #[getter]
     fn parameters(&self) -> Vec<(String, String, bool, bool)> {
-        let Signature {
-            schema,
-            takes_number,
-            spread,
-            ..
-        } = &self.signature;
-        let describe = |(place, a): (usize, &library::Argument)| {
-            let star = if *spread == Some(place) { "*" } else { "" };
-            let ty = if takes_number[place] {
+        let signature = &self.signature;
+        let mut parameters = Vec::new();
+        for (place, argument) in signature.schema.arguments.iter().enumerate() {
+            let ty = if signature.takes_number[place] {
                 "Operand".to_owned()
+            } else if signature.spread == Some(place) {
+                format!("*{}", argument.kind.ty)
             } else {
-                format!("{star}{}", a.kind.ty)
+                argument.kind.ty.to_string()
             };
-            (a.name.clone(), ty, a.default.is_some(), a.is_keyword_only)
-        };
-        let requires_grad = ("requires_grad".to_owned(), "bool".to_owned(), true, true);
-        let extra = self.signature.is_factory().then_some(requires_grad);
-        schema
-            .arguments
-            .iter()
-            .enumerate()
-            .map(describe)
-            .chain(extra)
-            .collect()
+            let name = argument.name.clone();
+            let has_default = argument.default.is_some();
+            parameters.push((name, ty, has_default, argument.is_keyword_only));
+        }
+        if signature.is_factory() {
+            parameters.push(("requires_grad".to_owned(), "bool".to_owned(), true, true));
+        }
+        parameters
     }
 
     /// Makes `kernel` serve at each of the dispatch `keys`. It gets every argument by position.

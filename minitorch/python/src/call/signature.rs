@@ -4,13 +4,12 @@ use minitorch::library::{FunctionSchema, Literal, Type};
 use pyo3::exceptions::PyNotImplementedError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::Given;
 use super::argument::Argument;
 use crate::errors::guarded;
-use crate::number::as_operand;
-use crate::number::to_int;
+use crate::number::{as_operand, to_int};
 use crate::{Object, is_list, type_name};
 
 /// Other names for arguments: PyTorch's own and NumPy's.
@@ -65,13 +64,11 @@ impl From<PyErr> for Refusal {
 impl Signature {
     pub fn new(schema: FunctionSchema) -> Self {
         let arguments = &schema.arguments;
-        let defaults: Vec<_> = (arguments.iter())
-            .map(|a| {
-                a.default
-                    .as_ref()
-                    .map(|default| Argument::from_literal(default, &a.kind.ty))
-            })
-            .collect();
+        let mut defaults = Vec::new();
+        for argument in arguments {
+            let literal = argument.default.as_ref();
+            defaults.push(literal.map(|it| Argument::from_literal(it, &argument.kind.ty)));
+        }
         let fewest = defaults
             .iter()
             .rposition(Option::is_none)
@@ -102,27 +99,15 @@ impl Signature {
                 argument.name = "input".to_owned();
             }
         }
-        let arguments = &schema.arguments;
-        let is_operand =
-            |name: &str| number.is_some_and(|number| [number, "input"].contains(&name));
-        let takes_number = arguments
-            .iter()
-            .map(|a| is_operand(&a.name) && !a.kind.is_write())
-            .collect();
-        let mut positional = arguments
-            .iter()
-            .enumerate()
-            .filter(|(_, a)| !a.is_keyword_only && a.name != "input");
-        let spread = match (positional.next(), positional.next()) {
-            (Some((place, only)), None) => {
-                matches!(&only.kind.ty, Type::List(item, _) if **item != Type::Tensor)
-                    .then_some(place)
-            }
-            _ => None,
-        };
+        let mut takes_number = Vec::new();
+        for argument in &schema.arguments {
+            let name = argument.name.as_str();
+            let is_operand = number.is_some_and(|number| name == number || name == "input");
+            takes_number.push(is_operand && !argument.kind.is_write());
+        }
         Self {
             takes_number,
-            spread,
+            spread: spread_place(&schema),
             is_built_in: true,
             ..Self::new(schema)
         }
@@ -152,14 +137,8 @@ impl Signature {
         }
         let keywords = self.sort_keywords(given, &mut parsed)?;
         let positional: SmallVec<[_; 4]> = positional.iter().collect();
-        let places =
-            guarded(|| Ok(self.schema.place(&positional, &keywords)))?.map_err(|error| {
-                let text = error.to_string();
-                let problem = text
-                    .split_once(": ")
-                    .and_then(|(_, rest)| rest.split(".\n").next());
-                Refusal::Mismatch(problem.unwrap_or(&text).to_owned())
-            })?;
+        let places = guarded(|| Ok(self.schema.place(&positional, &keywords)))?;
+        let places = places.map_err(|error| Refusal::Mismatch(first_sentence(&error)))?;
         for (place, object) in places.into_iter().enumerate() {
             self.read(place, object, &mut parsed)?;
         }
@@ -168,15 +147,18 @@ impl Signature {
 
     /// Returns the positional arguments with the spread-out integers in a tuple, if there are any.
     fn gather_spread<'py>(&self, given: &Given<'py>) -> PyResult<Option<Vec<Object<'py>>>> {
-        match self
-            .spread
-            .and_then(|place| given.positional.split_at_checked(place))
-        {
-            Some((before, ints @ [first, ..])) if !is_list(first) && !first.is_none() => Ok(Some(
-                [before, &[PyTuple::new(given.py, ints)?.into_any()]].concat(),
-            )),
-            _ => Ok(None),
+        let Some(place) = self.spread else {
+            return Ok(None);
+        };
+        let Some(first) = given.positional.get(place) else {
+            return Ok(None);
+        };
+        if is_list(first) || first.is_none() {
+            return Ok(None);
         }
+        let mut gathered = given.positional[..place].to_vec();
+        gathered.push(PyTuple::new(given.py, &given.positional[place..])?.into_any());
+        Ok(Some(gathered))
     }
 
     /// Returns the keywords that name arguments, or should, and deals with the others.
@@ -233,21 +215,13 @@ impl Signature {
             return Ok(());
         };
         let declared = &self.schema.arguments[place];
-        let (name, ty) = (&declared.name, &declared.kind.ty);
+        let name = &declared.name;
+        let ty = &declared.kind.ty;
+        let is_dims = self.is_built_in && matches!(ty, Type::List(..)) && name == "dim";
         let argument = if self.takes_number[place] {
             as_operand(object)?.map(Argument::Tensor)
-        } else if self.is_built_in
-            && matches!(ty, Type::List(..))
-            && name == "dim"
-            && !is_list(object)
-        {
-            match parsed.arguments.first() {
-                Some(Argument::Tensor(x)) if object.is_none() => {
-                    Some((0..x.dim() as i64).collect())
-                }
-                _ => to_int(object)?.map(|dim| smallvec::smallvec![dim]),
-            }
-            .map(Argument::Ints)
+        } else if is_dims && !is_list(object) {
+            read_dims(object, parsed)?
         } else {
             Argument::read(object, ty)?
         };
@@ -258,25 +232,52 @@ impl Signature {
     }
 }
 
+/// Returns the place of a list of integers that is the only positional argument besides `input`.
+fn spread_place(schema: &FunctionSchema) -> Option<usize> {
+    let mut positional = Vec::new();
+    for (place, argument) in schema.arguments.iter().enumerate() {
+        if !argument.is_keyword_only && argument.name != "input" {
+            positional.push((place, &argument.kind.ty));
+        }
+    }
+    match positional[..] {
+        [(place, Type::List(item, _))] if **item != Type::Tensor => Some(place),
+        _ => None,
+    }
+}
+
+/// Reads a `dim` that is not a list: one dimension, or `None` for all those of the first argument.
+fn read_dims(object: &Object, parsed: &Parsed) -> PyResult<Option<Argument>> {
+    if object.is_none()
+        && let Some(Argument::Tensor(x)) = parsed.arguments.first()
+    {
+        return Ok(Some(Argument::Ints((0..x.dim() as i64).collect())));
+    }
+    Ok(to_int(object)?.map(|dim| Argument::Ints(smallvec![dim])))
+}
+
+/// Returns what is wrong, without the operator's name in front or the remedy after it.
+fn first_sentence(error: &minitorch::Error) -> String {
+    let text = error.to_string();
+    let Some((_, rest)) = text.split_once(": ") else {
+        return text;
+    };
+    let problem = rest.split_once(".\n").map_or(rest, |(problem, _)| problem);
+    problem.to_owned()
+}
+
 /// Names an object's type, and for a list those of its items.
 fn describe(object: &Object) -> String {
-    let mut items: Vec<String> = Vec::new();
+    let name = type_name(object);
+    let mut items = Vec::new();
     if is_list(object) {
-        items.extend(
-            object
-                .try_iter()
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|item| type_name(&item)),
-        );
-        items.sort();
-        items.dedup();
+        let objects: Vec<Object> = object.extract().unwrap_or_default();
+        items.extend(objects.iter().map(type_name));
     }
-    let of = if items.is_empty() {
-        String::new()
-    } else {
-        format!(" of {}", items.join(" and "))
-    };
-    format!("a `{}`{of}", type_name(object))
+    if items.is_empty() {
+        return format!("a `{name}`");
+    }
+    items.sort();
+    items.dedup();
+    format!("a `{name}` of {}", items.join(" and "))
 }

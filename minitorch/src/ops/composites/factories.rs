@@ -1,7 +1,11 @@
 //! More ways to make a tensor.
 
-use crate::Tensor;
+use smallvec::smallvec;
+
+use crate::dispatch::KeySet;
+use crate::ops::table::Signature;
 use crate::ops::{Operators, aten};
+use crate::{Device, Tensor, ensure};
 
 pub(super) fn register(ops: &Operators) {
     ops.compose(aten::new_empty, |(x, size, dtype, device)| {
@@ -25,6 +29,23 @@ pub(super) fn register(ops: &Operators) {
         x.empty_like_with(dtype, device, format)?.normal_()
     });
 
+    // The elements of `empty` are unspecified, so those that `out` has already will do.
+    let empty_out = aten::empty::OUT.expect("the table gives `empty` an `out` variant");
+    ops.register(empty_out, KeySet::BACKENDS, |call| {
+        let (size, dtype, device, format) = aten::empty::unpack(call.args)?;
+        let out: &Tensor = call.arg(4)?;
+        let dtype = dtype.unwrap_or(out.dtype());
+        ensure!(
+            dtype == out.dtype(),
+            Runtime,
+            "`dtype` is {dtype}, but the output is {}.\nLeave `dtype` out.",
+            out.dtype()
+        );
+        let device = device.unwrap_or(out.device());
+        let wanted = Tensor::empty_with(size, dtype, Device::Meta, format)?;
+        out.check_fits(wanted.sizes(), dtype, device)?;
+        Ok(smallvec![out.clone()])
+    });
     ops.compose(aten::normal, |(mean, std, size, dtype, device)| {
         Tensor::empty_with(size, dtype, device, None)?.normal_with_(mean, std)
     });

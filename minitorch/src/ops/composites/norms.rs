@@ -14,8 +14,8 @@ pub(super) fn register(ops: &Operators) {
             let dtype = dtype.unwrap_or(x.dtype());
             check_dtypes(x.dtype(), dtype)?;
             // The square of a `float16` overflows from 256 on, and that of a small one is 0.
-            let magnitudes = x.to_dtype(dtype.compute_type())?.abs()?;
-            let norm = norm(&magnitudes, real_order(order)?, dims, keepdim)?;
+            let wide = x.to_dtype(dtype.compute_type())?;
+            let norm = norm(&wide, real_order(order)?, dims, keepdim)?;
             if category(dtype) == Category::Complex {
                 return Ok(norm);
             }
@@ -61,22 +61,27 @@ fn real_order(order: Scalar) -> Result<f64> {
     Ok(order.to())
 }
 
-fn norm(magnitudes: &Tensor, order: f64, dims: &[i64], keepdim: bool) -> Result<Tensor> {
-    let count = reduced_count(magnitudes, dims)?;
+fn norm(x: &Tensor, order: f64, dims: &[i64], keepdim: bool) -> Result<Tensor> {
+    let count = reduced_count(x, dims)?;
     ensure!(
         count > 0 || (0.0..f64::INFINITY).contains(&order),
         Runtime,
-        "sizes {:?} have no element to take the norm of order {order} of.\n\
-         Expected at least one, unless the order is finite and not negative.",
-        magnitudes.sizes()
+        "a norm of order {order} needs elements, but the sizes are {:?}.\n\
+         Expected a size of at least 1 in each dimension that is reduced.",
+        x.sizes()
     );
+    // The usual case can save a pass, because squaring removes the signs.
+    if order == 2.0 && count != 1 && category(x.dtype()) == Category::Float {
+        return x.square()?.sum_dims_with(dims, keepdim, None)?.sqrt();
+    }
+    let magnitudes = x.abs()?;
     let sum = |x: &Tensor| x.sum_dims_with(dims, keepdim, magnitudes.dtype());
     match order {
         0.0 => sum(&magnitudes.ne(0)?),
         f64::INFINITY => magnitudes.amax_with(dims, keepdim),
         f64::NEG_INFINITY => magnitudes.amin_with(dims, keepdim),
         // One element is its own norm, even if its power would overflow.
-        _ if order == 1.0 || count == 1 => sum(magnitudes),
+        _ if order == 1.0 || count == 1 => sum(&magnitudes),
         _ => sum(&magnitudes.pow(order)?)?.pow(1.0 / order),
     }
 }

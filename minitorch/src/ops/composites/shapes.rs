@@ -38,7 +38,15 @@ fn broadcast_tensors(tensors: &[Tensor]) -> Result<Vec<Tensor>> {
     for x in tensors {
         sizes = broadcast_sizes(&sizes, x.sizes())?;
     }
-    tensors.iter().map(|x| x.expand(&sizes[..])).collect()
+    let mut results = Vec::new();
+    for x in tensors {
+        if x.sizes() == &sizes[..] {
+            results.push(x.clone());
+        } else {
+            results.push(x.expand(&sizes[..])?);
+        }
+    }
+    Ok(results)
 }
 
 fn unflatten(x: &Tensor, dim: i64, sizes: &[i64]) -> Result<Tensor> {
