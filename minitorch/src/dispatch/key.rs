@@ -21,6 +21,8 @@ pub enum Key {
     Autograd,
     /// Write the call down, for [`trace`](super::trace).
     Tracer,
+    /// Free for a dispatch mode of your own. The library registers nothing here.
+    UserMode,
     /// Send a call with fake tensors to `Meta`.
     Fake,
     /// Cast the arguments, for mixed precision.
@@ -42,6 +44,7 @@ impl Key {
         Key::Meta,
         Key::Autograd,
         Key::Tracer,
+        Key::UserMode,
         Key::Fake,
         Key::Autocast,
         Key::Capture,
