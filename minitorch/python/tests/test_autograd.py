@@ -6,6 +6,8 @@ from typing import Any
 import pytest
 from both import agree, both_refuse
 
+import minitorch
+
 CUTS: dict[str, Callable[[Any], Any]] = {
     "unbind": lambda m: m.unbind(1),
     "split": lambda m: m.split(2),
@@ -250,3 +252,62 @@ def test_retain_grad_follows_writes_and_serves_every_kind_of_pass() -> None:
         return first, z.grad, y.grad, x.grad
 
     agree(program)
+
+
+def gradients_after(torch: Any, steps: str) -> Any:
+    """Runs `steps` on a `base`, its `view` and a `weight`, and returns the leaves' gradients."""
+    x = torch.rand(4, requires_grad=True)
+    weight = torch.rand((), requires_grad=True)
+    base = x * 2
+    names = {"torch": torch, "base": base, "view": base[1:3], "weight": weight}
+    exec(steps, names)
+    ((names["view"].square() * weight).sum() + base.square().sum()).backward()
+    return x.grad, weight.grad
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "view.data = view.data; view.mul_(weight)",
+        "view.data = view.data; base.mul_(weight)",
+        "view.data = torch.rand(2)",
+        "view.mul_(weight); view.data = torch.rand(2)",
+        "view = base.clone(); base.data = torch.rand(4); base.mul_(weight)",
+        "view.mul_(weight); base.detach_()",
+        "view.mul_(weight); base.detach_(); base.requires_grad_()",
+        "view.mul_(weight); base.detach_(); base.mul_(2)",
+        "base[:2].mul_(weight); base.detach_()",
+        "base.mul_(weight); base.detach_()",
+        "base.detach_()",
+        "base.detach_(); base.mul_(2)",
+    ],
+)
+def test_a_view_follows_new_data_and_a_detached_base(steps: str) -> None:
+    agree(lambda torch: gradients_after(torch, steps))
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "view.data = torch.rand(2); view.mul_(weight)",
+        "view.data = torch.rand(2); base.mul_(weight)",
+        "base.mul_(weight); view.data = base.data[2:]",
+        "base.data = torch.rand(4); view.mul_(weight)",
+        "base.data = torch.rand(4); base.data = torch.rand(4); base.mul_(weight)",
+    ],
+)
+def test_a_write_is_refused_where_new_data_has_parted_a_view_from_its_base(steps: str) -> None:
+    with pytest.raises(RuntimeError, match="`data` was replaced"):
+        gradients_after(minitorch, steps)
+
+
+@pytest.mark.parametrize("cut", ["base[1:3]", "base.split(2)[1]"])
+def test_a_view_from_no_grad_can_be_a_leaf_until_its_base_is_written(cut: str) -> None:
+    made = f"with torch.no_grad(): view = {cut}\n"
+    agree(lambda torch: gradients_after(torch, made + "view.requires_grad_()"))
+    written_later = made + "view.requires_grad_(); base.mul_(weight)"
+    both_refuse(lambda torch: gradients_after(torch, written_later), "no_grad")
+    written_earlier = made + "base.mul_(weight); view.requires_grad_()"
+    both_refuse(lambda torch: gradients_after(torch, written_earlier), "no_grad")
+    with pytest.raises(RuntimeError, match="detach"):
+        gradients_after(minitorch, made + "view[1:].requires_grad_()")

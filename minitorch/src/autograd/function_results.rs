@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::function_traits::FunctionCtx;
 use super::inplace::{check_inplace, rebase_history};
 use super::input_metadata::is_differentiable;
-use super::meta::View;
+use super::meta::{Obstacle, View};
 use super::node::{Edge, Node, NodeInputs, Results};
 use crate::{Result, Tensor, ensure};
 
@@ -110,7 +110,7 @@ impl<'a> FunctionResults<'a> {
             } else {
                 continue;
             };
-            let view = View::of(base, Some(function.into()));
+            let view = View::of(base, Some(Obstacle::Function(function.into())));
             results[output_nr].autograd_meta().view = Some(view);
         }
     }
@@ -159,7 +159,7 @@ fn contains(tensors: &[Tensor], tensor: &Tensor) -> bool {
 fn base_of(tensor: &Tensor) -> Tensor {
     match tensor.view_state() {
         Some(View::Of { base, .. }) => base,
-        Some(View::Unrecorded { base }) => base.upgrade().unwrap_or_else(|| tensor.clone()),
+        Some(View::Unrecorded { base, .. }) => base.upgrade().unwrap_or_else(|| tensor.clone()),
         None => tensor.clone(),
     }
 }

@@ -29,16 +29,25 @@ pub(super) fn record(call: &Call, derivative: &Derivative) -> Result<Outputs> {
 
 /// Checks that `target` can be given the history of a write.
 pub(super) fn check_inplace(target: &Tensor) -> Result<()> {
-    if let Some(View::Of { function, .. }) = target.view_state()
-        && let Some(function) = function
-    {
-        bail!(
+    let owner = match target.view_state() {
+        Some(View::Of {
+            obstacle: Some(obstacle),
+            ..
+        }) => bail!(
             Runtime,
-            "it writes to a view that {function} returned, and the gradient would then go round \
-             that function's `backward`.\n\
-             Write to a `deep_clone` of it."
-        );
-    }
+            "it writes to {}, and the gradient could not follow that write.\n\
+             Write to a `deep_clone` of it.",
+            obstacle.describe()
+        ),
+        Some(View::Of { base, .. }) => base,
+        _ => target.clone(),
+    };
+    ensure!(
+        !owner.is_parted_from_its_views(),
+        Runtime,
+        "it writes to a tensor whose `data` was replaced while it had views, or to one of those \
+         views.\nWrite to a `deep_clone`, or take the views again after replacing the data."
+    );
     check_writable(target)
 }
 
@@ -86,10 +95,14 @@ fn rebase(target: &Tensor, write: Arc<Node>) {
 
 /// Sends the gradient of `target` along `write` from now on.
 ///
-/// A write to a view changes its base's history. All the base's views then catch up, this one too.
+/// A write to a view changes its base's history. That view catches up at once, as in PyTorch, and
+/// the base's other views when they are next used.
 pub(super) fn rebase_history(target: &Tensor, write: Edge) {
     match target.view_state() {
-        Some(View::Of { base, .. }) => base.replace_history(base_node(target, &base, write).into()),
+        Some(View::Of { base, .. }) => {
+            base.replace_history(base_node(target, &base, write).into());
+            target.catch_up_with_base();
+        }
         _ => target.replace_history(write),
     }
 }

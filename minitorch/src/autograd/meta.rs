@@ -24,6 +24,10 @@ pub(super) struct AutogradMeta {
     pub view: Option<View>,
     /// Alive while some node has saved the tensor as an operand.
     pub new_data: Weak<NewData>,
+    /// Set once [`Tensor::with_data`] has put another tensor in this one's place.
+    pub is_replaced: bool,
+    /// The tensors whose place this one has taken. Their views keep them alive.
+    pub predecessors: Vec<WeakTensor>,
 }
 
 /// Where [`Tensor::with_data`] leaves a tensor's new elements, for the nodes that saved its old ones.
@@ -40,22 +44,65 @@ pub(super) enum View {
         /// The base's generation, and its storage's version, when the view last caught up.
         generation: u64,
         version: u64,
-        /// The custom function that returned it, whose `backward` no new history may go round.
-        function: Option<Arc<str>>,
+        /// Why it cannot follow a write, if it cannot.
+        obstacle: Option<Obstacle>,
     },
     /// It was made inside `no_grad`, so a write through it cannot reach the base's history.
-    Unrecorded { base: WeakTensor },
+    Unrecorded {
+        base: WeakTensor,
+        /// The base's generation when the view was made.
+        generation: u64,
+        /// Set if it was cut, outside `no_grad`, from a view that was made inside.
+        is_piece: bool,
+    },
+}
+
+/// Why a view's history cannot be made again from its base's. A recorded write to such a view is
+/// refused, and one to its base makes the view's backward pass fail.
+#[derive(Clone)]
+pub(super) enum Obstacle {
+    /// This custom function returned it, and a new history would leave out its `backward`.
+    Function(Arc<str>),
+    /// It has been given other elements.
+    NewData,
+    /// It was made inside `no_grad`, and then told to require grad.
+    NoGrad,
+}
+
+impl Obstacle {
+    /// Returns what the tensor is, for a message.
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Function(name) => format!("a view that {name} returned"),
+            Self::NewData => "a view whose `data` was replaced".to_owned(),
+            Self::NoGrad => "a view that was made inside `no_grad`".to_owned(),
+        }
+    }
 }
 
 impl View {
     /// Returns the state of a view that is up to date with `base`.
-    pub fn of(base: Tensor, function: Option<Arc<str>>) -> Self {
+    pub fn of(base: Tensor, obstacle: Option<Obstacle>) -> Self {
         let generation = base.autograd_meta().generation;
         Self::Of {
             generation,
             version: base.storage().version(),
             base,
-            function,
+            obstacle,
+        }
+    }
+
+    /// Returns the state of a view of `base` that is made inside `no_grad`.
+    pub fn unrecorded(base: &Tensor) -> Self {
+        let has_meta = base.autograd_slot().get().is_some();
+        Self::Unrecorded {
+            base: WeakTensor::new(base),
+            generation: if has_meta {
+                base.autograd_meta().generation
+            } else {
+                0
+            },
+            is_piece: false,
         }
     }
 }
@@ -86,7 +133,7 @@ impl AutogradMeta {
             base,
             generation,
             version,
-            ..
+            obstacle,
         }) = &self.view
         else {
             return false;
@@ -95,9 +142,16 @@ impl AutogradMeta {
         if base_meta.generation != *generation {
             return true;
         }
-        // As in PyTorch, a view that is older than its base's `requires_grad_` follows the base
-        // only from the next write on.
-        self.edge.is_none() && base_meta.requires_grad() && base.storage().version() != *version
+        // As in PyTorch, a view follows its base's `requires_grad_` or `detach_` only from the
+        // next write on.
+        let differs = match &self.edge {
+            None => base_meta.requires_grad(),
+            Some(edge) => {
+                let is_plain = obstacle.is_none() && edge.node.accumulator().is_none();
+                is_plain && !base_meta.requires_grad()
+            }
+        };
+        differs && base.storage().version() != *version
     }
 }
 

@@ -6,10 +6,12 @@ use std::sync::{Arc, Weak};
 use super::accumulate_grad::{AccumulateGrad, GradSlot};
 use super::input_metadata::{InputMetadata, is_differentiable};
 use super::lock::lock;
+use super::meta::{Obstacle, View};
 use super::node::Node;
 use crate::observer::notify;
 use crate::storage::Storage;
 use crate::storage::{inference, is_inference_mode};
+use crate::tensor::weak::WeakTensor;
 use crate::{Result, Tensor, ensure};
 
 impl Tensor {
@@ -36,6 +38,9 @@ impl Tensor {
             Runtime,
             "requires_grad_: this tensor is the result of a recorded operator.\nUse `detach`."
         );
+        if requires_grad {
+            self.watch_unrecorded_base()?;
+        }
         let mut meta = self.autograd_meta();
         meta.is_frozen = !requires_grad;
         if requires_grad && meta.edge.is_none() {
@@ -147,8 +152,13 @@ impl Tensor {
     /// The view has this tensor's history, hooks, version and `grad`, whatever its sizes, dtype and device.
     /// As in PyTorch, the `grad` is not converted, and a formula that saved this tensor as an operand
     /// reads the new data.
+    ///
+    /// A view and its base no longer share their elements afterwards. So a recorded write to either
+    /// is an error, at once or in the backward pass, for as long as both are alive.
     pub fn with_data(&self, data: &Tensor) -> Result<Tensor> {
         notify("replaces a tensor's data");
+        // Taken before the view can catch up, so that a write that it has missed is still noticed.
+        let mut view = self.autograd_meta().view.clone();
         let requires_grad = self.requires_grad();
         let dtype = data.dtype();
         ensure!(
@@ -177,14 +187,40 @@ impl Tensor {
         if let Some(for_savers) = new_data.upgrade() {
             let _old = lock(&for_savers).replace(new.without_history()?);
         }
+        let is_same = data.storage().is(self.storage())
+            && data.layout() == self.layout()
+            && dtype == self.dtype();
+        if !is_same && let Some(View::Of { obstacle, .. }) = &mut view {
+            *obstacle = Some(Obstacle::NewData);
+        }
+        let predecessors = self.mark_as_replaced();
         let grad = self.grad_slot();
         let mut meta = new.autograd_meta();
+        meta.view = view.filter(|view| matches!(view, View::Of { .. }));
+        meta.predecessors = predecessors;
         meta.edge = edge;
         meta.grad = grad;
         meta.new_data = new_data;
         meta.is_frozen = !requires_grad;
         drop(meta);
         Ok(new)
+    }
+
+    /// Returns the `predecessors` of the tensor that takes this one's place.
+    fn mark_as_replaced(&self) -> Vec<WeakTensor> {
+        let mut meta = self.autograd_meta();
+        meta.is_replaced = true;
+        let mut predecessors = std::mem::take(&mut meta.predecessors);
+        predecessors.retain(|old| old.handle_count() > 0);
+        predecessors.push(WeakTensor::new(self));
+        predecessors
+    }
+
+    /// Returns whether [`with_data`](Self::with_data) has made two tensors of this one, and both
+    /// are still in use: the old one by its views.
+    pub(super) fn is_parted_from_its_views(&self) -> bool {
+        let meta = self.autograd_meta();
+        meta.is_replaced || meta.predecessors.iter().any(|old| old.handle_count() > 0)
     }
 
     fn with_storage(&self, storage: Storage) -> Result<Tensor> {

@@ -3,26 +3,33 @@
 use std::sync::Arc;
 
 use super::canvas::{Canvas, Region};
-use super::meta::View;
+use super::meta::{Obstacle, View};
 use super::mode::is_grad_enabled;
 use super::node::{Edge, Node};
-use crate::tensor::weak::WeakTensor;
-use crate::{Tensor, bail};
+use crate::{Result, Tensor, bail, ensure};
 
 impl Tensor {
     /// Notes that a view operator has just made this tensor from `parent`.
     pub(super) fn mark_as_view_of(&self, parent: &Tensor) {
-        let follow = |base: Tensor, function| {
-            if is_grad_enabled() {
-                return View::of(base, function);
+        let (base, obstacle) = match parent.view_state() {
+            None => (parent.clone(), None),
+            Some(View::Of { base, obstacle, .. }) => (base, obstacle),
+            Some(View::Unrecorded {
+                base, generation, ..
+            }) => {
+                let is_piece = is_grad_enabled();
+                self.autograd_meta().view = Some(View::Unrecorded {
+                    base,
+                    generation,
+                    is_piece,
+                });
+                return;
             }
-            let base = WeakTensor::new(&base);
-            View::Unrecorded { base }
         };
-        let view = match parent.view_state() {
-            Some(View::Of { base, function, .. }) => follow(base, function),
-            Some(unrecorded) => unrecorded,
-            None => follow(parent.clone(), None),
+        let view = if is_grad_enabled() {
+            View::of(base, obstacle)
+        } else {
+            View::unrecorded(&base)
         };
         self.autograd_meta().view = Some(view);
     }
@@ -45,7 +52,7 @@ impl Tensor {
         self.autograd_slot().get()?;
         match self.autograd_meta().view.as_ref()? {
             View::Of { base, .. } => Some(base.clone()),
-            View::Unrecorded { base } => base.upgrade(),
+            View::Unrecorded { base, .. } => base.upgrade(),
         }
     }
 
@@ -54,7 +61,9 @@ impl Tensor {
     pub(super) fn base_requires_grad(&self) -> bool {
         match self.view_state() {
             Some(View::Of { base, .. }) => base.requires_grad(),
-            Some(View::Unrecorded { base }) => base.upgrade().is_some_and(|it| it.requires_grad()),
+            Some(View::Unrecorded { base, .. }) => {
+                base.upgrade().is_some_and(|it| it.requires_grad())
+            }
             None => false,
         }
     }
@@ -62,28 +71,61 @@ impl Tensor {
     /// Gives a view a new node, because a write has changed its base.
     pub(super) fn catch_up_with_base(&self) {
         let view = self.autograd_meta().view.clone();
-        let Some(View::Of { base, function, .. }) = view else {
+        let Some(View::Of { base, obstacle, .. }) = view else {
             return;
         };
         if let Some(base_edge) = base.gradient_node() {
-            let node = match &function {
-                Some(function) => stale_result_node(self, function.clone(), base_edge),
+            let node = match &obstacle {
+                Some(obstacle) => failing_node(self, obstacle.describe(), base_edge),
                 None => view_node(self, &base, base_edge),
             };
             self.replace_history(node.into());
+        } else if obstacle.is_none() {
+            // The base has been detached, so no gradient goes through it any more.
+            let is_result = |edge: &mut Edge| edge.node.accumulator().is_none();
+            let _old = self.autograd_meta().edge.take_if(is_result);
         }
-        let caught_up = View::of(base, function);
+        let caught_up = View::of(base, obstacle);
         self.autograd_meta().view = Some(caught_up);
+    }
+
+    /// Prepares a view that was made inside `no_grad` to become a leaf that requires grad.
+    pub(super) fn watch_unrecorded_base(&self) -> Result<()> {
+        let Some(View::Unrecorded {
+            base,
+            generation,
+            is_piece,
+        }) = self.view_state()
+        else {
+            return Ok(());
+        };
+        let Some(base) = base.upgrade() else {
+            return Ok(());
+        };
+        // PyTorch takes such a piece for a recorded result, and never fills in its `grad`.
+        ensure!(
+            !(is_piece && base.requires_grad()),
+            Runtime,
+            "requires_grad_: the tensor is cut from a view that was made inside `no_grad`, and \
+             their base requires grad.\nCall `detach` first."
+        );
+        self.autograd_meta().view = Some(View::Of {
+            generation,
+            version: base.storage().version(),
+            base,
+            obstacle: Some(Obstacle::NoGrad),
+        });
+        Ok(())
     }
 }
 
-/// Returns a node that fails, for a view whose new history would leave out a custom `backward`.
-fn stale_result_node(view: &Tensor, function: Arc<str>, base_edge: Edge) -> Arc<Node> {
+/// Returns a node that fails, for a view that cannot follow a write to its base.
+fn failing_node(view: &Tensor, description: String, base_edge: Edge) -> Arc<Node> {
     Node::operator("Error".to_owned(), view, vec![base_edge], move |_, _, _| {
         bail!(
             Runtime,
-            "a result of {function} is a view, and its base has since been written to.\n\
-             Return a `deep_clone` from the function, or write to a `deep_clone` of the base."
+            "the gradient passes through {description}, and its base has since been written to.\n\
+             Use a `deep_clone` of the view, or write to a `deep_clone` of the base."
         )
     })
 }
