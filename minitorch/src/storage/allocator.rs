@@ -70,10 +70,14 @@ unsafe impl Allocator for AlignedAllocator {
         // end exercise
     }
 
+    /// Gives the memory back to the system with [`alloc::dealloc`], which must get the same pointer
+    /// and the same request as in `allocate`. That request cannot fail, since it succeeded there.
     unsafe fn release(&self, allocation: Allocation) {
+        // exercise: storage/free
         let request = request(allocation.nbytes).expect("this size was allocated");
         // SAFETY: the caller promises that `allocate` got `context` for this same request.
         unsafe { alloc::dealloc(allocation.context.as_ptr(), request) }
+        // end exercise
     }
 }
 

@@ -19,12 +19,17 @@ unsafe impl Send for Block {}
 unsafe impl Sync for Block {}
 
 impl Block {
-    /// Allocates `nbytes` bytes, whose values are unspecified.
+    /// Asks `allocator` for `nbytes` bytes, whose values are unspecified, and becomes their owner.
+    ///
+    /// The block remembers the allocator. If the allocator fails, its error is the result.
     pub fn new(nbytes: usize, allocator: &'static dyn Allocator) -> Result<Self> {
+        // exercise: storage/block
+        let allocation = allocator.allocate(nbytes)?;
         Ok(Self {
-            allocation: allocator.allocate(nbytes)?,
+            allocation,
             allocator,
         })
+        // end exercise
     }
 
     /// Returns the allocator that the bytes came from.

@@ -1,10 +1,11 @@
 //! The bytes of a storage, wherever they are.
 
 use std::any::Any;
+use std::ops::Range;
 
 use super::interface::{DeviceMemory, interface_of};
 use super::{Buffer, would_have_data};
-use crate::{Device, Result, bail};
+use crate::{Device, Error, ErrorKind, Result, bail};
 
 /// The bytes of a [`Storage`](super::Storage). No other crate can name it, and so replace them.
 #[allow(missing_debug_implementations, reason = "no other crate can reach it")]
@@ -80,16 +81,26 @@ impl Data {
     }
 }
 
-fn span(buffer: &Buffer, offset: usize, nbytes: usize) -> Result<std::ops::Range<usize>> {
+/// Returns the range of the `nbytes` bytes from `offset` on, if it ends within the buffer's bytes
+/// in use. A range of no bytes may start at their very end.
+///
+/// Otherwise the error is `outside(buffer, offset, nbytes)`. Both numbers may be any `usize`.
+fn span(buffer: &Buffer, offset: usize, nbytes: usize) -> Result<Range<usize>> {
+    // exercise: storage/bounds
     let end = offset.saturating_add(nbytes);
-    let len = buffer.bytes().len();
-    if end > len {
-        bail!(
-            Index,
-            "bytes {offset}..{end} lie outside a storage of {len} bytes."
-        );
+    if end > buffer.bytes().len() {
+        return Err(outside(buffer, offset, nbytes));
     }
     Ok(offset..end)
+    // end exercise
+}
+
+#[cold]
+fn outside(buffer: &Buffer, offset: usize, nbytes: usize) -> Error {
+    let end = offset.saturating_add(nbytes);
+    let len = buffer.bytes().len();
+    let message = format!("bytes {offset}..{end} lie outside a storage of {len} bytes.");
+    Error::new(ErrorKind::Index, message)
 }
 
 impl DeviceMemory for Buffer {

@@ -53,7 +53,13 @@ impl Storage {
         Ok(Self::holding(data, device, nbytes))
     }
 
+    /// Returns the first handle to a new [`StorageImpl`], which holds `data` behind its lock.
+    ///
+    /// The storage has data unless `data` is [`Data::Meta`], and is for inference if
+    /// [`is_inference_mode`] is true now. Its version is 0, no other library can reach it yet, and
+    /// the handle has no version of its own.
     pub(crate) fn holding(data: Data, device: Device, nbytes: usize) -> Self {
+        // exercise: storage/share
         let bytes = StorageImpl {
             device,
             nbytes,
@@ -64,6 +70,7 @@ impl Storage {
             data: RwLock::new(data),
         };
         Self(Arc::new(bytes), None)
+        // end exercise
     }
 
     /// Notes that the bytes of this new storage are another library's, and start at `address`.
