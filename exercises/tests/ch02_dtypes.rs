@@ -71,6 +71,33 @@ mod promote {
     }
 }
 
+mod default_dtype {
+    use super::*;
+
+    #[test]
+    fn depends_on_the_kind_of_number_alone() {
+        for (value, expected) in [
+            (Scalar::Bool(false), DType::Bool),
+            (Scalar::Bool(true), DType::Bool),
+            (Scalar::Int(1), DType::I64),
+            (Scalar::Int(i64::MIN), DType::I64),
+            (Scalar::Float(2.5), DType::F32),
+            (Scalar::Float(3.0), DType::F32),
+            (Scalar::Float(1e300), DType::F32),
+            (Scalar::Complex(Complex64::I), DType::C64),
+            (Scalar::Complex(2.0.into()), DType::C64),
+        ] {
+            let got = default_dtype(value);
+            let advice = if category(got) == category(expected) {
+                "The category is right. How many bits does PyTorch give this kind of number?"
+            } else {
+                "Look at the variant of the `Scalar`, and not at the number inside it."
+            };
+            case!("{value:?}").advice(advice).equal(expected, got);
+        }
+    }
+}
+
 mod device {
     use super::*;
 
@@ -95,13 +122,17 @@ mod device {
         let wrong = [
             "", "gpu", "CPU", "cuda0", "cuda:", "cuda:x", "cuda:-1", "cuda:0:1", "gpu:0",
         ];
-        for text in wrong
-            .into_iter()
-            .chain([" cpu", "cuda:99999999999999999999"])
-        {
+        for text in wrong.into_iter().chain([
+            " cpu",
+            "cpu:1",
+            "meta:1",
+            "metal",
+            "cuda:cuda:1",
+            "cuda:99999999999999999999",
+        ]) {
             case!("{text:?}").refused(text.parse::<Device>(), &[&format!("{text:?}")]);
         }
-        for text in ["cuda:+1", "cuda:01"] {
+        for text in ["cuda:+1", "cuda:01", "cuda:00"] {
             case!("{text:?}")
                 .advice("`parse::<usize>` accepts this. Would the number print the same way?")
                 .refused(text.parse::<Device>(), &[text]);
@@ -129,6 +160,20 @@ mod read {
                     .equal(Some(expected), read_element(&shifted[1..], dtype, position));
             }
         }
+    }
+
+    #[test]
+    fn keeps_every_value_exact() {
+        let large = i64::MAX - 1;
+        case!("the int64 {large}")
+            .advice("An `f64` cannot hold this. `to_scalar` keeps an element exact.")
+            .equal(
+                Some(Scalar::Int(large)),
+                read_element(&large.to_ne_bytes(), DType::I64, 0),
+            );
+        case!("the bool whose byte is 2")
+            .advice("Any byte but 0 is true. `T::load` knows that.")
+            .equal(Some(Scalar::Bool(true)), read_element(&[2], DType::Bool, 0));
     }
 
     #[test]

@@ -56,12 +56,17 @@ pub fn promote_types(a: DType, b: DType) -> DType {
     // end exercise
 }
 
-/// Returns the dtype that a tensor made from this Python number gets.
+/// Returns the dtype that a tensor made from this Python number gets, as from `torch.tensor(value)`.
+///
+/// Only the kind of number counts, never its value. A `bool` stays one, an integer gets 64 bits, a
+/// float gets 32, and so does each part of a complex number.
 pub fn default_dtype(value: Scalar) -> DType {
+    // exercise: dtypes/default-dtype
     match value {
         Scalar::Bool(_) => DType::Bool,
         Scalar::Int(_) => DType::I64,
         Scalar::Float(_) => DType::F32,
         Scalar::Complex(_) => DType::C64,
     }
+    // end exercise
 }
