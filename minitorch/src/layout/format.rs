@@ -53,12 +53,17 @@ impl Layout {
     }
 
     /// Returns whether the elements lie in `format` with no gaps.
+    ///
+    /// `Preserve` counts as `Contiguous`. A layout is in `ChannelsLast` if it has four dimensions,
+    /// and is [contiguous](Self::is_contiguous) once they are put in the order N, H, W, C.
     pub fn is_contiguous_in(&self, format: MemoryFormat) -> bool {
+        // exercise: strides/format
         match format {
             MemoryFormat::Contiguous | MemoryFormat::Preserve => self.is_contiguous(),
             MemoryFormat::ChannelsLast => {
                 self.dim() == 4 && self.reordered(&[0, 2, 3, 1]).is_contiguous()
             }
         }
+        // end exercise
     }
 }

@@ -14,6 +14,8 @@ mod overlap;
 mod reshape;
 #[cfg(feature = "views")]
 mod views;
+#[cfg(feature = "views")]
+mod windows;
 
 #[cfg(feature = "views")]
 pub use broadcast::broadcast_sizes;
@@ -25,7 +27,7 @@ pub use reshape::infer_sizes;
 pub use strides::row_major_strides;
 pub use walk::advance;
 
-use crate::{Result, ensure};
+use crate::{Error, ErrorKind, Result, ensure};
 
 /// One number for each dimension. Up to five need no allocation; otherwise it is like a `Vec`.
 pub type Dims = smallvec::SmallVec<[usize; 5]>;
@@ -116,7 +118,11 @@ impl Layout {
     }
 
     /// Returns the positions from the first element to the last, gaps included.
+    ///
+    /// Like every range, it ends one past its last position. With no elements it is `0..0`,
+    /// whatever the offset. There may be far too many elements to visit.
     pub fn span(&self) -> std::ops::Range<usize> {
+        // exercise: strides/span
         if self.numel() == 0 {
             return 0..0;
         }
@@ -125,6 +131,7 @@ impl Layout {
             last += (size - 1) * stride;
         }
         self.offset..last + 1
+        // end exercise
     }
 }
 
@@ -150,15 +157,25 @@ fn check_sizes(sizes: &[usize]) -> Result<()> {
 
 /// Turns a dimension that may count from the end (-1 is the last) into one below `rank`.
 ///
-/// As in PyTorch, a tensor with no dimensions still accepts 0 and -1.
+/// As in PyTorch, a tensor with no dimensions still accepts 0 and -1, and both give 0. Any
+/// dimension out of range is the error `no_such_dim(dim, rank)`.
 pub fn wrap_dim(dim: i64, rank: usize) -> Result<usize> {
+    // exercise: views/wrap-dim
     let count = rank.max(1) as i64;
-    ensure!(
-        (-count..count).contains(&dim),
-        Index,
-        "dimension {dim} is out of range for a {rank}-d tensor.\nExpected one from {} to {}.",
-        -count,
-        count - 1
+    if !(-count..count).contains(&dim) {
+        return Err(no_such_dim(dim, rank));
+    }
+    let from_start = if dim < 0 { dim + count } else { dim };
+    Ok(from_start as usize)
+    // end exercise
+}
+
+#[cold]
+fn no_such_dim(dim: i64, rank: usize) -> Error {
+    let last = rank.saturating_sub(1);
+    let message = format!(
+        "dimension {dim} is out of range for a {rank}-d tensor.\nExpected one from -{} to {last}.",
+        last + 1
     );
-    Ok(dim.rem_euclid(count) as usize)
+    Error::new(ErrorKind::Index, message)
 }

@@ -18,10 +18,13 @@ pub enum Overlap {
 impl Layout {
     /// Returns whether two indices certainly share a position, as they do after `expand`.
     ///
-    /// Like PyTorch's check it looks for a stride of 0, and misses subtler cases.
+    /// Like PyTorch's check it looks for a stride of 0 along which a step can be taken, and
+    /// misses subtler cases. A layout with no elements has no two indices.
     pub fn overlaps_itself(&self) -> bool {
+        // exercise: views/self-overlap
         let repeats = |(&size, &stride): (&usize, &usize)| size > 1 && stride == 0;
         self.numel() > 0 && self.sizes.iter().zip(&self.strides).any(repeats)
+        // end exercise
     }
 
     /// Returns how this layout and `other` relate if they share a storage.

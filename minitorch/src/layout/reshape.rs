@@ -1,9 +1,14 @@
 //! Giving the same elements other sizes.
 
 use super::{Dims, Layout};
-use crate::{Result, bail, ensure};
+use crate::{Error, ErrorKind, Result, ensure};
 
 /// Returns `sizes` with its -1, if it has one, replaced so that they hold `numel` elements.
+///
+/// If no value would do, or there is no -1 and the product is not `numel`, the error is
+/// `cannot_hold(sizes, numel)`. If every value would do, it is `ambiguous(sizes)`. The product of
+/// the sizes may be too large for a `usize`. By the time that your code runs, there is at most
+/// one -1, and no other size is negative.
 pub fn infer_sizes(sizes: &[i64], numel: usize) -> Result<Dims> {
     let unknowns = sizes.iter().filter(|&&size| size == -1).count();
     ensure!(
@@ -11,26 +16,34 @@ pub fn infer_sizes(sizes: &[i64], numel: usize) -> Result<Dims> {
         Runtime,
         "{sizes:?} are not valid sizes.\nExpected no negative size, except at most one -1."
     );
+    // exercise: views/infer
     let mut known: usize = 1;
-    for size in sizes {
-        known = known.saturating_mul(size.unsigned_abs() as usize);
+    for &size in sizes {
+        if size != -1 {
+            known = known.saturating_mul(size as usize);
+        }
     }
     let inferred = match unknowns {
         0 if known == numel => 1,
-        1 if known > 0 && numel.is_multiple_of(known) => numel / known,
-        1 if known == 0 && numel == 0 => {
-            bail!(
-                Runtime,
-                "the -1 in {sizes:?} could be any size.\nGive it a value."
-            )
-        }
-        _ => bail!(
-            Runtime,
-            "sizes {sizes:?} cannot hold {numel} elements.\nExpected their product to be {numel}."
-        ),
+        1 if known == 0 && numel == 0 => return Err(ambiguous(sizes)),
+        1 if numel.is_multiple_of(known) => numel / known,
+        _ => return Err(cannot_hold(sizes, numel)),
     };
     let resolve = |&size| usize::try_from(size).unwrap_or(inferred);
     Ok(sizes.iter().map(resolve).collect())
+    // end exercise
+}
+
+fn cannot_hold(sizes: &[i64], numel: usize) -> Error {
+    let message = format!(
+        "sizes {sizes:?} cannot hold {numel} elements.\nExpected their product to be {numel}."
+    );
+    Error::new(ErrorKind::Runtime, message)
+}
+
+fn ambiguous(sizes: &[i64]) -> Error {
+    let message = format!("the -1 in {sizes:?} could be any size.\nGive it a value.");
+    Error::new(ErrorKind::Runtime, message)
 }
 
 impl Layout {

@@ -69,12 +69,17 @@ impl Layout {
     }
 
     /// Returns the layout whose dimension `i` is dimension `order[i]` of this one.
-    pub(crate) fn reordered(&self, order: &[usize]) -> Layout {
+    ///
+    /// The offset stays. The caller has checked that `order` names each dimension exactly once.
+    #[doc(hidden)]
+    pub fn reordered(&self, order: &[usize]) -> Layout {
+        // exercise: strides/reorder
         let pick = |values: &Dims| order.iter().map(|&dim| values[dim]).collect();
         Layout {
             sizes: pick(&self.sizes),
             strides: pick(&self.strides),
             offset: self.offset,
         }
+        // end exercise
     }
 }

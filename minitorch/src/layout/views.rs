@@ -75,11 +75,12 @@ impl Layout {
     }
 
     /// Keeps one `index` of a dimension, and drops the dimension: Python's `[index]`.
+    ///
+    /// A negative index counts from the end. By the time that your code runs, `dim` is a `usize`,
+    /// and both it and `index` are in range.
     pub fn select(&self, dim: i64, index: i64) -> Result<Layout> {
         let dim = self.existing_dim(dim)?;
-        let mut view = self.clone();
-        let size = view.sizes.remove(dim) as i64;
-        let stride = view.strides.remove(dim);
+        let size = self.sizes[dim] as i64;
         ensure!(
             (-size..size).contains(&index),
             Index,
@@ -87,20 +88,36 @@ impl Layout {
              Expected one from -{size} up to, not including, {size}.",
             self.sizes
         );
-        view.offset += index.rem_euclid(size) as usize * stride;
+        // exercise: views/select
+        let from_start = if index < 0 { index + size } else { index };
+        let mut view = self.clone();
+        view.sizes.remove(dim);
+        let stride = view.strides.remove(dim);
+        view.offset += from_start as usize * stride;
         Ok(view)
+        // end exercise
     }
 
-    /// Drops a dimension if its size is 1.
+    /// Drops a dimension if its size is 1. Otherwise the layout stays as it is, and so does one
+    /// with no dimensions.
+    ///
+    /// `dim` may count from the end, and one out of range is [`wrap_dim`]'s error.
     pub fn squeeze(&self, dim: i64) -> Result<Layout> {
+        // exercise: views/squeeze
         match self.sizes.get(wrap_dim(dim, self.dim())?) {
             Some(1) => self.select(dim, 0),
             _ => Ok(self.clone()),
         }
+        // end exercise
     }
 
-    /// Inserts a dimension of size 1, which becomes dimension `dim`.
+    /// Inserts a dimension of size 1, which becomes dimension `dim` of the result.
+    ///
+    /// `dim` may count from the end of the result, and one out of range is [`wrap_dim`]'s error.
+    /// As in PyTorch, the new stride is the size times the stride of the dimension that follows
+    /// it, or 1 if none follows. Build the result with [`Layout::new`].
     pub fn unsqueeze(&self, dim: i64) -> Result<Layout> {
+        // exercise: views/unsqueeze
         let dim = wrap_dim(dim, self.dim() + 1)?;
         let mut sizes = self.sizes.clone();
         let mut strides = self.strides.clone();
@@ -111,6 +128,7 @@ impl Layout {
         strides.insert(dim, stride);
         sizes.insert(dim, 1);
         Layout::new(&sizes, &strides, self.offset)
+        // end exercise
     }
 
     fn existing_dim(&self, dim: i64) -> Result<usize> {

@@ -24,11 +24,41 @@ impl Layout {
     ///
     /// It serves any strides, slowly. Kernels get their speed from `TensorIterator`.
     pub fn positions(&self) -> impl Iterator<Item = Result<usize>> {
-        let mut index = Dims::from_elem(0, self.dim());
-        (0..self.numel()).map(move |_| {
-            let position = self.position(&index);
-            advance(&mut index, &self.sizes);
-            position
-        })
+        Positions {
+            layout: self,
+            index: Dims::from_elem(0, self.dim()),
+            remaining: self.numel(),
+        }
+    }
+}
+
+/// A walk over a layout that is under way.
+struct Positions<'a> {
+    layout: &'a Layout,
+    /// The index of the next element. It starts as all zeros.
+    index: Dims,
+    /// How many elements have not been visited yet.
+    remaining: usize,
+}
+
+impl Iterator for Positions<'_> {
+    type Item = Result<usize>;
+
+    /// Returns what [`Layout::position`] gives for the next element, and moves both fields past
+    /// that element. Once no element remains, every call returns `None`.
+    fn next(&mut self) -> Option<Result<usize>> {
+        // exercise: strides/positions
+        if self.remaining == 0 {
+            return None;
+        }
+        let position = self.layout.position(&self.index);
+        advance(&mut self.index, self.layout.sizes());
+        self.remaining -= 1;
+        Some(position)
+        // end exercise
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.remaining, Some(self.remaining))
     }
 }

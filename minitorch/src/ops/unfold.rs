@@ -3,19 +3,19 @@
 use super::create::{dense_like, to_sizes};
 use super::{Operators, aten};
 use crate::dispatch::KeySet;
-use crate::layout::{Dims, Layout, wrap_dim};
+use crate::layout::{Layout, wrap_dim};
 use crate::{Result, Tensor, ensure};
 
 pub(super) fn register(ops: &Operators) {
     ops.implement(aten::unfold, KeySet::BACKENDS, |(x, dim, size, step)| {
-        x.with_layout(unfold(x.layout(), dim, size, step)?)
+        x.with_layout(x.layout().unfold(dim, size, step)?)
     });
     ops.implement(
         aten::unfold_backward,
         KeySet::BACKENDS,
         |(windows, sizes, dim, size, step)| {
             let sizes = to_sizes(sizes)?;
-            let expected = unfold(&Layout::contiguous(&sizes)?, dim, size, step)?;
+            let expected = Layout::contiguous(&sizes)?.unfold(dim, size, step)?;
             ensure!(
                 windows.sizes() == expected.sizes(),
                 Runtime,
@@ -34,32 +34,6 @@ pub(super) fn register(ops: &Operators) {
             whole.to_dtype(windows.dtype())
         },
     );
-}
-
-fn unfold(layout: &Layout, dim: i64, size: i64, step: i64) -> Result<Layout> {
-    let dim = wrap_dim(dim, layout.dim())?;
-    let mut sizes = Dims::from(layout.sizes());
-    let mut strides = Dims::from(layout.strides());
-    // A 0-d tensor counts as one element.
-    let (length, stride) = sizes
-        .get(dim)
-        .map_or((1, 1), |&length| (length, strides[dim]));
-    ensure!(
-        (0..=length as i64).contains(&size) && step > 0,
-        Runtime,
-        "cannot take windows of {size} in steps of {step} from {length} elements.\n\
-         Expected a size from 0 to {length}, and a positive step."
-    );
-    if layout.dim() > 0 {
-        sizes[dim] = (length - size as usize) / step as usize + 1;
-        // A step too long to count leaves one window, whose stride is never used.
-        strides[dim] = stride
-            .saturating_mul(step as usize)
-            .min(isize::MAX as usize);
-    }
-    sizes.push(size as usize);
-    strides.push(stride);
-    Layout::new(&sizes, &strides, layout.offset())
 }
 
 /// Returns zeros to sum in, whose dimensions lie in the order of the windows', so that the

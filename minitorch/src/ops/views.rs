@@ -32,7 +32,7 @@ pub fn register(ops: &Operators) {
         x.with_layout(x.layout().slice(dim, start, end, step)?)
     });
     ops.implement(aten::diagonal, all, |(x, offset, dim1, dim2)| {
-        x.with_layout(diagonal(x.layout(), offset, dim1, dim2)?)
+        x.with_layout(x.layout().diagonal(offset, dim1, dim2)?)
     });
     ops.implement(aten::as_strided, all, |(x, size, stride, offset)| {
         let offset = match offset {
@@ -146,36 +146,6 @@ fn expand(x: &Tensor, asked: &[i64]) -> Result<Tensor> {
         x.sizes()
     );
     x.with_layout(x.layout().expand(&to_sizes(&size)?)?)
-}
-
-/// One step along a diagonal is a step along both dimensions, so its stride is the sum of theirs.
-fn diagonal(layout: &Layout, offset: i64, dim1: i64, dim2: i64) -> Result<Layout> {
-    let rows = wrap_dim(dim1, layout.dim())?;
-    let columns = wrap_dim(dim2, layout.dim())?;
-    ensure!(
-        rows != columns,
-        Runtime,
-        "dim1 and dim2 are both dimension {rows}.\nExpected two different dimensions."
-    );
-    let sizes = layout.sizes();
-    let strides = layout.strides();
-    let (shifted, other) = if offset < 0 {
-        (rows, columns)
-    } else {
-        (columns, rows)
-    };
-    let shift = offset.unsigned_abs() as usize;
-    let len = sizes[shifted].saturating_sub(shift).min(sizes[other]);
-    let mut start = layout.offset();
-    if len > 0 {
-        start += shift * strides[shifted];
-    }
-
-    let others = (0..layout.dim()).filter(|&dim| dim != rows && dim != columns);
-    let new_sizes: Dims = others.clone().map(|dim| sizes[dim]).chain([len]).collect();
-    let stride = strides[rows] + strides[columns];
-    let new_strides: Dims = others.map(|dim| strides[dim]).chain([stride]).collect();
-    Layout::new(&new_sizes, &new_strides, start)
 }
 
 fn squeeze(x: &Tensor, dims: &[i64]) -> Result<Tensor> {

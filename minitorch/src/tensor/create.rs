@@ -4,30 +4,37 @@ use super::{MathBits, Tensor};
 use crate::dtype::{Element, encode};
 use crate::layout::Layout;
 use crate::storage::{Buffer, Storage, fake_mode};
-use crate::{DType, Device, Result, Scalar, ensure};
+use crate::{DType, Device, Error, ErrorKind, Result, Scalar, ensure};
 
 impl Tensor {
     /// Allocates just enough storage for `layout`. The elements' values are unspecified.
+    ///
+    /// The storage starts at position 0, and ends with the last element of the layout. More than
+    /// `isize::MAX` bytes, which may overflow a `usize` too, is the error `too_large(&layout, dtype)`.
     pub fn allocate(layout: Layout, dtype: DType, device: Device) -> Result<Self> {
+        // exercise: strides/allocate
         let nbytes = layout.span().end.saturating_mul(dtype.size());
-        ensure!(
-            nbytes <= isize::MAX as usize,
-            Runtime,
-            "sizes {:?} of {dtype} are too large: the number of bytes overflows.\n\
-             Expected fewer than 2^63.",
-            layout.sizes()
-        );
-        Self::from_storage(Storage::new(device, nbytes)?, layout, dtype)
+        if nbytes > isize::MAX as usize {
+            return Err(too_large(&layout, dtype));
+        }
+        let storage = Storage::new(device, nbytes)?;
+        Self::from_storage(storage, layout, dtype)
+        // end exercise
     }
 
     /// Copies `values`, given in row-major order, into a new tensor on the CPU.
+    ///
+    /// Its dtype is `T::DTYPE`, and its storage holds the [stored](Element::store) form of each
+    /// value. [`from_buffer`](Self::from_buffer) refuses sizes that do not fit the values.
     pub fn from_slice<T: Element>(values: &[T], sizes: &[usize]) -> Result<Self> {
+        // exercise: strides/from-slice
         let mut buffer = Buffer::new(values.len() * T::DTYPE.size())?;
         let stored: &mut [T::Stored] = bytemuck::cast_slice_mut(buffer.bytes_mut());
         for (stored, value) in stored.iter_mut().zip(values) {
             *stored = value.store();
         }
         Self::from_buffer(buffer, T::DTYPE, sizes)
+        // end exercise
     }
 
     /// Takes over a buffer of elements in row-major order, without copying it.
@@ -76,4 +83,13 @@ impl Tensor {
             MathBits::default(),
         )
     }
+}
+
+fn too_large(layout: &Layout, dtype: DType) -> Error {
+    let message = format!(
+        "sizes {:?} of {dtype} are too large: the number of bytes overflows.\n\
+         Expected fewer than 2^63.",
+        layout.sizes()
+    );
+    Error::new(ErrorKind::Runtime, message)
 }

@@ -54,6 +54,28 @@ struct TensorImpl {
     pyobj_slot: AtomicPtr<()>,
 }
 
+impl TensorImpl {
+    /// Puts an ordinary tensor together, unless `layout` reaches outside `storage`.
+    ///
+    /// [`check_bounds`] decides that and makes the error, given how many whole elements of `dtype`
+    /// the storage holds. The fields after `dtype` start as their `Default::default()`.
+    fn new(storage: Storage, layout: Layout, dtype: DType) -> Result<Self> {
+        // exercise: strides/tensor
+        let capacity = storage.nbytes() / dtype.size();
+        check_bounds(capacity, layout.offset(), layout.sizes(), layout.strides())?;
+        Ok(Self {
+            storage,
+            layout,
+            dtype,
+            is_wrapped_number: false,
+            math_bits: MathBits::default(),
+            autograd: OnceLock::new(),
+            pyobj_slot: AtomicPtr::default(),
+        })
+        // end exercise
+    }
+}
+
 /// What autograd keeps in a tensor. It is opaque here, so that this layer needs none above it.
 pub(crate) trait AutogradSlot: Any + Send + Sync {
     /// Returns what to print after the elements, such as `requires_grad=True`.
@@ -76,18 +98,10 @@ impl Tensor {
         is_wrapped_number: bool,
         math_bits: MathBits,
     ) -> Result<Self> {
-        let capacity = storage.nbytes() / dtype.size();
-        check_bounds(capacity, layout.offset(), layout.sizes(), layout.strides())?;
-        let autograd = OnceLock::new();
-        Ok(Self(Arc::new(TensorImpl {
-            storage,
-            layout,
-            dtype,
-            is_wrapped_number,
-            math_bits,
-            autograd,
-            pyobj_slot: AtomicPtr::default(),
-        })))
+        let mut parts = TensorImpl::new(storage, layout, dtype)?;
+        parts.is_wrapped_number = is_wrapped_number;
+        parts.math_bits = math_bits;
+        Ok(Self(Arc::new(parts)))
     }
 
     /// Returns another view of the same storage. Autograd does not follow it.

@@ -11,13 +11,22 @@ impl Tensor {
     /// Returns the element at `index`.
     pub fn get(&self, index: &[usize]) -> Result<Scalar> {
         notify("reads an element of a tensor");
+        Ok(self.math_bits().apply(self.stored_at(index)?))
+    }
+
+    /// Returns the number that the storage holds for `index`, or [`Layout::position`]'s error.
+    ///
+    /// It reads only that element's bytes, since they may have to come from a GPU. If
+    /// [`read_element`] finds no element in them, the error is `stray(layout, position)`.
+    fn stored_at(&self, index: &[usize]) -> Result<Scalar> {
+        // exercise: strides/get
         let position = self.layout().position(index)?;
         let size = self.dtype().size();
         let offset = position.saturating_mul(size);
-        let stored = self.storage().read(offset, size, |bytes| {
+        self.storage().read(offset, size, |bytes| {
             read_element(bytes, self.dtype(), 0).ok_or_else(|| stray(self.layout(), position))
-        })?;
-        Ok(self.math_bits().apply(stored))
+        })
+        // end exercise
     }
 
     /// Returns the only element, converted to `T`.
@@ -57,16 +66,24 @@ impl Tensor {
         })
     }
 
-    /// Calls `read` with the bytes of the layout's span and each element's position within them.
+    /// Returns what `read` gives for each element, in row-major order of the indices.
+    ///
+    /// One call of `Storage::read` borrows the bytes of the layout's [span](Layout::span), and no
+    /// others. `read(bytes, at)` takes all those bytes, and an element's position counted from the
+    /// start of the span. If it returns `None`, the error is `stray(layout, position)`. A
+    /// contiguous layout should not pay for [`Layout::positions`]: its positions count up by one.
+    ///
+    /// By the time that your code runs, `values` is empty and has room for every element.
     fn read_each<T>(&self, read: impl Fn(&[u8], usize) -> Option<T>) -> Result<Vec<T>> {
         notify("reads the elements of a tensor");
         let layout = self.layout();
-        let size = self.dtype().size();
-        let span = layout.span();
         let numel = layout.numel();
-        let mut values = Vec::new();
+        let mut values: Vec<T> = Vec::new();
         let too_many = |_| out_of_memory(numel.saturating_mul(size_of::<T>()));
         values.try_reserve_exact(numel).map_err(too_many)?;
+        // exercise: strides/read
+        let size = self.dtype().size();
+        let span = layout.span();
         let offset = span.start * size;
         self.storage().read(offset, span.len() * size, |bytes| {
             let mut push = |position: usize| {
@@ -82,6 +99,7 @@ impl Tensor {
             }
         })?;
         Ok(values)
+        // end exercise
     }
 }
 
