@@ -1,7 +1,7 @@
 """Schemas: real declarations, as torchgen reads them."""
 
 import torch
-from torchgen.model import Argument, FunctionSchema, Return  # type: ignore[import-untyped]
+from torchgen.model import Argument, FunctionSchema, Return
 
 NAMES = [
     *("neg.default", "add.Tensor", "add_.Tensor", "add.out", "split.Tensor", "cat.default"),

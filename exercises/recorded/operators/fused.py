@@ -38,7 +38,8 @@ def causal_softmax(self: Tensor) -> Tensor:
 
 
 def causal_softmax_backward(grad_output: Tensor, output: Tensor) -> Tensor:
-    return aten._softmax_backward_data(grad_output, output, -1, output.dtype).tril()
+    gradient: Tensor = aten._softmax_backward_data(grad_output, output, -1, output.dtype)
+    return gradient.tril()
 
 
 def cross_entropy(self: Tensor, target: Tensor, ignore_index: int) -> tuple[Tensor, ...]:

@@ -232,9 +232,17 @@ class Properties:
     def real(self: Tensor) -> Tensor:
         return aten.real(self)
 
+    @real.setter
+    def real(self: Tensor, value: Tensor | builtins.float) -> None:
+        aten.real(self)[...] = value
+
     @property
     def imag(self: Tensor) -> Tensor:
         return aten.imag(self)
+
+    @imag.setter
+    def imag(self: Tensor, value: Tensor | builtins.float) -> None:
+        aten.imag(self)[...] = value
 
     if not TYPE_CHECKING:
 

@@ -22,7 +22,7 @@ class autocast(contextlib.ContextDecorator):
     """Multiplies in `dtype` for a block or a function.
 
     The default is the dtype of the block around it, or else `bfloat16` on the CPU and `float16` on
-    a GPU. `cache_enabled` changes no result: a cached cast is never older than its weight.
+    a GPU. No cast is cached, so the results are PyTorch's with `cache_enabled=False`.
     """
 
     def __init__(

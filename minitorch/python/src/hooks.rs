@@ -55,6 +55,9 @@ fn visit_own_objects(tensor: &Tensor, mut visit: impl FnMut(&Py<PyAny>)) {
 #[pymethods]
 impl PyTensor {
     fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
+        if !self.is_initialized {
+            return Ok(());
+        }
         let mut outcome = self.links.traverse(&visit);
         visit_own_objects(&self.lock(), |object| {
             if outcome.is_ok() {

@@ -10,6 +10,7 @@ from typing import Any
 
 import pytest
 import torch
+from both import agree
 from operators import declarations, notation
 from operators.declarations import Operator
 from operators.inputs import Input
@@ -109,6 +110,21 @@ def test_every_operator_returns_pytorchs_dtypes(device: str) -> None:
                     failures.append(f"{operator.name} {text}: expected {expected}, got {got!r}")
     assert not failures, "\n".join(failures)
     assert compared > 2 * len(OPERATORS)
+
+
+def test_a_weight_is_cast_at_each_use() -> None:
+    def program(torch: Any) -> Any:
+        layer = torch.nn.Linear(5, 3)
+        x = torch.randn(2, 5)
+        with torch.autocast("cpu", cache_enabled=torch is minitorch):
+            before = layer(x)
+            with torch.no_grad():
+                layer.weight.add_(1)
+            after = layer(x)
+        (before + after).sum().backward()
+        return before, after, layer.weight.grad
+
+    agree(program, 2e-2)
 
 
 def is_float32(value: object) -> bool:

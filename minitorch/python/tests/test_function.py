@@ -200,3 +200,25 @@ def test_each_saved_result_gets_its_own_history_back() -> None:
         return first, torch.autograd.grad(first.sum(), x)
 
     agree(program)
+
+
+def test_a_tensor_that_is_returned_twice_is_one_result() -> None:
+    def program(torch: Any) -> Any:
+        class Twice(torch.autograd.Function):  # type: ignore[misc]
+            @staticmethod
+            def forward(ctx: Any, x: Any) -> Any:
+                y = x.exp()
+                ctx.save_for_backward(y)
+                return y, y
+
+            @staticmethod
+            def backward(ctx: Any, first: Any, second: Any) -> Any:
+                return (2 * first + 5 * second) * ctx.saved_tensors[0]
+
+        x = torch.randn(3, requires_grad=True)
+        a, b = Twice.apply(x)
+        (grad,) = torch.autograd.grad((a * x + b).sum(), x, create_graph=True)
+        grad.sum().backward()
+        return a is b, grad, x.grad, a.mul_(2), b
+
+    agree(program)

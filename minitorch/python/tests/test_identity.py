@@ -159,7 +159,8 @@ def test_an_object_that_is_being_destroyed_is_not_handed_out() -> None:
     reference = weakref.ref(base, lambda _: seen.append(view._base))
     del base
     assert reference() is None
-    assert seen[0] is view._base and seen[0].tolist() == [0, 1, 2]
+    assert seen[0].tolist() == [0, 1, 2]
+    assert seen[0] is view._base
 
 
 def test_a_removed_hook_may_remove_another() -> None:

@@ -89,7 +89,7 @@ def test_a_star_in_a_mark_or_a_default_begins_no_keywords() -> None:
     def program(torch: Any) -> Any:
         schema = "(Tensor(a -> *) x, str sign='*', *, int n=1) -> Tensor(a)[]"
 
-        @torch.library.custom_op("tests::starred", mutates_args=(), schema=schema)
+        @torch.library.custom_op("tests::starred", mutates_args=(), schema=schema)  # type: ignore[untyped-decorator]
         def starred(x: Any, sign: str = "*", *, n: int = 1) -> Any:
             return [x * n * len(sign)]
 

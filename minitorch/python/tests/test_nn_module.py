@@ -185,3 +185,11 @@ def test_clipping_can_refuse_nan() -> None:
         torch.nn.utils.clip_grad_norm_(weight, 1.0, error_if_nonfinite=True)
 
     both_refuse(program, "nan")
+
+
+def test_appending_to_a_slice_never_overwrites_a_module() -> None:
+    nn = minitorch.nn
+    tail = nn.Sequential(nn.ReLU(), nn.Tanh(), nn.Sigmoid())[1:]
+    with pytest.raises(KeyError, match="taken"):
+        tail.append(nn.ReLU())
+    assert [type(it) for it in tail] == [nn.Tanh, nn.Sigmoid]

@@ -107,6 +107,18 @@ print(x.grad.item())
     assert output_of(code) == "20001.0"
 
 
+def test_the_collector_may_run_while_a_tensor_is_being_made() -> None:
+    code = """
+import gc
+gc.set_threshold(1)
+x = torch.ones(300, 2, requires_grad=True)
+rows = [*x.unbind(), *(torch.nn.Parameter(row) for row in x.detach())]
+torch.stack(rows).sum().backward()
+print(x.grad.sum().item())
+"""
+    assert output_of(code) == "600.0"
+
+
 def test_without_a_gpu_it_says_why() -> None:
     code = """
 try:

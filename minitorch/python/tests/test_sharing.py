@@ -123,6 +123,7 @@ def test_a_total_gradient_is_never_kept_in_a_borrowed_array() -> None:
     y.register_hook(lambda _: minitorch.from_numpy(array))
     for _ in range(2):
         y.sum().backward(retain_graph=True)
+    assert w.grad is not None
     assert (array.tolist(), w.grad.tolist()) == ([0, 1, 2], [0, 2, 4])
 
 
@@ -184,3 +185,12 @@ def test_refusals_name_their_cause(
 ) -> None:
     with pytest.raises(kind, match=word):
         call()
+
+
+def test_an_out_that_outgrows_its_memory_does_not_leave_its_views_behind() -> None:
+    memory = minitorch.zeros(3)
+    view = memory[1:]
+    for out in (memory, view, memory[:0]):
+        with pytest.raises(RuntimeError, match="shares its memory"):
+            minitorch.neg(minitorch.arange(5.0), out=out)
+    assert (memory.tolist(), view.tolist()) == ([0, 0, 0], [0, 0])

@@ -47,7 +47,7 @@ impl<'a> FunctionResults<'a> {
         if is_unchanged_input || !self.is_differentiable(saved) {
             return None;
         }
-        self.tensors.iter().position(|result| result.is(saved))
+        self.tensors.iter().rposition(|result| result.is(saved))
     }
 
     /// Returns the results of a call that is not recorded.
@@ -100,12 +100,13 @@ impl<'a> FunctionResults<'a> {
                 continue;
             }
             let viewed = base_of(original);
-            let first = self.tensors.iter().position(|result| result.is(&viewed));
+            // As in PyTorch, a tensor that is returned twice is the later of the two results.
+            let last = self.tensors.iter().rposition(|result| result.is(&viewed));
             let base = if self.inputs.iter().any(|input| base_of(input).is(&viewed)) {
                 viewed
-            } else if let Some(first) = first.filter(|&first| first != output_nr) {
-                results[first].clone()
-            } else if first.is_none() && self.shares_with_another_result(output_nr) {
+            } else if let Some(last) = last.filter(|&last| last != output_nr) {
+                results[last].clone()
+            } else if last.is_none() && self.shares_with_another_result(output_nr) {
                 viewed
             } else {
                 continue;

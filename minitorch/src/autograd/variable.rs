@@ -189,6 +189,7 @@ impl Tensor {
         }
         let is_same = data.storage().is(self.storage())
             && data.layout() == self.layout()
+            && data.math_bits() == self.math_bits()
             && dtype == self.dtype();
         if !is_same && let Some(View::Of { obstacle, .. }) = &mut view {
             *obstacle = Some(Obstacle::NewData);
@@ -224,7 +225,11 @@ impl Tensor {
     }
 
     fn with_storage(&self, storage: Storage) -> Result<Tensor> {
-        Tensor::from_storage(storage, self.layout().clone(), self.dtype())
+        let stored = Tensor::from_storage(storage, self.layout().clone(), self.dtype())?;
+        if self.math_bits().any() {
+            return stored.with_math_bits(self.math_bits());
+        }
+        Ok(stored)
     }
 
     fn grad_slot(&self) -> Option<Arc<GradSlot>> {

@@ -96,12 +96,17 @@ class Function:
                 cls.setup_context(ctx, args, output)
             return _report(cls, ctx, args, _as_tuple(output))
 
-        recorded = iter(_C.apply_function(f"{cls.__name__}Backward", _tensors(args), forward))
+        recorded = _C.apply_function(f"{cls.__name__}Backward", _tensors(args), forward)
         results = list(_as_tuple(output))
-        for place, result in enumerate(results):
+        # As in PyTorch, a new tensor that is returned twice has the history of its last place.
+        finished: dict[int, Tensor] = {}
+        for place, result in reversed([*enumerate(results)]):
             if isinstance(result, Tensor):
-                is_taken = any(result is other for other in (*args, *results[:place]))
-                results[place] = _with_history(result, next(recorded), is_taken)
+                history = recorded.pop()
+                is_input = any(result is other for other in args)
+                if is_input or id(result) not in finished:
+                    finished[id(result)] = _with_history(result, history, is_input)
+                results[place] = finished[id(result)]
         return tuple(results) if isinstance(output, tuple) else results[0]
 
 
@@ -120,11 +125,11 @@ def once_differentiable(backward: Callable[..., Any]) -> Callable[..., Any]:
     return functools.wraps(backward)(lambda *args: Once.apply(*args))
 
 
-def _with_history(result: Tensor, recorded: Tensor, is_taken: bool) -> Tensor:
+def _with_history(result: Tensor, recorded: Tensor, is_input: bool) -> Tensor:
     """Returns the object that `forward` returned, unless that stands for another tensor already."""
     if not (recorded.requires_grad or result.requires_grad):
         return result
-    if is_taken or result.requires_grad:
+    if is_input or result.requires_grad:
         return recorded
     result._become(recorded)
     return result

@@ -61,15 +61,22 @@ class _Row(_Container):
 
     def _add(self, modules: Iterable[Module]) -> Self:
         for module in [*modules]:
-            # A slice of a `Sequential` keeps its names, so the next number may be taken.
-            names = map(str, itertools.count(len(self)))
-            self.add_module(next(name for name in names if name not in self._modules), module)
+            name = str(len(self))
+            # A slice of a `Sequential` keeps its names. PyTorch would overwrite one of its modules.
+            if name in self._modules:
+                raise KeyError(
+                    f"the new module would be named {name}, and that name is taken. "
+                    "Number the modules from 0 first, with `nn.Sequential(*modules)`."
+                )
+            self.add_module(name, module)
         return self
 
     def append(self, module: Module) -> Self:
         return self._add([module])
 
     def insert(self, index: int, module: Module) -> Self:
+        if index == len(self):
+            return self._add([module])
         modules = [*self]
         modules.insert(index, module)
         self._renumber(modules)

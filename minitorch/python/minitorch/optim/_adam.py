@@ -52,6 +52,13 @@ class Adam(Optimizer):
         }
         super().__init__(params, {**rates, **options})
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        # As in PyTorch, a saved count of steps may be a plain number.
+        for entries in self.state.values():
+            if isinstance(entries.get("step"), int | float):
+                entries["step"] = torch.tensor(float(entries["step"]))
+
     def _update(self, parameter: Tensor, grad: Tensor, group: Group) -> None:
         if parameter.is_complex():
             raise NotImplementedError(

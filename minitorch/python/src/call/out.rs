@@ -7,9 +7,11 @@ use std::ffi::CString;
 
 use minitorch::dispatch::{Operator, Outputs, Value};
 use minitorch::layout::Layout;
-use minitorch::{ErrorKind, Result, Tensor, ensure, fake_mode};
+use minitorch::storage::{is_inference_mode, set_inference_mode};
+use minitorch::{ErrorKind, Result, ScopeGuard, Tensor, ensure, fake_mode};
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
+use smallvec::smallvec;
 
 use crate::gil::compute;
 use crate::tensor::rebind;
@@ -41,6 +43,13 @@ impl<'a> CallWithOut<'a> {
     /// Runs the call with each `out` resized to suit its result.
     pub fn run_resized(&self, py: Python) -> PyResult<Outputs> {
         let resized = compute(py, self.values, || self.resize_all())?;
+        // As in PyTorch, a range fills any `out` that has the right number of elements.
+        if let [(_, old, new)] = &resized[..]
+            && self.makes_a_range()
+            && old.numel() == new.numel()
+        {
+            return compute(py, self.values, || self.fill_in_order(old));
+        }
         let mut values = self.values.to_vec();
         for (place, _, new) in &resized {
             values[*place] = Value::Tensor(new);
@@ -53,6 +62,20 @@ impl<'a> CallWithOut<'a> {
             rebind(py, old, new.clone())?;
         }
         Ok(outputs)
+    }
+
+    fn makes_a_range(&self) -> bool {
+        matches!(self.functional.schema().short_name(), "arange" | "linspace")
+    }
+
+    /// Computes a vector, and copies it to `out` in row-major order.
+    fn fill_in_order(&self, out: &Tensor) -> Result<Outputs> {
+        let layout = Layout::contiguous(&[out.numel()])?;
+        let vector = Tensor::allocate(layout, out.dtype(), out.device())?;
+        let values = [self.inputs(), &[Value::Tensor(&vector)]].concat();
+        self.operator.call(&values)?;
+        out.copy_(&vector.with_layout(Layout::contiguous(out.sizes())?)?)?;
+        Ok(smallvec![out.clone()])
     }
 
     fn inputs(&self) -> &'a [Value<'a>] {
@@ -102,7 +125,26 @@ fn resize(out: &Tensor, wanted: &Layout) -> Result<Tensor> {
     };
     let in_place = Layout::new(dense.sizes(), dense.strides(), out.layout().offset())?;
     out.with_layout(in_place)
-        .or_else(|_| Tensor::allocate(dense, out.dtype(), out.device()))
+        .or_else(|_| with_new_storage(out, dense))
+}
+
+/// PyTorch lets the storage grow. Ours cannot, so we replace it, unless another user would notice.
+fn with_new_storage(out: &Tensor, layout: Layout) -> Result<Tensor> {
+    let storage = out.storage();
+    let is_shared = storage.use_count() > 1 || storage.is_exposed();
+    ensure!(
+        !is_shared || storage.nbytes() == 0,
+        Runtime,
+        "`out` has sizes {:?} and shares its memory, so it cannot grow to {:?}.\n\
+         Pass an `out` of the result's sizes, or a new one from `empty(0)`.",
+        out.sizes(),
+        layout.sizes()
+    );
+    // `out` stays an inference tensor, or an ordinary one, in whichever mode it is resized.
+    let mode = is_inference_mode();
+    let _restore = ScopeGuard::new(|| set_inference_mode(mode));
+    set_inference_mode(storage.is_inference());
+    Tensor::allocate(layout, out.dtype(), out.device())
 }
 
 fn warn_of_resize(py: Python, old: &Tensor, new: &Tensor) -> PyResult<()> {

@@ -36,6 +36,9 @@ pub struct PyTensor {
     tensor: Mutex<Tensor>,
     claim: Claim,
     pub links: Links,
+    /// False while the object is still the zeroed memory that Python allocated. Python 3.11 makes
+    /// the object's `__dict__` before PyO3 writes these fields, and that can start a collection.
+    pub is_initialized: bool,
 }
 
 impl From<Tensor> for PyTensor {
@@ -44,6 +47,7 @@ impl From<Tensor> for PyTensor {
             tensor: Mutex::new(tensor),
             claim: Claim::default(),
             links: Links::default(),
+            is_initialized: true,
         }
     }
 }
