@@ -43,6 +43,8 @@ pub mod cuda;
 pub mod autograd;
 
 #[cfg(feature = "nn")]
+pub mod data;
+#[cfg(feature = "nn")]
 pub mod mnist;
 #[cfg(feature = "nn")]
 pub mod nn;
@@ -50,6 +52,8 @@ pub mod nn;
 pub mod optim;
 #[cfg(feature = "nn")]
 pub mod subscript;
+#[cfg(feature = "nn")]
+pub mod train;
 
 #[cfg(feature = "nn")]
 pub mod checkpoint;

@@ -21,6 +21,7 @@ pub use crate::{Device, Error, ErrorKind, Result};
 pub use crate::{MemoryFormat, Tensor};
 #[cfg(feature = "nn")]
 pub use crate::{
+    data::DataLoader,
     nn::{Conv2d, Embedding, Flatten, LayerNorm, Linear, MaxPool2d, Module, ReLU, Sequential},
     optim::{Adam, AdamW, Optimizer, Sgd},
     parameters,

@@ -44,17 +44,12 @@ fn train(options: &Options) -> Outcome {
         println!("epoch {epoch:2}/{epochs}  loss {loss:.4}  {seconds:5.1} s");
     }
 
-    let (guesses, labels) = (run.guess(&test.images)?, test.labels.to_vec::<i64>()?);
+    let evaluation = run.evaluate(&test)?;
     let [curve, sheet] = ["loss.svg", "predictions.svg"].map(|name| out.join(name));
     pictures::loss_curve(&curve, &run.losses)?;
-    sheet::draw(&sheet, &test, &guesses)?;
+    sheet::draw(&sheet, &test, &evaluation.predictions)?;
     println!("pictures: {} and {}", curve.display(), sheet.display());
-    let right = guesses
-        .iter()
-        .zip(&labels)
-        .filter(|(guess, label)| guess == label)
-        .count();
-    println!("test accuracy: {:.3}", right as f64 / labels.len() as f64);
+    println!("test accuracy: {:.3}", evaluation.accuracy);
     Ok(())
 }
 

@@ -4,10 +4,11 @@ use std::io::IsTerminal;
 use std::path::Path;
 
 use minitorch::checkpoint::Checkpoint;
-use minitorch::dtype::Element;
+use minitorch::data::DataLoader;
 use minitorch::nn::{Module, Sequential};
 use minitorch::optim::{Adam, Optimizer};
-use minitorch::{Result, Tensor, no_grad};
+use minitorch::train::{Evaluation, evaluate, train_epoch};
+use minitorch::{Result, Tensor};
 
 use crate::cli::Outcome;
 use crate::data::Labelled;
@@ -19,10 +20,8 @@ const SETTINGS: &str = "settings";
 
 pub struct Run<'a> {
     options: &'a Options,
-    pixels: Vec<f32>,
+    loader: DataLoader,
     labels: Vec<i64>,
-    /// The sizes of one image.
-    image: [usize; 3],
     network: Sequential,
     optimizer: Optimizer<Adam>,
     /// The loss of each step so far.
@@ -42,9 +41,8 @@ impl<'a> Run<'a> {
         network.to_device(options.device)?;
         let mut run = Self {
             options,
-            pixels: train.images.to_vec()?,
+            loader: loader(train, options)?.shuffle(true),
             labels: train.labels.to_vec()?,
-            image: [1, height, width],
             optimizer: adam(&network, options)?,
             network,
             losses: Vec::new(),
@@ -58,66 +56,35 @@ impl<'a> Run<'a> {
     }
 
     pub fn epochs_done(&self) -> usize {
-        self.losses.len() / self.batches()
+        self.losses.len() / self.loader.batch_count()
     }
 
     /// Learns from each image once, in a new order, and returns the mean loss.
     pub fn epoch(&mut self) -> Result<f64> {
-        let &Options {
-            model,
-            epochs,
-            device,
-            ..
-        } = self.options;
-        let (done, batches) = (self.epochs_done(), self.batches());
+        let &Options { model, epochs, .. } = self.options;
+        let done = self.epochs_done();
         self.optimizer
             .set_lr(model.learning_rate() * (epochs - done) as f64 / epochs as f64)?;
 
-        // Reading a loss would make the CPU wait for the GPU, so they are read together at the end.
-        let losses = Tensor::zeros_options([batches]).device(device).call()?;
-        for (batch, rows) in self.order()?.chunks(BATCH).enumerate() {
-            let images = pick(&self.pixels, &self.image, rows)?.to_device(device)?;
-            let labels = pick(&self.labels, &[], rows)?.to_device(device)?;
-
-            let loss = self.network.forward(&images)?.cross_entropy(&labels)?;
-            self.optimizer.zero_grad();
-            loss.backward()?;
-            self.optimizer.step()?;
-
-            losses.narrow(0, batch, 1)?.add_(loss.detach()?)?;
-            if batch % 16 == 0 && std::io::stderr().is_terminal() {
-                eprint!(
-                    "epoch {:2}/{epochs}  {:3}%\r",
-                    done + 1,
-                    100 * batch / batches
-                );
+        let count = self.loader.batch_count();
+        let batches = self.loader.batches()?.enumerate().map(|(index, batch)| {
+            if index % 16 == 0 && std::io::stderr().is_terminal() {
+                let percent = 100 * index / count;
+                eprint!("epoch {:2}/{epochs}  {percent:3}%\r", done + 1);
             }
-        }
+            batch
+        });
+        let loss_fn = Tensor::cross_entropy;
+        let losses = train_epoch(&self.network, &mut self.optimizer, loss_fn, batches)?;
         self.losses
             .extend(losses.to_vec::<f32>()?.into_iter().map(f64::from));
         self.save()?;
         losses.mean()?.item()
     }
 
-    /// Returns the likeliest class of each of `images`, `[n, height, width]`.
-    pub fn guess(&self, images: &Tensor) -> Result<Vec<i64>> {
-        let (count, mut guesses) = (images.size(0)?, Vec::new());
-        for start in (0..count).step_by(BATCH) {
-            let batch = images
-                .narrow(0, start, BATCH.min(count - start))?
-                .unsqueeze(1)?;
-            let scores = no_grad(|| self.network.forward(&batch.to_device(self.options.device)?))?;
-            guesses.extend(scores.argmax(1)?.to_vec::<i64>()?);
-        }
-        Ok(guesses)
-    }
-
-    fn batches(&self) -> usize {
-        self.labels.len().div_ceil(BATCH)
-    }
-
-    fn order(&self) -> Result<Vec<i64>> {
-        Tensor::randperm(self.labels.len())?.to_vec()
+    /// Classifies the images of `test`.
+    pub fn evaluate(&self, test: &Labelled) -> Result<Evaluation> {
+        evaluate(&self.network, loader(test, self.options)?.batches()?)
     }
 
     /// What a resumed run must have in common with the one that stopped.
@@ -161,7 +128,7 @@ impl<'a> Run<'a> {
         if !saved.restore_random_state(&[self.options.device])? {
             // The file holds none. Drawing the past epochs' orders again leads to the same state.
             for _ in 0..self.epochs_done() {
-                self.order()?;
+                self.loader.sample_indices()?;
             }
         }
         println!("resumed from {name}, after epoch {}", self.epochs_done());
@@ -177,12 +144,8 @@ fn adam(network: &Sequential, options: &Options) -> Result<Optimizer<Adam>> {
     )
 }
 
-/// Copies some `rows` of a table, whose rows have the given sizes, into a tensor.
-fn pick<T: Element>(table: &[T], row_sizes: &[usize], rows: &[i64]) -> Result<Tensor> {
-    let width: usize = row_sizes.iter().product();
-    let picked: Vec<_> = rows
-        .iter()
-        .map(|&row| &table[row as usize * width..][..width])
-        .collect();
-    Tensor::from_slice(&picked.concat(), &[&[rows.len()], row_sizes].concat())
+/// Serves the images as `[n, 1, height, width]`: they have one channel.
+fn loader(data: &Labelled, options: &Options) -> Result<DataLoader> {
+    let loader = DataLoader::new(&data.images.unsqueeze(1)?, &data.labels, BATCH)?;
+    Ok(loader.device(options.device))
 }

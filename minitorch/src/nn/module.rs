@@ -22,7 +22,11 @@ pub trait Module: Send + Sync {
     }
 
     /// Returns a handle to each parameter. A tied one is there once, so a step moves it once.
+    ///
+    /// The order is that of `named_parameters`, with a tied parameter at its first place. Two
+    /// handles are the same parameter if [`Tensor::is`] says so; equal elements do not count.
     fn parameters(&self) -> Vec<Tensor> {
+        // exercise: nn/tied
         let mut distinct: Vec<Tensor> = Vec::new();
         for (_, parameter) in self.named_parameters() {
             if !distinct.iter().any(|seen| seen.is(&parameter)) {
@@ -30,6 +34,7 @@ pub trait Module: Send + Sync {
             }
         }
         distinct
+        // end exercise
     }
 
     /// Replaces each parameter with a copy on `device`. Make the optimiser afterwards.
@@ -52,12 +57,16 @@ pub trait Module: Send + Sync {
     }
 }
 
-/// Puts `replacement(name, parameter)` in the place of each parameter. Tied ones stay tied, and
-/// after an error every parameter is still in its place.
-pub(crate) fn replace_parameters<M: Module + ?Sized>(
+/// Puts `replacement(name, parameter)` in the place of each parameter of `module`.
+///
+/// `named_parameters` lists the parameters, and `parameters_mut` lends their places in the same
+/// order. A tied parameter stays tied: `replacement` is called for its first name only, and all its
+/// places get that one result. If any call fails, the error is returned and no place has changed.
+pub fn replace_parameters<M: Module + ?Sized>(
     module: &mut M,
     replacement: impl Fn(&str, &Tensor) -> Result<Tensor>,
 ) -> Result<()> {
+    // exercise: nn/replace
     let old = module.named_parameters();
     let mut new: Vec<Tensor> = Vec::new();
     for (name, parameter) in &old {
@@ -71,6 +80,7 @@ pub(crate) fn replace_parameters<M: Module + ?Sized>(
         *place = parameter;
     }
     Ok(())
+    // end exercise
 }
 
 /// Shows the sizes of the parameters, and not their elements.

@@ -36,12 +36,16 @@ impl Sequential {
 }
 
 impl Module for Sequential {
+    /// Gives `input` to the first layer, each layer's output to the next, and returns the last
+    /// output. With no layers it returns `input` itself.
     fn forward(&self, input: &Tensor) -> Result<Tensor> {
+        // exercise: nn/sequential
         let mut x = input.clone();
         for layer in &self.layers {
             x = layer.forward(&x)?;
         }
         Ok(x)
+        // end exercise
     }
 
     /// Returns each layer's parameters in order, with the layer's position and a dot in front of

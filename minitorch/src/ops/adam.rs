@@ -114,16 +114,7 @@ impl<'a> AdamCall<'a> {
                 wide.grad = wide.grad.neg()?;
             }
             if self.weight_decay != 0.0 {
-                match decay {
-                    Decay::Coupled => {
-                        wide.grad = wide.grad.add_with(&wide.parameter, self.weight_decay)?
-                    }
-                    Decay::Decoupled => {
-                        _ = wide
-                            .parameter
-                            .mul_(1.0 - self.options.lr * self.weight_decay)?
-                    }
-                }
+                wide.decay(decay, self.weight_decay, self.options.lr)?;
             }
             kernel(&wide, &self.options)?;
             if wide.parameter.dtype() != state.parameter.dtype() {
@@ -142,6 +133,25 @@ impl AdamState {
         [&self.parameter, &self.mean, &self.square]
             .into_iter()
             .chain(&self.max_square)
+    }
+
+    /// Applies the weight decay, just before Adam's update reads `self.grad` and `self.parameter`.
+    ///
+    /// `Coupled`: `self.grad` becomes `grad + weight_decay * parameter`. That must be a new tensor,
+    /// because the old one is the caller's. `Decoupled`: the gradient stays as it is, and the
+    /// parameter is multiplied by `1 - lr * weight_decay`, in place.
+    fn decay(&mut self, decay: Decay, weight_decay: f64, lr: f64) -> Result<()> {
+        // exercise: nn/weight-decay
+        match decay {
+            Decay::Coupled => {
+                self.grad = self.grad.add_with(&self.parameter, weight_decay)?;
+            }
+            Decay::Decoupled => {
+                self.parameter.mul_(1.0 - lr * weight_decay)?;
+            }
+        }
+        Ok(())
+        // end exercise
     }
 
     fn widened(&self) -> Result<Self> {

@@ -36,6 +36,28 @@ pub struct Moments {
     step: f64,
 }
 
+impl Moments {
+    /// Counts one more step in `state`, and returns what `state` then holds.
+    ///
+    /// Before a parameter's first step `state` is `None`. It then gets two separate tensors of
+    /// zeros, with the sizes, dtype and device of `parameter`. The first step has the number 1. On
+    /// later steps the averages stay as they are.
+    pub fn begin_step<'a>(state: &'a mut Option<Self>, parameter: &Tensor) -> Result<&'a Self> {
+        // exercise: nn/adam-state
+        let moments = match state {
+            Some(moments) => moments,
+            None => state.insert(Self {
+                mean: parameter.zeros_like()?,
+                square: parameter.zeros_like()?,
+                step: 0.0,
+            }),
+        };
+        moments.step += 1.0;
+        Ok(moments)
+        // end exercise
+    }
+}
+
 impl Remembered for Moments {
     const NAMES: &[&str] = &["exp_avg", "exp_avg_sq", "step"];
 
@@ -83,15 +105,7 @@ impl Adam {
         lr: f64,
         weight_decay: f64,
     ) -> Result<()> {
-        let moments = match state {
-            Some(moments) => moments,
-            None => state.insert(Moments {
-                mean: parameter.zeros_like()?,
-                square: parameter.zeros_like()?,
-                step: 0.0,
-            }),
-        };
-        moments.step += 1.0;
+        let moments = Moments::begin_step(state, parameter)?;
         let fused = if weight_decay == 0.0 {
             Tensor::_fused_adam_
         } else {

@@ -1,14 +1,19 @@
-//! Gradient clipping: a limit on how far one bad batch can throw the parameters.
+//! Gradient clipping: a limit on the size of the step that one unusual minibatch can cause.
 
 use super::not_negative;
 use crate::{Result, Tensor, no_grad};
 
 /// Scales the gradients together, so that their Euclidean norm is at most `max_norm`.
 ///
-/// Returns the norm that they had, in at least `float32`. It stays on their device, so nothing waits
-/// for a GPU.
+/// The norm is that of all the gradients' elements as one vector; parameters with no gradient are
+/// left out. Each gradient is multiplied in place by `max_norm / (norm + 1e-6)`, or by 1 if that is
+/// smaller. Nothing is recorded by autograd.
+///
+/// Returns the norm that they had, as a 0-d tensor of at least `float32`; it is 0 if there are no
+/// gradients. No number is read out of a tensor, so nothing waits for a GPU.
 pub fn clip_grad_norm_(parameters: &[Tensor], max_norm: f64) -> Result<Tensor> {
     not_negative("max_norm", max_norm)?;
+    // exercise: nn/clip
     let grads: Vec<_> = parameters.iter().filter_map(Tensor::grad).collect();
     let Some((first, others)) = grads.split_first() else {
         return Tensor::zeros(());
@@ -26,8 +31,11 @@ pub fn clip_grad_norm_(parameters: &[Tensor], max_norm: f64) -> Result<Tensor> {
         }
         Ok(norm)
     })
+    // end exercise
 }
 
+/// Returns the sum of the squares of the elements, as a 0-d tensor.
+///
 /// The square of a `float16` overflows from 256 on, so it is taken in the compute type.
 fn sum_of_squares(grad: &Tensor) -> Result<Tensor> {
     let wide = grad.to_dtype(grad.dtype().compute_type())?;

@@ -8,8 +8,8 @@ mod state;
 
 use std::fmt;
 
-pub use adam::Adam;
 pub(crate) use adam::register;
+pub use adam::{Adam, Moments};
 pub use adamw::AdamW;
 pub use clip::clip_grad_norm_;
 pub use sgd::Sgd;
@@ -57,6 +57,7 @@ pub trait Rule {
 pub struct Optimizer<R: Rule> {
     rule: R,
     lr: f64,
+    /// Each parameter, with what the rule remembers about it.
     parameters: Vec<(Tensor, Option<R::State>)>,
 }
 
@@ -94,26 +95,48 @@ impl<R: Rule> Optimizer<R> {
         Ok(())
     }
 
-    /// Forgets the gradients, which `backward` would otherwise add to.
+    /// Removes the gradient of every parameter, which `backward` would otherwise add to.
+    ///
+    /// Afterwards each one's `grad()` is `None`. The old gradients are not written to, because the
+    /// caller may still hold them. See [`Tensor::take_grad`].
     pub fn zero_grad(&self) {
+        // exercise: nn/zero-grad
         for (parameter, _) in &self.parameters {
             parameter.take_grad();
         }
+        // end exercise
     }
 
-    /// Updates every parameter that has a gradient.
+    /// Has the rule update every parameter that has a gradient, in order, at the current learning
+    /// rate and inside [`no_grad`](crate::no_grad).
+    ///
+    /// The rule gets the parameter's own state, and what it leaves there is kept for the next step.
+    /// A parameter with no gradient is skipped. Gradients stay in place. The first error ends the
+    /// step.
     pub fn step(&mut self) -> Result<()> {
+        self.check_capture()?;
+        // exercise: nn/step
         for (parameter, state) in &mut self.parameters {
-            if let Some(grad) = parameter.grad() {
-                ensure!(
-                    !parameter.is_deferred() || self.rule.repeats(state.as_ref()),
-                    Runtime,
-                    "this step of the optimiser cannot be captured: later ones differ from it.\n\
-                     With momentum, take one step before the capture. With Adam, which counts its \
-                     steps, capture up to `backward`, and call `step` after each replay."
-                );
-                no_grad(|| self.rule.update(parameter, &grad, state, self.lr))?;
-            }
+            let Some(grad) = parameter.grad() else {
+                continue;
+            };
+            no_grad(|| self.rule.update(parameter, &grad, state, self.lr))?;
+        }
+        Ok(())
+        // end exercise
+    }
+
+    /// Refuses to record into a CUDA graph a step that a replay would get wrong.
+    fn check_capture(&self) -> Result<()> {
+        for (parameter, state) in &self.parameters {
+            let is_captured = parameter.is_deferred() && parameter.grad().is_some();
+            ensure!(
+                !is_captured || self.rule.repeats(state.as_ref()),
+                Runtime,
+                "this step of the optimiser cannot be captured: later ones differ from it.\n\
+                 With momentum, take one step before the capture. With Adam, which counts its \
+                 steps, capture up to `backward`, and call `step` after each replay."
+            );
         }
         Ok(())
     }

@@ -19,7 +19,11 @@ pub trait Remembered: Sized {
 
 impl<R: Rule<State: Remembered>> Optimizer<R> {
     /// Returns handles to the state, named by the parameter's position: `0.exp_avg`.
+    ///
+    /// A state's [`to_tensors`](Remembered::to_tensors) gives its tensors in the order of
+    /// `R::State::NAMES`. A parameter with no state yet adds nothing, but still has a position.
     pub fn state_dict(&self) -> Result<BTreeMap<String, Tensor>> {
+        // exercise: nn/state-dict
         let mut all = BTreeMap::new();
         for (position, (_, state)) in self.parameters.iter().enumerate() {
             if let Some(state) = state {
@@ -27,6 +31,7 @@ impl<R: Rule<State: Remembered>> Optimizer<R> {
             }
         }
         Ok(all)
+        // end exercise
     }
 
     /// Replaces the state with copies of these tensors. After an error it is as it was.

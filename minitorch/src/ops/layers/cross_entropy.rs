@@ -58,6 +58,34 @@ fn class_losses(scores: &Tensor, classes: &Tensor) -> Result<Tensor> {
     // end exercise
 }
 
+/// Returns the cross-entropy of each row of `scores` against that row of `target`, which holds a
+/// probability for each class. Both are `[n, c]`, and the result is `[n]`.
+///
+/// First the target is smoothed: each probability becomes `(1 - smoothing) * probability +
+/// smoothing / c`. A row's loss is then minus the sum, over the classes, of the smoothed probability
+/// times the logarithm of the softmax of the scores. `weight`, if there is one, is `[c]`, and
+/// multiplies each class's term. Scores may be huge, and `target` must not be written to.
+fn probability_losses(
+    scores: &Tensor,
+    target: &Tensor,
+    weight: Option<&Tensor>,
+    smoothing: f64,
+) -> Result<Tensor> {
+    // exercise: nn/soft-targets
+    let mut probabilities = target.clone();
+    if smoothing > 0.0 {
+        let classes = scores.size(1)? as f64;
+        probabilities = ((probabilities * (1.0 - smoothing))? + smoothing / classes)?;
+    }
+    let mut logs = scores.log_softmax(1)?;
+    if let Some(weight) = weight {
+        logs = (logs * weight)?;
+    }
+    let terms = (logs * probabilities)?;
+    terms.sum_dims([1])?.neg()
+    // end exercise
+}
+
 struct Options<'a> {
     /// How much each class counts.
     weight: Option<&'a Tensor>,
@@ -184,12 +212,8 @@ fn against_probabilities(scores: &Tensor, target: &Tensor, options: &Options) ->
     );
     let rows = to_rows(scores)?;
     let classes = rows.size(1)? as f64;
-    let mut probabilities = to_rows(target)?;
-    if smoothing > 0.0 {
-        probabilities = ((probabilities * (1.0 - smoothing))? + smoothing / classes)?;
-    }
-    let terms = (options.weighted_logs(&rows)? * probabilities)?;
-    let losses = (-terms.sum_dims([1])?)?.reshape(&example_sizes(scores)[..])?;
+    let losses = probability_losses(&rows, &to_rows(target)?, weight, smoothing)?;
+    let losses = losses.reshape(&example_sizes(scores)[..])?;
     let mut dtype = promote_types(scores.dtype(), target.dtype());
     if let Some(weight) = weight {
         dtype = promote_types(dtype, weight.dtype());

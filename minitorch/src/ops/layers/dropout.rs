@@ -27,9 +27,21 @@ fn dropout(x: &Tensor, p: f64, train: bool) -> Result<Tensor> {
         Runtime,
         "cannot divide {dtype} elements by 1 - p.\nExpected a floating-point dtype."
     );
+    drop_elements(&widened(x)?, p)?.to_dtype(dtype)
+}
+
+/// Sets each element of `x` to 0 with probability `p`, which is between 0 and 1, and divides the
+/// others by `1 - p`. The result is a new tensor with the sizes, dtype and device of `x`.
+///
+/// Each element gets its own random number: draw them with one call of `uniform_`, into a `float64`
+/// tensor like `x`. An element is kept if its number is below `1 - p`. Autograd must be able to
+/// follow the computation.
+fn drop_elements(x: &Tensor, p: f64) -> Result<Tensor> {
+    // exercise: nn/dropout
     let draws = x.empty_like_options().dtype(DType::F64).call()?;
     let is_kept = draws.uniform_()?.lt(1.0 - p)?;
     drop(draws);
-    let kept = (widened(x)? * is_kept)?;
-    (kept * (1.0 / (1.0 - p)))?.to_dtype(dtype)
+    let kept = (x * is_kept)?;
+    kept * (1.0 / (1.0 - p))
+    // end exercise
 }
