@@ -18,7 +18,7 @@ def identity(tensor: Tensor) -> Hashable | None:
     """Returns a key that all views of one storage have, or None if there is no memory to share."""
     if tensor.data_ptr() == 0:
         return None
-    return str(tensor.device), bytes_of(tensor).data_ptr(), tensor._storage_nbytes
+    return "storage", tensor._storage_id
 
 
 def span(sizes: Sequence[int], strides: Sequence[int]) -> int:

@@ -140,6 +140,8 @@ x = torch.tensor([1.0, -2.0, 3.0], device="cuda", requires_grad=True)
 (x * x).sum().backward()
 with torch.cuda.device(1):
     other = torch.ones(1, device="cuda")
+# The number overflows a half, and the sum does not.
+assert (torch.full((2,), -60000.0, device="cuda").half() + 70000.0).tolist() == [10000, 10000]
 torch.cuda.synchronize()
 print(x.grad, other.device, torch.cuda.current_device())
 """

@@ -137,6 +137,12 @@ impl Tensor {
         Ok(())
     }
 
+    /// Returns whether [`retain_grad`](Self::retain_grad) was called on this tensor, which is no leaf.
+    pub fn retains_grad(&self) -> bool {
+        self.required_edge()
+            .is_ok_and(|edge| lock(&edge.input().retained).strong_count() > 0)
+    }
+
     /// Returns a view of all of this tensor with no history and a version of its own: Python's
     /// `x.data`.
     ///

@@ -119,6 +119,11 @@ impl Storage {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
+    /// Returns a number that every handle to this storage gives, and no other living storage.
+    pub fn id(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     /// Returns whether a write to one of the two could change the other.
     ///
     /// Two storages overlap if they are one, or if their addresses meet, as they do when both

@@ -34,5 +34,9 @@ fn replacement(view: &Operator, x: &Tensor, values: &[Value]) -> Result<Tensor> 
     );
     // A view that was made inside `no_grad` would refuse later writes, which `x` did not.
     let _recording = GradModeGuard::new(true);
-    Ok(view.call(values)?.remove(0))
+    let new = view.call(values)?.remove(0);
+    if x.requires_grad() && x.retains_grad() {
+        new.retain_grad()?;
+    }
+    Ok(new)
 }

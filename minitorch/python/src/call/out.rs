@@ -5,6 +5,7 @@
 
 use std::ffi::CString;
 
+use minitorch::autograd::GradModeGuard;
 use minitorch::dispatch::{Operator, Outputs, Value};
 use minitorch::layout::Layout;
 use minitorch::storage::{is_inference_mode, set_inference_mode};
@@ -124,8 +125,16 @@ fn resize(out: &Tensor, wanted: &Layout) -> Result<Tensor> {
         Layout::contiguous(wanted.sizes())?
     };
     let in_place = Layout::new(dense.sizes(), dense.strides(), out.layout().offset())?;
-    out.with_layout(in_place)
-        .or_else(|_| with_new_storage(out, dense))
+    let is_shared = out.storage().use_count() > 1;
+    let Ok(resized) = out.with_layout(in_place) else {
+        return with_new_storage(out, dense);
+    };
+    if !is_shared {
+        return Ok(resized);
+    }
+    // An operator makes this view, so that a later write to it reaches the history of its base.
+    let _recording = GradModeGuard::new(true);
+    out.as_strided(resized.sizes(), resized.strides())
 }
 
 /// PyTorch lets the storage grow. Ours cannot, so we replace it, unless another user would notice.

@@ -123,6 +123,11 @@ impl PyTensor {
         self.handle().storage().nbytes()
     }
 
+    #[getter]
+    fn _storage_id(&self) -> usize {
+        self.handle().storage().id()
+    }
+
     /// Returns the only element, as a Python number.
     fn item<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         from_scalar(py, only_element(py, &self.handle())?)

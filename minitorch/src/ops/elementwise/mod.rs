@@ -20,6 +20,7 @@ pub use destination::MapKernel;
 use super::table::Signature;
 use super::{Operators, copy};
 use crate::dispatch::{Key, Value};
+use crate::layout::{Dims, broadcast_sizes};
 use crate::{Result, Tensor};
 
 pub fn register(ops: &Operators, key: Key, kernel: MapKernel) {
@@ -58,7 +59,10 @@ impl Backend<'_> {
                 let out = if Some(index) == in_place {
                     Some(call.arg(0)?)
                 } else if Some(index) == out {
-                    Some(call.arg(call.args.len().saturating_sub(1))?)
+                    let last = call.args.len().saturating_sub(1);
+                    let out = call.arg(last)?;
+                    check_sizes_of_out(out, &call.args[..last])?;
+                    Some(out)
                 } else {
                     None
                 };
@@ -66,6 +70,18 @@ impl Backend<'_> {
             });
         }
     }
+}
+
+/// The iterator would stretch the inputs over a larger `out`, as `copy_` needs it to.
+fn check_sizes_of_out(out: &Tensor, inputs: &[Value]) -> Result<()> {
+    let mut sizes = Dims::new();
+    for x in inputs.iter().flat_map(|arg| arg.tensors()) {
+        if x.sizes() == out.sizes() {
+            return Ok(());
+        }
+        sizes = broadcast_sizes(&sizes, x.sizes())?;
+    }
+    out.check_fits(&sizes, out.dtype(), out.device())
 }
 
 type Body = Arc<dyn Fn(Destination, &[Value]) -> Result<Tensor> + Send + Sync>;
