@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::fmt::{Debug, Display};
 
+use crate::Symptom;
+
 thread_local! {
     /// Whether the panic under way has had its input named.
     static EXPLAINED: Cell<bool> = const { Cell::new(false) };
@@ -25,6 +27,7 @@ pub struct Case {
     module: &'static str,
     input: String,
     advice: String,
+    by_symptom: Vec<(Symptom, &'static str)>,
 }
 
 impl Drop for Case {
@@ -47,6 +50,7 @@ impl Case {
             module,
             input,
             advice: String::new(),
+            by_symptom: Vec::new(),
         }
     }
 
@@ -57,6 +61,22 @@ impl Case {
         self
     }
 
+    /// Adds advice that is shown only if a CUDA kernel fails with this symptom.
+    #[must_use]
+    pub fn advice_on(mut self, symptom: Symptom, advice: &'static str) -> Self {
+        self.by_symptom.push((symptom, advice));
+        self
+    }
+
+    fn advice_for(&self, got: &str) -> &str {
+        let symptom = Symptom::of(got);
+        if symptom == Some(Symptom::CompileError) {
+            return "";
+        }
+        let fitting = self.by_symptom.iter().find(|it| Some(it.0) == symptom);
+        fitting.map_or(self.advice.as_str(), |it| it.1)
+    }
+
     /// Fails the test, showing both sides.
     #[track_caller]
     pub fn fail(&self, expected: impl Display, got: impl Display) -> ! {
@@ -65,7 +85,8 @@ impl Case {
             .split_once('_')
             .map_or(self.module, |(_number, path)| path);
         let exercise = path.replace("::", "/").replace("r#", "").replace('_', "-");
-        let Self { input, advice, .. } = self;
+        let input = &self.input;
+        let advice = self.advice_for(&got.to_string());
         let message = format!(
             "{exercise} failed for {input}\n  expected {expected}\n  got      {got}\n{advice}"
         );

@@ -1,4 +1,4 @@
-use exercises::{AWKWARD_LENGTHS, case, random_f32};
+use exercises::{AWKWARD_LENGTHS, Symptom, case, random_f32};
 use minitorch_kernels::cuda::{self, Grid, Header, Kernel, Source};
 use minitorch_kernels::element::DType;
 
@@ -11,8 +11,10 @@ fn adds_each_pair_and_touches_nothing_else() {
         return;
     }
     for &n in AWKWARD_LENGTHS {
-        let case = case!("n = {n}, with an output of n + 3 NaNs")
-            .advice("Which element is this thread's? Does every thread have one?");
+        let case = case!("n = {n}, with an output of n + 3 NaNs").advice_on(
+            Symptom::WrongValue,
+            "Which element is this thread's? Does every thread have one?",
+        );
         let (a, b) = (random_f32(1, n), random_f32(2, n));
         let mut got = vec![f32::NAN; n + 3];
         let mut out = upload(&got);
@@ -49,7 +51,7 @@ fn neighbouring_threads_take_neighbouring_elements() {
 #[test]
 fn reaches_elements_beyond_32_bits() {
     const SOURCE: Source = Source {
-        path: "kernels/src/cuda/map/far_add.cu",
+        path: "exercises/tests/ch11_cuda_kernels/far_add.cu",
         text: include_str!("far_add.cu"),
         headers: &[
             Header {
@@ -57,7 +59,7 @@ fn reaches_elements_beyond_32_bits() {
                 text: include_str!("../../../kernels/src/cuda/common.cuh"),
             },
             Header {
-                name: "add.cu",
+                name: "../../../kernels/src/cuda/map/add.cu",
                 text: include_str!("../../../kernels/src/cuda/map/add.cu"),
             },
         ],

@@ -9,7 +9,7 @@ __device__ uint3 far_block() {
 }
 
 #define blockIdx far_block()
-#include "add.cu"
+#include "../../../kernels/src/cuda/map/add.cu"
 
 __global__ void far_add(float* out, const float* a, const float* b, u64 n) {
     add(out - SKIPPED, a - SKIPPED, b - SKIPPED, SKIPPED + n);

@@ -1,8 +1,8 @@
-use exercises::case;
+use exercises::{Symptom, case};
 use minitorch_kernels::cuda::SumRung::Atomic;
 
 use crate::arrays::{at_most, on_simulator};
-use crate::sums::{COUNTED, LENGTHS, check, count};
+use crate::sums::{COUNTED, LENGTHS, check, check_infinite, count};
 use crate::support::ready;
 
 #[test]
@@ -11,9 +11,13 @@ fn sums_any_length() {
         return;
     }
     for n in LENGTHS {
-        let advice = "A `+=` is a load and then a store, and another thread can come between them.";
-        check(&case!("n = {n}").advice(advice), Atomic, n);
+        let case = case!("n = {n}").advice_on(
+            Symptom::Race,
+            "A `+=` is a load and then a store, and another thread can come between them.",
+        );
+        check(&case, Atomic, n);
     }
+    check_infinite(module_path!(), Atomic);
 }
 
 #[test]

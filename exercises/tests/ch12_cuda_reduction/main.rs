@@ -9,6 +9,7 @@ mod rows;
 mod sums;
 
 mod atomic;
+mod feedback;
 mod sequential;
 mod shuffle;
 mod softmax;

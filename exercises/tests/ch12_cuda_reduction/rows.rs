@@ -1,6 +1,6 @@
 //! What both rungs of the softmax are tested with.
 
-use exercises::{Case, random_f32, random_f64};
+use exercises::{Case, Symptom, random_f32, random_f64};
 use minitorch_kernels::Result;
 use minitorch_kernels::cuda::{Counts, DeviceBuffer, SoftmaxRung};
 use minitorch_kernels::element::{DType, Element, Scalar};
@@ -10,6 +10,9 @@ use crate::arrays::{Output, counts, upload};
 use crate::support::ready;
 
 const INF: f64 = f64::INFINITY;
+
+const IDLE_THREAD: &str = "A thread with no element must still take part in `block_reduce`, with a \
+                           value that changes nothing.";
 
 /// Rows that overflow, underflow or have no answer, if care is not taken.
 const HARD_ROWS: [[f64; 4]; 7] = [
@@ -80,9 +83,14 @@ pub fn check_lengths(module: &'static str, rung: SoftmaxRung, lengths: &[usize])
             module,
             format!("3 rows of {len}, plain and then logarithmic"),
         )
-        .advice(
-            "A thread with no element must still take part in `block_reduce`, with a value \
-                 that changes nothing.",
+        .advice_on(Symptom::MissingThreads, IDLE_THREAD)
+        .advice_on(
+            Symptom::WrongValue,
+            if len < 32 {
+                IDLE_THREAD
+            } else {
+                "Is each element of the row counted once?"
+            },
         );
         let x = random_f64(1, 3 * len);
         check::<f32>(&case, rung, &x, len);
@@ -102,6 +110,18 @@ pub fn check_hard_rows(module: &'static str, rung: SoftmaxRung) {
         )
         .advice("See \"Softmax\" in chapter 12.");
         check::<f32>(&case, rung, &row, row.len());
+    }
+    // More elements than a block has threads, so that a maximum of only some of them shows.
+    let len = 1028;
+    for peak in [0, len - 1] {
+        let case = Case::new(
+            module,
+            format!("a row of {len} whose element {peak} is 1000"),
+        )
+        .advice("Is the maximum taken over all the elements of every thread?");
+        let mut row = random_f64(1, len);
+        row[peak] = 1000.0;
+        check::<f32>(&case, rung, &row, len);
     }
 }
 

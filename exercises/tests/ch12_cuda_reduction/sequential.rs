@@ -1,8 +1,8 @@
-use exercises::case;
+use exercises::{Symptom, case};
 use minitorch_kernels::cuda::SumRung::Sequential;
 
 use crate::arrays::{at_most, on_simulator};
-use crate::sums::{COUNTED, LENGTHS, check, count};
+use crate::sums::{COUNTED, LENGTHS, check, check_infinite, count};
 use crate::support::ready;
 
 #[test]
@@ -11,9 +11,19 @@ fn sums_any_length() {
         return;
     }
     for n in LENGTHS {
-        let advice = "Does each step wait for the one before it?";
-        check(&case!("n = {n}").advice(advice), Sequential, n);
+        let case = case!("n = {n}")
+            .advice_on(Symptom::Race, "Does each step wait for the one before it?")
+            .advice_on(
+                Symptom::UnwrittenRead,
+                "Does every thread fill its slot, and wait for the others, before the first step?",
+            )
+            .advice_on(
+                Symptom::MissingThreads,
+                "A thread with no work must still reach every barrier.",
+            );
+        check(&case, Sequential, n);
     }
+    check_infinite(module_path!(), Sequential);
 }
 
 #[test]

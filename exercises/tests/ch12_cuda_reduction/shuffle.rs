@@ -1,4 +1,4 @@
-use exercises::{case, random_f32};
+use exercises::{Symptom, case, random_f32};
 use minitorch_kernels::cuda::SumRung::Shuffle;
 use minitorch_kernels::cuda::{Grid, Header, Kernel, Source};
 use minitorch_kernels::element::DType::F32;
@@ -13,8 +13,11 @@ fn sums_any_length() {
         return;
     }
     for n in LENGTHS {
-        let advice = "Each warp has one result. How do the warps learn of one another?";
-        check(&case!("n = {n}").advice(advice), Shuffle, n);
+        let case = case!("n = {n}").advice_on(
+            Symptom::WrongValue,
+            "Does the result include every lane, and every warp, once?",
+        );
+        check(&case, Shuffle, n);
     }
 }
 
@@ -42,20 +45,15 @@ macro_rules! cuda_file {
 /// Calls `block_reduce` twice running, and lets every thread report what it got.
 static TWICE: Kernel = Kernel::new(
     Source {
-        path: "kernels/src/cuda/reduce/twice.cu",
-        text: r#"#include "../common.cuh"
-            #include "block.cuh"
-            __global__ void twice(float* out, const float* x) {
-                float largest = block_reduce<Max<float>>(x[threadIdx.x]);
-                out[threadIdx.x] = block_reduce<Max<float>>(x[threadIdx.x] + 100 * largest);
-            }"#,
+        path: "exercises/tests/ch12_cuda_reduction/twice.cu",
+        text: include_str!("twice.cu"),
         headers: &[
             Header {
-                name: "../common.cuh",
+                name: "../../../kernels/src/cuda/common.cuh",
                 text: cuda_file!("common.cuh"),
             },
             Header {
-                name: "block.cuh",
+                name: "../../../kernels/src/cuda/reduce/block.cuh",
                 text: cuda_file!("reduce/block.cuh"),
             },
             Header {
@@ -73,10 +71,15 @@ fn gives_every_thread_the_result_call_after_call() {
         return;
     }
     for threads in [32, 64, 96, 1024] {
-        let case = case!("the largest of {threads} negative numbers, twice running").advice(
-            "Pad with `Op::identity()`, not 0. Can one warp start the second call while another \
-             is still in the first?",
-        );
+        let case = case!("the largest of {threads} negative numbers, twice running")
+            .advice_on(
+                Symptom::WrongValue,
+                "Does every thread get the result? Pad with `Op::identity()`, not 0.",
+            )
+            .advice_on(
+                Symptom::Race,
+                "Can one warp start the second call while another is still in the first?",
+            );
         let x: Vec<f32> = random_f32(1, threads).iter().map(|x| x - 3.0).collect();
         let (input, out) = (upload(&x), Output::<f32>::poisoned(threads));
         let (to, from) = (

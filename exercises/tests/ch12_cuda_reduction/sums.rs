@@ -38,8 +38,21 @@ pub fn check(case: &Case, rung: SumRung, len: usize) {
         .iter()
         .map(|x| ((x + 2.0) * 8.0 + 1.0).floor() / 8.0)
         .collect();
+    check_values(case, rung, &x);
+}
+
+/// Checks that a thread past the end adds a real 0, and not an element times 0.
+#[track_caller]
+pub fn check_infinite(module: &'static str, rung: SumRung) {
+    let case = Case::new(module, "3 elements, each infinite".to_owned())
+        .advice("0 times infinity is NaN. A thread past the end must use 0, and load nothing.");
+    check_values(&case, rung, &[f32::INFINITY; 3]);
+}
+
+#[track_caller]
+fn check_values(case: &Case, rung: SumRung, x: &[f32]) {
     let mut out = Output::poisoned(1);
-    case.ok(sum(rung, &upload(&x), len, &mut out));
+    case.ok(sum(rung, &upload(x), x.len(), &mut out));
     case.close(
         &[x.iter().copied().map(f64::from).sum()],
         &out.read(case),

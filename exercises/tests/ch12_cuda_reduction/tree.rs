@@ -1,8 +1,8 @@
-use exercises::case;
+use exercises::{Symptom, case};
 use minitorch_kernels::cuda::SumRung::Tree;
 
 use crate::arrays::{at_most, on_simulator};
-use crate::sums::{COUNTED, LENGTHS, check, count};
+use crate::sums::{COUNTED, LENGTHS, check, check_infinite, count};
 use crate::support::ready;
 
 #[test]
@@ -11,10 +11,19 @@ fn sums_any_length() {
         return;
     }
     for n in LENGTHS {
-        let advice =
-            "What does a thread past the end put in shared memory? Does it reach the barriers?";
-        check(&case!("n = {n}").advice(advice), Tree, n);
+        let case = case!("n = {n}")
+            .advice_on(Symptom::Race, "Does each step wait for the one before it?")
+            .advice_on(
+                Symptom::UnwrittenRead,
+                "Does every thread fill its slot, and wait for the others, before the first step?",
+            )
+            .advice_on(
+                Symptom::MissingThreads,
+                "A thread with no work must still reach every barrier.",
+            );
+        check(&case, Tree, n);
     }
+    check_infinite(module_path!(), Tree);
 }
 
 #[test]
@@ -33,6 +42,7 @@ fn adds_in_parallel_in_shared_memory() {
         counts.global_loads.requests as f64,
     );
     // One thread adding up its block alone would need 256.
+    let case = case.advice("Does a thread load a slot only in the steps in which it adds?");
     at_most(
         &case,
         "shared loads a block",

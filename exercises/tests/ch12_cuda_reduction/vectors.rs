@@ -1,8 +1,8 @@
-use exercises::case;
+use exercises::{Symptom, case};
 use minitorch_kernels::cuda::SumRung::Vectors;
 
 use crate::arrays::{at_most, on_simulator};
-use crate::sums::{COUNTED, LENGTHS, check, count};
+use crate::sums::{COUNTED, LENGTHS, check, check_infinite, count};
 use crate::support::ready;
 
 #[test]
@@ -11,9 +11,13 @@ fn sums_any_length() {
         return;
     }
     for n in LENGTHS {
-        let advice = "Who adds the last `n % 4` elements, and is it only once?";
-        check(&case!("n = {n}").advice(advice), Vectors, n);
+        let case = case!("n = {n}").advice_on(
+            Symptom::WrongValue,
+            "Who adds the last `n % 4` elements, and is it only once?",
+        );
+        check(&case, Vectors, n);
     }
+    check_infinite(module_path!(), Vectors);
 }
 
 #[test]

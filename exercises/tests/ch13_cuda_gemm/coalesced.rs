@@ -1,4 +1,4 @@
-use exercises::case;
+use exercises::{Symptom, case};
 use minitorch_kernels::cuda::GemmRung::Coalesced;
 
 use crate::arrays::{at_most, on_simulator};
@@ -6,8 +6,11 @@ use crate::products::{ANY, check_float64, check_rung, product};
 
 #[test]
 fn multiplies_any_sizes() {
-    let advice = "Columns lie along x here, for blocks as well as threads.";
-    check_rung(module_path!(), Coalesced, &ANY, advice);
+    let advice = [(
+        Symptom::WrongValue,
+        "Columns lie along x here, for blocks as well as threads.",
+    )];
+    check_rung(module_path!(), Coalesced, &ANY, &advice);
 }
 
 #[test]

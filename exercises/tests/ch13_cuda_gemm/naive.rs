@@ -1,4 +1,4 @@
-use exercises::case;
+use exercises::{Symptom, case};
 use minitorch_kernels::cuda::GemmRung::Naive;
 
 use crate::arrays::{at_most, on_simulator};
@@ -6,8 +6,11 @@ use crate::products::{ANY, check_float64, check_rung, product};
 
 #[test]
 fn multiplies_any_sizes() {
-    let advice = "Rows lie along x here. Deliver the sum with `p.finish`.";
-    check_rung(module_path!(), Naive, &ANY, advice);
+    let advice = [(
+        Symptom::WrongValue,
+        "Rows lie along x here. Deliver the sum with `p.finish`.",
+    )];
+    check_rung(module_path!(), Naive, &ANY, &advice);
 }
 
 #[test]

@@ -1,18 +1,37 @@
-use exercises::case;
+use exercises::{Symptom, case};
 use minitorch_kernels::cuda::GemmRung::Registers;
 
 use crate::arrays::{at_most, on_simulator};
-use crate::products::{ANY, check_float64, check_rung, product};
+use crate::products::{ANY, check_float64, check_infinities, check_rung, product};
 
 #[test]
 fn multiplies_any_sizes() {
-    let advice = "Check each row and column by itself, when fetching and when finishing.";
-    check_rung(module_path!(), Registers, &ANY, advice);
+    let advice = [
+        (
+            Symptom::OutOfBounds,
+            "Check each row and column by itself, when fetching and when finishing.",
+        ),
+        (
+            Symptom::MissingThreads,
+            "A thread with no element of `c` still fetches, and waits at the barriers.",
+        ),
+        (
+            Symptom::Race,
+            "Each step writes the tiles, reads them, and then the next step overwrites them. \
+             Which of those need a barrier between them?",
+        ),
+    ];
+    check_rung(module_path!(), Registers, &ANY, &advice);
 }
 
 #[test]
 fn multiplies_float64() {
     check_float64(module_path!(), Registers);
+}
+
+#[test]
+fn pads_both_factors_with_zeros() {
+    check_infinities(module_path!(), Registers);
 }
 
 #[test]

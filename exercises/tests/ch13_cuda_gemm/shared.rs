@@ -1,18 +1,37 @@
-use exercises::case;
+use exercises::{Symptom, case};
 use minitorch_kernels::cuda::GemmRung::Shared;
 
 use crate::arrays::{at_most, on_simulator};
-use crate::products::{ANY, check_float64, check_rung, product};
+use crate::products::{ANY, check_float64, check_infinities, check_rung, product};
 
 #[test]
 fn multiplies_any_sizes() {
-    let advice = "A thread with no element of `c` still fetches, and waits at the barriers.";
-    check_rung(module_path!(), Shared, &ANY, advice);
+    let advice = [
+        (
+            Symptom::MissingThreads,
+            "A thread with no element of `c` still fetches, and waits at the barriers.",
+        ),
+        (
+            Symptom::UnwrittenRead,
+            "Is every element of both tiles written, with 0 past an edge, before any is read?",
+        ),
+        (
+            Symptom::Race,
+            "Each step writes the tiles, reads them, and then the next step overwrites them. \
+             Which of those need a barrier between them?",
+        ),
+    ];
+    check_rung(module_path!(), Shared, &ANY, &advice);
 }
 
 #[test]
 fn multiplies_float64() {
     check_float64(module_path!(), Shared);
+}
+
+#[test]
+fn pads_both_factors_with_zeros() {
+    check_infinities(module_path!(), Shared);
 }
 
 #[test]

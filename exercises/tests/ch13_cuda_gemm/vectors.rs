@@ -1,13 +1,28 @@
-use exercises::case;
+use exercises::{Symptom, case};
 use minitorch_kernels::cuda::GemmRung::Vectors;
 
 use crate::arrays::{at_most, on_simulator};
-use crate::products::{ALIGNED, check_rung, product};
+use crate::products::{ALIGNED, check_infinities, check_rung, product};
 
 #[test]
 fn multiplies_any_sizes() {
-    let advice = "A vector that lies outside its matrix counts as four zeros.";
-    check_rung(module_path!(), Vectors, &ALIGNED, advice);
+    let advice = [
+        (
+            Symptom::OutOfBounds,
+            "A vector that lies outside its matrix counts as four zeros.",
+        ),
+        (
+            Symptom::Race,
+            "Each step writes the tiles, reads them, and then the next step overwrites them. \
+             Which of those need a barrier between them?",
+        ),
+    ];
+    check_rung(module_path!(), Vectors, &ALIGNED, &advice);
+}
+
+#[test]
+fn pads_both_factors_with_zeros() {
+    check_infinities(module_path!(), Vectors);
 }
 
 #[test]

@@ -1,13 +1,21 @@
-use exercises::case;
+use exercises::{Symptom, case};
 use minitorch_kernels::cuda::GemmRung::Warps;
 
 use crate::arrays::{at_most, on_simulator};
-use crate::products::{ALIGNED, check_rung, product};
+use crate::products::{ALIGNED, check_infinities, check_rung, product};
 
 #[test]
 fn multiplies_any_sizes() {
-    let advice = "Can a fast warp overwrite a set of tiles that a slow one is still reading?";
-    check_rung(module_path!(), Warps, &ALIGNED, advice);
+    let advice = [(
+        Symptom::Race,
+        "Can a fast warp overwrite a set of tiles that a slow one is still reading?",
+    )];
+    check_rung(module_path!(), Warps, &ALIGNED, &advice);
+}
+
+#[test]
+fn pads_both_factors_with_zeros() {
+    check_infinities(module_path!(), Warps);
 }
 
 #[test]

@@ -1,14 +1,16 @@
-use exercises::case;
+use exercises::{Symptom, case};
 use minitorch_kernels::cuda::TensorRung::Fragments;
 
 use crate::arrays::on_simulator;
-use crate::products::{check_bfloat16, check_rung, product};
+use crate::products::{check_bfloat16, check_infinities, check_rung, product};
 
 #[test]
 fn a_single_instruction() {
-    let advice =
-        "Compare what each lane fetches with the table above `mma_m16n8k8` in pipeline.cuh.";
-    check_rung(module_path!(), Fragments, &[product(16, 8, 8)], advice);
+    let advice = [(
+        Symptom::WrongValue,
+        "Compare what each lane fetches with the table above `mma_m16n8k8` in pipeline.cuh.",
+    )];
+    check_rung(module_path!(), Fragments, &[product(16, 8, 8)], &advice);
 }
 
 #[test]
@@ -24,13 +26,27 @@ fn multiplies_any_sizes() {
         product(35, 43, 17),
         product(3, 5, 9).batched(3, 27, 0),
     ];
-    let advice = "A lane whose element lies outside its matrix still takes part, with a zero.";
-    check_rung(module_path!(), Fragments, &products, advice);
+    let advice = [
+        (
+            Symptom::MissingThreads,
+            "A lane whose element lies outside its matrix still takes part, with a zero.",
+        ),
+        (
+            Symptom::OutOfBounds,
+            "Check each element of a pair by itself: the second may lie outside.",
+        ),
+    ];
+    check_rung(module_path!(), Fragments, &products, &advice);
 }
 
 #[test]
 fn multiplies_bfloat16() {
     check_bfloat16(module_path!(), Fragments, product(17, 9, 20));
+}
+
+#[test]
+fn pads_both_factors_with_zeros() {
+    check_infinities(module_path!(), Fragments);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use exercises::case;
+use exercises::{Symptom, case};
 use minitorch_kernels::cuda::TensorRung::Pipelined;
 
 use crate::arrays::{at_most, on_simulator};
@@ -7,8 +7,17 @@ use crate::products::{check_rung, product};
 #[test]
 fn multiplies_any_depth() {
     let products = [8, 0, 40, 96, 104, 232].map(|k| product(24, 16, k));
-    let advice = "`wait_for_copies` counts groups, so the last turns need theirs too.";
-    check_rung(module_path!(), Pipelined, &products, advice);
+    let advice = [
+        (
+            Symptom::UnwrittenRead,
+            "`wait_for_copies` counts groups, so the last turns need theirs too.",
+        ),
+        (
+            Symptom::Race,
+            "Has every warp finished with a stage before its next copies start?",
+        ),
+    ];
+    check_rung(module_path!(), Pipelined, &products, &advice);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use exercises::{Case, random_f64};
+use exercises::{Case, Symptom, random_f64};
 use minitorch_kernels::Result;
 use minitorch_kernels::cuda::{self, Counts, DeviceBuffer, TensorRung};
 use minitorch_kernels::element::{Element, Scalar, bf16, f16};
@@ -21,6 +21,8 @@ pub struct Product {
     offset: usize,
     batch: Batch,
     accumulate: bool,
+    /// Whether row 0 of `a` and column 0 of `b` are infinite, and all other elements positive.
+    infinite: bool,
 }
 
 pub const fn product(m: usize, n: usize, k: usize) -> Product {
@@ -31,17 +33,26 @@ pub const fn product(m: usize, n: usize, k: usize) -> Product {
         offset: 0,
         batch: Batch::ONE,
         accumulate: false,
+        infinite: false,
     }
 }
 
 /// Checks a rung in `float16` on each of `products`, for the exercise whose tests are in `module`.
 #[track_caller]
-pub fn check_rung(module: &'static str, rung: TensorRung, products: &[Product], advice: &str) {
+pub fn check_rung(
+    module: &'static str,
+    rung: TensorRung,
+    products: &[Product],
+    advice: &[(Symptom, &'static str)],
+) {
     if !ready() {
         return;
     }
     for product in products {
-        let case = Case::new(module, product.to_string()).advice(advice);
+        let mut case = Case::new(module, product.to_string());
+        for &(symptom, advice) in advice {
+            case = case.advice_on(symptom, advice);
+        }
         product.check::<f16>(&case, |work, batch| rung.run_batch(work, batch));
     }
 }
@@ -58,6 +69,27 @@ pub fn check_bfloat16(module: &'static str, rung: TensorRung, product: Product) 
     let case = Case::new(module, format!("bfloat16, {product}"))
         .advice("The matrix instruction takes the format as its template argument.");
     product.check::<bf16>(&case, |work, batch| rung.run_batch(work, batch));
+}
+
+/// Checks that both factors are padded with zeros along `k`. A zero in one alone is not enough,
+/// since it may meet an infinity in the other.
+#[track_caller]
+pub fn check_infinities(module: &'static str, rung: TensorRung) {
+    if !ready() {
+        return;
+    }
+    for product in [product(2, 3, 3), product(3, 2, 12)] {
+        let product = Product {
+            infinite: true,
+            ..product
+        };
+        let input = format!("{product}, all positive, with row 0 of a and column 0 of b infinite");
+        let case = Case::new(module, input).advice_on(
+            Symptom::WrongValue,
+            "0 times infinity is NaN. Past the end of k, both factors must be 0.",
+        );
+        product.check::<f16>(&case, |work, batch| rung.run_batch(work, batch));
+    }
 }
 
 type Work<'a> = Gemm<&'a DeviceBuffer, &'a mut DeviceBuffer>;
@@ -111,6 +143,7 @@ impl Product {
             offset,
             batch,
             accumulate,
+            infinite,
         } = self;
         let whole = |seed, len, scale: f64| -> Vec<f64> {
             random_f64(seed, len)
@@ -128,10 +161,17 @@ impl Product {
             places.for_each(|at| memory[at] = values[at]);
             memory
         };
-        let (a, b) = (
-            factor(1, [m, k], sa, batch.a_stride),
-            factor(2, [k, n], sb, batch.b_stride),
-        );
+        let mut a = factor(1, [m, k], sa, batch.a_stride);
+        let mut b = factor(2, [k, n], sb, batch.b_stride);
+        if infinite {
+            for x in a.iter_mut().chain(&mut b) {
+                *x = x.abs() + 1.0;
+            }
+            for i in 0..k {
+                a[i * sa[1]] = f64::INFINITY;
+                b[i * sb[0]] = f64::INFINITY;
+            }
+        }
         let mut sums = whole(3, batch.count * m * n, if accumulate { 100.0 } else { 0.0 });
         let typed =
             |values: &[f64]| -> Vec<T> { values.iter().map(|&x| Scalar::from(x).to()).collect() };
@@ -198,6 +238,7 @@ impl fmt::Display for Product {
             offset,
             batch,
             accumulate,
+            ..
         } = *self;
         let sign = if accumulate { "+=" } else { "=" };
         write!(

@@ -1,4 +1,4 @@
-use exercises::case;
+use exercises::{Symptom, case};
 use minitorch_kernels::cuda::TensorRung::Tiles;
 
 use crate::arrays::{at_most, on_simulator};
@@ -12,15 +12,21 @@ fn multiplies_any_sizes() {
         product(16, 16, 32),
         product(72, 136, 40),
     ];
-    let advice = "Which square becomes which argument? See \"Four squares at once\" in chapter 25.";
-    check_rung(module_path!(), Tiles, &products, advice);
+    let advice = [(
+        Symptom::WrongValue,
+        "Which square becomes which argument? See \"Four squares at once\" in chapter 25.",
+    )];
+    check_rung(module_path!(), Tiles, &products, &advice);
 }
 
 #[test]
 fn multiplies_transposed_factors() {
     let products = [product(24, 16, 40).transposing(true, true)];
-    let advice = "Each tile's type says how to load it: `A::TRANSPOSED` and `B::TRANSPOSED`.";
-    check_rung(module_path!(), Tiles, &products, advice);
+    let advice = [(
+        Symptom::WrongValue,
+        "Each tile's type says how to load it: `A::TRANSPOSED` and `B::TRANSPOSED`.",
+    )];
+    check_rung(module_path!(), Tiles, &products, &advice);
 }
 
 #[test]

@@ -14,6 +14,11 @@ using i64 = long long;
 constexpr u32 WARP = 32;
 constexpr u32 ALL_LANES = 0xffffffff;
 
+// C++ takes this from a header, which the run-time compiler lacks. It is not a `constexpr` here.
+#ifndef INFINITY
+#define INFINITY __uint_as_float(0x7f800000)
+#endif
+
 // As many elements as one instruction can load or store: 16 bytes, at a multiple of 16.
 template <typename T>
 struct alignas(16) Vector {

@@ -120,8 +120,8 @@ impl Order {
             "Blocks run in any order, and no barrier joins them. Give each its own elements, use \
              an atomic, or use a second launch."
         } else if other / LANES == thread / LANES {
-            "The lanes of a warp need not move in step. Put __syncthreads() or __syncwarp() \
-             between the two, give each thread its own element, or use an atomic."
+            "The lanes of a warp need not move in step. Put __syncthreads() between the two, \
+             give each thread its own element, or use an atomic."
         } else {
             "Nothing orders the two. Put __syncthreads() between them, give each thread its own \
              element, or use an atomic."

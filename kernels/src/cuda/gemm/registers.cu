@@ -13,7 +13,8 @@ constexpr u32 OWN = 4;     // each of which owns OWN by OWN elements.
 // Computes `p`. A block reads each element of `a` and `b` that it needs from global memory once,
 // and a thread each one that it needs from shared memory once.
 //
-// Blocks cover the columns along x and the rows along y. No size need be a multiple of anything.
+// Blocks cover the columns along x and the rows along y. No size need be a multiple of anything,
+// and any element may be infinite.
 template <typename T>
 __global__ void __launch_bounds__(SIDE * SIDE) gemm_registers(const Product<T> p) {
     // exercise: cuda-gemm/registers

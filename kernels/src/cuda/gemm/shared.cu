@@ -11,7 +11,7 @@ constexpr u32 TILE = 32;
 // that it needs from global memory once, coalesced.
 //
 // A block is TILE by TILE threads. Blocks cover the columns along x and the rows along y. No size
-// need be a multiple of TILE.
+// need be a multiple of TILE, and any element may be infinite.
 template <typename T>
 __global__ void __launch_bounds__(1024) gemm_shared(const Product<T> p) {
     // exercise: cuda-gemm/shared

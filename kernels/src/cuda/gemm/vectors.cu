@@ -16,6 +16,7 @@ constexpr u32 OWN = 8;
 // A block has THREADS threads along x, and computes TILE by TILE elements. Blocks cover the columns
 // along x and the rows along y. All three matrices have contiguous rows that start at multiples of
 // 16 bytes, and `n` and `k` are multiples of 4: a vector lies wholly inside a matrix or outside it.
+// Any element may be infinite.
 __global__ void __launch_bounds__(THREADS, 2) gemm_vectors(const Product<float> p) {
     // exercise: cuda-gemm/vectors
     __shared__ Vector<float> a[DEPTH][TILE / 4], b[DEPTH][TILE / 4];

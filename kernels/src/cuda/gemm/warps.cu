@@ -12,6 +12,7 @@ constexpr u32 THREADS = 256;
 constexpr u32 OWN = 8;
 
 // Does what `gemm_vectors` does, with no bank conflicts, and one barrier for each step of DEPTH.
+// One more barrier may come before the first step.
 __global__ void __launch_bounds__(THREADS, 2) gemm_warps(const Product<float> p) {
     // exercise: cuda-gemm/warps
     // The spare vector moves the lanes that store rows 4 to 7 of `a` to the other 16 banks.

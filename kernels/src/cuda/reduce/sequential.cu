@@ -7,7 +7,8 @@
 constexpr u32 THREADS = 256;
 
 // Does what `sum_tree` does, with no bank conflicts, and with no warp split between working and
-// idle lanes until fewer than 32 additions are left in a step.
+// idle lanes until fewer than 32 additions are left in a step. A block's warps may load from shared
+// memory at most 40 times in all.
 __global__ void sum_sequential(float* sums, const float* x, u64 n) {
     // exercise: cuda-reduction/sequential
     __shared__ float partial[THREADS];

@@ -9,7 +9,9 @@ constexpr u32 THREADS = 256;
 // Writes to `sums[b]` the sum of block `b`'s elements: the THREADS that start at `x[b * THREADS]`,
 // or as many of them as lie below `n`.
 //
-// The grid is `Grid::covering(n, THREADS)`. Read each element once, and use no atomics.
+// The grid is `Grid::covering(n, THREADS)`. Read each element once, and use no atomics. Add in
+// parallel: a block's warps may load from shared memory at most 160 times in all. A tree in which
+// only the working threads load needs about 100.
 __global__ void sum_tree(float* sums, const float* x, u64 n) {
     // exercise: cuda-reduction/tree
     __shared__ float partial[THREADS];

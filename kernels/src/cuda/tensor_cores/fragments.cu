@@ -11,7 +11,8 @@ constexpr u32 WARPS = 4;
 // Computes `p` with one `mma_m16n8k8<T>` for each 8 steps along k, and delivers it by `finish_pair`.
 //
 // The warp's piece starts at row `16 * blockIdx.y` and column `8 * (WARPS * blockIdx.x +
-// threadIdx.y)`. No size need be a multiple of anything, and `T{}` is zero.
+// threadIdx.y)`. No size need be a multiple of anything, and `T{}` is zero. Any element may be
+// infinite.
 template <typename T>
 __global__ void gemm_fragments(const Product<T> p) {
     // exercise: tensor-cores/fragments
