@@ -44,7 +44,14 @@ pub fn find(workspace: Workspace, name: Option<&str>) -> Result<Program> {
         Some(name) => listing(workspace.course, name)?,
         None => ("main.rs".to_owned(), FIRST_PROGRAM.to_owned()),
     };
-    let path = workspace.root.join(FOLDER).join(name);
+    let path = workspace.root.join(FOLDER).join(&name);
+    // A listing that launches a kernel includes it from a file of the same stem.
+    let kernel = format!("{LISTINGS}{}.cu", name.trim_end_matches(".rs"));
+    if let Ok(text) = workspace.course.sources.text(&kernel)
+        && !path.with_extension("cu").exists()
+    {
+        disk::write(&path.with_extension("cu"), text.to_owned())?;
+    }
     let is_new = !path.exists();
     if is_new {
         disk::write(&path, text)?;

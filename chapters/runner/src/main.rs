@@ -64,7 +64,7 @@ enum Command {
     Book(commands::book::Args),
     /// Say what this machine has and lacks
     Doctor,
-    /// Run any CUDA kernel on the simulator
+    /// Run one of your CUDA exercises, or any kernel, on the simulator
     Sim(sim::Args),
     /// Check and time your kernels
     Bench(bench::Args),
@@ -175,7 +175,7 @@ fn run(cli: &Cli) -> Result<bool> {
         Some(Command::Check(args)) => return check::run(workspace()?, args),
         Some(Command::Dev(command)) => return dev::run(course, cli.course.as_deref(), command),
         Some(Command::Play(args)) => return play::run(workspace()?, args),
-        Some(Command::Sim(args)) => return sim::run(args),
+        Some(Command::Sim(args)) => return sim::run(args, workspace),
         Some(Command::Bench(args)) => return bench::run(workspace()?, args),
         Some(Command::New(args)) => new::run(course, args)?,
         Some(Command::Status(args)) => status::run(workspace()?, args)?,

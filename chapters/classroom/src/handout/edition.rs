@@ -67,7 +67,7 @@ fn copies_of(private_tests: &Files, sources: &Tree) -> Vec<String> {
 /// This names what is let in, so that notes or tests which an instructor adds stay private.
 fn is_for_students(path: &str) -> bool {
     match path.split('/').collect::<Vec<_>>()[..] {
-        ["chapters", "tracks.toml"] => true,
+        ["chapters", "ladders.toml" | "tracks.toml"] => true,
         ["chapters", _, "chapter.toml"] | ["chapters", _, "starters", _] => true,
         ["book", "book.toml"] | ["book", "src" | "listings" | "theme", ..] => true,
         // `bench` builds the student's kernels into the worker.

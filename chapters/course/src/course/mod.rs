@@ -3,6 +3,7 @@
 mod chapter;
 mod class;
 mod depth;
+mod ladder;
 mod listing;
 mod region;
 mod stub;
@@ -13,6 +14,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 pub use chapter::{Chapter, Exercise, Kind, is_plain_name};
 pub use class::{Class, Role};
 pub use depth::Depth;
+pub use ladder::{Ladder, Rung};
 pub(crate) use listing::paths;
 pub use listing::{CLASS_EDITION, TOOLS};
 pub use region::{Marker, Region, essence, without_spacing};

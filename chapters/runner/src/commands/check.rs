@@ -7,6 +7,8 @@ use minitorch_coursework::course::{Chapter, Exercise};
 use minitorch_coursework::verdict::{self, Monitor, Part, Verdict, isolate, report};
 use minitorch_coursework::workspace::Workspace;
 
+use super::sim;
+
 #[derive(clap::Args, Default)]
 pub struct Args {
     /// A chapter's number or name, or an exercise's id; by default, the chapter that you are on
@@ -34,6 +36,7 @@ pub fn run(workspace: Workspace, args: &Args) -> Result<bool> {
     let chapter = workspace.chapter(args.name.as_deref())?;
     let verdict = check(workspace, chapter, &Monitor::visible()?)?;
     println!("{}", report::render(workspace, &verdict)?);
+    show_counts(workspace, &verdict)?;
     match verdict.focus() {
         Some(failing) if args.isolate && failing.may_have_a_culprit(workspace.course) => {
             println!("\n{}", blame(workspace, chapter, failing)?);
@@ -62,6 +65,7 @@ fn check_one<'a>(
 ) -> Result<bool> {
     let verdict = verdict::judge_some(workspace, chapter, Some(exercise), &Monitor::visible()?)?;
     println!("{}", report::render_one(workspace, &verdict)?);
+    show_counts(workspace, &verdict)?;
     let Some(part) = verdict.parts.first() else {
         return Ok(false);
     };
@@ -76,6 +80,13 @@ fn check_one<'a>(
         println!("Stuck? Run `minitorch hint {}`.", exercise.id);
     }
     Ok(part.is_done())
+}
+
+fn show_counts(workspace: Workspace, verdict: &Verdict) -> Result<()> {
+    if let Some(counts) = sim::comparison(workspace, verdict, &Monitor::hidden()?) {
+        println!("\n{counts}");
+    }
+    Ok(())
 }
 
 /// Judges `chapter` and, if it passes, unlocks the next.

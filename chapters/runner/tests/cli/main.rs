@@ -28,6 +28,8 @@ mod released;
 mod renames;
 #[cfg(unix)]
 mod restore;
+#[cfg(unix)]
+mod rungs;
 mod sample;
 mod sandbox;
 #[cfg(unix)]

@@ -39,4 +39,9 @@ fn a_listing_is_copied_once_and_then_is_the_learners() {
     workspace.edit("play/01-sums/answer.rs", "40", "50");
     workspace.run("play sums/answer", 0).has("52");
     workspace.run("play sums/other", 2).has("01-sums/answer");
+
+    let listing = "fn main() { print!(\"{}\", include_str!(\"launch.cu\")); }";
+    course.write("book/listings/01-sums/launch.rs", listing);
+    course.write("book/listings/01-sums/launch.cu", "// The kernel.");
+    workspace.run("play 1/launch", 0).has("// The kernel.");
 }

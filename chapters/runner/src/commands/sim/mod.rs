@@ -1,17 +1,27 @@
 //! `minitorch sim`: runs anyone's kernel on the simulator.
 
+mod rung;
+mod tally;
+
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 use std::{env, fs};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use minitorch_coursework::verdict::Monitor;
+use minitorch_coursework::workspace::Workspace;
 use minitorch_process::{self as process, Ending, Limits, Line};
 use minitorch_sim::{Argument, Compiler, Error, Kernel, Launch, Source, Trial};
+pub use rung::comparison;
+use tally::Tally;
 
 /// Set for the copy of this program that runs the kernel.
 const IN_CHILD: &str = "MINITORCH_SIM_CHILD";
+
+/// Begins the line of standard error on which that copy hands back its counts.
+const TALLY: &str = "tally: ";
 
 const MOST_MEMORY_GIB: u64 = 4;
 
@@ -27,22 +37,23 @@ The types are f16, bf16, f32, f64, i8 to i64, u8 to u64 and bool.
 
 Exit status: 0 no findings; 1 a finding; 2 the kernel could not be compiled or run as asked.")]
 pub struct Args {
-    /// A file of CUDA C++
+    /// A file of CUDA C++; or an exercise, whose kernel then runs on a standard problem
+    #[arg(value_name = "FILE|EXERCISE")]
     file: PathBuf,
     /// A __global__ function; a template with its arguments, as in 'sum<float, 256>'
-    #[arg(long, value_name = "NAME")]
-    kernel: String,
+    #[arg(long, value_name = "NAME", requires_all = ["grid", "block"])]
+    kernel: Option<String>,
     /// Blocks in the grid
-    #[arg(long, value_name = "X[,Y,Z]", value_parser = sizes)]
-    grid: [u32; 3],
+    #[arg(long, value_name = "X[,Y,Z]", value_parser = sizes, requires = "kernel")]
+    grid: Option<[u32; 3]>,
     /// Threads in a block
-    #[arg(long, value_name = "X[,Y,Z]", value_parser = sizes)]
-    block: [u32; 3],
+    #[arg(long, value_name = "X[,Y,Z]", value_parser = sizes, requires = "kernel")]
+    block: Option<[u32; 3]>,
     /// Dynamic shared memory for a block
-    #[arg(long, value_name = "BYTES", default_value_t = 0)]
+    #[arg(long, value_name = "BYTES", default_value_t = 0, requires = "kernel")]
     shared: usize,
     /// The kernel's arguments, in order
-    #[arg(long = "arg", value_name = "SPEC", num_args = 1..)]
+    #[arg(long = "arg", value_name = "SPEC", num_args = 1.., requires = "kernel")]
     arguments: Vec<Argument>,
     /// Draw the costliest request of each access
     #[arg(long)]
@@ -72,21 +83,33 @@ fn sizes(text: &str) -> Result<[u32; 3]> {
 }
 
 /// Returns whether the kernel ran with no finding.
-pub fn run(args: &Args) -> Result<bool> {
+pub fn run<'a>(args: &Args, workspace: impl FnOnce() -> Result<Workspace<'a>>) -> Result<bool> {
+    let (Some(kernel), Some(grid), Some(block)) = (&args.kernel, args.grid, args.block) else {
+        let name = args.file.to_string_lossy();
+        ensure!(
+            args.file.extension().is_none(),
+            "a file needs --kernel, --grid and --block.\nSee `minitorch sim --help`."
+        );
+        return rung::run(workspace()?, &name, args);
+    };
     if env::var_os(IN_CHILD).is_none() {
-        return supervise(args);
+        let command = env::args_os().skip(1).collect();
+        let print = |line: &str| println!("{line}");
+        let tally = supervise(command, kernel, args.timeout, &Monitor::hidden()?, print)?;
+        return Ok(tally.is_some());
     }
-    let launch = Launch::new(args.grid, args.block).shared(args.shared);
+    let launch = Launch::new(grid, block).shared(args.shared);
     let trial = Source::read(&args.file).and_then(|source| {
-        launch.check(&args.kernel)?;
-        Trial::run(
-            &Kernel::compile(&source, &args.kernel)?,
-            launch,
-            &args.arguments,
-        )
+        launch.check(kernel)?;
+        Trial::run(&Kernel::compile(&source, kernel)?, launch, &args.arguments)
     });
     match trial {
-        Ok(trial) => report(args, &trial).map(|()| true),
+        Ok(trial) => {
+            report(args, kernel, &trial)?;
+            let tally = serde_json::to_string(&tally::of(trial.profile.total))?;
+            eprintln!("{TALLY}{tally}");
+            Ok(true)
+        }
         Err(Error::Finding(finding)) => {
             println!("{finding}");
             Ok(false)
@@ -96,36 +119,48 @@ pub fn run(args: &Args) -> Result<bool> {
 }
 
 /// The kernel becomes native code, so it runs in a process that can be stopped whatever it does.
-fn supervise(args: &Args) -> Result<bool> {
+/// Returns its counts, unless there was a finding.
+fn supervise(
+    command: Vec<OsString>,
+    kernel: &str,
+    seconds: u64,
+    monitor: &Monitor,
+    print: impl Fn(&str),
+) -> Result<Option<Tally>> {
     let mut child = Command::new(env::current_exe()?);
-    child.args(env::args_os().skip(1)).env(IN_CHILD, "1");
+    child.args(command).env(IN_CHILD, "1");
     let limits = Limits {
-        time: Duration::from_secs(args.timeout),
+        time: Duration::from_secs(seconds),
         memory: process::memory::limit(MOST_MEMORY_GIB << 30, 1),
         output: u64::MAX,
     };
-    let monitor = Monitor::hidden()?;
+    let mut tally = None;
     let mut complaint = Vec::new();
     let ending = process::run(
         &mut child,
         Some(limits),
-        || monitor.is_cancelled(),
+        || monitor.is_cancelled() || monitor.is_superseded(),
         |line| match line {
-            Line::Stdout(line) => println!("{line}"),
-            Line::Stderr(line) => complaint.push(line),
+            Line::Stdout(line) => print(&line),
+            Line::Stderr(line) => match line.strip_prefix(TALLY) {
+                Some(json) => tally = serde_json::from_str(json).ok(),
+                None => complaint.push(line),
+            },
         },
     )?;
-    let (kernel, complaint) = (&args.kernel, complaint.join("\n"));
+    let complaint = complaint.join("\n");
     match ending {
         Ending::Exited(status) => match status.code() {
-            Some(code @ (0 | 1)) => return Ok(code == 0),
+            Some(0) => return Ok(tally),
+            Some(1) => {}
             Some(2) => bail!("{}", complaint.trim_start_matches("error: ")),
-            _ => println!("`{kernel}` crashed the simulator ({status}).\n{complaint}"),
+            _ => print(&format!(
+                "`{kernel}` crashed the simulator ({status}).\n{complaint}"
+            )),
         },
-        Ending::OutOfTime => println!(
-            "`{kernel}` was stopped after {} s.\nIf it is only slow, use a smaller input or raise --timeout.",
-            args.timeout
-        ),
+        Ending::OutOfTime => print(&format!(
+            "`{kernel}` was stopped after {seconds} s.\nIf it is only slow, use a smaller input or raise --timeout."
+        )),
         Ending::TooMuchOutput => unreachable!("its output has no limit"),
         Ending::OutOfMemory => {
             let limit = process::memory::Size(limits.memory);
@@ -134,14 +169,14 @@ fn supervise(args: &Args) -> Result<bool> {
             )
         }
     }
-    Ok(false)
+    Ok(None)
 }
 
-fn report(args: &Args, trial: &Trial) -> Result<()> {
+fn report(args: &Args, kernel: &str, trial: &Trial) -> Result<()> {
     let compiler = Compiler::host()?.version();
     println!(
-        "No findings in `{}`, on the simulator with {compiler}.\n\n{}",
-        args.kernel, trial.profile
+        "No findings in `{kernel}`, on the simulator with {compiler}.\n\n{}",
+        trial.profile
     );
     for it in trial
         .profile

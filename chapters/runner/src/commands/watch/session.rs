@@ -13,7 +13,7 @@ use minitorch_coursework::workspace::Workspace;
 use super::saves::Saves;
 use super::screen::Screen;
 use super::shelf::Shelf;
-use crate::commands::{check, hint, status};
+use crate::commands::{check, hint, sim, status};
 
 const KEYS: &str = "h hint   l list   b book   r rerun   p/n previous/next chapter   q quit";
 const PAGE_LINES: isize = 10;
@@ -40,9 +40,15 @@ pub struct Session<'scope, 'a> {
     overlay: Option<String>,
 }
 
+/// A verdict, with the counts of the rung that has just passed, if one has.
+struct Checked<'a> {
+    verdict: Verdict<'a>,
+    counts: Option<String>,
+}
+
 /// A check running in the background.
 struct Job<'scope, 'a> {
-    thread: ScopedJoinHandle<'scope, Result<Verdict<'a>>>,
+    thread: ScopedJoinHandle<'scope, Result<Checked<'a>>>,
     monitor: Arc<Monitor>,
 }
 
@@ -188,18 +194,23 @@ impl<'scope, 'a> Session<'scope, 'a> {
         let (workspace, chapter) = (self.workspace, self.chapter);
         let monitor = Arc::new(Monitor::hidden()?);
         let shared = Arc::clone(&monitor);
-        let thread = self
-            .scope
-            .spawn(move || check::check(workspace, chapter, &shared));
+        let thread = self.scope.spawn(move || {
+            let verdict = check::check(workspace, chapter, &shared)?;
+            let counts = sim::comparison(workspace, &verdict, &shared);
+            Ok(Checked { verdict, counts })
+        });
         self.job = Some(Job { thread, monitor });
         Ok(())
     }
 
-    fn receive(&mut self, outcome: Result<Verdict<'a>>) {
+    fn receive(&mut self, outcome: Result<Checked<'a>>) {
+        let counts = outcome.as_ref().ok().and_then(|it| it.counts.as_ref());
+        let counts = counts.map_or(String::new(), |it| format!("\n\n{it}"));
+        let outcome = outcome.map(|it| it.verdict);
         if self.follow_progress() {
             self.saves.look();
             if let Some(passed) = outcome.ok().filter(Verdict::passed) {
-                self.news = recap::success(self.workspace, &passed);
+                self.news = recap::success(self.workspace, &passed) + &counts;
                 if passed.parts.iter().any(|part| !part.is_done()) {
                     self.news += "\n\nPress p to go back to its optional exercises.";
                 }
@@ -209,6 +220,7 @@ impl<'scope, 'a> Session<'scope, 'a> {
                 outcome.and_then(|it| report::render(self.workspace, self.verdict.insert(it)));
             self.report =
                 report.unwrap_or_else(|error| format!("{} {error:#}", style("error:").red()));
+            self.report += &counts;
         }
     }
 
