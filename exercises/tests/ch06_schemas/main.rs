@@ -1,11 +1,14 @@
 //! Chapter 6: schemas, fake tensors, and an operator of your own.
 
+mod aliases;
 mod arguments;
+mod bind;
 mod custom_op;
 #[path = "../../../minitorch/examples/nearest/distances.rs"]
 mod distances;
 mod fake;
 mod meta_kernel;
+mod opcheck;
 mod place;
 mod together;
 mod types;

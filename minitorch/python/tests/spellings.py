@@ -26,7 +26,6 @@ INTERNAL = {
     "slice",
     "_conj",
     "_conj_physical",
-    "native_layer_norm",
     "_neg_view",
     "max_pool2d_with_indices",
     "broadcast_tensors",

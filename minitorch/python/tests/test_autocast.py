@@ -30,8 +30,6 @@ OPERATORS = [
     for operator in declarations.read(family)
     # The bitwise operators take no floats, though PyTorch's fake tensors let them.
     if "!" not in operator.schema and not operator.name.startswith("bitwise")
-    # A few fused layers are ours alone.
-    if hasattr(torch.ops.aten, operator.name)
 ]
 SAMPLES = 2
 #: The dtype of a call's first floating-point tensor, and that of the others.
@@ -102,9 +100,6 @@ def test_every_operator_returns_pytorchs_dtypes(device: str) -> None:
                     continue
                 compared += 1
                 got = dtypes_of(minitorch, call, arguments)
-                if operator.name == "native_layer_norm" and isinstance(got, list):
-                    # Our statistics are float32 on the CPU too, with autocast or without.
-                    got, expected = got[:1], expected[:1]
                 if got != expected:
                     text = notation.arguments(arguments)
                     failures.append(f"{operator.name} {text}: expected {expected}, got {got!r}")

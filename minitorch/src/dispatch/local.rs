@@ -24,17 +24,27 @@ pub fn local_keys() -> LocalKeys {
 }
 
 /// Runs `body` with `keys` added to every call that it makes on this thread.
+///
+/// What the thread already includes or excludes stays so. `with_local_keys` makes the change, and
+/// undoes it afterwards.
 pub fn including<T>(keys: impl Into<KeySet>, body: impl FnOnce() -> T) -> T {
+    // exercise: dispatcher/including
     let mut local = local_keys();
     local.included = local.included | keys.into();
     with_local_keys(local, body)
+    // end exercise
 }
 
 /// Runs `body` with `keys` taken out of every call that it makes on this thread.
+///
+/// Only the excluded set changes, and it keeps the keys that it already has. `with_local_keys` makes
+/// the change, and undoes it afterwards.
 pub fn excluding<T>(keys: impl Into<KeySet>, body: impl FnOnce() -> T) -> T {
+    // exercise: dispatcher/excluding
     let mut local = local_keys();
     local.excluded = local.excluded | keys.into();
     with_local_keys(local, body)
+    // end exercise
 }
 
 /// Adds `key` to this thread's included keys, or takes it out, until further notice.

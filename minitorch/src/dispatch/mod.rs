@@ -27,7 +27,7 @@ pub use trace::{Trace, TracedCall, trace, trace_call};
 pub use value::{FromValue, Value, argument};
 
 use self::kernels::Kernels;
-use crate::{Result, ensure};
+use crate::{Error, ErrorKind, Result};
 
 /// Operators by name, and the fallbacks that they share.
 ///
@@ -59,14 +59,18 @@ impl Dispatcher {
         self.define_parsed(Schema::new(schema)?)
     }
 
+    /// Makes an [`Operator`] for `schema`, keeps it under the schema's full name, and returns it.
+    ///
+    /// It has no kernels, shares this dispatcher's table of fallbacks, and takes `is_shown` from
+    /// `show::is_on()`. If the name is taken, the error is `already_defined(name)` and nothing
+    /// changes. `self.lock()` gives the map of operators.
     pub(crate) fn define_parsed(&self, schema: Schema) -> Result<Arc<Operator>> {
+        // exercise: dispatcher/define
         let name = schema.name().to_owned();
         let mut operators = self.lock();
-        ensure!(
-            !operators.contains_key(&name),
-            Runtime,
-            "{name} is already defined.\nChoose another name, or add an overload as `{name}.mine`."
-        );
+        if operators.contains_key(&name) {
+            return Err(already_defined(&name));
+        }
         let operator = Arc::new(Operator {
             schema,
             kernels: Kernels::default(),
@@ -75,6 +79,7 @@ impl Dispatcher {
         });
         operators.insert(name, operator.clone());
         Ok(operator)
+        // end exercise
     }
 
     /// Returns the operator with a full name, such as `aten::mul.Tensor`.
@@ -103,4 +108,11 @@ impl Dispatcher {
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn already_defined(name: &str) -> Error {
+    let message = format!(
+        "{name} is already defined.\nChoose another name, or add an overload as `{name}.mine`."
+    );
+    Error::new(ErrorKind::Runtime, message)
 }

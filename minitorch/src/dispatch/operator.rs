@@ -49,12 +49,7 @@ impl Operator {
         keys: KeySet,
         kernel: impl Fn(&Call) -> Result<Outputs> + Send + Sync + 'static,
     ) -> Result<()> {
-        let kernel = move |call: &Call| {
-            if call.key == Key::Autograd && suits_own_kernel(call) {
-                return excluding(Key::Autograd, || call.redispatch());
-            }
-            kernel(call)
-        };
+        let kernel = move |call: &Call| run_composite(&kernel, call);
         let registered = self.kernels.composite.register(keys, Arc::new(kernel));
         registered.map_err(|error| error.in_operator(self.schema.short_name()))
     }
@@ -64,14 +59,24 @@ impl Operator {
         self.kernels.own.get(key).is_some()
     }
 
-    /// Calls the operator. Its name goes in front of any error.
+    /// Calls the operator.
+    ///
+    /// The call's keys are its [`call_keys`] on this thread, together with `keys_of_flags(args)`.
+    /// [`Error::in_operator`] puts the schema's short name in front of any error.
     pub fn call(&self, args: &[Value]) -> Result<Outputs> {
-        let outputs = self.dispatch(call_keys(args, local_keys()) | keys_of_flags(args), args);
+        // exercise: dispatcher/call
+        let keys = call_keys(args, local_keys()) | keys_of_flags(args);
+        let outputs = self.dispatch(keys, args);
         outputs.map_err(|error| error.in_operator(self.schema.short_name()))
+        // end exercise
     }
 
-    /// Runs the kernel that `keys` lead to.
-    pub(crate) fn dispatch(&self, keys: KeySet, args: &[Value]) -> Result<Outputs> {
+    /// Runs the kernel that [`lookup`](Self::lookup) finds for `keys`, and returns its result.
+    ///
+    /// The kernel's [`Call`] has `keys` as they were given: neither the arguments nor the thread
+    /// change them. If `self.is_shown`, the kernel runs through `show::run_shown(kernel, &call)`.
+    pub fn dispatch(&self, keys: KeySet, args: &[Value]) -> Result<Outputs> {
+        // exercise: dispatcher/dispatch
         let (key, kernel) = self.lookup(keys)?;
         let call = Call {
             operator: self,
@@ -80,10 +85,10 @@ impl Operator {
             args,
         };
         if self.is_shown {
-            show::run_shown(kernel, &call)
-        } else {
-            kernel(&call)
+            return show::run_shown(kernel, &call);
         }
+        kernel(&call)
+        // end exercise
     }
 
     /// Returns the first of `keys`, from the highest down, that has a kernel, and that kernel.
@@ -123,6 +128,20 @@ impl Operator {
         };
         Error::new(ErrorKind::NotImplemented, message)
     }
+}
+
+/// Serves a call that has reached the composite `kernel`. Usually that means running `kernel`.
+///
+/// But a composite kernel at `Autograd` would hide a back end's own kernel below it. So a call that
+/// is at that key and `suits_own_kernel` is redispatched instead. While it runs, the thread excludes
+/// `Autograd`, so that the operators that the back end's kernel calls skip that key too.
+fn run_composite(kernel: &impl Fn(&Call) -> Result<Outputs>, call: &Call) -> Result<Outputs> {
+    // exercise: dispatcher/composite
+    if call.key == Key::Autograd && suits_own_kernel(call) {
+        return excluding(Key::Autograd, || call.redispatch());
+    }
+    kernel(call)
+    // end exercise
 }
 
 /// Returns whether the call's back end has a kernel of its own, and autograd has nothing to record.

@@ -125,13 +125,21 @@ impl<'a, T: FromValue<'a>> FromValue<'a> for Option<T> {
     }
 }
 
-/// Returns argument number `position` as a `T`.
+/// Returns argument number `position` as a `T`, which [`FromValue`] takes out of its [`Value`].
+///
+/// If there is no such argument, or it holds another type, the error is
+/// `wrong_argument::<T>(args, position)`.
 pub fn argument<'a, T: FromValue<'a>>(args: &[Value<'a>], position: usize) -> Result<T> {
-    let content = args.get(position).copied().and_then(T::from_value);
-    content.ok_or_else(|| wrong_argument(args, position, std::any::type_name::<T>()))
+    // exercise: dispatcher/unbox
+    let Some(&value) = args.get(position) else {
+        return Err(wrong_argument::<T>(args, position));
+    };
+    T::from_value(value).ok_or_else(|| wrong_argument::<T>(args, position))
+    // end exercise
 }
 
-fn wrong_argument(args: &[Value], position: usize, expected: &str) -> Error {
+fn wrong_argument<T>(args: &[Value], position: usize) -> Error {
+    let expected = std::any::type_name::<T>();
     let got = match args.get(position) {
         Some(value) => format!("{value:?}"),
         None => "missing".to_owned(),

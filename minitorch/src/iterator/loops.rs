@@ -15,18 +15,6 @@ pub struct Loops {
 }
 
 impl Loops {
-    /// Returns one loop of `len` turns, in which each of the `operands` steps by one element.
-    pub(super) fn flat(len: usize, operands: usize) -> Loops {
-        let mut loops = Loops {
-            sizes: Dims::from_slice(&[len]),
-            strides: SmallVec::new(),
-        };
-        for _ in 0..operands {
-            loops.strides.push(Dims::from_slice(&[1]));
-        }
-        loops
-    }
-
     /// Returns the loops over the sizes that all of `layouts` broadcast to.
     ///
     /// An operand's stride is 0 along a dimension that it lacks or is stretched along. Elsewhere it
@@ -83,9 +71,12 @@ impl Loops {
 
     /// Says whether dimension `a` moves faster or slower through memory than `b`.
     ///
-    /// The first operand with an opinion decides. One that is broadcast along either has none.
-    /// As in PyTorch, one with equal strides says `Slower` if `a` has the larger size, else nothing.
+    /// The operands are asked in order, and the first that has an answer decides. One whose stride
+    /// is 0 along `a` or `b` has none. Otherwise a smaller stride along `a` is `Faster`, and a larger
+    /// one `Slower`. As in PyTorch, equal strides are `Slower` if `a` has the larger size, and
+    /// otherwise no answer.
     pub fn compare(&self, a: usize, b: usize) -> Option<Pace> {
+        // exercise: tensor-iterator/compare
         for strides in &self.strides {
             if strides[a] == 0 || strides[b] == 0 {
                 continue;
@@ -98,6 +89,7 @@ impl Loops {
             }
         }
         None
+        // end exercise
     }
 
     /// Returns the strides of a new dense tensor of these sizes whose dimensions lie in memory in
@@ -114,11 +106,16 @@ impl Loops {
         // end exercise
     }
 
-    /// Puts the loops in `order`.
+    /// Puts the loops in `order`: the new loop `i` is the old loop `order[i]`, with its size and
+    /// every operand's stride.
     pub fn reorder(&mut self, order: &[usize]) {
-        for values in self.strides.iter_mut().chain([&mut self.sizes]) {
-            *values = order.iter().map(|&dim| values[dim]).collect();
+        // exercise: tensor-iterator/permute
+        let permuted = |values: &Dims| order.iter().map(|&dim| values[dim]).collect();
+        self.sizes = permuted(&self.sizes);
+        for strides in &mut self.strides {
+            *strides = permuted(strides);
         }
+        // end exercise
     }
 
     /// Returns as few loops as visit the same positions in the same order. Here the first loop is

@@ -5,17 +5,18 @@
 
 mod loops;
 mod output;
+mod target;
 pub(crate) mod types;
 
 use smallvec::SmallVec;
 
 pub use loops::{Loops, Pace};
-pub use output::check_overlap;
-pub use types::{common_device, result_type};
+pub use output::{check_overlap, ordered_layout, shared_layout};
+pub use target::Target;
+pub use types::{common_device, overrule, result_type};
 
 use crate::dtype::{Category, category};
-use crate::layout::Layout;
-use crate::{DType, Result, Tensor, bail};
+use crate::{DType, Error, ErrorKind, Result, Tensor};
 
 /// How an operator's dtypes follow from its inputs'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,18 +33,28 @@ pub enum Promotion {
 }
 
 impl Promotion {
-    /// Returns the dtype to compute in, and the dtype of the result.
+    /// Returns the dtype to compute in, and the dtype of the result, as each variant describes.
+    ///
+    /// `ToFloat` treats `bool` as it treats integers, and leaves floating-point and complex dtypes
+    /// alone. `Fixed` needs no inputs. For the others, no inputs are the error `no_inputs()`.
     pub fn dtypes(self, inputs: &[&Tensor]) -> Result<(DType, DType)> {
-        Ok(match (self, result_type(inputs)) {
-            (Self::Fixed(dtype), _) => (dtype, dtype),
-            (_, None) => bail!(Value, "an elementwise operator needs at least one input."),
-            (Self::ToFloat, Some(dtype)) if category(dtype) < Category::Float => {
-                (DType::F32, DType::F32)
-            }
-            (Self::ToBool, Some(dtype)) => (dtype, DType::Bool),
-            (_, Some(dtype)) => (dtype, dtype),
+        // exercise: tensor-iterator/promotion
+        if let Self::Fixed(dtype) = self {
+            return Ok((dtype, dtype));
+        }
+        let common = result_type(inputs).ok_or_else(no_inputs)?;
+        Ok(match self {
+            Self::ToFloat if category(common) < Category::Float => (DType::F32, DType::F32),
+            Self::ToBool => (common, DType::Bool),
+            _ => (common, common),
         })
+        // end exercise
     }
+}
+
+fn no_inputs() -> Error {
+    let message = "an elementwise operator needs at least one input.";
+    Error::new(ErrorKind::Value, message.to_owned())
 }
 
 /// The plan of one elementwise call.
@@ -79,55 +90,41 @@ pub struct TensorIterator<'a> {
 
 impl<'a> TensorIterator<'a> {
     /// Checks the operands and plans the loops. Without `out`, it allocates the output.
+    ///
+    /// The *operands* are `out`, if there is one, and then the inputs. The dtypes come from
+    /// `promotion` and the inputs alone. The device is the operands' [`common_device`]. A given `out`
+    /// must pass [`check_overlap`].
+    ///
+    /// If the operands have a [`shared_layout`], the output and the loops come from
+    /// [`Target::plan_flat`], and otherwise from [`Target::plan_strided`].
     pub fn new(
         inputs: &'a [&'a Tensor],
         out: Option<&Tensor>,
         promotion: Promotion,
     ) -> Result<Self> {
+        // exercise: tensor-iterator/new
         let (common_dtype, result_dtype) = promotion.dtypes(inputs)?;
-        let with_out: Option<SmallVec<[&Tensor; 4]>> =
-            out.map(|out| [out].into_iter().chain(inputs.iter().copied()).collect());
-        let operands = with_out.as_deref().unwrap_or(inputs);
-        let device = common_device(operands)?;
-        let allocate = |layout| Tensor::allocate(layout, result_dtype, device);
-
+        let mut operands: SmallVec<[&Tensor; 4]> = SmallVec::new();
+        operands.extend(out);
+        operands.extend_from_slice(inputs);
+        let target = Target {
+            out,
+            dtype: result_dtype,
+            device: common_device(&operands)?,
+        };
         if let Some(out) = out {
             check_overlap(out, inputs)?;
         }
-        if let Some(layout) = output::shared_layout(operands)? {
-            let loops = Loops::flat(layout.numel(), 1 + inputs.len());
-            let output = match out {
-                Some(out) => {
-                    out.check_fits(layout.sizes(), result_dtype, device)?;
-                    out.clone()
-                }
-                None => allocate(layout)?,
-            };
-            return Ok(Self {
-                inputs,
-                output,
-                common_dtype,
-                loops,
-            });
-        }
-
-        let layouts: SmallVec<[&Layout; 4]> = operands.iter().map(|t| t.layout()).collect();
-        let mut loops = Loops::broadcast(&layouts)?;
-        let order = loops.fastest_first();
-        let output = if let Some(out) = out {
-            out.check_fits(&loops.sizes, result_dtype, device)?;
-            out.clone()
-        } else {
-            let output = allocate(output::ordered_layout(&loops, &order)?)?;
-            loops.strides.insert(0, output.strides().into());
-            output
+        let (output, loops) = match shared_layout(&operands)? {
+            Some(layout) => target.plan_flat(layout, inputs.len())?,
+            None => target.plan_strided(&operands)?,
         };
-        loops.reorder(&order);
         Ok(Self {
             inputs,
             output,
             common_dtype,
-            loops: loops.coalesced(),
+            loops,
         })
+        // end exercise
     }
 }

@@ -36,9 +36,18 @@ pub fn check_overlap(out: &Tensor, inputs: &[&Tensor]) -> Result<()> {
     // end exercise
 }
 
-/// Returns the layout that a new output takes when the operands need no broadcasting and lie in
-/// memory alike: PyTorch's `fast_set_up`. One flat loop then serves them all.
-pub(super) fn shared_layout(operands: &[&Tensor]) -> Result<Option<Layout>> {
+/// Returns the layout of a new output if one flat loop can serve all the operands: PyTorch's
+/// `fast_set_up`. Otherwise, and for no operands, it returns `None`.
+///
+/// The operands must all have the same sizes. Then the first of these rules that applies decides.
+/// The operands' offsets play no part, and the answer's offset is 0.
+///
+/// 1. All are contiguous: the contiguous layout of those sizes.
+/// 2. All are [contiguous in](Layout::is_contiguous_in) the channels-last format: the layout
+///    [in that format](Layout::in_format).
+/// 3. All have the same strides and are [dense](Layout::is_dense): a layout with those strides.
+pub fn shared_layout(operands: &[&Tensor]) -> Result<Option<Layout>> {
+    // exercise: tensor-iterator/fast-path
     let [first, rest @ ..] = operands else {
         return Ok(None);
     };
@@ -55,14 +64,22 @@ pub(super) fn shared_layout(operands: &[&Tensor]) -> Result<Option<Layout>> {
         return Layout::new(first.sizes(), first.strides(), 0).map(Some);
     }
     Ok(None)
+    // end exercise
 }
 
-/// Returns the layout of a new output that lies in memory in `order`, fastest first.
-pub(super) fn ordered_layout(loops: &Loops, order: &[usize]) -> Result<Layout> {
+/// Returns the layout of a new output of the loops' sizes that lies in memory in `order`, fastest
+/// first, from position 0.
+///
+/// If `order` runs from the last dimension to the first, that is [`Layout::contiguous`], in which a
+/// size of 0 counts as 1. Otherwise it has the loops' [`dense_strides`](Loops::dense_strides). Sizes
+/// whose product overflows are the error of `Layout::contiguous`, in every order.
+pub fn ordered_layout(loops: &Loops, order: &[usize]) -> Result<Layout> {
+    // exercise: tensor-iterator/output-layout
     // This also refuses sizes whose product overflows, before `dense_strides` multiplies them.
     let row_major = Layout::contiguous(&loops.sizes)?;
     if order.is_sorted_by(|a, b| a > b) {
         return Ok(row_major);
     }
     Layout::new(&loops.sizes, &loops.dense_strides(order), 0)
+    // end exercise
 }

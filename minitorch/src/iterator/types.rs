@@ -40,14 +40,19 @@ fn promotion_dtype(tensor: &Tensor) -> DType {
     }
 }
 
-/// Settles between two tiers: the lower one counts only if it holds a higher kind of number.
-fn overrule(higher_tier: DType, lower_tier: DType) -> DType {
+/// Returns the dtype in which two tiers of [`result_type`] meet: PyTorch's `combine_categories`.
+///
+/// It is the higher tier's dtype, unless the lower tier's is of a higher [`category`]: then it is
+/// that one. There is one exception. A complex lower tier makes a floating-point higher tier complex
+/// but cannot widen it, so the answer is the narrowest complex dtype that holds the higher tier's.
+pub fn overrule(higher_tier: DType, lower_tier: DType) -> DType {
+    // exercise: tensor-iterator/overrule
     match (category(higher_tier), category(lower_tier)) {
-        // It makes the result complex, but has no say in the precision.
         (Category::Float, Category::Complex) => promote_types(higher_tier, DType::C64),
         (higher, lower) if lower > higher => lower_tier,
         _ => higher_tier,
     }
+    // end exercise
 }
 
 /// Returns the one device that `tensors` are on.

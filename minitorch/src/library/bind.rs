@@ -75,12 +75,16 @@ impl FunctionSchema {
 
     /// [Places](Self::place) the values, fills in the defaults, and checks each one's type.
     ///
-    /// An integer will do for a `float`, any number for a `Scalar`, and one integer for an `int[N]`.
+    /// A default becomes a value through [`Literal::value`]. Every value, given or default, then goes
+    /// through `convert` with its argument's type: an integer will do for a `float`, any number for a
+    /// `Scalar`, and one integer for an `int[N]`. The first that `convert` refuses is the error
+    /// `self.wrong_type(argument, value)`.
     pub fn bind<'a>(
         &'a self,
         positional: &[Value<'a>],
         keywords: &[(&str, Value<'a>)],
     ) -> Result<Bound<'a>> {
+        // exercise: schemas/bind
         let places = self.place(positional, keywords)?;
         let mut values = Vec::with_capacity(places.len());
         for (argument, given) in self.arguments.iter().zip(places) {
@@ -92,6 +96,7 @@ impl FunctionSchema {
             values.push(converted);
         }
         Ok(Bound(values))
+        // end exercise
     }
 
     /// Returns how many arguments stand before the `*`.

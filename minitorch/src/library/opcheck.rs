@@ -31,7 +31,13 @@ impl Overload {
         Ok(outputs.into_vec())
     }
 
+    /// Calls `self.operator()` with the [`to_fake`](Tensor::to_fake) of every tensor among `args`,
+    /// those in lists too, and returns its outputs.
+    ///
+    /// The other arguments stay as they are. The call runs in [`fake_mode`], so that an operator
+    /// with no tensor arguments reaches its Meta kernel as well.
     fn call_on_fakes(&self, args: &[Value]) -> Result<Vec<Tensor>> {
+        // exercise: schemas/opcheck
         let mut fakes = Vec::new();
         for value in args {
             let tensors = value.tensors().iter().map(Tensor::to_fake);
@@ -47,6 +53,7 @@ impl Overload {
         }
         let outputs = fake_mode(|| self.operator().call(&fake_args))?;
         Ok(outputs.into_vec())
+        // end exercise
     }
 }
 

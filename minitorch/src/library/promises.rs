@@ -1,8 +1,8 @@
 //! Checking what the schema of a custom operator promises, and that its kernels keep to it.
 
-use crate::dispatch::Call;
+use crate::dispatch::{Call, Value};
 use crate::schema::{Annotated, Argument, FunctionSchema, Return, Type};
-use crate::{Result, Tensor, ensure};
+use crate::{Result, Tensor, bail, ensure};
 
 /// Refuses a well-formed schema whose arguments or results our dispatcher could not carry.
 pub(super) fn check_supported(schema: &FunctionSchema) -> Result<()> {
@@ -53,24 +53,46 @@ pub(super) fn check_outputs(
         schema.returns.len()
     );
     for (output, declared) in outputs.iter().zip(schema.returns.iter().cycle()) {
-        let shares_storage = |input: &Tensor| input.storage().overlaps(output.storage());
-        let mut sharers = Vec::new();
-        for (argument, value) in schema.arguments.iter().zip(call.args) {
-            if value.tensors().iter().any(shares_storage) {
-                sharers.push(argument);
-            }
+        if let Some(argument) = undeclared_alias(schema, call.args, output, declared) {
+            bail!(
+                Runtime,
+                "the {:?} kernel returned a tensor that shares the storage of `{}`.\n\
+                 Return a copy, or mark both `Tensor(a)` in the schema.",
+                call.key,
+                argument.name
+            );
         }
-        // One tensor may be passed as two arguments, so one mark among them is enough.
-        ensure!(
-            sharers.is_empty() || sharers.iter().any(|it| may_alias(&it.kind, &declared.kind)),
-            Runtime,
-            "the {:?} kernel returned a tensor that shares the storage of `{}`.\n\
-             Return a copy, or mark both `Tensor(a)` in the schema.",
-            call.key,
-            sharers[0].name
-        );
     }
     Ok(())
+}
+
+/// Returns the argument whose memory `output` shares against the schema's promise, if there is one.
+///
+/// `args` has a value for each of the schema's arguments, and `declared` is the schema's entry for
+/// `output`. An argument shares memory with `output` if the storage of any tensor in its value
+/// [overlaps](crate::storage::Storage::overlaps) that of `output`. One tensor may be passed as two
+/// arguments, so the promise is kept if any one of the sharing arguments `may_alias` the result.
+/// Otherwise the answer is the first of them.
+fn undeclared_alias<'a>(
+    schema: &'a FunctionSchema,
+    args: &[Value],
+    output: &Tensor,
+    declared: &Return,
+) -> Option<&'a Argument> {
+    // exercise: schemas/aliases
+    let shares_storage = |input: &Tensor| input.storage().overlaps(output.storage());
+    let mut first = None;
+    for (argument, value) in schema.arguments.iter().zip(args) {
+        if !value.tensors().iter().any(shares_storage) {
+            continue;
+        }
+        if may_alias(&argument.kind, &declared.kind) {
+            return None;
+        }
+        first = first.or(Some(argument));
+    }
+    first
+    // end exercise
 }
 
 /// Returns whether both have a mark, and the marks name the same set.

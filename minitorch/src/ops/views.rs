@@ -8,29 +8,10 @@ use crate::layout::{Dims, Layout, wrap_dim};
 use crate::{DType, Result, Tensor, bail, ensure};
 
 pub fn register(ops: &Operators) {
+    register_layout_kernels(ops);
     let all = KeySet::BACKENDS;
     ops.implement(aten::view, all, |(x, size)| view(x, size));
-    ops.implement(aten::transpose, all, |(x, a, b)| {
-        x.with_layout(x.layout().transpose(a, b)?)
-    });
-    ops.implement(aten::permute, all, |(x, dims)| {
-        x.with_layout(x.layout().permute(dims)?)
-    });
-    ops.implement(aten::squeeze_dim, all, |(x, dim)| {
-        x.with_layout(x.layout().squeeze(dim)?)
-    });
-    ops.implement(aten::unsqueeze, all, |(x, dim)| {
-        x.with_layout(x.layout().unsqueeze(dim)?)
-    });
     ops.implement(aten::expand, all, |(x, size)| expand(x, size));
-    ops.implement(aten::select, all, |(x, dim, i)| {
-        x.with_layout(x.layout().select(dim, i)?)
-    });
-    ops.implement(aten::slice, all, |(x, dim, start, end, step)| {
-        let start = start.unwrap_or(0);
-        let end = end.unwrap_or(i64::MAX);
-        x.with_layout(x.layout().slice(dim, start, end, step)?)
-    });
     ops.implement(aten::diagonal, all, |(x, offset, dim1, dim2)| {
         x.with_layout(x.layout().diagonal(offset, dim1, dim2)?)
     });
@@ -70,6 +51,45 @@ pub fn register(ops: &Operators) {
     });
     super::pieces::register(ops);
     super::unfold::register(ops);
+}
+
+/// Gives six operators a kernel for every backend, but not for `Autograd`.
+///
+/// Each kernel returns `x.with_layout(..)` of what the [`Layout`] method of the same name gives.
+/// For `slice`, a missing `start` or `end` means the start or the end of the dimension.
+///
+/// | Operator | Its kernel's argument |
+/// |---|---|
+/// | `aten::transpose` | `(x, dim0, dim1)` |
+/// | `aten::permute` | `(x, dims)` |
+/// | `aten::squeeze_dim`, by `Layout::squeeze` | `(x, dim)` |
+/// | `aten::unsqueeze` | `(x, dim)` |
+/// | `aten::select` | `(x, dim, index)` |
+/// | `aten::slice` | `(x, dim, start, end, step)`, where `start` and `end` are `Option<i64>` |
+fn register_layout_kernels(ops: &Operators) {
+    // exercise: dispatcher/view-kernels
+    let all = KeySet::BACKENDS;
+    ops.implement(aten::transpose, all, |(x, dim0, dim1)| {
+        x.with_layout(x.layout().transpose(dim0, dim1)?)
+    });
+    ops.implement(aten::permute, all, |(x, dims)| {
+        x.with_layout(x.layout().permute(dims)?)
+    });
+    ops.implement(aten::squeeze_dim, all, |(x, dim)| {
+        x.with_layout(x.layout().squeeze(dim)?)
+    });
+    ops.implement(aten::unsqueeze, all, |(x, dim)| {
+        x.with_layout(x.layout().unsqueeze(dim)?)
+    });
+    ops.implement(aten::select, all, |(x, dim, index)| {
+        x.with_layout(x.layout().select(dim, index)?)
+    });
+    ops.implement(aten::slice, all, |(x, dim, start, end, step)| {
+        let start = start.unwrap_or(0);
+        let end = end.unwrap_or(i64::MAX);
+        x.with_layout(x.layout().slice(dim, start, end, step)?)
+    });
+    // end exercise
 }
 
 fn view(x: &Tensor, size: &[i64]) -> Result<Tensor> {
@@ -170,6 +190,10 @@ fn squeeze(x: &Tensor, dims: &[i64]) -> Result<Tensor> {
     Ok(squeezed)
 }
 
+/// The composite kernel of `flatten`: merges the dimensions from `start` to `end`, both included.
+///
+/// A 0-d tensor becomes one of sizes `[1]`. Otherwise, if `start` and `end` are one dimension, the
+/// result is another handle to `x` itself. Every other result comes from the operator `reshape`.
 fn flatten(x: &Tensor, start: i64, end: i64) -> Result<Tensor> {
     let start = wrap_dim(start, x.dim())?;
     let end = wrap_dim(end, x.dim())?;
@@ -178,6 +202,7 @@ fn flatten(x: &Tensor, start: i64, end: i64) -> Result<Tensor> {
         Runtime,
         "start_dim {start} comes after end_dim {end}.\nExpected the earlier dimension first."
     );
+    // exercise: dispatcher/flatten
     if x.dim() == 0 {
         return x.reshape([1]);
     }
@@ -187,6 +212,7 @@ fn flatten(x: &Tensor, start: i64, end: i64) -> Result<Tensor> {
     let sizes = x.sizes();
     let merged = sizes[start..=end].iter().product();
     x.reshape(&[&sizes[..start], &[merged], &sizes[end + 1..]].concat())
+    // end exercise
 }
 
 fn narrow(x: &Tensor, dim: i64, start: i64, length: i64) -> Result<Tensor> {
