@@ -4,7 +4,7 @@ use minitorch::{Result, Tensor, dispatcher};
 fn main() -> Result<()> {
     // ANCHOR: all
     let column = dispatcher().define("mine::column(Tensor x) -> Tensor")?;
-    column.register(KeySet::COMPOSITE, |call| {
+    column.register_composite(KeySet::COMPOSITE, |call| {
         let x: &Tensor = call.arg(0)?;
         Ok(vec![x.t()?.select(0, 0)?].into())
     })?;

@@ -15,13 +15,12 @@ fn checked(tensors: &[Tensor]) -> Result<Outputs> {
         );
         check_for_nans(call, &count_nans)
     })?;
-    let inner = dispatcher.define("test::inner(Tensor[] xs) -> Tensor[]")?;
-    inner.register(KeySet::BACKENDS, |call| {
-        Ok(call.tensors().cloned().collect())
-    })?;
-    let outer = dispatcher.define("test::outer(Tensor[] xs) -> Tensor[]")?;
-    outer.register_composite(KeySet::COMPOSITE, move |call| inner.call(call.args))?;
-    including(NAN_CHECK, || outer.call(&[Value::Tensors(tensors)]))
+    let inner = dispatcher.define("test::inner() -> Tensor[]")?;
+    let outputs: Outputs = tensors.iter().cloned().collect();
+    inner.register(Cpu, move |_| Ok(outputs.clone()))?;
+    let outer = dispatcher.define("test::outer() -> Tensor[]")?;
+    outer.register_composite(KeySet::COMPOSITE, move |_| inner.call(&[]))?;
+    including(NAN_CHECK, || outer.call(&[]))
 }
 
 fn vector(values: &[f32]) -> Tensor {
@@ -56,7 +55,7 @@ fn blames_the_innermost_operator_for_a_nan_in_any_output() {
             .as_ref()
             .is_err_and(|it| it.to_string().contains("test::outer"));
         let advice = if blames_outer {
-            "The mode must stay on while the call is passed on, and look at outputs, not inputs."
+            "The mode must stay on while the call is passed on."
         } else {
             ""
         };

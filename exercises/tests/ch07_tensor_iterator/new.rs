@@ -75,3 +75,13 @@ fn refuses_an_overlap_on_both_paths() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn takes_the_fast_path_where_it_can() {
+    let single = strided(&[1], &[1]);
+    let inputs = [&single, &single];
+    let case =
+        case!("two inputs of one element").advice("Only `plan_flat` keeps a loop of size 1.");
+    let iter = case.ok(TensorIterator::new(&inputs, None, Promotion::Common));
+    case.equal(loops(&[1], &[&[1], &[1], &[1]]), iter.loops);
+}

@@ -11,7 +11,14 @@ fn a_new_output_lies_in_the_order_of_the_loops() {
         (DType::F32, Device::Meta),
         (output.dtype(), output.device()),
     );
-    case.equal(loops(&[3, 20], &[&[1, 3], &[1, 3], &[1, 0]]), got);
+    let is_last = got == loops(&[3, 20], &[&[1, 3], &[1, 0], &[1, 3]]);
+    let advice = if is_last {
+        "The output's strides come first."
+    } else {
+        ""
+    };
+    case.advice(advice)
+        .equal(loops(&[3, 20], &[&[1, 3], &[1, 3], &[1, 0]]), got);
 }
 
 #[test]
