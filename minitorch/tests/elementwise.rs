@@ -31,6 +31,16 @@ fn gradient(result: Result<Tensor>, input: &Tensor) -> Result<Tensor> {
 }
 
 #[test]
+fn a_result_is_never_stretched_over_a_larger_out() -> Result<()> {
+    let row = Tensor::from_slice(&[1.5_f32, -2.0, 3.0], &[3])?;
+    let out = Tensor::zeros([2, 3])?;
+    let error = row.neg_out(&out).unwrap_err();
+    assert!(error.to_string().contains("[2, 3]"), "{error}");
+    assert_eq!(out.to_vec::<f32>()?, [0.0; 6]);
+    Ok(())
+}
+
+#[test]
 fn nan_survives_bounds() {
     let x = vector(&[-2.0, f32::NAN, 3.0]);
     check(x.clamp_with(1.0, None), &[1.0, f64::NAN, 3.0]);

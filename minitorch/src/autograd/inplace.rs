@@ -40,6 +40,11 @@ pub(super) fn check_inplace(target: &Tensor) -> Result<()> {
             obstacle.describe()
         ),
         Some(View::Of { base, .. }) => base,
+        // Its base is gone, as when `matmul` reshapes its own result. So it counts as no view.
+        Some(View::Unrecorded { .. }) if target.storage().use_count() == 1 => {
+            target.autograd_meta().view = None;
+            target.clone()
+        }
         _ => target.clone(),
     };
     ensure!(
