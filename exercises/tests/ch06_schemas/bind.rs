@@ -4,10 +4,12 @@ use minitorch::library::FunctionSchema;
 
 const SCHEMA: &str = "my::f(int a, float b=2, *, int[2] c=3, bool? d=None) -> ()";
 
+type Keywords<'a> = &'a [(&'a str, Value<'a>)];
+
 #[test]
 fn fills_in_defaults_and_converts_every_value() {
     let schema = FunctionSchema::parse(SCHEMA).unwrap();
-    let calls: [(&[Value], &[(&str, Value)], _); 3] = [
+    let calls: [(&[Value], Keywords, _); 3] = [
         (
             &[Value::Int(1), Value::Float(0.5)],
             &[("d", Value::Bool(true)), ("c", Value::Ints(&[4, 5]))],
