@@ -60,6 +60,14 @@ fn every_field_counts() {
         );
         case.equal(true, Spec::of(&other).admits(&other));
     }
+    let columns = random(1, &[3, 6]);
+    let gapped = [
+        columns.narrow(1, 0, 3).unwrap(),
+        columns.narrow(1, 0, 3).unwrap().t().unwrap(),
+    ];
+    case!("two [3, 3] matrices with different strides, neither contiguous")
+        .advice("Compare the strides themselves.")
+        .equal(false, Spec::of(&gapped[0]).admits(&gapped[1]));
     let plain = Spec::of(&Tensor::from_slice(&[0.5_f64], &[]).unwrap());
     case!("a 0-d float64 tensor, and then a wrapped number")
         .advice("They promote differently, so the results' dtypes may differ.")

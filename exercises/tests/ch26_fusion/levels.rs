@@ -63,6 +63,12 @@ fn every_result_counts() {
 }
 
 #[test]
+fn two_effects_keep_their_order() {
+    let advice = "Rule 2 holds between two effects, though neither reads the other.";
+    check(|x| Ok(vec![x[0].neg_()?, x[1].neg_()?]), &[1, 0], advice);
+}
+
+#[test]
 fn nothing_crosses_an_effect() {
     let function: Function = |x| {
         let before = x[0].exp()?;

@@ -11,22 +11,45 @@ mod fused;
 #[path = "../support/cuda.rs"]
 mod support;
 
+mod access;
 mod adam_kernel;
+mod add_node;
+mod add_value;
 mod boundary;
+mod cache;
+mod can_fuse;
+mod cpp;
 mod dead_code;
+mod find_index;
+mod formula;
+mod groups;
 mod guards;
 mod hazards;
+mod kernel;
+mod last_uses;
 mod levels;
+mod loops;
 mod loss_kernel;
+mod lower;
+mod new_node;
+mod plan;
+mod private;
+mod program;
 mod programs;
 mod random_program;
+mod record;
+mod run;
 mod slots;
 mod statement;
+mod trace;
 mod values;
 
+use std::sync::Arc;
+
 use exercises::{Case, random_f32};
+use minitorch::dispatch::Operator;
 use minitorch::fusion::Graph;
-use minitorch::{Result, Tensor};
+use minitorch::{Result, Tensor, dispatcher};
 
 /// A function to compile.
 type Function = fn(&[Tensor]) -> Result<Vec<Tensor>>;
@@ -34,6 +57,15 @@ type Function = fn(&[Tensor]) -> Result<Vec<Tensor>>;
 /// Returns numbers between -2 and 2 on the CPU.
 fn random(seed: u64, sizes: &[usize]) -> Tensor {
     Tensor::from_slice(&random_f32(seed, sizes.iter().product()), sizes).unwrap()
+}
+
+/// Returns a fake tensor with a storage of its own.
+fn fake(sizes: &[usize]) -> Tensor {
+    random(0, sizes).to_fake().unwrap()
+}
+
+fn operator(name: &str) -> Arc<Operator> {
+    dispatcher().find(name).unwrap()
 }
 
 /// Traces a function of two `[3, 3]` matrices and a `[3]` row.

@@ -3,7 +3,8 @@
 
 use exercises::case;
 use minitorch::Device::Cuda;
-use minitorch::{DType, Tensor, compile};
+use minitorch::fusion::{Graph, Plan};
+use minitorch::{DType, Tensor};
 
 use super::{Function, random, require_same, support};
 
@@ -19,8 +20,8 @@ fn check(function: Function, arrays: &[Tensor], arrange: Function, advice: &str)
         }
     };
     let on_gpu = arrange(&arrays.iter().map(stays).collect::<Vec<_>>()).unwrap();
-    let (inputs, compiled) = (on_gpu.iter().collect::<Vec<_>>(), compile(function));
-    let plan = compiled.plan(&inputs).unwrap();
+    let inputs: Vec<&Tensor> = on_gpu.iter().collect();
+    let plan = Plan::new(Graph::capture(function, &inputs).unwrap()).unwrap();
     let sources: Vec<String> = plan.kernels().map(|kernel| kernel.source()).collect();
     let steps = sources[0]
         .lines()
@@ -34,7 +35,7 @@ fn check(function: Function, arrays: &[Tensor], arrange: Function, advice: &str)
     .advice(advice);
     case.equal(1, sources.len());
     let expected = function(&arrange(arrays).unwrap()).unwrap();
-    require_same(&case, &expected, &case.ok(compiled.call(&inputs)));
+    require_same(&case, &expected, &case.ok(plan.call(&inputs)));
 }
 
 const AS_THEY_ARE: Function = |x| Ok(x.to_vec());
@@ -66,9 +67,8 @@ fn keeps_a_product_apart_from_the_next_sum() {
         return;
     }
     let x = random(1, &[4]).to_device(Cuda(0)).unwrap();
-    let plan = compile(|x| Ok(vec![x[0].mul(&x[0])?.add(1)?]))
-        .plan(&[&x])
-        .unwrap();
+    let graph = Graph::capture(|x| Ok(vec![x[0].mul(&x[0])?.add(1)?]), &[&x]);
+    let plan = Plan::new(graph.unwrap()).unwrap();
     let source: String = plan.kernels().map(|kernel| kernel.source()).collect();
     let product = source
         .lines()

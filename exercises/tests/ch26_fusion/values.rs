@@ -1,59 +1,55 @@
 use exercises::case;
-use minitorch::Tensor;
-use minitorch::fusion::Graph;
+use minitorch::fusion::Tracer;
 
-use super::{calls, random, traced};
+use super::{fake, random};
 
 #[test]
-fn names_inputs_and_results() {
-    let graph = traced(|x| Ok(vec![x[1].mul(&x[0])?.exp()?, x[2].clone()]));
-    let case = case!("x[1].mul(&x[0])?.exp()").advice("A value is an index into `self.fakes`.");
-    case.equal(
-        ["%3 = mul(%1, %0)", "%4 = exp(%3)"].join("; "),
-        calls(&graph).join("; "),
-    );
-    case.equal(vec![4, 2], graph.outputs);
+fn finds_each_input() {
+    let mut tracer = Tracer::new(&[&random(1, &[3]), &random(2, &[3])]).unwrap();
+    for (value, input) in tracer.fakes.clone().iter().enumerate() {
+        let case = case!("input {value}").advice("A value is an index into `self.fakes`.");
+        case.equal(value, case.ok(tracer.value_of(input)));
+    }
 }
 
 #[test]
 fn tells_a_view_from_its_base() {
-    let graph = traced(|x| Ok(vec![x[0].t()?.mul(&x[0])?]));
-    case!("x[0].t()?.mul(&x[0])")
-        .advice("Two tensors may share a storage. Compare them with `Tensor::is`.")
-        .equal(
-            ["%3 = t(%0)", "%4 = mul(%3, %0)"].join("; "),
-            calls(&graph).join("; "),
-        );
+    let mut tracer = Tracer::new(&[&random(1, &[3, 3])]).unwrap();
+    let x = tracer.fakes[0].clone();
+    let view = x.t().unwrap();
+    tracer.add_value(view.clone());
+    let case = case!("x, which is %0, and x.t(), which is %1")
+        .advice("Two tensors may share a storage. Compare them with `Tensor::is`.");
+    case.equal([0, 1], [&x, &view].map(|it| case.ok(tracer.value_of(it))));
 }
 
 #[test]
 fn follows_a_write_in_place() {
-    let graph = traced(|x| {
-        let y = x[0].neg()?;
-        y.relu_()?;
-        Ok(vec![y.exp()?])
-    });
-    case!("y = x[0].neg(); y.relu_(); y.exp()")
-        .advice("`y` stands for %3 and then for %4. Which of them does `exp` see?")
-        .equal("%5 = exp(%4)", &calls(&graph)[2]);
+    let mut tracer = Tracer::new(&[]).unwrap();
+    let y = fake(&[3]);
+    for tensor in [y.clone(), y.clone(), fake(&[3])] {
+        tracer.add_value(tensor);
+    }
+    let case = case!("y in `y = ones(3); y.relu_(); y.exp()`")
+        .advice("`y` stands for %0 and then for %1. Which of them does `exp` see?");
+    case.equal(1, case.ok(tracer.value_of(&y)));
 }
 
 #[test]
 fn captures_each_real_tensor_once() {
-    let (w, b) = (random(1, &[3]), random(2, &[3]));
-    let function = |x: &[Tensor]| Ok(vec![x[0].mul(&w)?.mul(&b)?.div(&w)?]);
-    let case = case!("x[0].mul(&w)?.mul(&b)?.div(&w), where w and b are captured")
-        .advice("Look in `self.graph.captured` before you capture a tensor.");
-    let graph = case.ok(Graph::capture(function, &[&random(3, &[3])]));
-    let expected = ["%2 = mul(%0, %1)", "%4 = mul(%2, %3)", "%5 = div(%4, %1)"];
-    case.equal(expected.join("; "), calls(&graph).join("; "));
+    let mut tracer = Tracer::new(&[&random(1, &[3])]).unwrap();
+    let w = random(2, &[3, 3]);
+    let transposed = w.t().unwrap();
+    let case = case!("the real tensors w, w.t(), w and w.t(), after one input")
+        .advice("Look in `self.graph.captured` for this very tensor before you capture it.");
+    let tensors = [&w, &transposed, &w, &transposed];
+    case.equal([1, 2, 1, 2], tensors.map(|it| case.ok(tracer.value_of(it))));
 }
 
 #[test]
 fn refuses_a_fake_from_elsewhere() {
-    let stranger = random(1, &[3]).to_fake().unwrap();
-    let graph = Graph::capture(|x| Ok(vec![x[0].mul(&stranger)?]), &[&random(2, &[3])]);
+    let mut tracer = Tracer::new(&[&random(1, &[3])]).unwrap();
     case!("a fake tensor that was made before the trace")
         .advice("It has no elements, so it cannot be captured. See `Tensor::has_data`.")
-        .refused(graph, &["fake tensor"]);
+        .refused(tracer.value_of(&fake(&[3])), &["fake tensor"]);
 }

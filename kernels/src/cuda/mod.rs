@@ -83,7 +83,7 @@ pub use window::{max_pool, unfold, unpool};
 pub use tensor_cores::{TensorRung, half_gemm, limit_tensor_rung, multiplies_halves};
 
 #[cfg(feature = "fusion")]
-pub use {fused::AdamStep, fused::FusedKernel, reduce::RowKernel};
+pub use {fused::AdamStep, fused::FusedKernel, fused::source as codegen, reduce::RowKernel};
 
 /// Locks a mutex whose data a panic cannot leave half-changed.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

@@ -85,16 +85,28 @@ impl Variants {
             let reason = graph_break("is called on meta or fake tensors", "Pass real ones.");
             return Ok(Err(reason));
         }
+        self.find_or_compile(function, inputs)
+    }
+
+    /// Returns the variant whose guards [hold](Guards::hold) for `inputs`, making it if need be.
+    ///
+    /// If there is none, and `MAX_VARIANTS` are kept already, the variant is `too_many_variants()`.
+    /// Otherwise [`trace`] the function. Its outer error is this function's error. A graph gives a
+    /// [`Plan`], and a graph break is the variant itself. Either way, `self.remember` the variant with
+    /// its [`Guards`], so that such inputs are not traced again.
+    ///
+    /// Do not hold `self.lock()` while tracing: the function may use this very list.
+    fn find_or_compile(&self, function: &Function, inputs: &[&Tensor]) -> Result<Variant> {
+        // exercise: fusion/cache
         let variants = self.lock();
-        if let Some((_, variant)) = variants.iter().find(|(guards, _)| guards.hold(inputs)) {
-            return Ok(variant.clone());
+        for (guards, variant) in variants.iter() {
+            if guards.hold(inputs) {
+                return Ok(variant.clone());
+            }
         }
         if variants.len() >= MAX_VARIANTS {
-            let reason = format!("has been traced for {MAX_VARIANTS} other kinds of input");
-            let advice = "Pad the inputs to fewer different sizes.";
-            return Ok(Err(graph_break(&reason, advice)));
+            return Ok(too_many_variants());
         }
-        // The function may call this one, so the lock is not held. At worst two threads both trace.
         drop(variants);
 
         let graph = trace(function, inputs)?;
@@ -103,14 +115,26 @@ impl Variants {
             Ok(graph) => Ok(Arc::new(Plan::new(graph)?)),
             Err(reason) => Err(reason),
         };
+        self.remember(inputs, guards, variant.clone());
+        Ok(variant)
+        // end exercise
+    }
+
+    /// Adds a variant, unless another thread has meanwhile added one for `inputs`, or filled the list.
+    fn remember(&self, inputs: &[&Tensor], guards: Guards, variant: Variant) {
         let mut variants = self.lock();
         if variants.len() < MAX_VARIANTS && !variants.iter().any(|(other, _)| other.hold(inputs)) {
-            variants.push((guards, variant.clone()));
+            variants.push((guards, variant));
         }
-        Ok(variant)
     }
 
     fn lock(&self) -> MutexGuard<'_, Vec<(Guards, Variant)>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn too_many_variants() -> Variant {
+    let reason = format!("has been traced for {MAX_VARIANTS} other kinds of input");
+    let advice = "Pad the inputs to fewer different sizes.";
+    Err(graph_break(&reason, advice))
 }

@@ -7,19 +7,28 @@ use crate::ops::elementwise;
 use crate::{DType, Scalar};
 
 /// An elementwise call, with the checks done and the dtypes settled.
-pub(super) struct Formula {
+#[derive(Clone, Debug, PartialEq)]
+pub struct Formula {
+    /// The function of one element.
     pub op: MapOp,
     /// The dtype to which the operands are converted.
     pub common: DType,
+    /// The function's arguments, in order.
     pub operands: Vec<Operand>,
 }
 
-pub(super) enum Operand {
+/// An argument of a [`Formula`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operand {
+    /// An element of a value of the graph.
     Value(ValueId),
+    /// A constant.
     Number(Scalar),
 }
 
 impl Formula {
+    /// Returns whether the call has a check to make on its elements, and so cannot be fused.
+    ///
     /// An integer division must look for a zero among its divisors first, and a kernel cannot. A
     /// constant was looked at when the call was traced.
     pub fn can_fail(&self) -> bool {
@@ -28,6 +37,7 @@ impl Formula {
 }
 
 impl Operand {
+    /// Returns the value, unless the operand is a constant.
     pub fn value(&self) -> Option<ValueId> {
         match *self {
             Self::Value(value) => Some(value),

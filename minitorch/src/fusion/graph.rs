@@ -19,9 +19,9 @@ pub struct Graph {
     pub outputs: Vec<ValueId>,
     pub(super) input_count: usize,
     /// The real tensors that the function used without being given them.
-    pub(super) captured: Vec<(ValueId, Tensor)>,
+    pub captured: Vec<(ValueId, Tensor)>,
     /// For each value, where its elements lie.
-    pub(super) aliases: Vec<Alias>,
+    pub aliases: Vec<Alias>,
 }
 
 /// One call of an operator.
@@ -36,12 +36,12 @@ pub struct Node {
     pub(super) arguments: Vec<Argument>,
     pub(super) mode: Mode,
     /// What it does to one element, once it has been lowered.
-    pub(super) formula: Option<Formula>,
+    pub formula: Option<Formula>,
 }
 
 /// How a value is related to those before it.
-#[derive(Clone, Copy)]
-pub(super) struct Alias {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Alias {
     /// The first value in the same storage, which may be this one.
     pub base: ValueId,
     /// Whether this is another tensor than the base, and not the same one at a later time.
@@ -67,7 +67,8 @@ impl Node {
         self.operator.schema().name()
     }
 
-    pub(super) fn is_builtin(&self) -> bool {
+    /// Returns whether the operator is one of the library's own, and not a custom operator.
+    pub fn is_builtin(&self) -> bool {
         self.name().starts_with("aten::")
     }
 }

@@ -62,6 +62,7 @@ impl Guards {
         guards
     }
 
+    /// Returns whether all that the trace assumed is true of a call with `inputs`, made now.
     pub fn hold(&self, inputs: &[&Tensor]) -> bool {
         let admits = |(spec, x): (&Spec, &&Tensor)| {
             let has_moved = spec.layout.offset() != x.layout().offset();

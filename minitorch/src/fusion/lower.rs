@@ -50,12 +50,17 @@ fn note(op: MapOp, iter: &TensorIterator) -> Result<()> {
 }
 
 impl Graph {
-    /// Marks the calls that can be fused as [elementwise](Node::is_elementwise).
+    /// Gives each node that can be fused its [formula](Self::formula), and clears its `has_effect`.
+    /// Every other node stays as it is.
     ///
-    /// That needs a device whose back end has a code generator. A write in place can be fused if no
-    /// other tensor can see it. It then has no effect, and only computes a new value. PyTorch calls
-    /// this functionalization.
+    /// A node can be fused if all of these hold:
+    ///
+    /// - It has exactly one result, on a device for which `has_code_generator` is true.
+    /// - It has no effect, or its result [is private](Self::is_private). No other tensor can see such
+    ///   a write, so the node may as well compute a new value. PyTorch calls this functionalization.
+    /// - It has a formula, and the formula [cannot fail](Formula::can_fail).
     pub fn lower(&mut self) {
+        // exercise: fusion/lower
         for index in 0..self.nodes.len() {
             let node = &self.nodes[index];
             let &[result] = &node.results[..] else {
@@ -72,20 +77,31 @@ impl Graph {
                 self.nodes[index].has_effect = false;
             }
         }
+        // end exercise
     }
 
-    /// Says whether one of our operators made the value's storage, it fills that, and it has had no
-    /// view so far.
-    fn is_private(&self, value: ValueId) -> bool {
+    /// Returns whether the write that made `value` can be seen through no other tensor.
+    ///
+    /// That is so if all of these hold, where the base is that of the value's [alias](Self::aliases):
+    ///
+    /// - The base is a result of a [built-in](Node::is_builtin) node. The caller can see an input,
+    ///   and a custom operator may have kept what it returned.
+    /// - No value with the same base is a view, up to and including `value`. A later view is
+    ///   harmless, since it will be a view of the new value.
+    /// - The value's layout is dense and has offset 0, like that of a new tensor.
+    pub fn is_private(&self, value: ValueId) -> bool {
+        // exercise: fusion/private
         let base = self.aliases[value].base;
         let layout = &self.values[value].layout;
         let makes_base = |node: &Node| node.is_builtin() && node.results.contains(&base);
         let mut since_base = self.aliases[base..=value].iter();
         let has_view = since_base.any(|alias| alias.base == base && alias.is_view);
         self.nodes.iter().any(makes_base) && !has_view && layout.offset() == 0 && layout.is_dense()
+        // end exercise
     }
 
-    fn formula(&self, node: &Node, result: ValueId) -> Option<Formula> {
+    /// Returns what `node` does to one element of `result`, its only result, if it is elementwise.
+    pub fn formula(&self, node: &Node, result: ValueId) -> Option<Formula> {
         let spec = &self.values[result];
         // These two call `copy_`, and ask no kernel themselves.
         let copied = match (node.name(), &node.arguments[..]) {
@@ -105,25 +121,23 @@ impl Graph {
         })
     }
 
-    /// Calls the operator in `LOWERINGS`. It is elementwise if it makes one request, from its own
-    /// arguments straight to its result.
+    /// Finds a node's formula by calling its operator, or returns `None` if any step fails.
+    ///
+    /// Make one fake for each value that the node [reads](Node::reads), with `to_fake` on its spec,
+    /// and pass them to `request_of`. The request's output must lie as the spec of `result` says:
+    /// ask `Spec::locates`. The formula has the request's `op` and `common`, and an operand for each
+    /// of the request's inputs, in their order. An input that [is](Tensor::is) one of the fakes is
+    /// that value. Any other is a constant, whose number is `input.get(&[])`.
     fn ask_operator(&self, node: &Node, result: ValueId) -> Option<Formula> {
-        let operator = LOWERINGS.dispatcher.find(node.name())?;
+        // exercise: fusion/formula
         let mut fakes = BTreeMap::new();
         for value in node.reads() {
             fakes.insert(value, self.values[value].to_fake().ok()?);
         }
-        let outputs = with_tensors(
-            &node.arguments,
-            |value| Ok(fakes[&value].clone()),
-            |args| fake_mode(|| operator.dispatch(Key::Meta.into(), args)),
-        );
-        let [request]: [Request; 1] = REQUESTS.take().try_into().ok()?;
-        let is_returned = outputs.ok()?.first()?.is(&request.output);
-        if !is_returned || !self.values[result].locates(&request.output) {
+        let request = request_of(node, &fakes)?;
+        if !self.values[result].locates(&request.output) {
             return None;
         }
-
         let mut operands = Vec::new();
         for input in &request.inputs {
             operands.push(match fakes.iter().find(|(_, fake)| fake.is(input)) {
@@ -136,5 +150,20 @@ impl Graph {
             common: request.common,
             operands,
         })
+        // end exercise
     }
+}
+
+/// Calls the node's operator in `LOWERINGS`, with `fakes` in place of its values. Returns its request
+/// if it makes just one, and returns that request's output.
+fn request_of(node: &Node, fakes: &BTreeMap<ValueId, Tensor>) -> Option<Request> {
+    let operator = LOWERINGS.dispatcher.find(node.name())?;
+    let outputs = with_tensors(
+        &node.arguments,
+        |value| Ok(fakes[&value].clone()),
+        |args| fake_mode(|| operator.dispatch(Key::Meta.into(), args)),
+    );
+    let [request]: [Request; 1] = REQUESTS.take().try_into().ok()?;
+    let is_returned = outputs.ok()?.first()?.is(&request.output);
+    is_returned.then_some(request)
 }

@@ -3,11 +3,12 @@
 //!
 //! [`compile`] is the way in. It drives these passes, which are public so that each can be studied:
 //!
-//! 1. [`Graph::capture`] writes the function's calls down.
+//! 1. [`Graph::capture`] traces the function: a [`Tracer`] records each of its calls as a node.
 //! 2. [`Graph::lower`] finds what each elementwise call does to one element.
 //! 3. [`Graph::remove_dead_code`] drops the calls that nothing needs.
-//! 4. [`Graph::levels`] and [`Graph::boundary`] form the groups to fuse.
-//! 5. [`Plan::new`] gives each group a kernel.
+//! 4. [`Graph::groups`] chooses the calls to fuse, and [`Graph::boundary`] what they load and store.
+//! 5. [`Graph::program`] turns a group into the description of one kernel.
+//! 6. [`Plan::new`] runs passes 2 to 5, and [`Plan::call`] runs the result.
 //!
 //! Each such kernel runs as a call of the operator `fusion::launch`, so traces and profiles show it.
 //! A back end takes part by registering a kernel for that operator: its code generator. The first
@@ -22,6 +23,7 @@ mod formula;
 mod graph;
 mod guards;
 mod launch;
+mod liveness;
 mod lower;
 mod mode;
 mod plan;
@@ -33,8 +35,10 @@ mod untraced;
 
 pub(crate) use capture::register;
 pub use compiled::{Compiled, MAX_VARIANTS, compile};
-pub use graph::{Graph, Node};
+pub use formula::{Formula, Operand};
+pub use graph::{Alias, Graph, Node};
 pub use minitorch_kernels::cuda::FusedKernel;
 pub use plan::{Plan, Traffic};
 pub use schedule::Boundary;
 pub use spec::{Spec, ValueId};
+pub use tracer::Tracer;

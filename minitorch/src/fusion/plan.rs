@@ -5,7 +5,6 @@ use smallvec::SmallVec;
 
 use super::argument::with_tensors;
 use super::launch::launch;
-use super::program::program;
 use super::{Boundary, Graph, Node, Spec, ValueId};
 use crate::dispatch::Outputs;
 use crate::{Error, ErrorKind, Result, Tensor, ensure};
@@ -18,6 +17,7 @@ pub struct Plan {
 
 /// One fused kernel, or one ordinary call.
 pub(super) struct Stage {
+    /// The group: indices into the graph's nodes. Without a kernel, there is just one.
     pub nodes: Vec<usize>,
     pub boundary: Boundary,
     pub kernel: Option<FusedKernel>,
@@ -37,16 +37,38 @@ pub struct Traffic {
 }
 
 impl Plan {
-    /// Lowers the graph, removes its dead code, and fuses what it can.
+    /// Compiles a graph: lowers it, removes its dead code, and makes a `Stage` of each of its
+    /// [groups](Graph::groups), with that group's boundary and [last uses](Graph::last_uses).
+    ///
+    /// A stage of several nodes has a kernel, which [`FusedKernel::new`] makes from the group's
+    /// [program](Graph::program). A node alone has none, and runs as an ordinary call, with one
+    /// exception. An elementwise node whose schema is mutating has been functionalized. Its operator
+    /// would still write in place, so it needs a kernel even when it is alone.
     pub fn new(mut graph: Graph) -> Result<Self> {
+        // exercise: fusion/plan
         graph.lower();
         graph.remove_dead_code();
+        let groups = graph.groups();
+        let last_uses = graph.last_uses(&groups);
         let mut stages = Vec::new();
-        for nodes in graph.groups() {
-            stages.push(Stage::new(&graph, nodes)?);
+        for (nodes, last_uses) in groups.into_iter().zip(last_uses) {
+            let boundary = graph.boundary(&nodes);
+            let first = &graph.nodes[nodes[0]];
+            let is_functionalized = first.is_elementwise() && first.operator.schema().is_mutating();
+            let kernel = if nodes.len() > 1 || is_functionalized {
+                Some(FusedKernel::new(graph.program(&nodes, &boundary)?)?)
+            } else {
+                None
+            };
+            stages.push(Stage {
+                nodes,
+                boundary,
+                kernel,
+                last_uses,
+            });
         }
-        mark_last_uses(&graph, &mut stages);
         Ok(Self { graph, stages })
+        // end exercise
     }
 
     /// Returns the graph, lowered and without its dead code.
@@ -80,8 +102,36 @@ impl Plan {
         traffic
     }
 
-    /// Runs the stages on inputs that the guards have admitted.
+    /// Runs the plan on inputs with the sizes, strides, dtypes and devices that were traced.
+    ///
+    /// It checks only the inputs. [`compile`](super::compile) also checks what else the trace assumed,
+    /// such as the grad mode.
+    pub fn call(&self, inputs: &[&Tensor]) -> Result<Vec<Tensor>> {
+        let traced = &self.graph.values[..self.graph.input_count];
+        let fits = |(spec, x): (&Spec, &&Tensor)| {
+            spec.locates(x) && spec.math_bits == x.math_bits() && !x.would_be_recorded()
+        };
+        let described = |x: &&Tensor| Spec::of(x).to_string();
+        ensure!(
+            inputs.len() == traced.len() && traced.iter().zip(inputs).all(fits),
+            Value,
+            "the plan cannot run on {:?}.\n\
+             Expected {:?}, needing no gradient. `compile` traces again for other inputs.",
+            inputs.iter().map(described).collect::<Vec<_>>(),
+            traced.iter().map(Spec::to_string).collect::<Vec<_>>()
+        );
+        self.run(inputs)
+    }
+
+    /// Runs the stages in order, on inputs that have been checked, and returns the graph's outputs.
+    ///
+    /// Keep an `Option<Tensor>` for each value of the graph. At first only the inputs and the
+    /// [captured](Graph::captured) tensors are there. For a stage with a kernel, `self.launch` returns
+    /// a tensor for each of the boundary's stores. For any other, `self.call_node` returns one for
+    /// each result of its node. After each stage, drop the tensors of its `last_uses`. `fetch` reads
+    /// one tensor from the list.
     pub(super) fn run(&self, inputs: &[&Tensor]) -> Result<Vec<Tensor>> {
+        // exercise: fusion/run
         let graph = &self.graph;
         let mut tensors: Vec<_> = inputs.iter().map(|&input| Some(input.clone())).collect();
         tensors.resize(graph.values.len(), None);
@@ -93,7 +143,7 @@ impl Plan {
             let boundary = &stage.boundary;
             let (values, results) = match &stage.kernel {
                 Some(kernel) => (&boundary.stores, self.launch(kernel, boundary, &tensors)?),
-                None => (&node.results, self.call(node, &tensors)?),
+                None => (&node.results, self.call_node(node, &tensors)?),
             };
             for (&value, result) in values.iter().zip(results) {
                 tensors[value] = Some(result);
@@ -104,8 +154,10 @@ impl Plan {
         }
         let outputs = graph.outputs.iter().map(|&value| fetch(&tensors, value));
         outputs.collect()
+        // end exercise
     }
 
+    /// Allocates a tensor for each store, and runs the kernel that fills them.
     fn launch(
         &self,
         kernel: &FusedKernel,
@@ -129,7 +181,8 @@ impl Plan {
         Ok(outputs)
     }
 
-    fn call(&self, node: &Node, tensors: &[Option<Tensor>]) -> Result<Outputs> {
+    /// Calls a node's operator, as the function did.
+    fn call_node(&self, node: &Node, tensors: &[Option<Tensor>]) -> Result<Outputs> {
         let tensor = |value| fetch(tensors, value);
         let outputs = with_tensors(&node.arguments, tensor, |args| {
             node.mode.apply(|| node.operator.call(args))
@@ -151,52 +204,12 @@ impl Plan {
     }
 }
 
-impl Stage {
-    fn new(graph: &Graph, nodes: Vec<usize>) -> Result<Self> {
-        let boundary = graph.boundary(&nodes);
-        let first = &graph.nodes[nodes[0]];
-        // An operator alone runs its own kernel, unless lowering has removed its write in place.
-        let is_functionalized = first.is_elementwise() && first.operator.schema().is_mutating();
-        let kernel = if nodes.len() > 1 || is_functionalized {
-            Some(FusedKernel::new(program(graph, &nodes, &boundary)?)?)
-        } else {
-            None
-        };
-        Ok(Self {
-            nodes,
-            boundary,
-            kernel,
-            last_uses: Vec::new(),
-        })
-    }
-}
-
-/// Going backwards, the first stage that uses a value is the last to need it. This is liveness
-/// analysis.
-fn mark_last_uses(graph: &Graph, stages: &mut [Stage]) {
-    let mut is_live = vec![false; graph.values.len()];
-    for &value in &graph.outputs {
-        is_live[value] = true;
-    }
-    for stage in stages.iter_mut().rev() {
-        let results = stage
-            .nodes
-            .iter()
-            .flat_map(|&index| &graph.nodes[index].results);
-        for &value in stage.boundary.loads.iter().chain(results) {
-            if !is_live[value] {
-                is_live[value] = true;
-                stage.last_uses.push(value);
-            }
-        }
-    }
-}
-
+/// Returns the tensor of a value, which must be in the list.
 fn fetch(tensors: &[Option<Tensor>], value: ValueId) -> Result<Tensor> {
     tensors[value].clone().ok_or_else(|| {
         let message = format!(
             "compile: %{value} is needed, but is not in memory.\n\
-             Check `remove_dead_code`, `levels` and `boundary`."
+             Check `Plan::run`, and then `remove_dead_code`, `levels`, `boundary` and `last_uses`."
         );
         Error::new(ErrorKind::Runtime, message)
     })

@@ -17,14 +17,19 @@ pub struct Boundary {
 }
 
 impl Graph {
-    /// Says whether one loop can serve both nodes: they are elementwise, with results of the same
-    /// sizes on the same device.
+    /// Says whether one loop can serve both nodes: they [are elementwise](Node::is_elementwise), with
+    /// results of the same sizes on the same device. Their strides and dtypes may differ.
+    ///
+    /// An elementwise node has exactly one result. Another node may have none.
     pub fn can_fuse(&self, a: &Node, b: &Node) -> bool {
-        let shape = |node: &Node| {
-            let spec = &self.values[node.results[0]];
-            (spec.layout.sizes(), spec.device)
-        };
-        a.is_elementwise() && b.is_elementwise() && shape(a) == shape(b)
+        // exercise: fusion/can-fuse
+        if !a.is_elementwise() || !b.is_elementwise() {
+            return false;
+        }
+        let a = &self.values[a.results[0]];
+        let b = &self.values[b.results[0]];
+        a.layout.sizes() == b.layout.sizes() && a.device == b.device
+        // end exercise
     }
 
     /// Returns a level for each node. The highest level runs first, and level 0 last.
@@ -80,8 +85,16 @@ impl Graph {
         // end exercise
     }
 
-    /// Returns the nodes in groups, in the order of running: those of one level that can fuse.
-    pub(super) fn groups(&self) -> Vec<Vec<usize>> {
+    /// Divides the nodes into groups, in the order of running. A group lists indices into `nodes`,
+    /// ascending.
+    ///
+    /// Take the nodes in order. A node joins the newest group whose nodes have its
+    /// [level](Self::levels) and [can fuse](Self::can_fuse) with it. If there is no such group, or
+    /// that group has `MAX_FUSED` nodes already, the node starts a new one.
+    ///
+    /// Groups of a higher level run first, and those of one level in the order in which they began.
+    pub fn groups(&self) -> Vec<Vec<usize>> {
+        // exercise: fusion/groups
         let levels = self.levels();
         let mut groups: Vec<Vec<usize>> = Vec::new();
         for (index, node) in self.nodes.iter().enumerate() {
@@ -95,5 +108,6 @@ impl Graph {
         }
         groups.sort_by_key(|group| Reverse(levels[group[0]]));
         groups
+        // end exercise
     }
 }

@@ -42,7 +42,7 @@ impl Spec {
     }
 
     /// Returns whether kernels take it as a number, as they do any 0-d tensor on the CPU.
-    pub(super) fn is_number(&self) -> bool {
+    pub fn is_number(&self) -> bool {
         self.layout.dim() == 0 && self.device == Device::Cpu
     }
 
@@ -57,7 +57,7 @@ impl Spec {
     }
 
     /// Returns whether `x` has its elements where this says, counted from its first.
-    pub(super) fn locates(&self, x: &Tensor) -> bool {
+    pub fn locates(&self, x: &Tensor) -> bool {
         let sizes = self.layout.sizes();
         let has_stride =
             |dim: usize| sizes[dim] == 1 || x.strides()[dim] == self.layout.strides()[dim];
@@ -65,7 +65,8 @@ impl Spec {
             && (x.numel() == 0 || (0..x.dim()).all(has_stride))
     }
 
-    pub(super) fn to_fake(&self) -> Result<Tensor> {
+    /// Returns a new fake tensor that is as this describes.
+    pub fn to_fake(&self) -> Result<Tensor> {
         if self.is_wrapped_number {
             return Tensor::wrapped_number(round_to(0.into(), self.dtype))?.to_fake();
         }

@@ -2,7 +2,7 @@
 //! values never leave the registers.
 
 mod adam;
-mod source;
+pub mod source;
 mod statement;
 
 use std::collections::BTreeMap;

@@ -41,10 +41,44 @@ pub(super) fn moves_together(strides: &[usize], lanes: usize) -> bool {
             .all(|stride| stride.is_multiple_of(lanes))
 }
 
-/// Returns the kernel `fused`, in which a thread serves `lanes` indices along dimension 0.
-///
-/// It takes the stores' pointers, each load's pointer or number, and the slowest size as a `u64`.
+/// Returns the kernel of a program, in which a thread serves `lanes` indices along dimension 0.
 pub(super) fn source(program: &Program, lanes: usize) -> String {
+    let steps = 0..program.steps.len();
+    let statements: Vec<String> = steps.map(|index| statement(program, index)).collect();
+    kernel(program, lanes, &statements)
+}
+
+/// Returns the source of the kernel `fused`, given the C++ statement of each of the program's steps.
+///
+/// It has this form. A line with a comment appears once for each store or load of that kind, in the
+/// program's order, without the comment. `N` is the index of the store or load, `T` is the `cpp_type`
+/// of its dtype, and `L` is `lanes`. [`access`] gives `HOW` and `PLACE`, for the pointer `outN` or
+/// `inN`. `S` is the step that a store holds. White space is yours to choose.
+///
+/// ```text
+/// #include "lanes.cuh"
+///
+/// __global__ void fused(
+///     T* __restrict__ outN,                            // a store
+///     const T* __restrict__ inN,                       // a load with strides,
+///     Number<T> inN,                                   //   or one without
+///     u64 slowest
+/// ) {
+///     THE LINES OF find_index
+///     auto lanesN = load_HOW<L>(PLACE, count);         // a load with strides,
+///     T xN = inN.value;                                //   or one without
+///     Lanes<T, L> resultsN;                            // a store
+///     #pragma unroll
+///     for (u32 lane = 0; lane < L; ++lane) {
+///         T xN = lanesN.items[lane];                   // a load with strides
+///         THE STATEMENTS
+///         resultsN.items[lane] = tS;                   // a store
+///     }
+///     store_HOW(PLACE, count, resultsN);               // a store
+/// }
+/// ```
+pub fn kernel(program: &Program, lanes: usize, statements: &[String]) -> String {
+    // exercise: fusion/kernel
     let mut parameters = Vec::new();
     let mut body = find_index(program, lanes);
     let mut in_loop = Vec::new();
@@ -69,7 +103,7 @@ pub(super) fn source(program: &Program, lanes: usize) -> String {
             body.push(format!("{stored} x{n} = in{n}.value;"));
         }
     }
-    in_loop.extend((0..program.steps.len()).map(|index| statement(program, index)));
+    in_loop.extend_from_slice(statements);
     for (n, store) in program.stores.iter().enumerate() {
         let stored = cpp_type(program.steps[store.step].dtype);
         body.push(format!("Lanes<{stored}, {lanes}> results{n};"));
@@ -85,13 +119,12 @@ pub(super) fn source(program: &Program, lanes: usize) -> String {
         parameters.join(",\n    "),
         body.join("\n    ")
     )
+    // end exercise
 }
 
-/// Returns the lines that set `d0`, `d1`, ... to the thread's first index, and `count` to how many
-/// it serves. A thread that has none returns.
-fn find_index(program: &Program, lanes: usize) -> Vec<String> {
+/// Returns the C++ type in which the kernel computes positions.
+fn index_type(program: &Program) -> &'static str {
     let sizes = &program.sizes;
-    let last = sizes.len() - 1;
     let reach = |(_, strides): (DType, &[usize])| {
         let steps = sizes
             .iter()
@@ -103,8 +136,32 @@ fn find_index(program: &Program, lanes: usize) -> Vec<String> {
         .map(reach)
         .fold(sizes.iter().product(), usize::max);
     // 32-bit arithmetic is much the faster on a GPU.
-    let index = if largest < 1 << 31 { "u32" } else { "u64" };
+    if largest < 1 << 31 { "u32" } else { "u64" }
+}
 
+/// Returns the lines that set `d0`, `d1`, ... to the thread's first index in each dimension, and
+/// `count` to how many elements it serves. A thread that has none returns.
+///
+/// For sizes `[8, 5, 3]` and 4 lanes they are these, where `u32` in all but the last line is
+/// `index_type(program)`, and 256 is `THREADS`:
+///
+/// ```text
+/// u32 index = (u32(blockIdx.x) * 256 + threadIdx.x) * 4;
+/// u32 d0 = index % 8;
+/// u32 d1 = index / 8 % 5;
+/// u32 d2 = index / 40;
+/// if (d2 >= slowest) return;
+/// u32 count = 4;
+/// ```
+///
+/// The first dimension has no `/`, and the last has no `%`. With only one dimension, the last thread
+/// may have fewer elements than lanes. The last line is then
+/// `u32 count = smaller<u32>(4, slowest - d0);`, with the index type between the angle brackets.
+pub fn find_index(program: &Program, lanes: usize) -> Vec<String> {
+    // exercise: fusion/find-index
+    let sizes = &program.sizes;
+    let last = sizes.len() - 1;
+    let index = index_type(program);
     let thread = format!("{index}(blockIdx.x) * {THREADS} + threadIdx.x");
     let mut lines = vec![format!("{index} index = ({thread}) * {lanes};")];
     let mut inside = 1;
@@ -128,10 +185,18 @@ fn find_index(program: &Program, lanes: usize) -> Vec<String> {
         _ => format!("u32 count = {lanes};"),
     });
     lines
+    // end exercise
 }
 
 /// Returns which function of `lanes.cuh` moves an operand, and its arguments before `count`.
-fn access(pointer: &str, strides: &[usize], lanes: usize) -> (&'static str, String) {
+///
+/// The address of a thread's first element is `pointer`, and then ` + dN * STRIDE` for each dimension
+/// `N` in order. A stride of 1 gives just ` + dN`, and a stride of 0 gives nothing.
+///
+/// If the operand `moves_together`, the answer is `"together"` and the address. Otherwise it is
+/// `"each"`, and the address is followed by a comma and the stride of dimension 0.
+pub fn access(pointer: &str, strides: &[usize], lanes: usize) -> (&'static str, String) {
+    // exercise: fusion/access
     let mut address = pointer.to_owned();
     for (dim, stride) in strides.iter().enumerate() {
         match stride {
@@ -145,4 +210,5 @@ fn access(pointer: &str, strides: &[usize], lanes: usize) -> (&'static str, Stri
     } else {
         ("each", format!("{address}, {}", strides[0]))
     }
+    // end exercise
 }
