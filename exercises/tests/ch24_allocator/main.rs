@@ -4,6 +4,7 @@
 mod gpu;
 
 mod evict;
+mod flop_counter;
 mod profile;
 mod retry;
 mod reuse;
