@@ -64,7 +64,8 @@ fn every_result_counts() {
 
 #[test]
 fn two_effects_keep_their_order() {
-    let advice = "Rule 2 holds between two effects, though neither reads the other.";
+    let advice =
+        "x[0] and x[1] could be views of one storage, so rule 2 holds between two effects.";
     check(|x| Ok(vec![x[0].neg_()?, x[1].neg_()?]), &[1, 0], advice);
 }
 
