@@ -1,8 +1,10 @@
 """What must hold on every page of the book."""
 
 from html.parser import HTMLParser
+from itertools import pairwise
 from urllib.parse import unquote, urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -64,8 +66,46 @@ def test_every_page_opens_offline_and_fits_a_phone(site, page):
     assert too_wide == {}
 
 
-def test_search_works_offline(site, page):
+def test_a_phone_shows_a_ratio_beside_the_name_of_its_row(site, page):
+    page.goto((site / "manuals/performance.html").as_uri())
+    expect(page.locator(".pinned").first).to_be_attached()
+    tables = page.evaluate(
+        """() => [...document.querySelectorAll("th")]
+          .filter((heading) => heading.textContent.trim() === "Ratio")
+          .map((heading) => {
+            const wrapper = heading.closest(".table-wrapper");
+            const box = (node) => node.getBoundingClientRect();
+            wrapper.scrollLeft = box(heading).right - box(wrapper).right;
+            const name = box(wrapper.querySelector("td"));
+            return [box(wrapper).left, name.left, name.right, box(heading).left];
+          })"""
+    )
+    assert tables
+    for edges in tables:
+        assert all(left <= right + 1 for left, right in pairwise(edges)), edges
+
+
+def test_a_listing_that_is_cut_has_a_shadow_until_its_end(site, page):
+    page.goto((site / "chapters/04-views.html").as_uri())
+    listings = page.locator("pre > code:visible")
+    hidden = listings.evaluate_all("(all) => all.map((it) => it.scrollWidth - it.clientWidth)")
+    cut, whole = listings.nth(hidden.index(max(hidden))), listings.nth(hidden.index(0))
+    expect(cut).not_to_have_css("box-shadow", "none")
+    expect(whole).to_have_css("box-shadow", "none")
+    cut.evaluate("(code) => (code.scrollLeft = code.scrollWidth)")
+    expect(cut).to_have_css("box-shadow", "none")
+
+
+@pytest.mark.parametrize(
+    "query, found",
+    [
+        ("subnormal", "Floating point"),
+        ("FlashAttention", "a tile at a time"),
+        ("version counter", "version counter"),
+    ],
+)
+def test_search_works_offline(site, page, query, found):
     page.goto((site / "index.html").as_uri())
     page.get_by_role("button", name="Toggle Searchbar").click()
-    page.get_by_role("searchbox").press_sequentially("subnormal")
-    expect(page.locator("#mdbook-searchresults")).to_contain_text("Floating point")
+    page.get_by_role("searchbox").press_sequentially(query)
+    expect(page.locator("#mdbook-searchresults")).to_contain_text(found)

@@ -28,3 +28,23 @@ if (matchMedia("(max-width: 500px)").matches) {
 for (const code of document.querySelectorAll(":not(pre) > code")) {
   code.innerHTML = code.innerHTML.replace(/--\w[\w-]*|-&gt;/g, '<span class="whole">$&</span>');
 }
+
+// A phone shows no scroll bar, so mark each listing that goes on to the right.
+for (const code of document.querySelectorAll("pre > code")) {
+  const mark = () =>
+    code.classList.toggle("goes-on", code.scrollLeft + code.clientWidth < code.scrollWidth - 2);
+  code.addEventListener("scroll", mark);
+  new ResizeObserver(mark).observe(code);
+}
+
+// Pin the first column of a table that scrolls, unless that would leave too little room for the rest.
+for (const wrapper of document.querySelectorAll(".table-wrapper")) {
+  const pin = () => {
+    const scrolls = wrapper.scrollWidth > wrapper.clientWidth;
+    const isNarrow = wrapper.querySelector("th, td").offsetWidth < 0.6 * wrapper.clientWidth;
+    wrapper.classList.toggle("pinned", scrolls && isNarrow);
+  };
+  const observer = new ResizeObserver(pin);
+  observer.observe(wrapper);
+  observer.observe(wrapper.querySelector("table"));
+}

@@ -63,11 +63,24 @@ function integers(text, what) {
   return words.map(Number);
 }
 
+/** The number of elements, if each size of 0 counts as 1, as it does for strides. */
+const extent = (sizes) => product(sizes.map((size) => Math.max(size, 1)));
+
 /** The strides of a dense tensor whose dimensions lie in `order`, fastest first. */
 function denseStrides(sizes, order = range(sizes.length).reverse()) {
   const strides = [];
-  order.forEach((dim, at) => (strides[dim] = product(order.slice(0, at).map((it) => sizes[it]))));
+  order.forEach((dim, at) => (strides[dim] = extent(order.slice(0, at).map((it) => sizes[it]))));
   return strides;
+}
+
+/** Refuses sizes that no tensor has, or that would take too long to draw. */
+function checkSizes(sizes, mostElements) {
+  refuseUnless(sizes.every((size) => size >= 0), `A size cannot be negative, as in ${list(sizes)}.`);
+  refuseUnless(
+    sizes.length <= 6 && extent(sizes) <= mostElements,
+    `This explorer takes up to 6 dimensions and ${mostElements.toLocaleString("en")} elements. ` +
+      "For this limit, a size of 0 counts as 1.",
+  );
 }
 
 /** Fills the explorers of this name with `controls()`, and calls `draw` whenever one changes. */
@@ -85,6 +98,8 @@ function explorer(name, controls, draw) {
       }
     };
     form.addEventListener("input", redraw);
+    // After Back, the browser puts the reader's input into the fields again, with no input event.
+    addEventListener("pageshow", () => setTimeout(redraw));
     form.addEventListener("submit", (event) => event.preventDefault());
     // The book would turn the page at an arrow key.
     form.addEventListener("keydown", (event) => event.stopPropagation());

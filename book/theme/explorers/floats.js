@@ -14,11 +14,20 @@
     infinity: BigInt(2 ** format.exponent - 1) << BigInt(format.fraction),
   }));
 
-  const parse = (typed) => {
-    const text = typed.trim().toLowerCase().replace(/^([+-]?)inf(inity)?$/, "$1Infinity");
-    const number = text === "" ? NaN : Number(text);
-    refuseUnless(!Number.isNaN(number) || text === "nan", "Type a number: 6.5, 1e-7, -inf or nan.");
-    return number;
+  /** Reads a number, or one format's bits, such as `float16 0x7c01`. */
+  const parse = (input) => {
+    const typed = input.trim().toLowerCase();
+    const [, name, hex] = /^(\w+) +(0x[\da-f]+)$/.exec(typed) ?? [];
+    const format = FORMATS.find((it) => it.name === name);
+    if (format) {
+      const bits = BigInt(hex);
+      refuseUnless(bits >> BigInt(format.width) === 0n, `A ${name} has only ${format.width} bits.`);
+      const wanted = decode(format, bits);
+      return { typed: spellExactly(wanted), wanted, format, bits };
+    }
+    const wanted = typed === "" ? NaN : Number(typed.replace(/^([+-]?)inf(inity)?$/, "$1Infinity"));
+    refuseUnless(!Number.isNaN(wanted) || typed === "nan", "Type a number: 6.5, 1e-7, -inf or nan.");
+    return { typed, wanted };
   };
 
   const isNegative = (number) => number < 0 || Object.is(number, -0);
@@ -26,6 +35,27 @@
   const spell = (number) =>
     (isNegative(number) ? "-" : "") +
     String(Math.abs(number)).replace("Infinity", "inf").replace("NaN", "nan");
+
+  /** Every digit of a number. The short form of `spell` may be a slightly different decimal. */
+  const spellExactly = (number) => {
+    let size = Math.abs(number);
+    if (!Number.isFinite(size) || isExactly(size, spell(size))) return spell(number);
+    let places = 0;
+    for (; !Number.isInteger(size); size *= 2) places += 1;
+    const digits = String(BigInt(size) * 5n ** BigInt(places));
+    const power = digits.length - places - 1;
+    const sign = number < 0 ? "-" : "";
+    if (places === 0) return sign + digits;
+    if (power < -6) return `${sign}${digits[0]}.${digits.slice(1)}e${power}`;
+    const padded = digits.padStart(places + 1, "0");
+    return `${sign}${padded.slice(0, -places)}.${padded.slice(-places)}`;
+  };
+
+  /** What the field must say to give these bits. Many patterns are NaN, so "nan" is not enough. */
+  const spellBits = (format, bits) => {
+    const number = decode(format, bits);
+    return Number.isNaN(number) ? `${format.name} 0x${bits.toString(16)}` : spellExactly(number);
+  };
 
   /** The size of the number with these bits, less the sign. The reserved exponent is not special. */
   const magnitude = ({ fraction, bias }, bits) => {
@@ -69,8 +99,8 @@
   const describe = (format, bits, { wanted, typed }) => {
     const [stored, unsigned] = [decode(format, bits), BigInt.asUintN(format.width - 1, bits)];
     if (Number.isNaN(stored)) return "not a number";
-    if (!Number.isFinite(stored)) return stored === wanted ? "infinite" : "overflow";
-    if (stored === 0) return wanted === 0 ? "zero" : "underflow";
+    if (!Number.isFinite(stored)) return typed.includes("inf") ? "infinite" : "overflow";
+    if (stored === 0) return /^[^e]*[1-9]/.test(typed) ? "underflow" : "zero";
     const kind = unsigned >> BigInt(format.fraction) ? "normal" : "subnormal";
     const gap = magnitude(format, unsigned + 1n) - Math.abs(stored);
     const next = unsigned + 1n < format.infinity ? `gap ${gap.toPrecision(3)}` : "the largest";
@@ -78,14 +108,28 @@
     return `${kind}, ${isExact ? "exact" : "rounded"}, ${next}`;
   };
 
+  /** A note, if PyTorch stores another number than the nearest. */
+  const doubleRounding = (format, { wanted }) => {
+    const single = Math.fround(wanted);
+    const twice = encode(format, single);
+    if (format.width !== 16 || twice === encode(format, wanted)) return "";
+    return element(
+      "p.twice",
+      "PyTorch stores ",
+      element("samp", spell(decode(format, twice))),
+      ` here, because it rounds twice: first to float32, which gives ${spell(single)}, and then to ` +
+        `${format.name}. This is called double rounding. The bits above are rounded once.`,
+    );
+  };
+
   const draw = (format, entry, form) => {
-    const bits = encode(format, entry.wanted);
+    const bits = format === entry.format ? entry.bits : encode(format, entry.wanted);
     const button = (at) => {
       const [id, mask] = [`${format.name}-bit-${at}`, 1n << BigInt(at)];
       const node = Object.assign(element("button.cell", bits & mask ? "1" : "0"), { type: "button", id });
       node.setAttribute("aria-label", `${format.name}, bit ${at}: ${node.textContent}`);
       node.addEventListener("click", () => {
-        fill(form, { number: spell(decode(format, bits ^ mask)) });
+        fill(form, { number: spellBits(format, bits ^ mask) });
         document.getElementById(id).focus();
       });
       return node;
@@ -102,6 +146,7 @@
         part("orange", format.width - 2, format.exponent),
         part("blue", format.fraction - 1, format.fraction),
       ),
+      doubleRounding(format, entry),
     );
   };
 
@@ -110,8 +155,8 @@
     element("div.presets", ...["6.5", "257", "65520", "1e-7", "-0"].map((number) => preset(number, { number }))),
   ];
 
-  explorer("floats", controls, ({ number: typed }, form) => {
-    const entry = { typed, wanted: parse(typed) };
+  explorer("floats", controls, ({ number }, form) => {
+    const entry = parse(number);
     return FORMATS.map((format) => draw(format, entry, form));
   });
 }

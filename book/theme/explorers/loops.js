@@ -6,10 +6,7 @@
     const sizes = integers(values[`${name}-sizes`], "the sizes");
     const given = integers(values[`${name}-strides`], "the strides");
     const strides = given.length ? given : denseStrides(sizes);
-    refuseUnless(
-      sizes.length <= 6 && sizes.every((size) => size > 0) && product(sizes) <= 1e7,
-      "This explorer takes 1 to 10 million elements, in up to 6 dimensions.",
-    );
+    checkSizes(sizes, 1e7);
     refuseUnless(
       strides.length === sizes.length && strides.every((stride) => stride >= 0),
       `Give ${name} ${sizes.length} strides of 0 or more, or none for row-major order.`,
@@ -22,7 +19,7 @@
     const count = Math.max(...operands.map(({ sizes }) => sizes.length));
     return range(count).map((dim) => {
       const sizes = operands.map((it) => it.sizes.at(dim - count) ?? 1);
-      const size = Math.max(...sizes);
+      const size = sizes.find((own) => own !== 1) ?? 1;
       refuseUnless(
         sizes.every((own) => own === size || own === 1),
         `The sizes ${sizes.join(" and ")} meet in dimension ${dim}. Make them equal, or make one 1.`,
@@ -91,17 +88,27 @@
   ];
 
   explorer("loops", controls, (values) => {
-    const lined = lineUp([operand("a", values), operand("b", values)]);
-    const [sizes, ordered] = [lined.map(({ size }) => size), reorder(lined)];
+    const operands = [operand("a", values), operand("b", values)];
+    const lined = lineUp(operands);
+    const sizes = lined.map(({ size }) => size);
+    const firstStep = step("1. Lined up:", ["a", "b"], lined);
+    if (sizes.includes(0)) {
+      const verdict = `The output has sizes ${list(sizes)}. It has no elements, so no loop runs.`;
+      return [...firstStep, element("p.verdict", verdict)];
+    }
+    const ordered = reorder(lined);
     const out = denseStrides(sizes, ordered.map(({ dims }) => dims[0]));
     const planned = ordered.map((it) => ({ ...it, strides: [out[it.dims[0]], ...it.strides] }));
     const merged = coalesce(planned);
     const inner = merged.length ? `The inner loop has ${merged[0].size} steps.` : "It needs no loop.";
+    const mayTakeFastPath = operands.every((it) => list(it.sizes) === list(sizes));
+    const caveat = "PyTorch's fast path may give another stride to a dimension of size 1.";
     return [
-      ...step("1. Lined up:", ["a", "b"], lined),
+      ...firstStep,
       ...step("2. Reordered, innermost first:", ["out", "a", "b"], planned),
       ...step("3. Coalesced:", ["out", "a", "b"], merged),
       element("p.verdict", `The output has sizes ${list(sizes)} and strides ${list(out)}. ${inner}`),
+      mayTakeFastPath && sizes.includes(1) ? element("p.caveat", caveat) : "",
     ];
   });
 }
