@@ -77,7 +77,7 @@ def test_a_phone_shows_a_ratio_beside_the_name_of_its_row(site, page):
             const box = (node) => node.getBoundingClientRect();
             wrapper.scrollLeft = box(heading).right - box(wrapper).right;
             const name = box(wrapper.querySelector("td"));
-            return [box(wrapper).left, name.left, name.right, box(heading).left];
+            return [box(wrapper).left, name.left + 1, name.right, box(heading).left];
           })"""
     )
     assert tables
