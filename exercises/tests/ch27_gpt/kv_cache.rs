@@ -1,37 +1,26 @@
 use exercises::case;
 use minitorch::Result;
-use minitorch::gpt::KvCache;
+use minitorch::gpt::cache::extend;
 
 use crate::{numbers, random};
 
 #[test]
-fn returns_all_the_tokens_so_far() -> Result<()> {
-    let (keys, values) = (random(1, &[2, 3, 7, 5]), random(2, &[2, 3, 7, 5]));
-    let (mut cache, mut len) = (KvCache::new(7), 0);
+fn returns_a_view_of_all_the_tokens_so_far() -> Result<()> {
+    let keys = random(1, &[2, 3, 7, 5]);
+    let store = random(2, &[2, 3, 7, 5]);
+    let mut len = 0;
     for count in [1, 1, 3, 2] {
-        let case = case!("{count} new tokens after {len}, in a cache for 7").advice(
-            "Tokens are dimension 2. The new ones go after the old, and the rest is unused.",
-        );
-        let got = cache.append(&keys.narrow(2, len, count)?, &values.narrow(2, len, count)?);
-        let got = case.ok(got);
+        let case = case!("{count} new tokens after {len}, in a store of sizes [2, 3, 7, 5]");
+        let got = case.ok(extend(&store, len, &keys.narrow(2, len, count)?));
         len += count;
-        for (all, got) in [(&keys, got.0), (&values, got.1)] {
-            case.equal(&[2, 3, len as usize, 5][..], got.sizes());
-            case.close(&numbers(&all.narrow(2, 0, len)?), &numbers(&got), 0.0);
-        }
+        case.equal(&[2, 3, len, 5][..], got.sizes());
+        case.close(&numbers(&keys.narrow(2, 0, len)?), &numbers(&got), 0.0);
+        case.advice("Return a view of the store: a copy would move the whole past for each token.")
+            .require(
+                got.storage().is(store.storage()),
+                "the store's storage",
+                "another",
+            );
     }
     Ok(())
-}
-
-#[test]
-fn earlier_tokens_stay_where_they_are() {
-    let (mut cache, new) = (KvCache::new(5), random(1, &[1, 2, 1, 3]));
-    let case = case!("two tokens, one after the other")
-        .advice("Return a view of the store: `cat` would copy the whole past for each token.");
-    let [first, second] = [(); 2].map(|()| case.ok(cache.append(&new, &new)).0);
-    case.require(
-        first.storage().is(second.storage()),
-        "two views of one storage",
-        "two storages",
-    );
 }

@@ -13,7 +13,7 @@ use minitorch::{DType, Result, compile, dispatcher};
 use minitorch_kernels::cuda::{self, AdamStep, BackendKind, RowKernel, count_launches};
 
 use crate::fused::GPU;
-use crate::together::tiny;
+use crate::tiny::tiny;
 use crate::{random, support};
 
 /// A kernel's name, and the innermost traced call that was under way when it was launched.
@@ -74,13 +74,10 @@ fn a_trace_of_a_training_step_names_every_kernel() -> Result<()> {
         return Ok(());
     }
     let (model, tokens) = tiny(GPU)?;
-    let seen = tokens.narrow(1, 0, 6)?;
-    let next = tokens.narrow(1, 1, 6)?.flatten()?;
     let parameters = model.parameters();
     let mut optimizer = Optimizer::new(parameters.clone(), 0.02, AdamW::default())?;
     let (calls, launches) = traced(|| {
-        let logits = model.forward(&seen)?.flatten_with(0, 1)?;
-        logits.cross_entropy(&next)?.backward()?;
+        model.loss(&tokens)?.backward()?;
         clip_grad_norm_(&parameters, 0.6)?;
         optimizer.step()
     })?;

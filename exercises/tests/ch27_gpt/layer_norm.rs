@@ -1,15 +1,8 @@
 use exercises::case;
 use minitorch::{Result, Tensor};
 
+use crate::reference::standardized;
 use crate::{numbers, random};
-
-fn standardized(row: &[f64], eps: f64) -> Vec<f64> {
-    let mean = row.iter().sum::<f64>() / row.len() as f64;
-    let variance = row.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / row.len() as f64;
-    row.iter()
-        .map(|x| (x - mean) / (variance + eps).sqrt())
-        .collect()
-}
 
 #[test]
 fn each_row_gets_mean_0_and_variance_1() {

@@ -1,4 +1,4 @@
-//! Chapter 27: the layers of GPT-2, its cache, its files, and choosing a token.
+//! Chapter 27: the layers of GPT-2, the model, its files, generation and training.
 
 #[path = "../support/device_arrays.rs"]
 #[expect(dead_code, reason = "nothing is counted here")]
@@ -8,16 +8,39 @@ mod fused;
 #[path = "../support/cuda.rs"]
 mod support;
 
+mod append;
+mod attention;
+mod block;
+mod cached_mask;
 mod causal;
 mod causal_kernel;
 mod embedding;
+mod forward;
+mod generate;
 mod heads;
 mod kv_cache;
 mod launches;
 mod layer_norm;
+mod load;
+mod logits;
+mod loss;
+mod masked;
+mod mlp;
+mod multi_head;
+mod new_block;
+mod new_model;
+mod next_logits;
+mod next_token;
+mod norm_backward;
 mod norm_kernel;
+mod positions;
+mod reference;
 mod safetensors;
 mod sampling;
+mod schedule;
+mod self_attention;
+mod softmax_backward;
+mod tiny;
 mod together;
 
 use std::path::PathBuf;
@@ -43,6 +66,18 @@ fn softmax(scores: &[f64]) -> Vec<f64> {
     scores
         .iter()
         .map(|score| (score - largest).exp() / total)
+        .collect()
+}
+
+/// Returns the gradient at `x` of the dot product of `function(x)` and `grad`.
+fn finite_differences(x: &[f64], grad: &[f64], function: impl Fn(&[f64]) -> Vec<f64>) -> Vec<f64> {
+    let moved = |at: usize, by: f64| -> f64 {
+        let mut x = x.to_vec();
+        x[at] += by;
+        function(&x).iter().zip(grad).map(|(y, g)| y * g).sum()
+    };
+    (0..x.len())
+        .map(|at| (moved(at, 1e-5) - moved(at, -1e-5)) / 2e-5)
         .collect()
 }
 

@@ -5,7 +5,7 @@ use minitorch::{Result, Tensor};
 use crate::softmax;
 
 #[test]
-fn each_token_gets_its_share_of_the_draws() -> Result<()> {
+fn each_token_is_drawn_with_its_probability() -> Result<()> {
     let logits = [0.5, 2.0, -1.0, 1.0, 0.0];
     let (tensor, order) = (Tensor::from_slice(&logits, &[5])?, [1, 3, 0, 4, 2]);
     for (temperature, top_k) in [(1.0, 2), (1.0, 5), (0.5, 3), (4.0, 4)] {
@@ -15,15 +15,15 @@ fn each_token_gets_its_share_of_the_draws() -> Result<()> {
             .map(|&token| logits[token] / temperature)
             .collect();
         let mut start = 0.0;
-        for (&token, share) in tokens.iter().zip(softmax(&scores)) {
-            for draw in [start + 0.01 * share, start + 0.99 * share] {
+        for (&token, probability) in tokens.iter().zip(softmax(&scores)) {
+            for draw in [start + 0.01 * probability, start + 0.99 * probability] {
                 let case = case!("logits {logits:?}, {sampling:?} and a draw of {draw:.3}").advice(
                     "Divide by the temperature, and take the softmax of the top k alone. \
                      Return the token, not its rank.",
                 );
                 case.equal(token as i64, case.ok(sampling.choose(&tensor, draw)));
             }
-            start += share;
+            start += probability;
         }
     }
     Ok(())

@@ -3,11 +3,10 @@
 //! A step's batch and learning rate follow from its number. So the parameters, the optimiser's state,
 //! the random state and the losses so far are all there is to save.
 
-use std::f64::consts::PI;
 use std::fs;
 
 use minitorch::checkpoint::Checkpoint;
-use minitorch::gpt::Gpt;
+use minitorch::gpt::{Gpt, learning_rate};
 use minitorch::nn::Module;
 use minitorch::{Tensor, no_grad};
 
@@ -20,7 +19,7 @@ use crate::trainer::Trainer;
 pub const CHECKPOINT: &str = "checkpoint.safetensors";
 pub const CURVE: &str = "loss.svg";
 const LOSSES: &str = "training.losses";
-const WARM_UP_STEPS: f64 = 50.0;
+const WARM_UP_STEPS: usize = 50;
 const HELD_OUT_BATCHES: u64 = 8;
 
 pub struct Run<'a> {
@@ -88,10 +87,8 @@ impl<'a> Run<'a> {
             seed,
             ..
         } = self.options;
-        // The rate rises from 0, and then falls along a cosine to a tenth.
-        let rise = ((self.step() + 1) as f64 / WARM_UP_STEPS).min(1.0);
-        let fall = 0.55 + 0.45 * (PI * self.step() as f64 / steps as f64).cos();
-        self.trainer.optimizer.set_lr(lr * rise * fall)?;
+        let lr = learning_rate(lr, self.step(), WARM_UP_STEPS, steps);
+        self.trainer.optimizer.set_lr(lr)?;
         let rows = self.batch(
             self.text.parts().0,
             seed.rotate_left(32) ^ self.step() as u64,

@@ -34,15 +34,9 @@ impl Trainer {
 
     /// Returns the loss of guessing each token of `rows`, `[batch, tokens]`, from those before it.
     pub fn loss(&self, rows: &Tensor) -> Result<Tensor> {
-        let (device, count) = (self.model.device(), rows.size(1)? - 1);
+        let device = self.model.device();
         let rows = rows.to_device(device)?;
-        let (seen, next) = (rows.narrow(1, 0, count)?, rows.narrow(1, 1, count)?);
-        autocast(device, self.narrow_dtype(), || {
-            self.model
-                .forward(&seen)?
-                .flatten_with(0, 1)?
-                .cross_entropy(&next.flatten()?)
-        })
+        autocast(device, self.narrow_dtype(), || self.model.loss(&rows))
     }
 
     /// Learns from `rows`, and returns the loss that it had on them.

@@ -6,8 +6,9 @@ use crate::{Result, Tensor, ensure};
 #[derive(Debug)]
 pub struct KvCache {
     capacity: usize,
+    /// How many tokens it holds.
     len: usize,
-    /// Each `[batch, heads, capacity, size]`. The first keys decide the sizes, dtype and device.
+    /// For the keys and for the values, each `[batch, heads, capacity, size]`.
     stores: Option<[Tensor; 2]>,
 }
 
@@ -26,19 +27,17 @@ impl KvCache {
         self.len
     }
 
-    /// Adds some tokens' keys and values, both `[batch, heads, tokens, size]`, and returns all so far.
+    /// Adds some tokens' keys and values, both `[batch, heads, tokens, size]`, and returns views of
+    /// all the keys and all the values so far.
+    ///
+    /// The first call allocates the two `stores`, with the dtype and device of `key`, and with its
+    /// sizes except that they have room for `capacity` tokens. Later calls allocate nothing.
+    /// [`extend`] writes to a store.
     pub fn append(&mut self, key: &Tensor, value: &Tensor) -> Result<(Tensor, Tensor)> {
-        let len = self.len;
-        let capacity = self.capacity;
-        let new = key.size(2)?;
-        ensure!(
-            new <= capacity - len,
-            Runtime,
-            "a cache for {capacity} tokens holds {len}, and cannot take {new} more.\n\
-             Make it with a larger capacity."
-        );
+        self.check_fits(key, value)?;
+        // exercise: gpt/append
         let mut sizes = key.sizes().to_vec();
-        sizes[2] = capacity;
+        sizes[2] = self.capacity;
         let store = || {
             Tensor::empty_options(&sizes)
                 .dtype(key.dtype())
@@ -49,18 +48,37 @@ impl KvCache {
             Some(stores) => stores,
             none => none.insert([store()?, store()?]),
         };
+        let all_keys = extend(keys, self.len, key)?;
+        let all_values = extend(values, self.len, value)?;
+        self.len += key.size(2)?;
+        Ok((all_keys, all_values))
+        // end exercise
+    }
+
+    fn check_fits(&self, key: &Tensor, value: &Tensor) -> Result<()> {
+        let Self { len, capacity, .. } = *self;
+        let new = key.size(2)?;
         ensure!(
-            keys.sizes() == sizes && key.sizes() == value.sizes(),
+            new <= capacity - len,
             Runtime,
-            "got keys {:?} and values {:?} for a cache of {:?}.\n\
+            "a cache for {capacity} tokens holds {len}, and cannot take {new} more.\n\
+             Make it with a larger capacity."
+        );
+        let mut wanted = key.sizes().to_vec();
+        wanted[2] = capacity;
+        let sizes = match &self.stores {
+            Some([keys, _]) => keys.sizes(),
+            None => &wanted,
+        };
+        ensure!(
+            sizes == wanted && key.sizes() == value.sizes(),
+            Runtime,
+            "got keys {:?} and values {:?} for a cache of {sizes:?}.\n\
              Expected the same sizes, but for the number of tokens.",
             key.sizes(),
-            value.sizes(),
-            keys.sizes()
+            value.sizes()
         );
-        let all = (extend(keys, len, key)?, extend(values, len, value)?);
-        self.len += new;
-        Ok(all)
+        Ok(())
     }
 }
 
@@ -68,7 +86,7 @@ impl KvCache {
 ///
 /// Tokens are dimension 2 of both, and `store` has room. Its earlier tokens are not copied, and
 /// what lies beyond the new ones is uninitialised, so it must not be part of the view.
-fn extend(store: &Tensor, len: usize, new: &Tensor) -> Result<Tensor> {
+pub fn extend(store: &Tensor, len: usize, new: &Tensor) -> Result<Tensor> {
     // exercise: gpt/kv-cache
     let count = new.size(2)?;
     store.narrow(2, len, count)?.copy_(new)?;

@@ -20,18 +20,29 @@ impl Gpt {
     pub fn load(folder: impl AsRef<Path>) -> Result<Self> {
         let config = folder.as_ref().join(CONFIG);
         let weights = folder.as_ref().join(WEIGHTS);
-        let mut model = fake_model(&config).map_err(|error| error.context(config.display()))?;
+        let config = read_config(&config).map_err(|error| error.context(config.display()))?;
+        let saved = Checkpoint::load(&weights)?;
+        Self::from_checkpoint(config, saved).map_err(|error| error.context(weights.display()))
+    }
 
-        let mut checkpoint = Checkpoint::default();
-        for (name, tensor) in Checkpoint::load(&weights)?.tensors {
+    /// Creates a model that has the tensors of `saved` as its parameters.
+    ///
+    /// `our_name` translates each name of `saved`, and a tensor for which it returns `None` is left
+    /// out. [`Checkpoint::restore`] then puts the tensors into a model that was made in
+    /// [`fake_mode`](crate::fake_mode). Fake parameters have no elements, so no random number is
+    /// drawn, and the weights are in memory only once.
+    pub fn from_checkpoint(config: Config, saved: Checkpoint) -> Result<Self> {
+        // exercise: gpt/load
+        let mut renamed = Checkpoint::default();
+        for (name, tensor) in saved.tensors {
             if let Some(name) = our_name(&name) {
-                checkpoint.tensors.insert(name, tensor);
+                renamed.tensors.insert(name, tensor);
             }
         }
-        checkpoint
-            .restore(&mut model)
-            .map_err(|error| error.context(weights.display()))?;
+        let mut model = fake_mode(|| Self::new(config))?;
+        renamed.restore(&mut model)?;
         Ok(model)
+        // end exercise
     }
 
     /// Writes the model into `folder`, which is made if need be.
@@ -47,6 +58,8 @@ impl Gpt {
     }
 }
 
+/// Returns our name for a tensor of a file, or `None` if the tensor is not a parameter.
+///
 /// Some files leave out the prefix. Some keep the causal mask, the token table a second time,
 /// or an optimiser's state.
 fn our_name(name: &str) -> Option<String> {
@@ -56,12 +69,12 @@ fn our_name(name: &str) -> Option<String> {
     (!is_spare).then(|| format!("transformer.{name}"))
 }
 
-/// Fake parameters cost nothing, so the weights are in memory once only.
-fn fake_model(config: &Path) -> Result<Gpt> {
+fn read_config(config: &Path) -> Result<Config> {
     let text = fs::read_to_string(config).map_err(|error| {
         let message = format!("{error}.\nExpected a folder with {CONFIG} and {WEIGHTS}.");
         Error::new(ErrorKind::Io, message).caused_by(error)
     })?;
     let config = Config::from_json(&text)?;
-    fake_mode(|| Gpt::new(config))
+    config.check()?;
+    Ok(config)
 }

@@ -5,16 +5,23 @@
 
 mod attention;
 mod block;
-mod cache;
+pub mod cache;
 mod config;
 mod files;
 mod generate;
+mod mlp;
 mod model;
 mod projection;
 mod sampling;
+mod training;
 
-pub use attention::self_attention;
+pub use attention::{MultiHeadAttention, by_heads, causal_attention, self_attention};
+pub use block::TransformerBlock;
 pub use cache::KvCache;
 pub use config::Config;
+pub use generate::Generation;
+pub use mlp::Mlp;
 pub use model::Gpt;
+pub use projection::Projection;
 pub use sampling::Sampling;
+pub use training::learning_rate;

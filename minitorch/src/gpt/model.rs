@@ -1,4 +1,4 @@
-//! The whole model: from tokens to a score for each token that might come next.
+//! The whole model: from tokens to a logit for each token that might come next.
 
 use std::fmt;
 
@@ -25,27 +25,43 @@ use crate::{Device, Result, Tensor, ensure, parameters};
 /// ```
 pub struct Gpt {
     config: Config,
+    /// A vector for each token of the vocabulary.
     tokens: Embedding,
+    /// A vector for each position of the context.
     positions: Embedding,
+    /// One for each layer.
     blocks: Vec<TransformerBlock>,
+    /// Normalises the last block's output.
     norm: LayerNorm,
 }
 
 impl Gpt {
     /// Creates an untrained model on the CPU.
+    ///
+    /// The weights of the two tables are drawn by `normal`, with the standard deviation
+    /// `DEVIATION`. Every block has parameters of its own. `block::norm` makes the last layer
+    /// normalisation.
     pub fn new(config: Config) -> Result<Self> {
         config.check()?;
-        let table =
-            |rows| normal([rows, config.width], DEVIATION).map(|weight| Embedding { weight });
+        // exercise: gpt/new-model
+        let table = |rows| -> Result<Embedding> {
+            let weight = normal([rows, config.width], DEVIATION)?;
+            Ok(Embedding { weight })
+        };
+        let tokens = table(config.vocabulary)?;
+        let positions = table(config.context)?;
+        let mut blocks = Vec::new();
+        for _ in 0..config.layers {
+            blocks.push(TransformerBlock::new(&config)?);
+        }
         Ok(Self {
             config,
-            tokens: table(config.vocabulary)?,
-            positions: table(config.context)?,
-            blocks: (0..config.layers)
-                .map(|_| TransformerBlock::new(&config))
-                .collect::<Result<_>>()?,
+            tokens,
+            positions,
+            blocks,
             norm: block::norm(&config)?,
         })
+        // end exercise
     }
 
     /// Returns its sizes.
@@ -68,6 +84,9 @@ impl Gpt {
 
     /// Reads `tokens`, which follow those in `caches`, and returns the logits of what comes after
     /// them: `[batch, vocabulary]`.
+    ///
+    /// `tokens` is `[batch, tokens]`. Each block has its own cache, and all the caches hold the
+    /// same number of tokens. Logits are computed for the last token only.
     pub fn next_logits(&self, tokens: &Tensor, caches: &mut [KvCache]) -> Result<Tensor> {
         ensure!(
             caches.len() == self.blocks.len(),
@@ -76,15 +95,23 @@ impl Gpt {
             caches.len(),
             self.blocks.len()
         );
-        let mut x = self.embed(tokens, caches[0].tokens())?;
+        // exercise: gpt/next-logits
+        let start = caches[0].tokens();
+        let mut x = self.embed(tokens, start)?;
         for (block, cache) in self.blocks.iter().zip(caches) {
             x = block.forward_cached(&x, Some(cache))?;
         }
-        self.score(&x.select(1, -1)?)
+        let last = x.select(1, -1)?;
+        self.logits(&last)
+        // end exercise
     }
 
-    /// Adds to each token's vector that of its position, of which the first is `start`.
-    fn embed(&self, tokens: &Tensor, start: usize) -> Result<Tensor> {
+    /// Turns `tokens`, `[batch, tokens]`, into the input of the first block,
+    /// `[batch, tokens, width]`.
+    ///
+    /// Each vector is the sum of the token's row of one table and its position's row of the other.
+    /// In every text of the batch, the first token is at the position `start`.
+    pub fn embed(&self, tokens: &Tensor, start: usize) -> Result<Tensor> {
         let context = self.config.context;
         let room = context.saturating_sub(start);
         ensure!(
@@ -94,14 +121,22 @@ impl Gpt {
              Expected [batch, tokens], with at least 1 token, and at most {context} in all.",
             tokens.sizes()
         );
+        // exercise: gpt/positions
         let of_tokens = self.tokens.forward(tokens)?;
         let of_positions = self.positions.weight.narrow(0, start, tokens.size(1)?)?;
         of_tokens + of_positions
+        // end exercise
     }
 
-    /// A token's logit is the product with its own vector, so the table serves at both ends.
-    fn score(&self, x: &Tensor) -> Result<Tensor> {
-        self.norm.forward(x)?.linear(&self.tokens.weight, None)
+    /// Turns the last block's output, `[..., width]`, into logits, `[..., vocabulary]`.
+    ///
+    /// `x` goes through the last layer normalisation. A token's logit is then the dot product with
+    /// that token's row of the token table, so the table gets a gradient from here too.
+    pub fn logits(&self, x: &Tensor) -> Result<Tensor> {
+        // exercise: gpt/logits
+        let normalized = self.norm.forward(x)?;
+        normalized.linear(&self.tokens.weight, None)
+        // end exercise
     }
 }
 
@@ -113,12 +148,16 @@ impl Module for Gpt {
         norm as "transformer.ln_f",
     );
 
+    /// Reads whole texts from position 0, with no cache, and returns logits for every token: those
+    /// of the token that follows it.
     fn forward(&self, tokens: &Tensor) -> Result<Tensor> {
+        // exercise: gpt/forward
         let mut x = self.embed(tokens, 0)?;
         for block in &self.blocks {
             x = block.forward(&x)?;
         }
-        self.score(&x)
+        self.logits(&x)
+        // end exercise
     }
 }
 

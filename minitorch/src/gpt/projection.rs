@@ -5,9 +5,13 @@ use crate::{Result, Tensor, parameters};
 
 /// A [`Linear`](crate::nn::Linear) with its weight stored as `[in, out]`, as GPT-2's files have it.
 /// The transformers library calls it `Conv1D`.
-pub(super) struct Projection {
-    weight: Tensor,
-    bias: Tensor,
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Projection {
+    /// `[inputs, outputs]`.
+    pub weight: Tensor,
+    /// `[outputs]`.
+    pub bias: Tensor,
 }
 
 impl Projection {

@@ -25,14 +25,20 @@ pub(super) fn register(ops: &Operators) {
                 }
             };
             let scale = scale.unwrap_or(1.0 / (query.size(-1)? as f64).sqrt());
-            let scaled_query = (widened(query)? * scale)?;
-            let scores = scaled_query.matmul(&prepared(key)?.transpose(-2, -1)?)?;
-            let weights = match mask {
-                Some(mask) => masked_softmax(&scores, mask, query.dtype())?,
-                None if is_causal => scores._causal_softmax()?,
-                None => scores.softmax(-1)?,
+            let to_weights = |scores: &Tensor| {
+                let weights = match mask {
+                    Some(mask) => {
+                        check_mask(mask, scores, query.dtype())?;
+                        masked_softmax(scores, mask)?
+                    }
+                    None if is_causal => scores._causal_softmax()?,
+                    None => scores.softmax(-1)?,
+                };
+                weights.dropout(dropout, true)
             };
-            let output = weights.dropout(dropout, true)?.matmul(&prepared(value)?)?;
+            let key = prepared(key)?;
+            let value = prepared(value)?;
+            let output = attention(&widened(query)?, &key, &value, scale, to_weights)?;
             finished(output, query.dtype(), MemoryFormat::Contiguous)
         },
     );
@@ -45,19 +51,32 @@ pub(super) fn register(ops: &Operators) {
         check_table(output)?;
         check_sizes("grad_output", grad, output.sizes())?;
         check_matches("gradient", grad, output)?;
-        let grad = widened(grad)?;
-        let weighted_mean = (&grad * output)?
-            .sum_dims_options([-1])
-            .keepdim(true)
-            .call()?;
-        let grad_scores = (grad - weighted_mean) * output;
-        // A later key's score gets 0, even in a row that holds a NaN.
-        finished(
-            grad_scores?.tril()?,
-            output.dtype(),
-            MemoryFormat::Contiguous,
-        )
+        let grad_scores = causal_softmax_backward(&widened(grad)?, output)?;
+        finished(grad_scores, output.dtype(), MemoryFormat::Contiguous)
     });
+}
+
+/// Returns, for each query, the sum of the values, each multiplied by its attention weight.
+///
+/// `query` is `[..., queries, size]`, `key` is `[..., keys, size]` and `value` is
+/// `[..., keys, value_size]`; the leading dimensions broadcast. A score is the dot product of a
+/// query and a key, times `scale`. `to_weights` turns the scores `[..., queries, keys]` into
+/// attention weights of the same sizes. The result is `[..., queries, value_size]`.
+///
+/// Make no tensor that has the queries, the keys and a size as three of its dimensions.
+fn attention(
+    query: &Tensor,
+    key: &Tensor,
+    value: &Tensor,
+    scale: f64,
+    to_weights: impl FnOnce(&Tensor) -> Result<Tensor>,
+) -> Result<Tensor> {
+    // exercise: gpt/attention
+    let scaled_query = (query * scale)?;
+    let scores = scaled_query.matmul(&key.transpose(-2, -1)?)?;
+    let weights = to_weights(&scores)?;
+    weights.matmul(value)
+    // end exercise
 }
 
 fn check_table(scores: &Tensor) -> Result<()> {
@@ -118,7 +137,24 @@ fn causal_softmax(scores: &Tensor) -> Result<Tensor> {
     // end exercise
 }
 
-fn masked_softmax(scores: &Tensor, mask: &Tensor, query_dtype: DType) -> Result<Tensor> {
+/// Returns the gradient of the scores, given the attention `weights` that `causal_softmax` returned
+/// and their gradient `grad`. All three are `[..., queries, keys]`.
+///
+/// Each row has a weighted mean: the sum of `grad * weights` over its keys. A score's gradient is
+/// its weight, times the amount by which its `grad` exceeds that mean. A later key's score gets
+/// exactly 0, even in a row that holds a NaN.
+fn causal_softmax_backward(grad: &Tensor, weights: &Tensor) -> Result<Tensor> {
+    // exercise: gpt/softmax-backward
+    let weighted_mean = (grad * weights)?
+        .sum_dims_options([-1])
+        .keepdim(true)
+        .call()?;
+    let grad_scores = (grad - weighted_mean) * weights;
+    grad_scores?.tril()
+    // end exercise
+}
+
+fn check_mask(mask: &Tensor, scores: &Tensor, query_dtype: DType) -> Result<()> {
     ensure!(
         [DType::Bool, DType::F32, query_dtype].contains(&mask.dtype()),
         Runtime,
@@ -132,6 +168,17 @@ fn masked_softmax(scores: &Tensor, mask: &Tensor, query_dtype: DType) -> Result<
         mask.sizes(),
         scores.sizes()
     );
+    Ok(())
+}
+
+/// Turns `scores`, which is `[..., queries, keys]`, into attention weights under a `mask` that
+/// broadcasts to those sizes.
+///
+/// A `bool` mask is true where a query may look, and each other key gets exactly 0, whatever its
+/// score. A mask of any other dtype is added to the scores. If that leaves a query with `-inf` for
+/// every key, its weights are all 0, and so are the gradients of its scores: neither is NaN.
+fn masked_softmax(scores: &Tensor, mask: &Tensor) -> Result<Tensor> {
+    // exercise: gpt/masked
     let scores = match mask.dtype() {
         DType::Bool => scores.r#where(mask, f64::NEG_INFINITY)?,
         _ => scores.add(mask)?,
@@ -144,4 +191,5 @@ fn masked_softmax(scores: &Tensor, mask: &Tensor, query_dtype: DType) -> Result<
         .keepdim(true)
         .call()?;
     scores.r#where(&sees, 0)?.softmax(-1)?.r#where(&sees, 0)
+    // end exercise
 }

@@ -17,11 +17,8 @@ pub(super) fn register(ops: &Operators) {
             let rstd = rstd.reshape([rows, 1])?;
             let normalized = (widened(x)?.reshape([rows, len])? - mean)?.mul(&rstd)?;
             let grad_input = || {
-                let grad_normalized = match weight {
-                    Some(weight) => (&grad * weight.reshape([len]))?,
-                    None => grad.clone(),
-                };
-                through_normalization(&grad_normalized, &normalized, &rstd)
+                let weight = weight.map(|weight| weight.reshape([len])).transpose()?;
+                input_gradient(&grad, &normalized, &rstd, weight.as_ref())
             };
             gradients(&layer, output_mask, &grad, grad_input, || {
                 &grad * &normalized
@@ -30,13 +27,32 @@ pub(super) fn register(ops: &Operators) {
     );
 }
 
-/// Turns the gradient of the `normalized` rows into that of the input. Adding a constant to a row,
-/// or scaling it, does not change the result, so the gradient has no part in those two directions.
-fn through_normalization(grad: &Tensor, normalized: &Tensor, rstd: &Tensor) -> Result<Tensor> {
+/// Returns the gradient of a layer normalisation's input, given that of its output, `grad`.
+///
+/// `grad` and the result are `[rows, len]`. So is `normalized`, the input with mean 0 and variance
+/// 1 in each row. `rstd`, `[rows, 1]`, is what each row was multiplied by to get that variance.
+/// `weight`, `[len]`, is what `normalized` was then multiplied by, if anything.
+///
+/// Let `g` be the gradient of `normalized`. The result is
+/// `(g - mean(g) - normalized * mean(g * normalized)) * rstd`, with a mean for each row. Adding a
+/// constant to a row, or scaling it, does not change the output, so the two means remove those
+/// directions from the gradient.
+fn input_gradient(
+    grad: &Tensor,
+    normalized: &Tensor,
+    rstd: &Tensor,
+    weight: Option<&Tensor>,
+) -> Result<Tensor> {
+    // exercise: gpt/norm-backward
+    let grad = match weight {
+        Some(weight) => (grad * weight)?,
+        None => grad.clone(),
+    };
     let mean = |x: &Tensor| x.mean_dims_options([1]).keepdim(true).call();
-    let grad_mean = mean(grad)?;
-    let projection = mean(&(grad * normalized)?)?;
+    let grad_mean = mean(&grad)?;
+    let projection = mean(&(&grad * normalized)?)?;
     (grad - grad_mean)?.addcmul_with(normalized, &projection, -1) * rstd
+    // end exercise
 }
 
 /// Returns those gradients that `output_mask` asks for, with the sizes and dtypes of their operands.
