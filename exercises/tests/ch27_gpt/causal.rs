@@ -42,7 +42,7 @@ fn no_later_score_gets_through() -> Result<()> {
         [0.0, f64::NAN],
     ] {
         let case = case!("the first query, with scores {scores:?}")
-            .advice("Select, do not subtract. See \"Attention\".");
+            .advice("Select, do not subtract. See \"The causal mask\".");
         let keys = Tensor::from_slice(&scores, &[2, 1])?;
         let got = weights(&Tensor::from_slice(&[1.0], &[1, 1])?, &keys);
         case.equal(vec![1.0, 0.0], numbers(&case.ok(got)));
