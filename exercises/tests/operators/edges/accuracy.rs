@@ -1,7 +1,7 @@
 //! When an element at an edge is right. There is no absolute tolerance, which would pass 0 for 0.001.
 
 use minitorch::dtype::{Category, Complex64, category, finfo, round_to};
-use minitorch::{DType, Scalar, Tensor};
+use minitorch::{DType, Device, Scalar, Tensor};
 
 use crate::harness::compare::{Aspect, Mismatch, Verdict, equal};
 
@@ -25,6 +25,7 @@ pub fn compare(aspect: Aspect, recorded: &str, got: &Tensor) -> Verdict {
         ONE_STEP
     };
     let is_complex = category(got.dtype()) == Category::Complex;
+    let is_on_gpu = matches!(got.device(), Device::Cuda(_));
     let mut wrong = Vec::new();
     for (n, (&text, &number)) in expected.iter().zip(&found).enumerate() {
         let pair = n / 2 * 2..n / 2 * 2 + 2;
@@ -34,6 +35,8 @@ pub fn compare(aspect: Aspect, recorded: &str, got: &Tensor) -> Verdict {
             {
                 true
             }
+            // A GPU fuses a product with the sum after it, so one that underflows keeps its sign.
+            Scalar::Float(0.0) if is_complex && is_on_gpu && matches!(text, "0!" | "-0!") => true,
             Scalar::Float(number) => {
                 // The error of a sum is relative to its largest term, and that of a complex number
                 // to its larger part.

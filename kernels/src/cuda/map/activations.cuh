@@ -41,5 +41,7 @@ __device__ T normal_cdf(T x) {
 
 template <typename T>
 __device__ T gelu_derivative(T x) {
-    return normal_cdf(x) + x * T(NORMAL_PEAK) * exp(-x * x / 2);
+    // Below 0 the two terms nearly cancel, so the first must not lose digits as `1 + erf` does.
+    T cdf = erfc(-x * T(0.7071067811865476)) / 2;
+    return cdf + x * T(NORMAL_PEAK) * exp(-x * x / 2);
 }

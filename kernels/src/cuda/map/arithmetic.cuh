@@ -21,7 +21,22 @@ __device__ T interpolate(T a, T b, T weight) {
     return fabs(weight) < T(0.5) ? fma(weight, b - a, a) : fma(weight - 1, b - a, b);
 }
 
+// CUDA's `log2` and `pow` of a double may be one rounding off, even at a power of two. A `floor` of
+// the result would then be wrong by 1.
+__device__ inline bool is_power_of_two(double x) {
+    return x > 0 && isfinite(x) && ldexp(1.0, int(logb(x))) == x;
+}
+
+template <typename T> __device__ T binary_logarithm(T x) { return log2(x); }
+__device__ inline double binary_logarithm(double x) {
+    return is_power_of_two(x) ? logb(x) : log2(x);
+}
+
 template <typename T> __device__ T power(T base, T exponent) { return pow(base, exponent); }
+__device__ inline double power(double base, double exponent) {
+    bool is_exact = is_power_of_two(base) && exponent == rint(exponent) && fabs(exponent) < 4096;
+    return is_exact ? ldexp(1.0, int(logb(base) * exponent)) : pow(base, exponent);
+}
 __device__ inline i64 power(i64 base, i64 exponent) {
     if (exponent < 0 && base != 1 && base != -1) return 0;
     u64 result = 1, square = base;

@@ -29,7 +29,7 @@ OP(Exp, 1, exp(a));
 OP(Expm1, 1, expm1(a));
 OP(Log, 1, log(a));
 OP(Log1p, 1, log1p(a));
-OP(Log2, 1, log2(a));
+OP(Log2, 1, binary_logarithm(a));
 OP(Log10, 1, log10(a));
 OP(Sqrt, 1, sqrt(a));
 OP(Rsqrt, 1, rsqrt(a));
