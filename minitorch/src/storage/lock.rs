@@ -177,12 +177,17 @@ impl Drop for Holding {
 }
 
 /// Keeps `requests` sorted by address, with each storage in it once.
+#[inline(always)]
 fn add_in_order<'a>(requests: &mut SmallVec<[Request<'a>; 4]>, new: Request<'a>) -> Result<()> {
     let address = |(storage, _): &Request| Arc::as_ptr(&storage.0);
-    match requests.binary_search_by_key(&address(&new), address) {
-        Err(place) => requests.insert(place, new),
-        Ok(place) if requests[place].1.is_some() => return Err(overlapping_output()),
-        Ok(_) => {}
+    match requests
+        .iter()
+        .position(|old| address(old) >= address(&new))
+    {
+        None => requests.push(new),
+        Some(place) if address(&requests[place]) != address(&new) => requests.insert(place, new),
+        Some(place) if requests[place].1.is_some() => return Err(overlapping_output()),
+        Some(_) => {}
     }
     Ok(())
 }

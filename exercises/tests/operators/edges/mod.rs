@@ -77,11 +77,16 @@ fn replay(recording: &Recording, sample: &Sample, device: Device) -> Verdict {
     let inputs = build_all(&sample.arguments, device)?;
     let outputs = call(&recording.operator(), &sample.arguments, &inputs, device)?;
     equal(Aspect::Sizes, expected.outputs.len(), outputs.len())?;
+    let aspect = if recording.operator().schema().name().contains("_backward") {
+        Aspect::Gradient
+    } else {
+        Aspect::Elements
+    };
     for (output, got) in expected.outputs.iter().zip(&outputs) {
         equal(Aspect::DType, output.like.dtype, got.dtype())?;
         equal(Aspect::Sizes, output.like.layout.sizes(), got.sizes())?;
         if let Elements::Exactly(numbers) = &output.elements {
-            accuracy::compare(Aspect::Elements, numbers, got)?;
+            accuracy::compare(aspect, numbers, got)?;
         }
     }
     if expected.gradients.is_empty() {
