@@ -1,7 +1,7 @@
 //! Where an operand's elements lie, and the proof that they lie inside its memory.
 
 use crate::element::DType;
-use crate::{Result, bail, ensure};
+use crate::{Error, ErrorKind, Result, ensure};
 
 /// Bytes on some device.
 pub trait Memory {
@@ -96,6 +96,7 @@ fn saturating_product(sizes: &[usize]) -> usize {
 }
 
 /// Checks that a view stays within `capacity` elements.
+#[inline]
 pub fn check_bounds(
     capacity: usize,
     offset: usize,
@@ -103,26 +104,44 @@ pub fn check_bounds(
     strides: &[usize],
 ) -> Result<()> {
     if sizes.len() != strides.len() {
-        bail!(
-            Runtime,
-            "sizes {sizes:?} and strides {strides:?} differ in length.\n\
-             Expected one stride for each dimension."
-        );
-    }
-    if sizes.contains(&0) {
-        return Ok(());
+        return Err(different_lengths(sizes, strides));
     }
     // Saturating, so that a view too large to count is out of bounds too.
     let mut last = offset;
     for (&size, &stride) in sizes.iter().zip(strides) {
+        if size == 0 {
+            return Ok(());
+        }
         last = last.saturating_add((size - 1).saturating_mul(stride));
     }
-    ensure!(
-        last < capacity,
-        Runtime,
+    if last >= capacity {
+        return Err(out_of_bounds(capacity, offset, sizes, strides, last));
+    }
+    Ok(())
+}
+
+// Every launch checks its operands, so the messages are built out of its way.
+#[cold]
+fn different_lengths(sizes: &[usize], strides: &[usize]) -> Error {
+    let message = format!(
+        "sizes {sizes:?} and strides {strides:?} differ in length.\n\
+         Expected one stride for each dimension."
+    );
+    Error::new(ErrorKind::Runtime, message)
+}
+
+#[cold]
+fn out_of_bounds(
+    capacity: usize,
+    offset: usize,
+    sizes: &[usize],
+    strides: &[usize],
+    last: usize,
+) -> Error {
+    let message = format!(
         "sizes {sizes:?} with strides {strides:?} and offset {offset} reach element {last}, \
          but the storage holds only {capacity}.\n\
          Check the code that computed these strides and this offset."
     );
-    Ok(())
+    Error::new(ErrorKind::Runtime, message)
 }

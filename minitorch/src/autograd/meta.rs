@@ -179,8 +179,14 @@ impl Tensor {
 
     /// Returns the edge to the node that takes this tensor's gradient, if it requires one:
     /// PyTorch's `gradient_edge`.
+    #[inline]
     pub(super) fn gradient_node(&self) -> Option<Edge> {
+        // Every call asks this of every operand, and most have no history at all.
         self.autograd_slot().get()?;
+        self.current_edge()
+    }
+
+    fn current_edge(&self) -> Option<Edge> {
         let mut meta = self.autograd_meta();
         if meta.is_behind_base() {
             drop(meta);

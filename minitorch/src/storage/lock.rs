@@ -75,10 +75,12 @@ impl Storage {
     }
 
     // A kernel that panicked left wrong numbers at worst, so a poisoned lock is still usable.
+    #[inline]
     fn read_lock(&self) -> RwLockReadGuard<'_, Data> {
         self.0.data.read().unwrap_or_else(PoisonError::into_inner)
     }
 
+    #[inline]
     fn write_lock(&self) -> RwLockWriteGuard<'_, Data> {
         self.0.data.write().unwrap_or_else(PoisonError::into_inner)
     }
@@ -114,7 +116,7 @@ pub(crate) fn lock<'a, T>(
     for &(storage, place) in &requests {
         match place {
             None => inputs.0.push((storage, storage.read_lock())),
-            Some(place) => outputs.push((place, storage.write_lock())),
+            Some(place) => outputs.push((place, storage, storage.write_lock())),
         }
         any_is_exposed |= storage.is_exposed();
     }
@@ -125,11 +127,11 @@ pub(crate) fn lock<'a, T>(
         None
     };
 
-    for (storage, _) in requests.iter().filter(|(_, place)| place.is_some()) {
-        let version = storage.version() + 1;
-        storage.version_counter().store(version, Ordering::Relaxed);
+    for (_, storage, _) in &outputs {
+        let version = storage.version_counter();
+        version.store(version.load(Ordering::Relaxed) + 1, Ordering::Relaxed);
     }
-    outputs.sort_unstable_by_key(|(place, _)| *place);
+    outputs.sort_unstable_by_key(|(place, ..)| *place);
     kernel(&inputs, Outputs(outputs.iter_mut()))
 }
 
@@ -145,12 +147,15 @@ impl Inputs<'_> {
 }
 
 /// The data that [`lock`] has locked for writing.
-pub(crate) struct Outputs<'b, 'a>(std::slice::IterMut<'b, (usize, RwLockWriteGuard<'a, Data>)>);
+pub(crate) struct Outputs<'b, 'a>(std::slice::IterMut<'b, Written<'a>>);
+
+/// An output's place among the others, its storage and its lock.
+type Written<'a> = (usize, &'a Storage, RwLockWriteGuard<'a, Data>);
 
 impl<'b> Outputs<'b, '_> {
     /// Returns the data of the next output, in the order in which they were named.
     pub fn take(&mut self) -> &'b mut Data {
-        &mut self.0.next().expect("there is another output").1
+        &mut self.0.next().expect("there is another output").2
     }
 }
 
