@@ -47,19 +47,36 @@ pub const ALL: &[Problem] = &[
     problem!(
         Cpu,
         "cpu-kernels" / "add",
-        ["vector-loop", "grain", "fork-join"],
+        [
+            "vector-loop",
+            "grain",
+            "fork-join",
+            "work-queue",
+            "parallel-for",
+            "walk-tiles",
+            "compute-tile"
+        ],
         Add(1 << 23)
     ),
     problem!(
         Cpu,
         "cpu-kernels" / "exp",
-        ["vector-loop", "exp", "grain", "fork-join"],
+        [
+            "vector-loop",
+            "exp",
+            "grain",
+            "fork-join",
+            "work-queue",
+            "parallel-for",
+            "walk-tiles",
+            "compute-tile"
+        ],
         Exp(1 << 22)
     ),
     problem!(
         Cpu,
         "cpu-reduction" / "sum",
-        ["accumulators", "cascade-sum"],
+        ["accumulators", "cascade-sum", "tree", "slabs"],
         Sum(1 << 24)
     ),
     problem!(
@@ -78,19 +95,34 @@ pub const ALL: &[Problem] = &[
     problem!(
         Cpu,
         "cpu-gemm" / "register-tile",
-        ["register-tile"],
+        ["register-tile", "write-tile", "edge-tile", "all-tiles"],
         Gemm([576; 3])
     ),
     problem!(
         Cpu,
         "cpu-gemm" / "cache-blocks",
-        ["register-tile", "pack", "cache-blocks"],
+        [
+            "register-tile",
+            "write-tile",
+            "edge-tile",
+            "pack",
+            "strip",
+            "cache-blocks"
+        ],
         Gemm([768; 3])
     ),
     problem!(
         Cpu,
         "cpu-gemm" / "threads",
-        ["register-tile", "pack", "cache-blocks", "threads"],
+        [
+            "register-tile",
+            "write-tile",
+            "edge-tile",
+            "pack",
+            "strip",
+            "cache-blocks",
+            "threads"
+        ],
         Gemm([1024; 3])
     ),
     problem!(Cuda, "cuda-kernels" / "add", ["grid", "add"], Add(1 << 25)),

@@ -1,12 +1,19 @@
 //! Chapter 10: matrix products. Vector code runs at every level that this processor has.
 
+mod all_tiles;
 mod cache_blocks;
+mod edge_tile;
+mod einsum;
 mod loop_order;
 mod naive;
 mod pack;
 mod register_tile;
+mod strip;
 mod threads;
 mod together;
+mod write_tile;
+
+use std::ops::Range;
 
 use exercises::{Case, random_f32};
 use minitorch_kernels::cpu::matmul::View;
@@ -53,4 +60,29 @@ fn check_rung(
         rung(sizes, &a, &b, &mut c);
         case(sizes).close(&expected, &c, TOLERANCE);
     }
+}
+
+/// Checks that `write` puts the row-major `values` in `columns` of some rows, or adds them there,
+/// and changes nothing beside them.
+fn check_written(
+    case: &Case,
+    values: &[f64],
+    columns: Range<usize>,
+    accumulate: bool,
+    write: impl FnOnce(&mut [&mut [f32]]),
+) {
+    let row_len = columns.end + 3;
+    let mut got = random_f32(9, values.len() / columns.len() * row_len);
+    let mut expected: Vec<_> = got.iter().copied().map(f64::from).collect();
+    for (index, value) in values.iter().enumerate() {
+        let at = index / columns.len() * row_len + columns.start + index % columns.len();
+        if accumulate {
+            expected[at] += value;
+        } else {
+            expected[at] = *value;
+            got[at] = f32::NAN;
+        }
+    }
+    write(&mut got.chunks_mut(row_len).collect::<Vec<_>>());
+    case.close(&expected, &got, TOLERANCE);
 }

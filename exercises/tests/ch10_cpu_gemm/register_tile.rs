@@ -1,9 +1,9 @@
 use exercises::{case, random_f32};
-use minitorch_kernels::cpu::matmul::{TILE_ROWS, View, register_tiles, tile};
+use minitorch_kernels::cpu::matmul::{TILE_ROWS, View, tile};
 use minitorch_kernels::cpu::simd::{Level, Simd, Vector};
 use minitorch_kernels::with_simd;
 
-use crate::{TOLERANCE, check_rung, exact_product};
+use crate::{TOLERANCE, exact_product};
 
 fn check<S: Simd, const VECTORS: usize>(simd: S, k: usize, gap: usize) {
     let lanes = Vector::<f32, S>::LANES;
@@ -37,17 +37,8 @@ fn one_tile() {
     for (k, gap) in [(1, 0), (0, 0), (2, 0), (2, 3), (37, 5)] {
         for level in Level::available() {
             with_simd!(level, simd => check::<_, 1>(simd, k, gap));
+            with_simd!(level, simd => check::<_, 2>(simd, k, gap));
             with_simd!(level, simd => check::<_, 4>(simd, k, gap));
         }
-    }
-}
-
-#[test]
-fn a_whole_matrix_of_tiles() {
-    for level in Level::available() {
-        check_rung(
-            |sizes| case!("[m, n, k] = {sizes:?}, with {level}"),
-            |sizes, a, b, c| register_tiles(level, sizes, a, b, c),
-        );
     }
 }

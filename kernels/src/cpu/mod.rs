@@ -65,6 +65,11 @@ impl Cpu {
             threads: threads.max(1),
         }
     }
+
+    /// Returns the number of threads that work is divided for.
+    pub fn threads(self) -> usize {
+        self.threads
+    }
 }
 
 static THREAD_LIMIT: AtomicUsize = AtomicUsize::new(usize::MAX);

@@ -5,19 +5,7 @@ use minitorch_kernels::cpu::threads::GRAIN;
 use minitorch_kernels::element::DType;
 use minitorch_kernels::work::{Input, Map, MapOp};
 
-use super::{input, output};
-
-/// Returns the position of every element, the first dimension moving fastest.
-fn positions(sizes: &[usize], strides: &[usize]) -> Vec<usize> {
-    sizes
-        .iter()
-        .zip(strides)
-        .fold(vec![0], |inner, (&size, &stride)| {
-            (0..size)
-                .flat_map(|i| inner.iter().map(move |at| at + i * stride))
-                .collect()
-        })
-}
+use crate::operands::{input, output, positions};
 
 /// Computes `a - b` in `f32`, and then copies `a`. `b` is an `f64` if `mixed`.
 fn check(cpu: Cpu, sizes: &[usize], strides: [&[usize]; 3], mixed: bool) {

@@ -54,7 +54,7 @@ pub(super) struct Job<'a> {
 /// A rectangle of elements: columns run along dimension 0, and rows along dimension `across`.
 struct Tile<'a> {
     across: usize,
-    /// The index of its first element.
+    /// The index of its first element, with a number for each dimension.
     corner: &'a [usize],
     /// Its width and height.
     sizes: [usize; 2],
@@ -72,6 +72,7 @@ impl Tile<'_> {
         steps.sum::<usize>() * layout.dtype.size()
     }
 
+    /// Describes the tile in an operand, given the operand's bytes from the tile's first on.
     #[inline]
     fn patch<Bytes>(&self, bytes: Bytes, layout: Layout) -> Patch<Bytes> {
         Patch {
@@ -81,6 +82,7 @@ impl Tile<'_> {
         }
     }
 
+    /// Describes the tile in a buffer, where its rows follow one another with no gaps.
     #[inline]
     fn dense_patch<Bytes>(&self, bytes: Bytes, dtype: DType) -> Patch<Bytes> {
         Patch {
@@ -106,7 +108,19 @@ type Held = [Option<(usize, [usize; 2])>; MAX_INPUTS];
 
 impl Job<'_> {
     /// Does the work for every index below `sizes`, none of which is 0.
+    ///
+    /// [`tiling`](Self::tiling) returns a dimension `across`, which is never 0, and the largest
+    /// tile: `width` indices of dimension 0, `height` of dimension `across`, and one of every other
+    /// dimension. Each index must be in exactly one [`Tile`], so tiles at an edge are smaller.
+    /// `sizes` may have fewer than two dimensions, and a missing one has size 1. Dimension 0 should
+    /// move fastest.
+    ///
+    /// Pass each tile, and `out` from the tile's [`start`](Tile::start) in `self.layout` on, to
+    /// [`copy`](Self::copy) if there is no `self.function`, and otherwise to
+    /// [`compute`](Self::compute). That also takes this thread's [`BUFFERS`], and one [`Held`],
+    /// which starts as its default and is kept from tile to tile.
     pub fn run(&self, sizes: &[usize], out: &mut [u8]) {
+        // exercise: cpu-kernels/walk-tiles
         let size = |dim: usize| sizes.get(dim).copied().unwrap_or(1);
         let (across, [width, height]) = self.tiling(sizes);
         let mut corner = smallvec::SmallVec::<[usize; 8]>::from_elem(0, sizes.len().max(2));
@@ -147,6 +161,7 @@ impl Job<'_> {
                 }
             }
         }
+        // end exercise
     }
 
     /// Chooses the dimension along which a tile's rows run, and the tiles' width and height.
@@ -200,6 +215,7 @@ impl Job<'_> {
         self.function.is_some() && self.layout.stride(1) == width && self.sources.iter().all(joins)
     }
 
+    /// Converts one tile of the only input to the output, which starts at the tile's first byte.
     fn copy(&self, tile: &Tile, out: &mut [u8]) {
         let to = tile.patch(out, self.layout);
         match self.sources[0] {
@@ -212,6 +228,23 @@ impl Job<'_> {
         }
     }
 
+    /// Applies `function` to one tile. `out` starts at the tile's first byte, and is laid out as
+    /// `self.layout` says. The bytes of a [`Source::Memory`] start at the operand's first byte.
+    ///
+    /// `function.apply(inputs, to)` takes an array with a slice for each of `self.sources`, and
+    /// empty slices after those. Each of these, like `to`, holds exactly the bytes of the tile's
+    /// elements, row after row, in the dtype `function.compute`.
+    ///
+    /// - An input in memory that [is such a slice](Tile::is_slice) is used where it lies.
+    /// - Any other input goes through its own one of `buffers`: a scalar by [`fill_tile`], and the
+    ///   rest by [`copy_tile`]. A [`Source::Output`] is what `out` holds before the call.
+    /// - If `out` is such a slice, the function writes to it. Otherwise the function writes to
+    ///   `result`, and `copy_tile` takes the elements from there to `out`.
+    ///
+    /// Three things are only for speed, so add them last. Do not fill a buffer again if `held` says
+    /// that it has this tile, unless it is the output's. If `self.is_large`, call [`open_pages`] on
+    /// each slice that is used where it lies. If `self.is_streamed`, and `out` is a slice of at
+    /// least [`MIN_STREAM`] bytes that fits in `result`, compute there and [`stream`] it to `out`.
     fn compute(
         &self,
         function: &Function,
@@ -220,6 +253,7 @@ impl Job<'_> {
         [buffers @ .., Buffer(result)]: &mut [Buffer; MAX_INPUTS + 1],
         held: &mut Held,
     ) {
+        // exercise: cpu-kernels/compute-tile
         let level = self.level;
         let dtype = function.compute;
         let sizes = tile.sizes;
@@ -261,5 +295,6 @@ impl Job<'_> {
             let from = tile.dense_patch(&result[..], dtype);
             copy_tile(level, from, tile.patch(out, self.layout), sizes);
         }
+        // end exercise
     }
 }

@@ -30,7 +30,7 @@ pub use naive::naive;
 pub use pack::pack;
 pub use product::{Product, View};
 pub use register_tiles::{TILE_ROWS, register_tiles, tile};
-pub use strip::{multiply_strip, panel_width};
+pub use strip::{Target, multiply_panel, multiply_strip, panel_width};
 pub use threaded::{MIN_WORK, split};
 
 use self::threaded::threaded;

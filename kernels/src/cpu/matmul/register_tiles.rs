@@ -55,7 +55,13 @@ pub fn tile<T: Number, S: Simd, const VECTORS: usize>(
 }
 
 /// Sets `c` to `a @ b` as [`naive`](super::naive) does, one [`tile`] after another.
+///
+/// Call [`multiply_panel`] for each strip of up to [`TILE_ROWS`] rows and each [`panel_width`]
+/// columns. Read `b` where it lies, except that a tile loads whole vectors: if the last panel is
+/// narrower than the others, it needs a copy, made once and padded to the full width. Any size may
+/// be 0, and what `c` held is ignored.
 pub fn register_tiles(level: Level, [m, n, k]: [usize; 3], a: &[f32], b: &[f32], c: &mut [f32]) {
+    // exercise: cpu-gemm/all-tiles
     if c.is_empty() || k == 0 {
         return c.fill(0.0);
     }
@@ -83,4 +89,5 @@ pub fn register_tiles(level: Level, [m, n, k]: [usize; 3], a: &[f32], b: &[f32],
             multiply_panel(level, a, panel, c, j..n.min(j + width), false);
         }
     }
+    // end exercise
 }

@@ -18,7 +18,7 @@ pub fn panel_width<T: Number>(level: Level) -> usize {
 /// [`panel_width`] columns. The product replaces `columns` of the rows `c`, or is added to them.
 ///
 /// `a` has as many rows as `c`, at most [`TILE_ROWS`], and as many columns as the block has rows.
-/// `columns` is as long as the block is wide.
+/// `columns` is as long as the block is wide. [`multiply_panel`] does the work of each panel.
 #[track_caller]
 pub fn multiply_strip<T: Number>(
     level: Level,
@@ -34,16 +34,22 @@ pub fn multiply_strip<T: Number>(
         a.rows,
         c.len()
     );
+    // exercise: cpu-gemm/strip
     let width = panel_width::<T>(level);
     for (index, start) in columns.clone().step_by(width).enumerate() {
         let panel = (&packed[index * a.columns * width..], width);
         let end = columns.end.min(start + width);
         multiply_panel(level, a, panel, c, start..end, accumulate);
     }
+    // end exercise
 }
 
 /// Does one tile's worth of [`multiply_strip`], with the narrowest tile that covers `columns`.
-pub(super) fn multiply_panel<T: Number>(
+///
+/// `panel` is a slice that starts with the first element of `b` that the tile needs, and the
+/// distance between the rows of `b` in it. Each row has [`panel_width`] elements that may be read.
+/// `columns` says where in the rows `c` the results go, and is 1 to `panel_width` long.
+pub fn multiply_panel<T: Number>(
     level: Level,
     a: View<T>,
     panel: (&[T], usize),
@@ -60,14 +66,29 @@ pub(super) fn multiply_panel<T: Number>(
 }
 
 /// Where a tile goes.
-struct Target<'a, 'c, T> {
-    c: &'a mut [&'c mut [T]],
-    columns: Range<usize>,
-    accumulate: bool,
+#[derive(Debug)]
+pub struct Target<'a, 'c, T> {
+    /// From 1 to [`TILE_ROWS`] rows of the result, at their full length.
+    pub c: &'a mut [&'c mut [T]],
+    /// The columns of those rows that the tile covers.
+    pub columns: Range<usize>,
+    /// Whether to add to them. If not, what they held is ignored, even NaN.
+    pub accumulate: bool,
 }
 
+/// Computes one [`tile`] of `a` times `panel`, and gives it to [`Target::write`].
+///
+/// `a` has from 1 to [`TILE_ROWS`] rows, each contiguous and `a.row_stride` after the one before.
+/// `a.data` may end with the last of them, or go on. `tile` always needs `TILE_ROWS` rows of
+/// `a.columns` elements, but the results of the spare ones are never written. `panel` is the `b`
+/// and the `b_stride` of `tile`.
+///
+/// Use the narrowest tile that covers `target.columns`: one of 1, 2 or 4 vectors. Four are needed
+/// only where `S::REGISTER_COUNT` is at least 32. For speed, first [`prefetch`] the target's columns
+/// of each of its rows.
 #[inline(always)]
 fn narrowest<T: Number, S: Simd>(simd: S, a: View<T>, panel: (&[T], usize), target: Target<T>) {
+    // exercise: cpu-gemm/edge-tile
     // A short strip repeats its last row, and the spare results are dropped.
     let mut rows: [&[T]; TILE_ROWS] = [&[]; _];
     for (i, row) in rows.iter_mut().enumerate() {
@@ -85,11 +106,20 @@ fn narrowest<T: Number, S: Simd>(simd: S, a: View<T>, panel: (&[T], usize), targ
         }
         _ => target.write(tile::<T, S, 2>(simd, rows, b, stride)),
     }
+    // end exercise
 }
 
 impl<T: Number> Target<'_, '_, T> {
+    /// Stores a tile's sums in `self.c`, or adds them to it. Nothing else in `self.c` changes.
+    ///
+    /// Lane `l` of `sums[i][v]` belongs in row `i`, at column `columns.start + v * LANES + l`. There
+    /// may be fewer rows and columns than the tile has, and the spare sums are dropped.
+    ///
+    /// For speed, index `sums` only in loops whose limits are `TILE_ROWS` and `VECTORS`, so that it
+    /// can stay in registers, and give a whole tile a loop of its own.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write<S: Simd, const VECTORS: usize>(self, sums: [[Vector<T, S>; VECTORS]; TILE_ROWS]) {
+    pub fn write<S: Simd, const VECTORS: usize>(self, sums: [[Vector<T, S>; VECTORS]; TILE_ROWS]) {
+        // exercise: cpu-gemm/write-tile
         let lanes = Vector::<T, S>::LANES;
         if self.c.len() == TILE_ROWS && self.columns.len() == VECTORS * lanes {
             // A whole tile goes straight from its registers.
@@ -134,5 +164,6 @@ impl<T: Number> Target<'_, '_, T> {
                 }
             }
         }
+        // end exercise
     }
 }

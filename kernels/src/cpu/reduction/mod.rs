@@ -17,8 +17,8 @@ pub use fold::{ACCUMULATORS, fold_lanes};
 pub use max::{argmax, max, maximum};
 pub use row_softmax::softmax_row;
 pub use sum::{BLOCK, FAN_IN, cascade_sum};
+pub use tree::{OnSlab, Tree};
 
-use self::tree::Tree;
 use super::Cpu;
 use super::bytes::{elements, output};
 use super::simd::{Float, Number};

@@ -7,7 +7,7 @@
 mod awake;
 
 use std::num::NonZero;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 pub use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -65,6 +65,26 @@ pub fn fork_join(pool: &ThreadPool, helpers: usize, job: &(dyn Fn() + Sync)) {
     // end exercise
 }
 
+/// Runs `work` once on every task, on this thread and `helpers` threads of `pool`.
+///
+/// The tasks wait in one queue. A thread takes the next when it has finished its last, so a slow
+/// task holds up no other. Start the threads with `awake::fork_join_awake`, which has the arguments
+/// of [`fork_join`] and calls it.
+pub fn work_queue<T>(
+    pool: &ThreadPool,
+    helpers: usize,
+    tasks: impl Iterator<Item = T> + Send,
+    work: &(dyn Fn(T) + Sync),
+) {
+    // exercise: cpu-kernels/work-queue
+    use std::sync::PoisonError;
+
+    let queue = Mutex::new(tasks);
+    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    awake::fork_join_awake(pool, helpers, &|| std::iter::from_fn(next).for_each(work));
+    // end exercise
+}
+
 impl Cpu {
     /// Runs `work` on every task. A thread takes the next task when it has finished its last.
     pub(super) fn for_each<T>(
@@ -78,10 +98,8 @@ impl Cpu {
             && let Some((pool, owner)) = &*POOL
             && *owner == std::process::id()
         {
-            let queue = Mutex::new(tasks);
-            let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
             let helpers = pool.current_num_threads().min(threads - 1);
-            awake::fork_join_awake(pool, helpers, &|| std::iter::from_fn(next).for_each(work));
+            work_queue(pool, helpers, tasks, work);
         } else {
             tasks.by_ref().for_each(work);
         }
@@ -89,12 +107,21 @@ impl Cpu {
 
     /// Cuts `len` items into shares, and runs `work` on each with its range of items and its part
     /// of `out`. An item owns `step` elements of `out` and costs as much as `cost` cheap elements.
-    pub(super) fn for_each_share<T: Send>(
+    ///
+    /// With one thread (see `self.threads`), fewer than two items, or a total cost below two
+    /// [`GRAIN`]s, there is one call, with `0..len` and all of `out`. Otherwise [`share_len`] gives
+    /// the shares' length, where the grain is the fewest items that cost at least `GRAIN`, and
+    /// `self.for_each` runs them. No share is empty.
+    ///
+    /// A share's part of `out` begins with the elements of its first item. `out` may end in the
+    /// middle of the last item's elements, or go on after them.
+    pub fn for_each_share<T: Send>(
         self,
         Items { len, step, cost }: Items,
         out: &mut [T],
         work: &(dyn Fn(std::ops::Range<usize>, &mut [T]) + Sync),
     ) {
+        // exercise: cpu-kernels/parallel-for
         if self.threads == 1 || len < 2 || len.saturating_mul(cost) < 2 * GRAIN {
             return work(0..len, out);
         }
@@ -106,12 +133,17 @@ impl Cpu {
         self.for_each(parts, &|(index, out)| {
             work(index * share..len.min((index + 1) * share), out);
         });
+        // end exercise
     }
 }
 
 /// What [`Cpu::for_each_share`] divides.
-pub(super) struct Items {
+#[derive(Clone, Copy, Debug)]
+pub struct Items {
+    /// How many items there are.
     pub len: usize,
+    /// The distance in the output from one item's first element to the next one's.
     pub step: usize,
+    /// The work of one item, counted in elements of a cheap operator such as `add`.
     pub cost: usize,
 }
