@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use std::time::Instant;
 use std::{env, fs};
 
-use minitorch_coursework::course::{Course, Exercise, Tree};
+use minitorch_coursework::course::{Course, Depth, Exercise, Tree};
 use minitorch_coursework::submission::{Files, stamp};
 use minitorch_coursework::workspace::handout;
 use tempfile::TempDir;
@@ -37,7 +37,7 @@ pub fn required(chapter: &str) -> Vec<&'static Exercise> {
         .unwrap()
         .exercises
         .iter()
-        .filter(|it| !it.optional)
+        .filter(|it| !it.optional && it.depth != Depth::Build)
         .collect()
 }
 
