@@ -120,7 +120,11 @@ impl Canvas {
         applied(region.math_bits, &gradient)
     }
 
-    /// Adds to cells that are still zero.
+    /// Adds `values`, which have the region's sizes, to the cells at `region`. Those are still zero.
+    ///
+    /// `self.window(&cells, region)` views the region in any flat tensor as long as `self.cells`.
+    /// Unless the region `may_repeat` a position, the values can be copied there. Otherwise all the
+    /// values for one position must add up, as they do in `scatter_add_`.
     fn add(&self, values: &Tensor, region: &Region) -> Result<()> {
         let is_expanded = |&dim: &usize| region.strides[dim] == 0 && region.sizes[dim] > 1;
         let expanded: Vec<_> = (0..region.sizes.len()).filter(is_expanded).collect();
@@ -128,8 +132,10 @@ impl Canvas {
             let sums = values.sum_dims_options(&expanded).keepdim(true).call()?;
             let mut summed = region.clone();
             summed.sizes = sums.sizes().into();
-            self.add(&sums, &summed)?;
-        } else if region.may_repeat() {
+            return self.add(&sums, &summed);
+        }
+        // exercise: inplace/canvas
+        if region.may_repeat() {
             let all = Tensor::arange_options(0, self.cells.numel() as i64)
                 .device(values.device())
                 .call()?;
@@ -139,6 +145,7 @@ impl Canvas {
             self.window(&self.cells, region)?.copy_(values)?;
         }
         Ok(())
+        // end exercise
     }
 
     fn window(&self, cells: &Tensor, region: &Region) -> Result<Tensor> {

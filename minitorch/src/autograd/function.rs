@@ -56,17 +56,27 @@ impl<F: CustomFunction> Applied<F> {
 
     /// Returns a gradient for every input, given that of each result.
     fn backward(&self, grads: &[Option<Tensor>], saved: &[Tensor]) -> Result<Gradients> {
-        let mut grads = grads.to_vec();
-        if let Some(results) = &self.zeros_for_unused {
-            for (grad, result) in grads.iter_mut().zip(results) {
-                if grad.is_none() {
-                    let zeros = Tensor::zeros_with(&result.sizes[..], result.dtype, result.device)?;
-                    *grad = Some(zeros);
-                }
+        match &self.zeros_for_unused {
+            Some(results) if grads.iter().any(Option::is_none) => {
+                self.function.backward(&materialize(grads, results)?, saved)
             }
+            _ => self.function.backward(grads, saved),
         }
-        self.function.backward(&grads, saved)
     }
+}
+
+/// Returns `grads` with each `None` replaced by zeros like the result in the same place.
+fn materialize(grads: &[Option<Tensor>], results: &[InputMetadata]) -> Result<Gradients> {
+    // exercise: inplace/materialize
+    let mut filled = Vec::with_capacity(grads.len());
+    for (grad, result) in grads.iter().zip(results) {
+        filled.push(Some(match grad {
+            Some(grad) => grad.clone(),
+            None => Tensor::zeros_with(&result.sizes[..], result.dtype, result.device)?,
+        }));
+    }
+    Ok(filled)
+    // end exercise
 }
 
 /// Returns `result.with_history` of a node, named by `function`, whose backward is

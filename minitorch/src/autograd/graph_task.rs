@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering;
 use smallvec::SmallVec;
 
 use super::accumulate_grad::AccumulateGrad;
+use super::display::observe;
 use super::input_buffer::InputBuffer;
 use super::input_metadata::InputMetadata;
 use super::lock::lock;
@@ -28,8 +29,9 @@ pub enum Graph {
 }
 
 /// What every node of one backward pass has to know.
-pub(super) struct GraphTask {
-    pub graph: Graph,
+#[derive(Debug)]
+pub struct GraphTask {
+    pub(super) graph: Graph,
     /// The nodes on a way to some wanted tensor. `None` if every leaf is wanted.
     needed: Option<HashSet<NodeId>>,
     /// Set if the caller takes the gradients, and the leaves' `grad` stays as it is.
@@ -49,16 +51,16 @@ impl GraphTask {
         }
     }
 
+    /// Returns a pass that sends gradients to `nodes` alone.
+    #[must_use]
+    pub fn only(mut self, nodes: HashSet<NodeId>) -> Self {
+        self.needed = Some(nodes);
+        self
+    }
+
     /// Leaves out the nodes that are on no way from `root` to one of `wanted`.
     pub fn restrict_to(&mut self, root: &Arc<Node>, wanted: &[Edge]) {
-        let mut senders = senders(root);
-        let mut needed = HashSet::new();
-        let mut unvisited: Vec<_> = wanted.iter().map(|edge| edge.node.id()).collect();
-        while let Some(id) = unvisited.pop() {
-            needed.insert(id);
-            unvisited.extend(senders.remove(&id).unwrap_or_default());
-        }
-        self.needed = Some(needed);
+        self.needed = Some(nodes_leading_to(root, wanted));
     }
 
     /// Makes the pass keep what arrives along `wanted`, and add to no leaf's `grad`.
@@ -85,6 +87,7 @@ impl GraphTask {
         inputs: InputBuffer,
     ) -> Result<Vec<(Edge, Option<Tensor>)>> {
         let mut gradients = inputs.into_gradients();
+        observe(node, &gradients);
         for (input_nr, input) in node.inputs().iter().enumerate() {
             if let Some(gradient) = &mut gradients[input_nr] {
                 call_hooks(input, gradient)?;
@@ -99,12 +102,27 @@ impl GraphTask {
             }
             return Ok(Vec::new());
         }
+        self.send(node, &gradients)
+    }
 
+    /// Applies an operator's `node` to `gradients`, and pairs its edges with what they carry.
+    ///
+    /// An edge is needed if this pass `needs` the node at its end. Only those edges are returned, in
+    /// their order, even if they carry `None`. If no edge is needed, the node does not run.
+    /// Otherwise [`Node::apply`] is given a flag for each edge, and keeps the graph unless
+    /// `self.graph` is [`Graph::Free`]. Each gradient that is returned has been through
+    /// `edge.input().metadata.fit(gradient, node.name())`.
+    fn send(
+        &self,
+        node: &Arc<Node>,
+        gradients: &[Option<Tensor>],
+    ) -> Result<Vec<(Edge, Option<Tensor>)>> {
+        // exercise: autograd/send
         let needed: SmallVec<[bool; 8]> = node.next().iter().map(|next| self.needs(next)).collect();
         if !needed.contains(&true) {
             return Ok(Vec::new());
         }
-        let outputs = node.apply(&gradients, &needed, self.graph != Graph::Free)?;
+        let outputs = node.apply(gradients, &needed, self.graph != Graph::Free)?;
         let mut outputs = outputs.into_iter();
         let mut sent = Vec::with_capacity(needed.len());
         for (edge, is_needed) in node.next_edges().zip(needed) {
@@ -118,6 +136,7 @@ impl GraphTask {
             sent.push((edge, output));
         }
         Ok(sent)
+        // end exercise
     }
 
     fn needs(&self, node: &Node) -> bool {
@@ -134,45 +153,75 @@ impl GraphTask {
     }
 }
 
-/// Returns the graph with its edges reversed: for each node, those that send it a gradient.
-fn senders(root: &Arc<Node>) -> HashMap<NodeId, Vec<NodeId>> {
+/// Returns the nodes of the `wanted` edges, and each node under `root` from which some path leads
+/// to one of them. `root` counts as being under itself.
+///
+/// Each node's edges are followed at most once in each direction, and without recursion.
+fn nodes_leading_to(root: &Arc<Node>, wanted: &[Edge]) -> HashSet<NodeId> {
+    // exercise: autograd/prune
+    // The graph with its edges reversed: for each node, those that send it a gradient.
     let mut senders: HashMap<NodeId, Vec<NodeId>> = HashMap::new();
-    let mut seen = HashSet::new();
     let mut unvisited = vec![root];
     while let Some(node) = unvisited.pop() {
         for next in node.next() {
-            senders.entry(next.id()).or_default().push(node.id());
+            let known = senders.entry(next.id()).or_default();
+            if known.is_empty() {
+                unvisited.push(next);
+            }
+            known.push(node.id());
         }
-        unvisited.extend(node.next().iter().filter(|next| seen.insert(next.id())));
     }
-    senders
+
+    let mut needed = HashSet::new();
+    let mut unvisited: Vec<_> = wanted.iter().map(|edge| edge.node.id()).collect();
+    while let Some(id) = unvisited.pop() {
+        needed.insert(id);
+        unvisited.extend(senders.remove(&id).unwrap_or_default());
+    }
+    needed
+    // end exercise
 }
 
-/// Shows `gradient` to each hook of its tensor, which may replace it.
+/// Shows `gradient` to each of its tensor's `hooks.to_vec()`, in order.
+///
+/// `hook.call(gradient)` may return a replacement, which the later hooks and the caller then see.
+/// A replacement must first pass `check_replacement`.
 fn call_hooks(input: &NodeInput, gradient: &mut Tensor) -> Result<()> {
     let Some(hooks) = input.hooks.get() else {
         return Ok(());
     };
+    // exercise: inplace/hooks
     for hook in hooks.to_vec() {
         if let Some(replacement) = hook.call(gradient)? {
-            let got = InputMetadata::of(&replacement);
-            let expected = InputMetadata::of(gradient);
-            ensure!(
-                got == expected,
-                Runtime,
-                "a hook returned {got}.\nExpected what it was given: {expected}."
-            );
+            check_replacement(&replacement, gradient)?;
             *gradient = replacement;
         }
     }
     Ok(())
+    // end exercise
+}
+
+fn check_replacement(replacement: &Tensor, gradient: &Tensor) -> Result<()> {
+    let got = InputMetadata::of(replacement);
+    let expected = InputMetadata::of(gradient);
+    ensure!(
+        got == expected,
+        Runtime,
+        "a hook returned {got}.\nExpected what it was given: {expected}."
+    );
+    Ok(())
 }
 
 /// Adds `gradient` to the `grad` of a tensor that is no leaf, if `retain_grad` asked for that.
+///
+/// `slot` holds that `grad`, and `lock` locks it. The gradient goes on to other nodes, so a first
+/// one is copied, with `MemoryFormat::Contiguous`. A later one makes a new sum, and the old `grad`
+/// is not written to: it may be saved in a graph.
 fn retain(input: &NodeInput, gradient: &Tensor) -> Result<()> {
     let Some(slot) = lock(&input.retained).upgrade() else {
         return Ok(());
     };
+    // exercise: inplace/retain
     let old = lock(&slot).clone();
     let total = match &old {
         Some(old) => old.add(gradient)?,
@@ -180,6 +229,7 @@ fn retain(input: &NodeInput, gradient: &Tensor) -> Result<()> {
     };
     *lock(&slot) = Some(total);
     Ok(())
+    // end exercise
 }
 
 /// Adds `gradient` to a leaf's `grad`, and then calls the leaf's post hooks.

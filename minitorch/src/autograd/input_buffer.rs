@@ -6,7 +6,8 @@ use super::node::Node;
 use crate::{Result, Tensor};
 
 /// The sum of the gradients that have arrived so far at each input of a node.
-pub(super) struct InputBuffer(SmallVec<[Option<Tensor>; 1]>);
+#[derive(Debug)]
+pub struct InputBuffer(SmallVec<[Option<Tensor>; 1]>);
 
 impl InputBuffer {
     /// Creates a buffer for `node`, at which nothing has arrived.
@@ -15,19 +16,24 @@ impl InputBuffer {
     }
 
     /// Adds `gradient` to what input number `input_nr` has. `None` stands for zeros.
+    ///
+    /// A first gradient is moved in, and not copied. No gradient is ever written to, because
+    /// several nodes may have been sent the very same tensor.
     pub fn add(&mut self, input_nr: usize, gradient: Option<Tensor>) -> Result<()> {
+        // exercise: autograd/buffer
         let Some(gradient) = gradient else {
             return Ok(());
         };
         let slot = &mut self.0[input_nr];
         *slot = Some(match slot.take() {
-            // Never in place: several nodes may have been sent the very same tensor.
             Some(so_far) => (so_far + gradient)?,
             None => gradient,
         });
         Ok(())
+        // end exercise
     }
 
+    /// Returns each input's sum, or `None` where nothing has arrived.
     pub fn into_gradients(self) -> SmallVec<[Option<Tensor>; 1]> {
         self.0
     }

@@ -180,7 +180,7 @@ impl Tensor {
     /// Returns the edge to the node that takes this tensor's gradient, if it requires one:
     /// PyTorch's `gradient_edge`.
     #[inline]
-    pub(super) fn gradient_node(&self) -> Option<Edge> {
+    pub fn gradient_node(&self) -> Option<Edge> {
         // Every call asks this of every operand, and most have no history at all.
         self.autograd_slot().get()?;
         self.current_edge()

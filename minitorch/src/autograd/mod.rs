@@ -54,6 +54,9 @@ mod graph_task;
 mod input_buffer;
 mod ready_queue;
 
+// Looking at it.
+mod display;
+
 mod lock;
 
 pub use backward::{backward, backward_to, grad};
@@ -63,6 +66,7 @@ pub(crate) use derivatives::register;
 pub(crate) use derivatives::register_composites;
 #[cfg(feature = "nn")]
 pub(crate) use derivatives::register_fused_layers;
+pub use display::{graph_dot, graph_tree, trace_backward};
 pub use engine::count_dependencies;
 pub use formula::{Saved, SavedTensors};
 #[cfg(feature = "inplace")]
@@ -71,9 +75,11 @@ pub use function::{apply, apply_custom};
 pub use function_traits::{CustomFunction, Function, FunctionCtx};
 pub use gradcheck::{gradcheck, gradgradcheck, numerical_jacobian};
 pub use gradients::accumulate;
-pub use graph_task::Graph;
+pub use graph_task::{Graph, GraphTask};
 pub use hooks::{Hook, HookHandle};
+pub use input_buffer::InputBuffer;
 pub use kernel::register_derivative;
 pub use mode::{GradModeGuard, is_grad_enabled, no_grad};
 pub use node::{Edge, Node, NodeId};
 pub use recorder::Recorder;
+pub use saved::{Origin, SavedTensor};

@@ -13,7 +13,7 @@ use super::accumulate_grad::{AccumulateGrad, GradSlot};
 use super::hooks::HookList;
 use super::input_metadata::InputMetadata;
 use super::lock::lock;
-use crate::{Result, Tensor, bail};
+use crate::{Error, ErrorKind, Result, Tensor, ensure};
 
 /// A gradient for each of several tensors. `None` stands for zeros that nobody has computed.
 pub(super) type Gradients = Vec<Option<Tensor>>;
@@ -76,17 +76,17 @@ pub struct Node {
 }
 
 /// Where the gradient of one result arrives.
-pub(super) struct NodeInput {
-    pub metadata: InputMetadata,
-    pub hooks: OnceLock<Arc<HookList>>,
+pub struct NodeInput {
+    pub(super) metadata: InputMetadata,
+    pub(super) hooks: OnceLock<Arc<HookList>>,
     /// The result's `grad`, if `retain_grad` was called on it.
-    pub retained: Mutex<Weak<GradSlot>>,
+    pub(super) retained: Mutex<Weak<GradSlot>>,
 }
 
 pub(super) type NodeInputs = SmallVec<[NodeInput; 1]>;
 
 impl NodeInput {
-    pub fn new(result: &Tensor) -> Self {
+    pub(super) fn new(result: &Tensor) -> Self {
         Self {
             metadata: InputMetadata::of(result),
             hooks: OnceLock::new(),
@@ -96,10 +96,11 @@ impl NodeInput {
 }
 
 /// What a node is made for: one tensor, or a list of them.
-pub(super) trait Results {
+pub trait Results {
     /// What the node's backward function is given.
     type Gradient: ?Sized;
 
+    /// Returns an input for each result.
     fn node_inputs(&self) -> NodeInputs;
 
     /// Returns `None` if there is nothing to compute, since no gradient has arrived.
@@ -145,7 +146,12 @@ impl Node {
     ///
     /// `backward` takes the node, the gradient of `result`, and which edges need a gradient. It
     /// returns one for each edge. If `result` is a list, it takes a list of optional gradients.
-    pub(super) fn operator<R: Results + ?Sized>(
+    ///
+    /// The node starts as `Self::new`, with the inputs `result.node_inputs()`. Its field `backward`
+    /// then gets a closure that takes the node, the list of gradients that arrived, and the flags.
+    /// That closure calls `backward` with what `R::gradient` picks from the list. If `R::gradient`
+    /// gives `None`, it returns `None` for each edge and does not call `backward`.
+    pub fn operator<R: Results + ?Sized>(
         name: String,
         result: &R,
         next: Vec<Edge>,
@@ -154,14 +160,17 @@ impl Node {
         + Sync
         + 'static,
     ) -> Arc<Self> {
+        // exercise: autograd/node
         let mut node = Self::new(name, result.node_inputs(), next);
-        node.backward = Mutex::new(Some(Arc::new(
-            move |node, arrived, needed| match R::gradient(arrived) {
-                Some(gradient) => backward(node, gradient, needed),
-                None => Ok(vec![None; needed.len()]),
-            },
-        )));
+        let function: Arc<Backward> = Arc::new(move |node, arrived, needed| {
+            let Some(gradient) = R::gradient(arrived) else {
+                return Ok(vec![None; needed.len()]);
+            };
+            backward(node, gradient, needed)
+        });
+        node.backward = Mutex::new(Some(function));
         Arc::new(node)
+        // end exercise
     }
 
     fn new(name: String, inputs: NodeInputs, next: Vec<Edge>) -> Self {
@@ -223,31 +232,60 @@ impl Node {
     }
 
     /// Notes that the backward function holds saved tensors, which a pass has to free.
-    pub(super) fn mark_as_saving(&self) {
+    pub fn mark_as_saving(&self) {
         self.has_saved_tensors.store(true, Ordering::Relaxed);
     }
 
-    /// Runs the backward function. One that saved tensors can run again only with `keep_graph`.
-    pub(super) fn apply(
+    /// Returns a gradient for each edge, given one for each input, and frees nothing: Python's
+    /// `y.grad_fn(gradient)`. Unlike a backward pass, it does not undo broadcasting.
+    pub fn call(self: &Arc<Self>, gradients: &[Option<Tensor>]) -> Result<Gradients> {
+        ensure!(
+            self.accumulator.is_none() && gradients.len() == self.num_inputs(),
+            Value,
+            "{} cannot be called with {} gradients.\n\
+             Expected the node of an operator, and a gradient for each of its results.",
+            self.name,
+            gradients.len()
+        );
+        let backward = lock(&self.backward).clone();
+        let backward = backward.ok_or_else(|| self.already_freed())?;
+        backward(self, gradients, &vec![true; self.next.len()])
+    }
+
+    /// Runs the backward function on this node, `gradients` and `needed`, and returns its result.
+    ///
+    /// The function owns the saved tensors, so a node frees them by taking the function out of
+    /// `self.backward`. It does so if it `has_saved_tensors`, unless `keep_graph` is set. If the
+    /// function has gone already, the error is `self.already_freed()`.
+    ///
+    /// `lock` locks the mutex. The lock must be released before the function runs, because the
+    /// function may start a backward pass of its own.
+    pub fn apply(
         self: &Arc<Self>,
         gradients: &[Option<Tensor>],
         needed: &[bool],
         keep_graph: bool,
     ) -> Result<Gradients> {
+        // exercise: autograd/apply
         let backward = if keep_graph || !self.has_saved_tensors.load(Ordering::Relaxed) {
             lock(&self.backward).clone()
         } else {
             lock(&self.backward).take()
         };
         let Some(backward) = backward else {
-            bail!(
-                Runtime,
-                "{} has already run, and has freed what it saved.\n\
-                 To go backward a second time, pass `Graph::Retain` the first time.",
-                self.name
-            );
+            return Err(self.already_freed());
         };
         backward(self, gradients, needed)
+        // end exercise
+    }
+
+    fn already_freed(&self) -> Error {
+        let message = format!(
+            "{} has already run, and has freed what it saved.\n\
+             To go backward a second time, pass `Graph::Retain` the first time.",
+            self.name
+        );
+        Error::new(ErrorKind::Runtime, message)
     }
 }
 

@@ -51,7 +51,7 @@ pub struct Recorder {
 
 impl Recorder {
     /// Starts on a result that can have a gradient, and has no history yet.
-    pub(super) fn new(result: &Tensor) -> Self {
+    pub fn new(result: &Tensor) -> Self {
         Self::for_results(smallvec![result.clone()], smallvec![true])
     }
 
@@ -105,12 +105,19 @@ impl Recorder {
     }
 
     /// Like [`input`](Self::input), for a number of saved tensors that is known only at run time.
+    ///
+    /// If `input` has no `gradient_node`, nothing happens. Otherwise that edge joins `self.next`,
+    /// each of `saved` is kept with `self.save`, and `self.add_formula` gets a closure for the one
+    /// edge. The closure fetches the saved tensors by their tickets, in order, and returns a list
+    /// with the result of `formula`. It takes the gradient from `only_gradient`. If there is none,
+    /// its list holds `None`.
     pub fn input_saving_all<'a>(
         &mut self,
         input: &Tensor,
         saved: impl IntoIterator<Item = &'a Tensor>,
         formula: impl Fn(&Tensor, &[Tensor]) -> Result<Tensor> + Send + Sync + 'static,
     ) {
+        // exercise: autograd/input
         let Some(edge) = input.gradient_node() else {
             return;
         };
@@ -126,6 +133,7 @@ impl Recorder {
             }
             Ok(smallvec![Some(formula(grad, &tensors)?)])
         });
+        // end exercise
     }
 
     /// Keeps `tensor` for a formula that is given to [`inputs`](Self::inputs).
@@ -172,6 +180,7 @@ impl Recorder {
         });
     }
 
+    /// Adds the formula for the next `edge_count` edges: `compute(gradients, saved, needed)`.
     fn add_formula(
         &mut self,
         edge_count: usize,
@@ -246,7 +255,13 @@ impl Recorder {
         all.finish_all(call)
     }
 
+    /// Returns the results, in order, with the node that `into_node` makes.
+    ///
+    /// Each result that `is_differentiable` is replaced by its `with_history`, along an [`Edge`] to
+    /// the node's input of the same number. The others stay as they are. So do all of them if there
+    /// is no node.
     fn finish_all(self, call: &Call) -> Result<Outputs> {
+        // exercise: autograd/history
         let mut results = self.results.clone();
         let is_differentiable = self.is_differentiable.clone();
         let Some(node) = self.into_node(call)? else {
@@ -259,13 +274,25 @@ impl Recorder {
             }
         }
         Ok(results)
+        // end exercise
     }
 
     /// Returns the node, if any input needs a gradient. The results must have been computed.
     pub(super) fn into_node(self, call: &Call) -> Result<Option<Arc<Node>>> {
+        self.into_named_node(node_name(call.operator.schema().short_name()))
+    }
+
+    /// Returns the node, or `None` if there are no edges. The results must have been computed.
+    ///
+    /// The node is made for the slice of all `self.results`, with the edges `self.next`. Its
+    /// backward function owns the formulas and the saved tensors, and passes them to
+    /// `formula::evaluate`. Each saved tensor must first `note_version`, since the call may have
+    /// written to it after it was saved. If there are any, the node is told to `mark_as_saving`.
+    pub fn into_named_node(self, name: String) -> Result<Option<Arc<Node>>> {
         if let Some(error) = self.failure {
             return Err(error);
         }
+        // exercise: autograd/build
         if self.next.is_empty() {
             return Ok(None);
         }
@@ -275,7 +302,6 @@ impl Recorder {
             tensor.note_version();
         }
         let is_saving = !saved.is_empty();
-        let name = node_name(call.operator.schema().short_name());
         let node = Node::operator(
             name,
             &self.results[..],
@@ -286,6 +312,7 @@ impl Recorder {
             node.mark_as_saving();
         }
         Ok(Some(node))
+        // end exercise
     }
 }
 

@@ -10,8 +10,8 @@ use crate::storage::{Storage, inference};
 use crate::{Error, ErrorKind, Result, Tensor};
 
 /// A tensor that the backward pass must find as the forward pass left it.
-#[derive(Clone)]
-pub(super) struct SavedTensor {
+#[derive(Clone, Debug)]
+pub struct SavedTensor {
     /// A view of it with no history. With one, a node that saves its result would own itself.
     value: Tensor,
     /// The version of its storage when the forward call ended.
@@ -24,8 +24,8 @@ pub(super) struct SavedTensor {
 }
 
 /// Where the gradient of a saved tensor would go.
-#[derive(Clone)]
-enum Origin {
+#[derive(Clone, Debug)]
+pub enum Origin {
     /// Nowhere: it required no grad.
     Constant,
     /// Along this edge.
@@ -40,15 +40,28 @@ impl SavedTensor {
         if tensor.storage().is_inference() && !tensor.is_wrapped_number() {
             return Err(inference::refusal("be saved for the backward pass"));
         }
+        let mut saved = Self::snapshot(tensor, output_nr)?;
+        if output_nr.is_none() && !tensor.is_wrapped_number() {
+            saved.new_data = Some(tensor.autograd_meta().share_new_data());
+        }
+        Ok(saved)
+    }
+
+    /// Notes all that the backward pass needs to know of `tensor`, and copies no elements.
+    ///
+    /// - `value` is `tensor.without_history()`. A plain number that `is_wrapped_number` has no
+    ///   history, and is kept as it is: a view of it would take part in type promotion.
+    /// - `version` is the `version()` of the tensor's `storage()`.
+    /// - `origin` is `Result` if there is an `output_nr`. Otherwise it is `Operand` with the
+    ///   tensor's `gradient_node()`, or `Constant` if the tensor has none.
+    /// - The field `output_nr` is 0 for an operand, and `new_data` is `None`.
+    fn snapshot(tensor: &Tensor, output_nr: Option<usize>) -> Result<Self> {
+        // exercise: autograd/save
         let origin = match tensor.gradient_node() {
             _ if output_nr.is_some() => Origin::Result,
             Some(edge) => Origin::Operand(edge),
             None => Origin::Constant,
         };
-        let mut new_data = None;
-        if output_nr.is_none() && !tensor.is_wrapped_number() {
-            new_data = Some(tensor.autograd_meta().share_new_data());
-        }
         let value = if tensor.is_wrapped_number() {
             tensor.clone()
         } else {
@@ -59,32 +72,59 @@ impl SavedTensor {
             value,
             origin,
             output_nr: output_nr.unwrap_or(0),
-            new_data,
+            new_data: None,
         })
+        // end exercise
+    }
+
+    /// Returns the elements, with no history and no check of their version.
+    pub fn value(&self) -> &Tensor {
+        &self.value
+    }
+
+    /// Returns the version at which the backward pass must find the elements.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    /// Returns where the tensor's gradient would go.
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    /// Returns which result the tensor is, or 0 for an operand.
+    pub fn output_nr(&self) -> usize {
+        self.output_nr
     }
 
     /// Replaces an operand with a copy if it lies in `storage`, which is about to be written.
+    ///
+    /// It lies there if the value's storage `overlaps` that one. The value then becomes its own
+    /// `deep_clone`, and `new_data` becomes `None`, since the copy follows no tensor. A saved result
+    /// is never copied: its formula needs what the write leaves.
     pub fn copy_if_in(&mut self, storage: &Storage) -> Result<()> {
+        // exercise: inplace/rescue
         if !matches!(self.origin, Origin::Result) && self.value.storage().overlaps(storage) {
             self.value = self.value.deep_clone()?;
             self.new_data = None;
         }
         Ok(())
+        // end exercise
     }
 
     /// Notes the version again, once the forward call has done all its writing.
-    pub fn note_version(&mut self) {
+    pub(super) fn note_version(&mut self) {
         self.version = self.value.storage().version();
     }
 
     /// Returns the tensors that `owner` saved, for its formulas.
     #[allow(dead_code, reason = "an exercise calls it")]
-    pub fn unpack_all(saved: &[Self], owner: &Arc<Node>) -> Result<Vec<Tensor>> {
+    pub(super) fn unpack_all(saved: &[Self], owner: &Arc<Node>) -> Result<Vec<Tensor>> {
         saved.iter().map(|saved| saved.unpack(owner)).collect()
     }
 
     /// Returns the tensor, for a formula of `owner`.
-    pub fn unpack(&self, owner: &Arc<Node>) -> Result<Tensor> {
+    pub(super) fn unpack(&self, owner: &Arc<Node>) -> Result<Tensor> {
         if let Some(new_data) = &self.new_data
             && let Some(value) = { lock(new_data).clone() }
         {

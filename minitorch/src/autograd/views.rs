@@ -9,8 +9,16 @@ use super::node::{Edge, Node};
 use crate::{Result, Tensor, bail, ensure};
 
 impl Tensor {
-    /// Notes that a view operator has just made this tensor from `parent`.
+    /// Notes that a view operator has just made this tensor from `parent`, by setting
+    /// `self.autograd_meta().view`. What it is set to depends on `parent.view_state()`.
+    ///
+    /// - If `parent` is no view, it is the base, and there is no obstacle. If it is a [`View::Of`],
+    ///   this tensor has the same base and obstacle. Either way the state is [`View::of`] while
+    ///   `is_grad_enabled()`, and [`View::unrecorded`] otherwise.
+    /// - If `parent` is [`View::Unrecorded`], so is this tensor, with the same base and generation.
+    ///   It `is_piece` if grad mode is on.
     pub(super) fn mark_as_view_of(&self, parent: &Tensor) {
+        // exercise: inplace/mark
         let (base, obstacle) = match parent.view_state() {
             None => (parent.clone(), None),
             Some(View::Of { base, obstacle, .. }) => (base, obstacle),
@@ -32,6 +40,7 @@ impl Tensor {
             View::unrecorded(&base)
         };
         self.autograd_meta().view = Some(view);
+        // end exercise
     }
 
     /// Returns what this tensor knows of its base. A leaf that requires grad counts as no view,

@@ -33,10 +33,20 @@ pub(super) fn register(ops: &Operators) {
         });
     });
     register_second(ops);
+    register_gated_second(ops);
 }
 
-/// Each of these operators multiplies a gradient, `first`, by a derivative.
+/// Gives derivatives to the operators that the formulas of `relu`, `tanh` and `sigmoid` call.
+///
+/// | Operator | Takes | Computes | Is called as |
+/// |---|---|---|---|
+/// | `threshold_backward` | `(first, x, threshold)` | `first` where `x > threshold`, else 0 | `x.threshold_backward(first, threshold)` |
+/// | `tanh_backward` | `(first, y)` | `first * (1 - y * y)` | `Tensor::tanh_backward(first, y)` |
+/// | `sigmoid_backward` | `(first, y)` | `first * y * (1 - y)` | `Tensor::sigmoid_backward(first, y)` |
+///
+/// Both tensors of each need a formula. [`flat`] is the one for a derivative of 0.
 fn register_second(ops: &Operators) {
+    // exercise: inplace/second
     derive(ops, aten::threshold_backward, |node, args| {
         let (first, x, threshold) = args;
         node.input(first, [x], move |grad, [x]| {
@@ -54,6 +64,11 @@ fn register_second(ops: &Operators) {
             grad * first * (1 - (2 * y)?)?
         });
     });
+    // end exercise
+}
+
+/// Each of these operators multiplies a gradient, `first`, by a derivative.
+fn register_gated_second(ops: &Operators) {
     derive(ops, aten::silu_backward, |node, (first, x)| {
         node.input(first, [x], |grad, [x]| x.silu_backward(grad));
         node.input(x, [first, x], |grad, [first, x]| {

@@ -19,16 +19,21 @@ pub(super) fn zeros(sizes: &[usize], like: &Tensor) -> Result<Tensor> {
     Tensor::zeros_with(sizes, like.dtype(), like.device())
 }
 
-/// The gradient of a whole is zero outside the part that `pick` views.
+/// Gives `node` the formula for a view of a part of `x`, such as a row or a slice.
+///
+/// `pick` takes that same view of any tensor with the sizes of `x`. The gradient of `x` is the
+/// result's gradient in that part, and [`zeros`] elsewhere. The formula saves no tensor.
 pub(super) fn part(
     node: &mut Recorder,
     x: &Tensor,
     pick: impl Fn(&Tensor) -> Result<Tensor> + Send + Sync + 'static,
 ) {
+    // exercise: autograd/part
     let sizes = Dims::from_slice(x.sizes());
     node.input(x, [], move |grad, []| {
         let whole = zeros(&sizes, grad)?;
         pick(&whole)?.copy_(grad)?;
         Ok(whole)
     });
+    // end exercise
 }

@@ -11,8 +11,10 @@ use crate::{Result, Tensor};
 
 pub(super) fn register(ops: &Operators) {
     register_unary(ops);
+    register_smooth(ops);
     register_arithmetic(ops);
     register_selection(ops);
+    register_extremes(ops);
     register_masks(ops);
 }
 
@@ -22,21 +24,6 @@ fn register_unary(ops: &Operators) {
     });
     derive(ops, aten::exp, |node, x| {
         node.input(x, [&node.result()], |grad, [y]| grad * y);
-    });
-    derive(ops, aten::log, |node, x| {
-        node.input(x, [x], |grad, [x]| grad / x);
-    });
-    derive(ops, aten::sqrt, |node, x| {
-        node.input(x, [&node.result()], |grad, [y]| grad / (y * 2));
-    });
-    derive(ops, aten::rsqrt, |node, x| {
-        node.input(x, [&node.result()], |grad, [y]| {
-            let cube = (y * y * y)?;
-            grad * -0.5 * cube
-        });
-    });
-    derive(ops, aten::reciprocal, |node, x| {
-        node.input(x, [&node.result()], |grad, [y]| -grad * (y * y)?);
     });
     derive(ops, aten::expm1, |node, x| {
         node.input(x, [&node.result()], |grad, [y]| grad * (y + 1));
@@ -49,12 +36,6 @@ fn register_unary(ops: &Operators) {
     });
     derive(ops, aten::log10, |node, x| {
         node.input(x, [x], |grad, [x]| grad / (x * LN_10))
-    });
-    derive(ops, aten::sin, |node, x| {
-        node.input(x, [x], |grad, [x]| grad * x.cos());
-    });
-    derive(ops, aten::cos, |node, x| {
-        node.input(x, [x], |grad, [x]| grad * -x.sin()?);
     });
     derive(ops, aten::erf, |node, x| {
         node.input(x, [x], |grad, [x]| {
@@ -72,6 +53,35 @@ fn register_unary(ops: &Operators) {
     derive_as_is(ops, aten::conj_physical, |node, x| {
         node.input(x, [], |grad, []| grad.conj_physical());
     });
+}
+
+/// Gives `log`, `sqrt`, `rsqrt`, `reciprocal`, `sin` and `cos` their derivatives.
+///
+/// `sqrt`, `rsqrt` and `reciprocal` save only their result, and the others only their operand.
+fn register_smooth(ops: &Operators) {
+    // exercise: autograd/unary
+    derive(ops, aten::log, |node, x| {
+        node.input(x, [x], |grad, [x]| grad / x);
+    });
+    derive(ops, aten::sqrt, |node, x| {
+        node.input(x, [&node.result()], |grad, [y]| grad / (y * 2));
+    });
+    derive(ops, aten::rsqrt, |node, x| {
+        node.input(x, [&node.result()], |grad, [y]| {
+            let cube = (y * y * y)?;
+            grad * -0.5 * cube
+        });
+    });
+    derive(ops, aten::reciprocal, |node, x| {
+        node.input(x, [&node.result()], |grad, [y]| -grad * (y * y)?);
+    });
+    derive(ops, aten::sin, |node, x| {
+        node.input(x, [x], |grad, [x]| grad * x.cos());
+    });
+    derive(ops, aten::cos, |node, x| {
+        node.input(x, [x], |grad, [x]| grad * -x.sin()?);
+    });
+    // end exercise
 }
 
 fn register_arithmetic(ops: &Operators) {
@@ -126,7 +136,25 @@ fn register_arithmetic(ops: &Operators) {
     });
 }
 
+fn register_extremes(ops: &Operators) {
+    derive(ops, aten::maximum, |node, (x, y)| {
+        to_the_chosen(node, x, y, |x, y| x.lt(y));
+    });
+    derive(ops, aten::minimum, |node, (x, y)| {
+        to_the_chosen(node, x, y, |x, y| x.gt(y));
+    });
+}
+
+/// Gives derivatives to the operators that choose each element from one of several places.
+///
+/// - `r#where` takes `(condition, x, y)`, and is `x` where the condition holds and `y` elsewhere.
+/// - `masked_fill` takes `(x, mask, value)`, and is `x` where the mask is false.
+/// - `clamp` takes `(x, min, max)`. Each bound is an `Option<Scalar>`. An element that lies exactly
+///   on a bound keeps its gradient.
+///
+/// An element that was not chosen gets exactly 0, even if the result's gradient is infinite there.
 fn register_selection(ops: &Operators) {
+    // exercise: autograd/selection
     derive(ops, aten::r#where, |node, (condition, x, y)| {
         node.input(x, [condition], |grad, [condition]| {
             grad.r#where(condition, 0)
@@ -138,13 +166,6 @@ fn register_selection(ops: &Operators) {
     derive(ops, aten::masked_fill, |node, (x, mask, _)| {
         node.input(x, [mask], |grad, [mask]| grad.masked_fill(mask, 0));
     });
-    derive(ops, aten::maximum, |node, (x, y)| {
-        to_the_chosen(node, x, y, |x, y| x.lt(y));
-    });
-    derive(ops, aten::minimum, |node, (x, y)| {
-        to_the_chosen(node, x, y, |x, y| x.gt(y));
-    });
-    // An element that lies exactly on a bound keeps its gradient.
     derive(ops, aten::clamp, |node, (x, min, max)| {
         let min = min.unwrap_or(f64::NEG_INFINITY.into());
         let max = max.unwrap_or(f64::INFINITY.into());
@@ -153,6 +174,7 @@ fn register_selection(ops: &Operators) {
             grad.r#where(&is_inside, 0)
         });
     });
+    // end exercise
 }
 
 /// A `bool` has no gradient, but the in-place variants write their 0s and 1s to floats.
@@ -174,10 +196,14 @@ fn both_flat(node: &mut Recorder, x: &Tensor, y: &Tensor) {
     node.input(y, [], flat);
 }
 
+/// Gives `node` the formulas for `x / y`. Each saves only the operands that it needs.
+///
+/// They must not compute `y * y`, which can overflow where the derivative itself does not.
 fn quotient(node: &mut Recorder, x: &Tensor, y: &Tensor) {
+    // exercise: autograd/quotient
     node.input(x, [y], |grad, [y]| grad / y);
-    // Two divisions, since `y * y` could overflow.
     node.input(y, [x, y], |grad, [x, y]| -grad * (x / y / y)?);
+    // end exercise
 }
 
 /// Returns `x / abs(x)`, and 0 at 0: PyTorch's `sgn`.
@@ -189,13 +215,17 @@ pub(super) fn direction(x: &Tensor) -> Result<Tensor> {
     x / x.abs()?.masked_fill(&is_zero, f64::INFINITY)
 }
 
-/// The gradient goes to the operand that was chosen, and in a tie each gets half.
+/// Gives `node` the formulas for `maximum(x, y)` or `minimum(x, y)`.
+///
+/// `loses(a, b)` is a mask of the places where `b` is chosen over `a`. An operand gets 0 where it
+/// loses, half of the gradient where the two are equal, and all of it elsewhere.
 fn to_the_chosen(
     node: &mut Recorder,
     x: &Tensor,
     y: &Tensor,
     loses: fn(&Tensor, &Tensor) -> Result<Tensor>,
 ) {
+    // exercise: autograd/maximum
     for (own, other) in [(x, y), (y, x)] {
         node.input(own, [own, other], move |grad, [own, other]| {
             let is_tie = own.eq(other)?;
@@ -203,6 +233,7 @@ fn to_the_chosen(
             if_chosen.masked_fill(&loses(own, other)?, 0)
         });
     }
+    // end exercise
 }
 
 /// `x^0` is constant, though `0 * x^-1` would be NaN at 0.

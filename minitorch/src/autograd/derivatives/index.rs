@@ -9,18 +9,46 @@ use crate::ops::{IntList, Operators, aten};
 
 pub(super) fn register(ops: &Operators) {
     derive_as_is(ops, aten::cat, |node, (tensors, dim)| {
-        let mut start = 0;
-        for x in tensors {
-            if x.numel() == 0 {
-                let sizes = Dims::from_slice(x.sizes());
-                node.input(x, [], move |grad, []| zeros(&sizes, grad));
-            } else if let Ok(dim) = wrap_dim(dim, x.dim()) {
-                let len = x.sizes()[dim];
-                node.input(x, [], move |grad, []| grad.narrow(dim, start, len));
-                start += len;
-            }
-        }
+        cat(node, tensors, dim)
     });
+    register_reads(ops);
+    register_writes(ops);
+}
+
+/// Gives `node` a formula for each of the `tensors` that were joined along `dim`, which may count
+/// from the end. It saves no tensor.
+///
+/// Each gets its own stretch of the gradient. A tensor with no elements takes up no room, and may
+/// have another number of dimensions than the rest: it gets [`zeros`] of its own sizes.
+fn cat(node: &mut Recorder, tensors: &[Tensor], dim: i64) {
+    // exercise: autograd/cat
+    let mut start = 0;
+    for x in tensors {
+        if x.numel() == 0 {
+            let sizes = Dims::from_slice(x.sizes());
+            node.input(x, [], move |grad, []| zeros(&sizes, grad));
+        } else if let Ok(dim) = wrap_dim(dim, x.dim()) {
+            let len = x.sizes()[dim];
+            node.input(x, [], move |grad, []| grad.narrow(dim, start, len));
+            start += len;
+        }
+    }
+    // end exercise
+}
+
+/// Gives derivatives, through `derive_as_is`, to four operators that read elements from elsewhere.
+///
+/// - `flip` takes `(x, dims)`, and reverses those dimensions. `dims.to_ints()` owns a copy of them.
+/// - `cumsum` takes `(x, dim, dtype)`. Each element is the sum of those up to it along `dim`.
+/// - `gather` takes `(x, dim, index)`. `scatter_add_(dim, index, values)` adds to the places that
+///   it reads.
+/// - `index` takes `(x, indices)`, with a list of tensors for [`Recorder::input_saving_all`].
+///   `index_put_options_(indices, values).accumulate(true).call()` adds to the places that it reads.
+///
+/// An element that was read several times receives the sum of their gradients. None of the formulas
+/// saves `x`.
+fn register_reads(ops: &Operators) {
+    // exercise: inplace/gather
     derive_as_is(ops, aten::flip, |node, (x, dims)| {
         let dims = dims.to_ints();
         node.input(x, [], move |grad, []| grad.flip(&dims[..]));
@@ -30,8 +58,6 @@ pub(super) fn register(ops: &Operators) {
             grad.flip([dim])?.cumsum(dim)?.flip([dim])
         });
     });
-
-    // An element that was read several times receives the sum of their gradients.
     derive_as_is(ops, aten::gather, |node, (x, dim, index)| {
         let sizes = Dims::from_slice(x.sizes());
         node.input(x, [index], move |grad, [index]| {
@@ -47,8 +73,20 @@ pub(super) fn register(ops: &Operators) {
                 .call()
         });
     });
+    // end exercise
+}
 
-    // An element that was overwritten has no say in the result.
+/// Gives derivatives, through `derive_as_is`, to the operators that write to chosen places of `x`.
+///
+/// - `scatter_` takes `(x, dim, index, src)`, and overwrites. `scatter_add_` takes the same, and
+///   adds. [`scattered`] gives the formula for the `src` of both.
+/// - `index_put_` takes `(x, indices, values, accumulate)`. It adds if `accumulate` is set, and
+///   overwrites otherwise. `index(indices)` reads the places that it writes.
+///
+/// An element of `x` that was overwritten gets no gradient. A formula must not write to the gradient
+/// that it is given: `scatter` and `index_put` return a new tensor.
+fn register_writes(ops: &Operators) {
+    // exercise: inplace/scatter
     derive_as_is(ops, aten::scatter_, |node, (x, dim, index, src)| {
         node.input(x, [index], move |grad, [index]| {
             let erased = zeros(&[], grad)?.expand(index.sizes())?;
@@ -71,6 +109,7 @@ pub(super) fn register(ops: &Operators) {
         }
         node.input_saving_all(values, indices, |grad, indices| grad.index(indices));
     });
+    // end exercise
 }
 
 /// The source of a scatter may be larger than its index, and the rest of it goes unused.

@@ -22,12 +22,17 @@ pub(super) fn register(ops: &Operators) {
     });
 }
 
-/// The gradient of `x` is what `join` makes of its pieces' gradients, with zeros for unused pieces.
+/// Gives `node` the formula for cutting `x` into the pieces `node.results()`, through
+/// [`Recorder::inputs`]. It saves no tensor.
+///
+/// The gradient of `x` is what `join` makes of a gradient for every piece. A piece that went unused
+/// needs [`zeros`] of its own sizes, with the dtype and device of the other gradients.
 fn joined(
     node: &mut Recorder,
     x: &Tensor,
     join: impl Fn(&[Tensor]) -> Result<Tensor> + Send + Sync + 'static,
 ) {
+    // exercise: autograd/pieces
     let pieces = node.results().iter();
     let piece_sizes: Vec<_> = pieces.map(|piece| Dims::from(piece.sizes())).collect();
     node.inputs([Some(x)], move |grads, _, _| {
@@ -44,4 +49,5 @@ fn joined(
         }
         Ok([Some(join(&parts)?)])
     });
+    // end exercise
 }

@@ -8,12 +8,9 @@ use crate::ops::{IntList, Operators, aten};
 use crate::{Result, Scalar, Tensor};
 
 pub(super) fn register(ops: &Operators) {
+    register_softmax(ops);
     derive_as_is(ops, aten::sum_dims, |node, (x, dims, ..)| {
-        let sizes = Dims::from_slice(x.sizes());
-        let dims = dims.to_ints();
-        node.input(x, [], move |grad, []| {
-            with_kept_dims(grad, &sizes, &dims)?.expand(&sizes[..])
-        });
+        sum(node, x, dims)
     });
     derive(ops, aten::prod_dim, |node, (x, dim, ..)| {
         node.input(x, [x, &node.result()], move |grad, [x, product]| {
@@ -53,6 +50,25 @@ pub(super) fn register(ops: &Operators) {
     derive(ops, aten::min, |node, x| {
         extreme(node, x, &[], is_equal_or_nan)
     });
+}
+
+/// Gives `node` the formula for the sum of `x` over `dims`, with or without `keepdim`.
+///
+/// It saves no tensor, and its gradient has the sizes of `x`. See [`with_kept_dims`].
+fn sum(node: &mut Recorder, x: &Tensor, dims: &[i64]) {
+    // exercise: autograd/sum
+    let sizes = Dims::from_slice(x.sizes());
+    let dims = dims.to_ints();
+    node.input(x, [], move |grad, []| {
+        with_kept_dims(grad, &sizes, &dims)?.expand(&sizes[..])
+    });
+    // end exercise
+}
+
+/// Gives `softmax` and `log_softmax` their derivatives. Both take `(x, dim, dtype)`, and save only
+/// their result. The engine sees to the dtype.
+fn register_softmax(ops: &Operators) {
+    // exercise: autograd/softmax
     derive(ops, aten::softmax, |node, (x, dim, _)| {
         node.input(x, [&node.result()], move |grad, [y]| {
             let weighted_mean = (grad * y)?.sum_dims_options([dim]).keepdim(true).call()?;
@@ -67,21 +83,28 @@ pub(super) fn register(ops: &Operators) {
             grad.addcmul_with(&probabilities, &total, -1)
         });
     });
+    // end exercise
 }
 
-/// The elements that are the result, as `matches` tells, share its gradient evenly.
+/// Gives `node` the formula for the largest or smallest elements of `x` over `dims`, with or without
+/// `keepdim`.
+///
+/// `matches(x, found)` is a mask of the elements that are the result, where `found` is the result
+/// [`with_kept_dims`]. Those elements share the gradient evenly, and the others get 0.
 fn extreme(
     node: &mut Recorder,
     x: &Tensor,
     dims: &[i64],
     matches: fn(&Tensor, &Tensor) -> Result<Tensor>,
 ) {
+    // exercise: autograd/amax
     let dims = dims.to_ints();
     node.input(x, [x, &node.result()], move |grad, [x, found]| {
         let is_found = matches(x, &with_kept_dims(found, x.sizes(), &dims)?)?;
         let ties = is_found.sum_dims_options(&dims[..]).keepdim(true).call()?;
         with_kept_dims(grad, x.sizes(), &dims)? / ties * is_found
     });
+    // end exercise
 }
 
 fn is_equal_or_nan(x: &Tensor, found: &Tensor) -> Result<Tensor> {

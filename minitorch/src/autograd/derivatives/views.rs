@@ -54,9 +54,7 @@ pub(super) fn register(ops: &Operators) {
         node.input(x, [], move |grad, []| grad.transpose(a, b));
     });
     derive_view(ops, aten::permute, |node, (x, dims)| {
-        let mut inverse: Vec<usize> = (0..dims.len()).collect();
-        inverse.sort_by_key(|&place| wrap_dim(dims[place], dims.len()).ok());
-        node.input(x, [], move |grad, []| grad.permute(&inverse));
+        permuted(node, x, dims)
     });
     derive_view(ops, aten::select, |node, (x, dim, index)| {
         part(node, x, move |x| x.select(dim, index))
@@ -64,6 +62,21 @@ pub(super) fn register(ops: &Operators) {
     derive_view(ops, aten::slice, |node, (x, dim, start, end, step)| {
         part(node, x, move |x| x.slice_with(dim, start, end, step));
     });
+}
+
+/// Gives `node` the formula for `x.permute(dims)`. It saves no tensor.
+///
+/// `dims` may count from the end. `wrap_dim(dim, dims.len())` counts from the start, and cannot
+/// fail here, since the call has succeeded.
+fn permuted(node: &mut Recorder, x: &Tensor, dims: &[i64]) {
+    // exercise: autograd/permute
+    let mut inverse = vec![0; dims.len()];
+    for (place, &dim) in dims.iter().enumerate() {
+        let dim = wrap_dim(dim, dims.len()).expect("the call has succeeded");
+        inverse[dim] = place;
+    }
+    node.input(x, [], move |grad, []| grad.permute(&inverse));
+    // end exercise
 }
 
 /// What a tensor held before it was overwritten has no effect on anything after.
