@@ -1,1 +1,1 @@
-let _ = ops;
+let _not_yet_used = ops;

@@ -1,1 +1,1 @@
-let _ = (ops, scattered, unchanged);
+let _not_yet_used = (ops, scattered, unchanged);

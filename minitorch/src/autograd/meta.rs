@@ -62,6 +62,7 @@ pub(super) enum View {
 #[derive(Clone)]
 pub(super) enum Obstacle {
     /// This custom function returned it, and a new history would leave out its `backward`.
+    #[allow(dead_code, reason = "custom functions come in chapter 15")]
     Function(Arc<str>),
     /// It has been given other elements.
     NewData,
