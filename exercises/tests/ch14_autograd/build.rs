@@ -21,13 +21,10 @@ fn gives_no_node_without_an_edge() {
 }
 
 #[test]
-fn gives_a_node_that_runs_the_formulas() -> Result<()> {
+fn gives_a_node_that_runs_the_formulas() {
     let x = leaf(&[1.0], &[]);
-    let factor = number(2.0);
-    let recorder = recorder(&x, Some(&factor));
-    factor.fill_(5)?;
-    let case = case!("a formula that multiplies by 5, which the call wrote after it was saved")
-        .advice("Each saved tensor must `note_version`.");
+    let recorder = recorder(&x, Some(&number(5.0)));
+    let case = case!("a formula that multiplies by a saved 5, given 3");
     let node = case.ok(recorder.into_named_node("Scale".to_owned()));
     let node = case.ok(node.ok_or("there is no node"));
     case.equal(("Scale", 1), (node.name(), node.num_inputs()));
@@ -37,7 +34,6 @@ fn gives_a_node_that_runs_the_formulas() -> Result<()> {
     );
     let gradients = case.ok(no_grad(|| node.call(&[Some(number(3.0))])));
     case.equal(vec![Some(15.0)], numbers(&gradients));
-    Ok(())
 }
 
 #[test]
@@ -52,4 +48,22 @@ fn marks_the_node_only_if_it_saves() {
         case.ok(run());
         case.equal(factor.is_none(), run().is_ok());
     }
+}
+
+#[test]
+fn expects_the_version_that_the_call_left() -> Result<()> {
+    let result = number(0.0);
+    let mut recorder = Recorder::new(&result);
+    let ticket = recorder.save(&result);
+    recorder.inputs([Some(&leaf(&[1.0], &[]))], move |_, saved, _| {
+        Ok([Some(number(saved.expected_version(ticket) as f64))])
+    });
+    result.fill_(5)?;
+    let case = case!("the saved version of a result that the call wrote after it was saved")
+        .advice("Each saved tensor must `note_version`.");
+    let node = case.ok(recorder.into_named_node("Write".to_owned()));
+    let node = case.ok(node.ok_or("there is no node"));
+    let got = numbers(&case.ok(node.call(&[Some(number(1.0))])));
+    case.equal(vec![Some(result.storage().version() as f64)], got);
+    Ok(())
 }

@@ -23,3 +23,10 @@ fn counts_the_edges_into_each_node() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn needs_no_stack_for_a_long_chain() {
+    let case = case!("the number of nodes below the end of a chain of 10,000 operators");
+    let count = on_a_long_chain(|_, end| Ok(count_dependencies(&edge_to(end).node).len()));
+    case.equal(10_000, case.ok(count));
+}

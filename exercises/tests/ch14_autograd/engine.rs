@@ -104,22 +104,7 @@ fn frees_the_graph_unless_it_is_retained() -> Result<()> {
 
 #[test]
 fn needs_no_stack_for_a_long_chain() {
-    let walk = || -> Result<_> {
-        let x = leaf(&[0.0], &[]);
-        (0..5000)
-            .try_fold(x.clone(), |y, _| y.neg()?.neg())?
-            .backward()?;
-        Ok(grad_of(&x))
-    };
-    let thread = std::thread::Builder::new()
-        .stack_size(512 << 10)
-        .spawn(walk)
-        .unwrap();
     let case = case!("a chain of 10,000 nodes");
-    case.equal(
-        vec![1.0],
-        case.ok(thread
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
-    );
+    let gradient = on_a_long_chain(|x, end| end.backward().map(|()| grad_of(x)));
+    case.equal(vec![1.0], case.ok(gradient));
 }

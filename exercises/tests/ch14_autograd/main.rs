@@ -75,6 +75,19 @@ fn doubled(x: &Tensor) -> Result<Tensor> {
     (0..40).try_fold(x.clone(), |y, _| y.add(&y))
 }
 
+/// Calls `walk` with a leaf and the end of a chain of 10,000 nodes, on a stack too small to recurse.
+fn on_a_long_chain<T: Send + 'static>(walk: fn(&Tensor, &Tensor) -> Result<T>) -> Result<T> {
+    println!("If the stack overflows here, your code recurses. Keep the pending nodes in a `Vec`.");
+    let thread = std::thread::Builder::new().stack_size(512 << 10);
+    let thread = thread.spawn(move || {
+        let x = leaf(&[0.0], &[]);
+        let end = (0..10_000).try_fold(x.clone(), |y, _| y.neg())?;
+        walk(&x, &end)
+    });
+    let outcome = thread.expect("a thread can be started").join();
+    outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
 /// Defines an operator that returns `x > 0`, `2 * x` and `3 * x`.
 fn define_multiples(name: &str) -> Result<Overload> {
     let schema = format!("ch14::{name}(Tensor x) -> (Tensor, Tensor, Tensor)");
@@ -105,7 +118,8 @@ fn derive_multiples(multiples: &Overload) -> Result<()> {
 /// Checks that the backward pass from `result` does not use the elements of `unneeded`.
 fn check_not_saved(case: exercises::Case, result: &Tensor, unneeded: &Tensor) {
     let node = result.grad_fn().expect("the call was recorded");
-    let start = [Some(case.ok(result.ones_like()))];
+    let weights = random_f64(3, result.numel());
+    let start = [Some(case.ok(Tensor::from_slice(&weights, result.sizes())))];
     let gradients = || -> Vec<Vec<f64>> {
         let gradients = case.ok(no_grad(|| node.call(&start)));
         gradients

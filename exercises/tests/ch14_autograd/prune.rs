@@ -42,3 +42,10 @@ fn leaves_the_other_nodes_alone() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn works_without_a_stack_on_a_long_chain() {
+    let case = case!("a chain of 10,000 nodes");
+    let found = on_a_long_chain(|x, end| grad(&[(end, None)], &[x], Graph::Free));
+    case.equal(vec![Some(1.0)], numbers(&case.ok(found)));
+}

@@ -18,12 +18,14 @@ fn agree_with_finite_differences() {
 
 #[test]
 fn save_only_their_result() -> Result<()> {
-    let x = random_leaf(2, &[3]);
-    let y = x.log_softmax(0)?;
-    check_not_saved(
-        case!("log_softmax, with its operand overwritten afterwards"),
-        &y,
-        &x,
-    );
+    let programs: [(&str, Program); 2] = [
+        ("softmax", |t| t[0].softmax(0)),
+        ("log_softmax", |t| t[0].log_softmax(0)),
+    ];
+    for (name, program) in programs {
+        let inputs = [random_leaf(2, &[3])];
+        let case = case!("{name}, with its operand overwritten afterwards");
+        check_not_saved(case, &program(&inputs)?, &inputs[0]);
+    }
     Ok(())
 }

@@ -25,6 +25,11 @@ impl SavedTensors<'_> {
         self.tensors[saved.0].unpack(self.owner)
     }
 
+    /// Returns the version at which [`get`](Self::get) must find a saved tensor.
+    pub fn expected_version(&self, saved: Saved) -> u64 {
+        self.tensors[saved.0].version()
+    }
+
     /// Like [`get`](Self::get), for an optional operand.
     pub fn get_optional(&self, saved: Option<Saved>) -> Result<Option<Tensor>> {
         saved.map(|saved| self.get(saved)).transpose()
