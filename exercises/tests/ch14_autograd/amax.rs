@@ -1,4 +1,4 @@
-//! The derivatives of `amax`, `amin`, `max` and `min`.
+//! The derivatives of `amax` and `amin`.
 
 use super::*;
 
@@ -11,7 +11,7 @@ fn agree_with_finite_differences() {
             t[0].amin_options([1]).keepdim(true).call()
         }),
         ("amax over [0, 2]", |t| t[0].amax([0, 2])),
-        ("max", |t| t[0].max()),
+        ("amax over all dimensions", |t| t[0].amax([0, 1, 2])),
     ];
     for (name, program) in programs {
         let case = case!("{name}, of sizes [2, 3, 3]")

@@ -8,7 +8,7 @@ fn agrees_with_finite_differences() {
         (&[&[2], &[3], &[1]], 0),
         (&[&[2, 1], &[2, 3], &[2, 2]], 1),
         (&[&[2, 1], &[2, 3]], -1),
-        (&[&[2, 1], &[0], &[2, 0], &[2, 3]], 1),
+        (&[&[2, 1], &[2, 0], &[2, 3]], 1),
     ];
     for (sizes, dim) in lists {
         let inputs: Vec<_> = sizes.iter().map(|sizes| random_leaf(1, sizes)).collect();

@@ -182,16 +182,17 @@ fn nodes_leading_to(root: &Arc<Node>, wanted: &[Edge]) -> HashSet<NodeId> {
     // end exercise
 }
 
-/// Shows `gradient` to each of its tensor's `hooks.to_vec()`, in order.
+/// Shows `gradient` to each of its tensor's `hooks`, in order.
 ///
 /// `hook.call(gradient)` may return a replacement, which the later hooks and the caller then see.
 /// A replacement must first pass `check_replacement`.
 fn call_hooks(input: &NodeInput, gradient: &mut Tensor) -> Result<()> {
-    let Some(hooks) = input.hooks.get() else {
+    let hooks = input.hooks.get().map_or(Vec::new(), |list| list.to_vec());
+    if hooks.is_empty() {
         return Ok(());
-    };
+    }
     // exercise: inplace/hooks
-    for hook in hooks.to_vec() {
+    for hook in hooks {
         if let Some(replacement) = hook.call(gradient)? {
             check_replacement(&replacement, gradient)?;
             *gradient = replacement;
