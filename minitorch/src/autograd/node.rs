@@ -95,6 +95,14 @@ impl NodeInput {
     }
 }
 
+impl fmt::Debug for NodeInput {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("NodeInput")
+            .field("metadata", &self.metadata)
+            .finish_non_exhaustive()
+    }
+}
+
 /// What a node is made for: one tensor, or a list of them.
 pub trait Results {
     /// What the node's backward function is given.

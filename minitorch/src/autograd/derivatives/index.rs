@@ -18,8 +18,8 @@ pub(super) fn register(ops: &Operators) {
 /// Gives `node` a formula for each of the `tensors` that were joined along `dim`, which may count
 /// from the end. It saves no tensor.
 ///
-/// Each gets its own stretch of the gradient. A tensor with no elements takes up no room, and may
-/// have another number of dimensions than the rest: it gets [`zeros`] of its own sizes.
+/// Each gets its own stretch of the gradient. A tensor with no elements gets [`zeros`] of its own
+/// sizes. From chapter 20 on, such a tensor may have the sizes `[0]`, whatever the others have.
 fn cat(node: &mut Recorder, tensors: &[Tensor], dim: i64) {
     // exercise: autograd/cat
     let mut start = 0;
