@@ -3,6 +3,17 @@
 use super::*;
 
 #[test]
+fn keeps_both_sides_of_a_diamond() -> Result<()> {
+    let x = leaf(&[3.0], &[]);
+    let y = (x.neg()? + x.mul(5)?)?;
+    let case = case!("the gradient of x in -x + 5 * x")
+        .advice("Several nodes may have an edge to one node, and all of them are needed.");
+    let found = case.ok(grad(&[(&y, None)], &[&x], Graph::Free));
+    case.equal(vec![Some(4.0)], numbers(&found));
+    Ok(())
+}
+
+#[test]
 fn reaches_a_wanted_tensor_along_every_path() -> Result<()> {
     let x = leaf(&[3.0], &[]);
     let unused = leaf(&[1.0], &[]);
