@@ -50,7 +50,7 @@ pub fn find(workspace: Workspace, name: Option<&str>) -> Result<Program> {
     if let Ok(text) = workspace.course.sources.text(&kernel)
         && !path.with_extension("cu").exists()
     {
-        disk::write(&path.with_extension("cu"), text.to_owned())?;
+        disk::write(&path.with_extension("cu"), text)?;
     }
     let is_new = !path.exists();
     if is_new {
