@@ -61,7 +61,7 @@ pub struct Evaluation {
     pub accuracy: f64,
 }
 
-/// Runs a classifier on each minibatch in turn, inside [`no_grad`](crate::no_grad).
+/// Runs a classifier on each minibatch in turn, inside [`no_grad`].
 ///
 /// The model returns logits `[examples, classes]`, and the targets are `int64` classes
 /// `[examples]`. Every example counts equally, although the minibatches may differ in size.

@@ -108,7 +108,7 @@ impl<R: Rule> Optimizer<R> {
     }
 
     /// Has the rule update every parameter that has a gradient, in order, at the current learning
-    /// rate and inside [`no_grad`](crate::no_grad).
+    /// rate and inside [`no_grad`].
     ///
     /// The rule gets the parameter's own state, and what it leaves there is kept for the next step.
     /// A parameter with no gradient is skipped. Gradients stay in place. The first error ends the
