@@ -29,6 +29,8 @@ impl Layout {
     /// The dimensions line up at the last. One whose size stays the same keeps its stride; one of
     /// size 1 may take any other size; new ones may come in front, and one of those with size 1
     /// may have any stride. Anything else is the error `cannot_expand(self, sizes)`.
+    ///
+    /// Build the result with `Layout::new`, which refuses sizes whose product is too large.
     pub fn expand(&self, sizes: &[usize]) -> Result<Layout> {
         // exercise: views/expand
         let Some(new) = sizes.len().checked_sub(self.dim()) else {

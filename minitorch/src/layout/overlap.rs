@@ -30,9 +30,9 @@ impl Layout {
     /// Returns how this layout and `other` relate if they share a storage.
     ///
     /// The first rule that applies decides. If either has no elements, or their
-    /// [spans](Self::span) do not meet: `None`. If they are equal: `Full`. If both are
-    /// [dense](Self::is_dense), so that their spans have no gaps to hide in: `Partial`. Otherwise
-    /// `Unknown`.
+    /// [spans](Self::span) have no position in common: `None`. If the sizes, strides and offsets
+    /// are equal: `Full`. If both are [dense](Self::is_dense), so that each uses every position of
+    /// its span: `Partial`. Otherwise `Unknown`.
     pub fn overlap(&self, other: &Layout) -> Overlap {
         // exercise: views/overlap
         let mine = self.span();

@@ -44,9 +44,9 @@ impl Layout {
     /// Keeps `start..end` of a dimension, taking every `step`th element: Python's `[start:end:step]`.
     ///
     /// A negative bound counts from the end. Then both are clamped to `0..=size`, and an `end`
-    /// before `start` leaves nothing. The offset moves to `start` even then. By the time that your
-    /// code runs, `dim` and `step` are `usize`s, `dim` in range and `step` positive. Build the
-    /// result with [`Layout::new`].
+    /// before `start` leaves nothing. Even then, the offset moves to the clamped index `start`.
+    /// By the time that your code runs, `dim` and `step` are `usize`s, `dim` in range and `step`
+    /// positive. Build the result with [`Layout::new`].
     pub fn slice(&self, dim: i64, start: i64, end: i64, step: i64) -> Result<Layout> {
         let dim = self.existing_dim(dim)?;
         ensure!(

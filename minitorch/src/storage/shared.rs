@@ -56,8 +56,8 @@ impl Storage {
     /// Returns the first handle to a new [`StorageImpl`], which holds `data` behind its lock.
     ///
     /// The storage has data unless `data` is [`Data::Meta`], and is for inference if
-    /// [`is_inference_mode`] is true now. Its version is 0, no other library can reach it yet, and
-    /// the handle has no version of its own.
+    /// [`is_inference_mode`] is true now. Its `version` is 0, and so is `exposed_at`, because no
+    /// other library can reach it yet. The handle has no version of its own in its second field.
     pub(crate) fn holding(data: Data, device: Device, nbytes: usize) -> Self {
         // exercise: storage/share
         let bytes = StorageImpl {
