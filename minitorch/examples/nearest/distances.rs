@@ -6,8 +6,9 @@ use minitorch::{Result, Tensor};
 /// The Meta kernel: checks the arguments, and returns an empty result. It reads no element.
 ///
 /// `a` is `[n, d]` and `b` is `[m, d]`, where any size may be 0. Both are `float32` and on one
-/// device, and `p` is above 0. Anything else is an error that shows the sizes, dtypes, devices or
-/// `p` at fault. The result is a contiguous `float32` `[n, m]` on that device.
+/// device, and `p` is above 0, which a NaN is not. Anything else is an error, of any kind, that
+/// shows the sizes, dtypes, devices or `p` at fault. The result is a contiguous `float32` `[n, m]`
+/// on that device.
 pub fn empty_result(a: &Tensor, b: &Tensor, p: f64) -> Result<Tensor> {
     // exercise: schemas/meta-kernel
     use minitorch::{DType, bail, ensure};

@@ -61,9 +61,10 @@ impl Dispatcher {
 
     /// Makes an [`Operator`] for `schema`, keeps it under the schema's full name, and returns it.
     ///
-    /// It has no kernels, shares this dispatcher's table of fallbacks, and takes `is_shown` from
-    /// `show::is_on()`. If the name is taken, the error is `already_defined(name)` and nothing
-    /// changes. `self.lock()` gives the map of operators.
+    /// Its `kernels` are the empty `Kernels::default()`. It shares this dispatcher's table of
+    /// fallbacks, and takes `is_shown` from `show::is_on()`. The full name is `schema.name()`. If
+    /// that name is taken, the error is `already_defined(name)` and nothing changes. `self.lock()`
+    /// gives the map of operators.
     pub(crate) fn define_parsed(&self, schema: Schema) -> Result<Arc<Operator>> {
         // exercise: dispatcher/define
         let name = schema.name().to_owned();

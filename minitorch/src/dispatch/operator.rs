@@ -93,9 +93,10 @@ impl Operator {
 
     /// Returns the first of `keys`, from the highest down, that has a kernel, and that kernel.
     ///
-    /// At each key the operator's own kernel comes before the key's fallback. A key with neither is
-    /// passed over, unless it is a backend: no lower backend can stand in for it, so the error is
-    /// `self.unsupported(Some(key))`. Running out of keys is `self.unsupported(None)`.
+    /// At each key the operator's kernel, which may be a composite one, comes before the key's
+    /// fallback. `self.kernels.get(key)` finds either kind of kernel. A key with no kernel and no
+    /// fallback is skipped, unless it is a backend: no lower backend can stand in for it, so the
+    /// error is `self.unsupported(Some(key))`. Running out of keys is `self.unsupported(None)`.
     pub fn lookup(&self, keys: KeySet) -> Result<(Key, &Kernel)> {
         // exercise: dispatcher/lookup
         let mut remaining = keys;

@@ -121,8 +121,9 @@ impl Loops {
     /// Returns as few loops as visit the same positions in the same order. Here the first loop is
     /// the innermost, in `self` and in the answer.
     ///
-    /// A loop of size 1 goes, so that one element needs no loop at all. A loop joins the one inside
-    /// it if, for every operand, its step is just what that inner loop covers.
+    /// A loop of size 1 is dropped, so one element needs no loop at all. Each operand then has an
+    /// empty list of strides. A loop merges with the one inside it if, for every operand, the outer
+    /// stride equals the inner size times the inner stride.
     pub fn coalesced(&self) -> Loops {
         // exercise: tensor-iterator/coalesce
         let mut sizes = Dims::new();

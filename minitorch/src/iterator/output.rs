@@ -10,7 +10,7 @@ use crate::{MemoryFormat, Result, Tensor};
 /// [overlaps itself](Layout::overlaps_itself), or if an input in
 /// [the same storage](crate::storage::Storage::is) overlaps it
 /// [partly](Overlap::Partial). Like PyTorch, allow what is `Unknown`, and an input in another
-/// storage over the same memory. The launch copies those before the kernel runs.
+/// storage over the same memory. `ops/launch/map.rs` copies such an input before the kernel runs.
 pub fn check_overlap(out: &Tensor, inputs: &[&Tensor]) -> Result<()> {
     // exercise: tensor-iterator/overlap
     crate::ensure!(

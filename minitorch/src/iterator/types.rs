@@ -31,7 +31,8 @@ pub fn result_type(tensors: &[&Tensor]) -> Option<DType> {
     // end exercise
 }
 
-/// A wrapped number holds 64 bits, but 0.5 should no more make a result `float64` than in Python.
+/// Returns the dtype that `tensor` counts as in promotion. A wrapped float is stored as `float64`
+/// but counts as `float32`, and a wrapped complex number counts as `complex64`.
 fn promotion_dtype(tensor: &Tensor) -> DType {
     match tensor.dtype() {
         DType::F64 if tensor.is_wrapped_number() => default_dtype(0.0.into()),

@@ -28,7 +28,8 @@ impl Bound<'_> {
 
 /// What can be wrong with the way in which a caller names arguments.
 enum Mistake<'a> {
-    /// This many positional values are more than the arguments before the `*`.
+    /// There are more positional values than arguments before the `*`. The number is how many
+    /// positional values the caller gave in all.
     TooMany(usize),
     /// No argument has this name.
     Unknown(&'a str),
@@ -44,6 +45,7 @@ impl FunctionSchema {
     ///
     /// Positional values go to the arguments that are not keyword-only, from the left. A keyword
     /// may name any argument. Each `Mistake` is the error `self.refuse(mistake)`.
+    /// `self.positional_count()` is the number of arguments that are not keyword-only.
     pub fn place<T: Copy>(
         &self,
         positional: &[T],

@@ -57,6 +57,7 @@ pub fn register(ops: &Operators) {
 ///
 /// Each kernel returns `x.with_layout(..)` of what the [`Layout`] method of the same name gives.
 /// For `slice`, a missing `start` or `end` means the start or the end of the dimension.
+/// `Layout::slice` takes plain integers, and clamps a bound that is past the end.
 ///
 /// | Operator | Its kernel's argument |
 /// |---|---|
@@ -194,6 +195,7 @@ fn squeeze(x: &Tensor, dims: &[i64]) -> Result<Tensor> {
 ///
 /// A 0-d tensor becomes one of sizes `[1]`. Otherwise, if `start` and `end` are one dimension, the
 /// result is another handle to `x` itself. Every other result comes from the operator `reshape`.
+/// By the time that your code runs, `start` and `end` are `usize`s, and `start <= end`.
 fn flatten(x: &Tensor, start: i64, end: i64) -> Result<Tensor> {
     let start = wrap_dim(start, x.dim())?;
     let end = wrap_dim(end, x.dim())?;
