@@ -93,7 +93,8 @@ impl Variants {
     /// If there is none, and `MAX_VARIANTS` are kept already, the variant is `too_many_variants()`.
     /// Otherwise [`trace`] the function. Its outer error is this function's error. A graph gives a
     /// [`Plan`], and a graph break is the variant itself. Either way, `self.remember` the variant with
-    /// its [`Guards`], so that such inputs are not traced again.
+    /// its [`Guards`], so that such inputs are not traced again. An error from `Plan::new` is this
+    /// function's error too, and nothing is remembered.
     ///
     /// Do not hold `self.lock()` while tracing: the function may use this very list.
     fn find_or_compile(&self, function: &Function, inputs: &[&Tensor]) -> Result<Variant> {

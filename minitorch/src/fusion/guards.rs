@@ -19,8 +19,9 @@ pub(super) struct Guards {
 impl Spec {
     /// Says whether a plan traced for this spec is right for `x`.
     ///
-    /// Every field must agree, with one exception. The layout's offset may differ, since a kernel is
-    /// handed the address of the first element: one plan serves every batch cut from a dataset.
+    /// Every public field must agree, with one exception. The layout's offset may differ, since a
+    /// kernel is handed the address of the first element: one plan serves every batch cut from a
+    /// dataset. The caller compares the private field `math_bits`.
     pub fn admits(&self, x: &Tensor) -> bool {
         // exercise: fusion/guards
         (x.sizes(), x.strides()) == (self.layout.sizes(), self.layout.strides())

@@ -88,7 +88,7 @@ impl Graph {
     ///   and a custom operator may have kept what it returned.
     /// - No value with the same base is a view, up to and including `value`. A later view is
     ///   harmless, since it will be a view of the new value.
-    /// - The value's layout is dense and has offset 0, like that of a new tensor.
+    /// - The value's layout is dense (`Layout::is_dense`) and has offset 0, like a new tensor's.
     pub fn is_private(&self, value: ValueId) -> bool {
         // exercise: fusion/private
         let base = self.aliases[value].base;

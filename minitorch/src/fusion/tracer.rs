@@ -61,7 +61,8 @@ impl Tracer {
     /// function captured: it is in `self.graph.captured` if it has been seen before, and otherwise
     /// `self.capture` adds it. Any other tensor is the error `unknown_fake()`.
     ///
-    /// Tensors are told apart by [`Tensor::is`]. A view is not the tensor that it views.
+    /// Tensors are told apart by [`Tensor::is`]. A view is not the tensor that it views. A tensor
+    /// is real if `has_data` is true.
     pub fn value_of(&mut self, tensor: &Tensor) -> Result<ValueId> {
         // exercise: fusion/values
         if !tensor.has_data() {

@@ -46,7 +46,8 @@ impl Sampling {
 ///
 /// Their probabilities are the softmax of those logits alone, each divided by `temperature`. Lay
 /// the probabilities end to end from 0, the largest first, and take the one in which `draw` falls.
-/// If rounding leaves their sum short of `draw`, take the last.
+/// An interval includes its start, but not its end. If rounding leaves their sum short of `draw`,
+/// take the last. `logits` is `[vocabulary]`, and has at least `top_k` elements.
 fn sample(logits: &Tensor, temperature: f64, top_k: usize, draw: f64) -> Result<i64> {
     // exercise: gpt/sampling
     let (largest, tokens) = logits.topk(top_k)?;

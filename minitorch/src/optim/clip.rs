@@ -6,8 +6,8 @@ use crate::{Result, Tensor, no_grad};
 /// Scales the gradients together, so that their Euclidean norm is at most `max_norm`.
 ///
 /// The norm is that of all the gradients' elements as one vector; parameters with no gradient are
-/// left out. Each gradient is multiplied in place by `max_norm / (norm + 1e-6)`, or by 1 if that is
-/// smaller. Nothing is recorded by autograd.
+/// left out. Each gradient is multiplied in place by the smaller of `max_norm / (norm + 1e-6)`
+/// and 1. Nothing is recorded by autograd.
 ///
 /// Returns the norm that they had, as a 0-d tensor of at least `float32`; it is 0 if there are no
 /// gradients. No number is read out of a tensor, so nothing waits for a GPU.

@@ -54,6 +54,7 @@ impl Rule for Sgd {
 
     /// Let `g` be `grad + weight_decay * parameter`. The velocity is `g` at the first step, and
     /// `momentum * velocity + g` afterwards. The parameter moves by `-lr * velocity`, in place.
+    /// With a `momentum` of 0 there is nothing to remember, so `velocity` can stay `None`.
     ///
     /// `grad` is the caller's: do not write to it, or keep a handle to it.
     fn update(
