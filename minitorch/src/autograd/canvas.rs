@@ -125,6 +125,9 @@ impl Canvas {
     /// `self.window(&cells, region)` views the region in any flat tensor as long as `self.cells`.
     /// Unless the region `may_repeat` a position, the values can be copied there. Otherwise all the
     /// values for one position must add up, as they do in `scatter_add_`.
+    ///
+    /// `Tensor::arange_options(0, n).device(device).call()` makes the integers from 0 to `n - 1`.
+    /// An index must be on the same device as the tensor that it indexes.
     fn add(&self, values: &Tensor, region: &Region) -> Result<()> {
         let is_expanded = |&dim: &usize| region.strides[dim] == 0 && region.sizes[dim] > 1;
         let expanded: Vec<_> = (0..region.sizes.len()).filter(is_expanded).collect();

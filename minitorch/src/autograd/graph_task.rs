@@ -215,9 +215,9 @@ fn check_replacement(replacement: &Tensor, gradient: &Tensor) -> Result<()> {
 
 /// Adds `gradient` to the `grad` of a tensor that is no leaf, if `retain_grad` asked for that.
 ///
-/// `slot` holds that `grad`, and `lock` locks it. The gradient goes on to other nodes, so a first
-/// one is copied, with `MemoryFormat::Contiguous`. A later one makes a new sum, and the old `grad`
-/// is not written to: it may be saved in a graph.
+/// `slot` holds that `grad` in a `Mutex<Option<Tensor>>`, and `lock(&slot)` locks it. The gradient
+/// goes on to other nodes, so a first one is copied, with `MemoryFormat::Contiguous`. A later one
+/// makes a new sum, and the old `grad` is not written to: it may be saved in a graph.
 fn retain(input: &NodeInput, gradient: &Tensor) -> Result<()> {
     let Some(slot) = lock(&input.retained).upgrade() else {
         return Ok(());

@@ -80,6 +80,8 @@ fn check_writable(target: &Tensor) -> Result<()> {
 /// The recorder's result is `target.without_history()`. The derivative has to see the operands as
 /// they were, and so does [`Recorder::rescue_operands`]; [`Recorder::into_node`] has to see the
 /// versions that the write leaves. If the write fails, no history changes.
+///
+/// It returns the call's outputs as they are. If `into_node` gives no node, nothing is rebased.
 fn record_write(call: &Call, derivative: &Derivative, target: &Tensor) -> Result<Outputs> {
     // exercise: inplace/write
     let mut recorder = Recorder::new(&target.without_history()?);

@@ -16,7 +16,7 @@ impl Tensor {
     ///   this tensor has the same base and obstacle. Either way the state is [`View::of`] while
     ///   `is_grad_enabled()`, and [`View::unrecorded`] otherwise.
     /// - If `parent` is [`View::Unrecorded`], so is this tensor, with the same base and generation.
-    ///   It `is_piece` if grad mode is on.
+    ///   Its field `is_piece` says whether grad mode is on now, whatever the parent's field says.
     pub(super) fn mark_as_view_of(&self, parent: &Tensor) {
         // exercise: inplace/mark
         let (base, obstacle) = match parent.view_state() {
@@ -160,7 +160,8 @@ fn view_node(view: &Tensor, base: &Tensor, base_node: Edge) -> Arc<Node> {
 ///
 /// The new base is the write's result where the view lies, and the old base elsewhere. So `write`
 /// gets the view's part of the gradient. The base's old node, if it has one, gets the rest: the
-/// gradient with that part erased.
+/// gradient with that part erased. The node's first edge is `write`, and its second, if there is
+/// one, is `base.gradient_node()`.
 pub(super) fn base_node(view: &Tensor, base: &Tensor, write: Edge) -> Arc<Node> {
     // exercise: inplace/base
     let part = Region::of(view);

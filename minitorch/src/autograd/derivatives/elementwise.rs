@@ -150,7 +150,7 @@ fn register_extremes(ops: &Operators) {
 /// - `r#where` takes `(condition, x, y)`, and is `x` where the condition holds and `y` elsewhere.
 /// - `masked_fill` takes `(x, mask, value)`, and is `x` where the mask is false.
 /// - `clamp` takes `(x, min, max)`. Each bound is an `Option<Scalar>`. An element that lies exactly
-///   on a bound keeps its gradient.
+///   on a bound keeps its gradient. A NaN is not between the bounds, and gets 0.
 ///
 /// An element that was not chosen gets exactly 0, even if the result's gradient is infinite there.
 fn register_selection(ops: &Operators) {
@@ -219,6 +219,7 @@ pub(super) fn direction(x: &Tensor) -> Result<Tensor> {
 ///
 /// `loses(a, b)` is a mask of the places where `b` is chosen over `a`. An operand gets 0 where it
 /// loses, half of the gradient where the two are equal, and all of it elsewhere.
+/// The 0 is exact, even if the gradient is infinite there.
 fn to_the_chosen(
     node: &mut Recorder,
     x: &Tensor,

@@ -20,6 +20,7 @@ pub(super) fn register(ops: &Operators) {
 ///
 /// Each gets its own stretch of the gradient. A tensor with no elements gets [`zeros`] of its own
 /// sizes. From chapter 20 on, such a tensor may have the sizes `[0]`, whatever the others have.
+/// For every other tensor `dim` is valid, since the call has succeeded, so `wrap_dim` cannot fail.
 fn cat(node: &mut Recorder, tensors: &[Tensor], dim: i64) {
     // exercise: autograd/cat
     let mut start = 0;
@@ -84,7 +85,8 @@ fn register_reads(ops: &Operators) {
 ///   overwrites otherwise. `index(indices)` reads the places that it writes.
 ///
 /// An element of `x` that was overwritten gets no gradient. A formula must not write to the gradient
-/// that it is given: `scatter` and `index_put` return a new tensor.
+/// that it is given: `scatter(dim, index, src)` and `index_put(indices, values)` return a new
+/// tensor. `index_put` broadcasts its `values`, but `src` must be at least as large as `index`.
 fn register_writes(ops: &Operators) {
     // exercise: inplace/scatter
     derive_as_is(ops, aten::scatter_, |node, (x, dim, index, src)| {
