@@ -121,7 +121,10 @@ fn every_operator_keeps_the_device_and_refuses_two() -> Result<()> {
         {
             faults.push(format!("{} gave {outputs:?}", overload.schema()));
         }
-        for stray in (0..count).filter(|_| count > 1 && overload.schema().name != "copy_") {
+        // As in PyTorch: one moves elements between devices, and the others only compare sizes.
+        let may_mix =
+            ["copy_", "expand_as", "broadcast_tensors"].contains(&&*overload.schema().name);
+        for stray in (0..count).filter(|_| count > 1 && !may_mix) {
             match call(&overload, sizes, stray) {
                 Err(error) if error.to_string().contains("cuda:4") => {}
                 other => faults.push(format!("{}, tensor {stray}: {other:?}", overload.schema())),

@@ -92,11 +92,10 @@ fn scan(lines: &str, unsolved: &[&str], solved: &[&str]) -> Option<Sandbox> {
         }
     }
     let record = instructor.read("out/starter/.minitorch/edition.json");
-    for id in &withheld {
-        assert!(
-            !record.contains(&format!("\"{id}\"")),
-            "there is a checksum of {id}"
-        );
+    let record: serde_json::Value = serde_json::from_str(&record).unwrap();
+    let checksums = record["references"].as_object().unwrap();
+    for &id in &withheld {
+        assert!(!checksums.contains_key(id), "there is a checksum of {id}");
     }
     unsolved
         .iter()
