@@ -44,3 +44,11 @@ fn refuses_to_repeat_nothing() {
         .advice("A dimension of size 0 has no element to repeat.")
         .refused(layout(&[0], &[1], 0).expand(&[3]), &["[3]"]);
 }
+
+#[test]
+fn refuses_more_elements_than_can_be_counted() {
+    let sizes = [usize::MAX / 4, 3, 5];
+    case!("sizes [5] expanded to {sizes:?}")
+        .advice("`Layout::new` checks that the sizes can be multiplied.")
+        .refused(layout(&[5], &[1], 0).expand(&sizes), &["too large"]);
+}

@@ -37,3 +37,11 @@ fn refuses_a_dimension_out_of_range() {
             .refused(block().unsqueeze(dim), &["out of range"]);
     }
 }
+
+#[test]
+fn refuses_one_dimension_too_many() {
+    let ones = [1; minitorch::layout::MAX_DIMS];
+    case!("unsqueeze(0) of {} dimensions", ones.len())
+        .advice("`Layout::new` checks the number of dimensions.")
+        .refused(layout(&ones, &ones, 0).unsqueeze(0), &["at most"]);
+}
