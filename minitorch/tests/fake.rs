@@ -6,6 +6,16 @@ use minitorch::dispatch::Value;
 use minitorch::library::{Argument, Overload, Type};
 use minitorch::{DType, Device, ErrorKind, Result, Tensor, dispatcher, fake_mode, no_grad};
 
+/// As in PyTorch, the first two move elements between devices, and the others only read sizes.
+const MAY_MIX_DEVICES: [&str; 6] = [
+    "copy_",
+    "type_as",
+    "broadcast_tensors",
+    "expand_as",
+    "reshape_as",
+    "view_as",
+];
+
 fn fake(sizes: &[usize], device: Device) -> Tensor {
     fake_mode(|| Tensor::empty_with(sizes, None, device, None)).unwrap()
 }
@@ -115,15 +125,13 @@ fn every_operator_keeps_the_device_and_refuses_two() -> Result<()> {
             continue;
         };
         tried += 1;
-        if !outputs
-            .iter()
-            .all(|output| output.is_fake() && output.device() == Cuda(3))
-        {
+        // A `bool` result comes back as a real tensor, since it is known without any elements.
+        let returns_tensors = !overload.schema().to_string().ends_with("-> bool");
+        let has_stayed = |output: &Tensor| output.is_fake() && output.device() == Cuda(3);
+        if returns_tensors && !outputs.iter().all(has_stayed) {
             faults.push(format!("{} gave {outputs:?}", overload.schema()));
         }
-        // As in PyTorch: one moves elements between devices, and the others only compare sizes.
-        let may_mix =
-            ["copy_", "expand_as", "broadcast_tensors"].contains(&&*overload.schema().name);
+        let may_mix = MAY_MIX_DEVICES.contains(&&*overload.schema().name);
         for stray in (0..count).filter(|_| count > 1 && !may_mix) {
             match call(&overload, sizes, stray) {
                 Err(error) if error.to_string().contains("cuda:4") => {}

@@ -90,3 +90,12 @@ fn each_gives_a_view_with_the_right_layout() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_slice_with_no_end_reaches_the_end_of_an_empty_tensor_too() -> Result<()> {
+    let x = Tensor::allocate(Layout::contiguous(&[0, 5])?, DType::F32, Device::Cpu)?;
+    let case = case!("slice(1, 2, None) of a [0, 5]")
+        .advice("A dimension can be longer than the tensor has elements.");
+    case.equal(&[0, 3][..], case.ok(x.slice(1, 2, None)).sizes());
+    Ok(())
+}

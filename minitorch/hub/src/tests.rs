@@ -70,7 +70,10 @@ fn a_broken_download_is_made_again_and_then_needs_no_network() {
     );
     let folder = fetch(&[WHOLE]).unwrap();
     assert_eq!(fs::read_to_string(folder.join("weights")).unwrap(), "whole");
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), FILES.len());
+    let entries = fs::read_dir(&folder).unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name()).collect();
+    names.sort();
+    assert_eq!(names, [".lock", "config.json", "weights"]);
     assert_eq!(fetch(&[]).unwrap(), folder);
 }
 

@@ -30,7 +30,15 @@ OPERATORS = [
     for operator in declarations.read(family)
     # The bitwise operators take no floats, though PyTorch's fake tensors let them.
     if "!" not in operator.schema and not operator.name.startswith("bitwise")
+    # A few fused operators are our own.
+    if hasattr(torch.ops.aten, operator.name)
 ]
+LEFT_OUT = {
+    # A listed difference: its statistics are `float32` on the CPU too, as PyTorch's are on a GPU.
+    ("native_layer_norm", "cpu"),
+    # PyTorch's fake tensors do not promote its two inputs, though its real kernel does.
+    ("threshold_backward", "cuda"),
+}
 SAMPLES = 2
 #: The dtype of a call's first floating-point tensor, and that of the others.
 MIXTURES = [("f32", "f32"), ("bf16", "bf16"), ("bf16", "f32")]
@@ -90,6 +98,8 @@ def dtypes_of(library: Any, call: Call, sample: Sample) -> list[str] | Exception
 def test_every_operator_returns_pytorchs_dtypes(device: str) -> None:
     failures, compared = [], 0
     for operator in OPERATORS:
+        if (operator.name, device) in LEFT_OUT:
+            continue
         call = under_autocast(operator, device)
         plain = (it for it in samples_of(operator) if any(map(is_float32, it.values())))
         for sample, _ in zip(plain, range(SAMPLES), strict=False):
