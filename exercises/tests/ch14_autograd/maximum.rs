@@ -29,3 +29,15 @@ fn share_the_gradient_in_a_tie() -> Result<()> {
     case.equal(vec![10.0, 10.0, 0.0], grad_of(&y));
     Ok(())
 }
+
+#[test]
+fn the_loser_gets_zero_even_of_an_infinite_gradient() -> Result<()> {
+    let (x, y) = (leaf(&[1.0], &[1]), leaf(&[2.0], &[1]));
+    let incoming = Tensor::from_slice(&[f64::INFINITY], &[1])?;
+    let case = case!("maximum([1], [2]), given [inf]")
+        .advice("Infinity times 0 is NaN. Choose with a mask, and do not multiply by it.");
+    case.ok(x.maximum(&y)?.backward_with(Some(&incoming), Graph::Free));
+    case.equal(vec![0.0], grad_of(&x));
+    case.equal(vec![f64::INFINITY], grad_of(&y));
+    Ok(())
+}

@@ -22,3 +22,15 @@ fn agree_with_finite_differences() {
         check_derivative(case, program, &[random_leaf(1, &[3, 5])]);
     }
 }
+
+#[test]
+fn an_unused_piece_gets_zeros_on_the_gradients_device() -> Result<()> {
+    let meta = minitorch::Device::Meta;
+    let x = Tensor::zeros_with([3, 5], DType::F64, meta)?.requires_grad_(true)?;
+    let case = case!("the middle row of x.unbind(), on the meta device")
+        .advice("The zeros need the dtype and the device of the other gradients.");
+    let row = x.unbind()?.remove(1);
+    case.ok(row.backward_with(Some(&row.zeros_like()?), Graph::Free));
+    case.equal(Some(meta), x.grad().map(|grad| grad.device()));
+    Ok(())
+}

@@ -59,3 +59,15 @@ fn stop_an_infinite_gradient() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn clamp_passes_no_gradient_to_a_nan() -> Result<()> {
+    let x = leaf(&[f64::NAN, 0.5], &[2]);
+    let incoming = Tensor::from_slice(&[3.0, 7.0], &[2])?;
+    let case = case!("[NaN, 0.5] clamped to [-1, 1], given [3, 7]")
+        .advice("Every comparison with NaN is false. Ask which elements are inside the bounds.");
+    let y = x.clamp_options().min(-1).max(1).call()?;
+    case.ok(y.backward_with(Some(&incoming), Graph::Free));
+    case.equal(vec![0.0, 7.0], grad_of(&x));
+    Ok(())
+}
