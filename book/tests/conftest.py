@@ -41,7 +41,13 @@ def page(browser):
     context = browser.new_context(offline=True, viewport={"width": 360, "height": 740})
     page, faults = context.new_page(), []
     page.on("pageerror", lambda error: faults.append(f"{page.url}: {error}"))
-    page.on("requestfailed", lambda request: faults.append(f"{page.url}: {request.url}"))
+
+    def note_failure(request):
+        # Leaving a page cancels whatever it was still loading, such as a font.
+        if request.failure != "net::ERR_ABORTED":
+            faults.append(f"{page.url}: {request.url}")
+
+    page.on("requestfailed", note_failure)
     yield page
     context.close()
     # A headless browser drops its requests for the tab's icon.

@@ -141,7 +141,8 @@ fn a_handout_of_two_chapters_holds_only_what_they_stand_on() {
             !is_the_graders || !text.contains("\n    #[test]\n"),
             "{path} has its tests"
         );
-        let is_test = path.contains("/tests/") && !path.contains("exercises/tests/");
+        let is_for_learners = path.contains("exercises/tests/") || path.contains("book/listings/");
+        let is_test = path.contains("/tests/") && !is_for_learners;
         assert!(
             !is_test && !path.ends_with("wrong.toml"),
             "{path} is handed out"
