@@ -33,6 +33,8 @@ pub fn retain(
     loop {
         let mut switches = Switches::new(course, last, mutants)?;
         scratch::lay_out(&mut switches.tree, root)?;
+        // Some modules are compiled only once an answer on disk has declared their operator.
+        switches.write(&switches.on_disk(&switches.solved(last)), root)?;
         let errors = cargo::build(root, chapters, switches.has_bindings, monitor)?.errors;
         let Some(first) = errors.first() else {
             return Ok(());
