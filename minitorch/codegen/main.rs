@@ -16,6 +16,8 @@ use std::{env, fs, io};
 use table::Table;
 
 const TABLE: &str = "src/ops/native_functions";
+/// The part of the table that is read only with the feature `long-tail`.
+const LONG_TAIL: &str = "src/ops/native_functions/long_tail";
 /// The operators that a learner declares in chapter 21. See `src/ops/new_op/mod.rs`.
 const EXERCISES: [&str; 4] = ["hypot", "nansum", "movedim", "hstack"];
 
@@ -25,9 +27,10 @@ fn main() -> io::Result<()> {
     println!("cargo::metadata=chapters={chapters}");
 
     let mut table = Table::default();
-    for (path, text) in table_files(&chapters)? {
-        let place = Path::new("minitorch").join(&path);
-        table.read(&place.to_string_lossy(), &text);
+    read_folder(&mut table, TABLE, &chapters)?;
+    let first_of_long_tail = table.declarations.len();
+    if is_unlocked(&chapters, "long-tail") {
+        read_folder(&mut table, LONG_TAIL, &chapters)?;
     }
     let declarations = &table.declarations;
     for name in EXERCISES {
@@ -47,29 +50,37 @@ fn main() -> io::Result<()> {
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let write = |name: &str, code: String| fs::write(folder.join(name), code);
     write("aten.rs", aten)?;
-    write("entries.rs", signatures::entries(declarations))?;
+    let entries = signatures::entries(declarations, first_of_long_tail);
+    write("entries.rs", entries)?;
     write("variants.rs", signatures::variants(declarations))?;
     write("methods.rs", methods::methods(declarations))?;
     write("options.rs", methods::options(declarations))
 }
 
-/// Returns the path and the text of each file that the unlocked `chapters` need.
-fn table_files(chapters: &str) -> io::Result<Vec<(PathBuf, String)>> {
-    let is_unlocked = |feature: &str| chapters.split(',').any(|chapter| chapter == feature);
+fn is_unlocked(chapters: &str, feature: &str) -> bool {
+    chapters.split(',').any(|chapter| chapter == feature)
+}
+
+/// Adds each file of `folder` that the unlocked `chapters` need.
+fn read_folder(table: &mut Table, folder: &str, chapters: &str) -> io::Result<()> {
     let mut files = Vec::new();
-    for entry in fs::read_dir(TABLE)? {
+    for entry in fs::read_dir(folder)? {
         let path = entry?.path();
         if path.extension().is_none_or(|extension| extension != "txt") {
             continue;
         }
         let text = fs::read_to_string(&path)?;
-        if required_feature(&text).is_none_or(is_unlocked) {
+        if required_feature(&text).is_none_or(|feature| is_unlocked(chapters, feature)) {
             files.push((path, text));
         }
     }
-    // Python tries overloads in this order, so the common ones come before the long tail.
+    // Python tries overloads in this order, so the common ones come first.
     files.sort_by_key(|(path, text)| (required_feature(text).is_some(), path.clone()));
-    Ok(files)
+    for (path, text) in files {
+        let place = Path::new("minitorch").join(&path);
+        table.read(&place.to_string_lossy(), &text);
+    }
+    Ok(())
 }
 
 /// Returns the `NAME` of a first line `#![feature = "NAME"]`.

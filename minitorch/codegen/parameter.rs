@@ -45,6 +45,7 @@ impl Parameter {
             Type::MemoryFormat => Kind::Plain("MemoryFormat"),
             Type::List(item, length) if item.is_integer() => Kind::Ints(*length),
             Type::List(item, _) if **item == Type::Tensor => Kind::Plain("&'a [Tensor]"),
+            Type::List(item, _) if **item == Type::Float => Kind::Plain("&'a [f64]"),
             Type::List(item, Some(length)) if **item == Type::Bool && !is_optional => {
                 Kind::Bools(*length)
             }
@@ -56,7 +57,7 @@ impl Parameter {
             Type::List(..) | Type::Optional(_) => {
                 return Err(format!(
                     "the dispatcher cannot carry a `{declared}`.\n\
-                     Expected a list to hold tensors, integers or a fixed number of booleans."
+                     Expected a list to hold tensors, integers, floats or a fixed number of booleans."
                 ));
             }
         };
@@ -172,13 +173,15 @@ pub fn result_type(returns: &[Return]) -> Result<String, String> {
         [Type::Tensor] => "Tensor",
         [Type::Bool] => "bool",
         [Type::Int | Type::SymInt] => "i64",
+        [Type::Float] => "f64",
+        [Type::Scalar] => "Scalar",
         [Type::List(item, _)] if **item == Type::Tensor => "Vec<Tensor>",
-        _ if types.len() <= 4 && types.iter().all(|&ty| *ty == Type::Tensor) => {
+        _ if types.len() <= 5 && types.iter().all(|&ty| *ty == Type::Tensor) => {
             &format!("({})", vec!["Tensor"; types.len()].join(", "))
         }
         _ => {
             let problem = "the dispatcher cannot carry these results.\n\
-                           Expected up to four tensors, one `Tensor[]`, one `bool` or one `int`.";
+                           Expected up to five tensors, one `Tensor[]` or one number.";
             return Err(problem.to_owned());
         }
     };

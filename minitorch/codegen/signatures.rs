@@ -46,11 +46,14 @@ fn find_variant(declarations: &[Declaration], index: usize, wanted: Variant) -> 
 }
 
 /// Writes a list with an `Entry` for each declaration.
-pub fn entries(declarations: &[Declaration]) -> String {
-    format!("&[{}]", list(declarations, entry))
+pub fn entries(declarations: &[Declaration], first_of_long_tail: usize) -> String {
+    let entries = list(declarations.iter().enumerate(), |(index, declaration)| {
+        entry(declaration, index >= first_of_long_tail)
+    });
+    format!("&[{entries}]")
 }
 
-fn entry(declaration: &Declaration) -> String {
+fn entry(declaration: &Declaration, is_long_tail: bool) -> String {
     let tags = &declaration.tags;
     let schema = declaration.schema.to_string();
     let name = declaration.schema.full_name();
@@ -65,7 +68,7 @@ fn entry(declaration: &Declaration) -> String {
     format!(
         "Entry {{ name: {name:?}, schema: {schema:?}, doc: {doc:?}, number: {number:?}, \
          aliases: &{aliases:?}, has_inplace_view: {has_inplace_view}, is_out: {is_out}, \
-         is_function: {is_function}, is_method: {is_method} }}"
+         is_function: {is_function}, is_method: {is_method}, is_long_tail: {is_long_tail} }}"
     )
 }
 

@@ -3,7 +3,8 @@
     python3 minitorch/python/run.py [SCRIPT | -c CODE | -m MODULE] [ARGUMENT...]
 
 It builds the extension module first, unless MINITORCH_EXTENSION names one that is built already.
-With no arguments it opens a prompt.
+With no arguments it opens a prompt. `-m minitorch` runs other people's programs, so for that it also
+builds the long tail of operators.
 """
 
 import code
@@ -21,9 +22,11 @@ FOLDER = Path(__file__).resolve().parent
 LIBRARY = {"darwin": "libminitorch_python.dylib", "win32": "minitorch_python.dll"}
 
 
-def build() -> str:
+def build(has_long_tail: bool) -> str:
     target = FOLDER.parents[1] / "target"
     command = ["cargo", "build", "--package=minitorch-python", "--features=bindings"]
+    if has_long_tail:
+        command.append("--features=long-tail")
     # One build serves every Python, so PyO3 need not look for one.
     environment = {**os.environ, "PYO3_NO_PYTHON": "1"}
     if subprocess.call([*command, f"--target-dir={target}"], cwd=FOLDER, env=environment) != 0:
@@ -68,7 +71,8 @@ def show_without_this_file(kind: type[BaseException], error: BaseException, fram
 
 
 if __name__ == "__main__":
-    os.environ["MINITORCH_EXTENSION"] = os.environ.get("MINITORCH_EXTENSION") or build()
+    if not os.environ.get("MINITORCH_EXTENSION"):
+        os.environ["MINITORCH_EXTENSION"] = build(sys.argv[1:3] == ["-m", "minitorch"])
     sys.meta_path.insert(0, ExtensionFinder)
     sys.excepthook = show_without_this_file
     run(sys.argv[1:])

@@ -33,7 +33,7 @@ TYPES = {
     "Device": "Device | str | int",
     "Tensor[]": "Sequence[Tensor]",
     "int[]": "Sequence[int]",
-    "bool[3]": "Sequence[bool]",
+    "float[]": "Sequence[float]",
 }
 
 
@@ -43,6 +43,8 @@ def python_type(name: str, declared: str) -> str:
     plain = declared.lstrip("*").replace("SymInt", "int")
     if plain.startswith("int[") and (name == "dim" or plain != "int[]"):
         return "int | Sequence[int]" + (" | None" if name == "dim" else "")
+    if plain.startswith("bool["):
+        return "Sequence[bool]"
     return TYPES.get(plain, plain)
 
 
@@ -50,6 +52,8 @@ def result_type(schema: str) -> str:
     declared = re.sub(r"\([ab]!?\)", "", schema.rpartition(" -> ")[2])
     if declared == "(Tensor values, Tensor indices)":
         return "ValuesAndIndices"
+    if declared == "Scalar":
+        return "complex"
     if declared == "()":
         return "None"
     return declared if declared.isalpha() else "tuple[Tensor, ...]"

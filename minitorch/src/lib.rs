@@ -6,6 +6,12 @@
 #![deny(unsafe_code)]
 #![cfg_attr(clippy, warn(missing_debug_implementations))]
 
+#[cfg(all(feature = "long-tail", not(feature = "python")))]
+compile_error!(
+    "the feature `long-tail` needs chapter 22.\n\
+     Unlock that chapter, or build without the feature."
+);
+
 mod device;
 mod scope_guard;
 #[allow(unsafe_code)]

@@ -81,6 +81,8 @@ fn register_composites(table: &Operators) {
     ops::join::register(table);
     #[cfg(feature = "inplace")]
     ops::index::register_composites(table);
+    #[cfg(feature = "long-tail")]
+    ops::long_tail::register(table);
     #[cfg(feature = "nn")]
     {
         ops::statistics::register(table);

@@ -36,7 +36,7 @@ fn a_faulty_entry_is_named_and_left_out() {
         ("f(Tensor self) -> Tensor; as=g()", "`as=g()` is not a tag"),
         ("f(Tensor self) -> Tensor; numbers", "named `other`"),
         ("f(Tensor x) -> Tensor; inplace", "`Tensor self`"),
-        ("f(float[] x) -> Tensor", "cannot carry a `float[]`"),
+        ("f(str[] x) -> Tensor", "cannot carry a `str[]`"),
         ("f() -> (Tensor, int)", "cannot carry these results"),
         ("neg(Tensor x) -> Tensor", "declared at a.txt:2 too"),
         ("neg.other(Tensor x) -> Tensor", "as=NAME"),

@@ -113,7 +113,12 @@ fn call(overload: &Overload, sizes: &[usize], stray: usize) -> Result<(Vec<Tenso
 #[test]
 fn every_operator_keeps_the_device_and_refuses_two() -> Result<()> {
     let (mut tried, mut faults) = (0, Vec::new());
-    for operator in dispatcher().operators() {
+    let mut operators = dispatcher().operators();
+    // The long tail's arguments cannot be guessed from their types.
+    for entry in minitorch::ops::ENTRIES.iter().filter(|it| it.is_long_tail) {
+        operators.retain(|operator| operator.schema().name() != entry.name);
+    }
+    for operator in &operators {
         let overload = Overload::find(operator.schema().name())?;
         let fits = |sizes| {
             call(&overload, sizes, usize::MAX)
@@ -141,7 +146,7 @@ fn every_operator_keeps_the_device_and_refuses_two() -> Result<()> {
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
     assert!(
-        tried * 4 > dispatcher().operators().len() * 3,
+        tried * 4 > operators.len() * 3,
         "only {tried} operators were reached"
     );
     Ok(())

@@ -18,6 +18,7 @@ use differences::{DIFFERENCES, Difference};
 use harness::recording::{self, Recording, Sample};
 use harness::replay;
 use minitorch::backend::{Backend, DeviceInterface, DeviceMemory};
+use minitorch::ops::{ENTRIES, Entry};
 use minitorch::storage::Buffer;
 use minitorch::{Device, Result, dispatcher, fake_mode};
 use minitorch_kernels::cuda::{self, BackendKind};
@@ -30,6 +31,11 @@ fn each_declared_operator_is_recorded() {
         let schema = operator.schema();
         // Its argument is a generated kernel, so chapter 26 tests it on whole programs.
         if schema.name() == "fusion::launch" {
+            continue;
+        }
+        // The Python suite compares the long tail with PyTorch directly.
+        let is_long_tail = |entry: &Entry| entry.is_long_tail && entry.name == schema.name();
+        if ENTRIES.iter().any(is_long_tail) {
             continue;
         }
         let problem = match recording::all()

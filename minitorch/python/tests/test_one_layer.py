@@ -65,6 +65,8 @@ def test_it_is_in_the_table_and_has_samples(path: str) -> None:
         assert is_known, f"{path} is written in Python: declare it in the operator table"
         member = getattr(minitorch.ops.aten, SPELLINGS.get(path, name))
     for overload in member.overloads:
+        if overload.is_long_tail:
+            continue
         operator = (OPERATORS | IN_PLACE_VIEWS)[overload.name]
         assert next(samples_of(operator), None), f"{overload.name} has no samples"
 

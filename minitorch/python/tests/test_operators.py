@@ -99,7 +99,8 @@ def test_in_place_view(name: str) -> None:
 
 
 def test_no_operator_is_left_out() -> None:
-    bound = {overload.name for overload, _, _ in minitorch._C.built_in_operators()}
+    overloads = [overload for overload, _, _ in minitorch._C.built_in_operators()]
+    bound = {overload.name for overload in overloads if not overload.is_long_tail}
     assert bound == {*OPERATORS, *IN_PLACE_VIEWS}
 
 

@@ -23,6 +23,8 @@ pub enum Value<'a> {
     Ints(&'a [i64]),
     /// `float`.
     Float(f64),
+    /// `float[]`.
+    Floats(&'a [f64]),
     /// `bool`.
     Bool(bool),
     /// `bool[3]`, such as a backward operator's `output_mask`.
@@ -100,7 +102,7 @@ macro_rules! values {
 values!(
     Tensor: &'a Tensor, Tensors: &'a [Tensor], Scalar: Scalar, Int: i64, Ints: &'a [i64], Float: f64,
     Bool: bool, Bools: &'a [bool], Str: &'a str, DType: DType, Device: Device, MemoryFormat: MemoryFormat,
-    Capsule: &'a (dyn Any + Send + Sync)
+    Floats: &'a [f64], Capsule: &'a (dyn Any + Send + Sync)
 );
 
 impl<const N: usize> FromValue<'_> for [bool; N] {

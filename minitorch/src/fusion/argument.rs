@@ -12,6 +12,7 @@ pub(super) enum Argument {
     /// A wrapped number, like the 2 in `x * 2`. It is a constant of the graph.
     Number(Tensor),
     Ints(Vec<i64>),
+    Floats(Vec<f64>),
     Bools(Vec<bool>),
     Str(String),
     Plain(Value<'static>),
@@ -25,6 +26,7 @@ impl Argument {
             Value::Tensor(x) => Self::Tensor(name(x)?),
             Value::Tensors(list) => Self::Tensors(list.iter().map(name).collect::<Result<_>>()?),
             Value::Ints(list) => Self::Ints(list.to_vec()),
+            Value::Floats(list) => Self::Floats(list.to_vec()),
             Value::Bools(list) => Self::Bools(list.to_vec()),
             Value::Str(text) => Self::Str(text.to_owned()),
             Value::None => Self::Plain(Value::None),
@@ -70,6 +72,7 @@ pub(super) fn with_tensors<T>(
             Argument::Tensors(_) => Value::Tensors(tensors),
             Argument::Number(number) => Value::Tensor(number),
             Argument::Ints(list) => Value::Ints(list),
+            Argument::Floats(list) => Value::Floats(list),
             Argument::Bools(list) => Value::Bools(list),
             Argument::Str(text) => Value::Str(text),
             Argument::Plain(value) => *value,

@@ -28,6 +28,7 @@ impl Display for Argument {
             Self::Tensors(values) => write!(f, "[{}]", names(values)),
             Self::Number(number) => write!(f, "{}", number.get(&[]).map_err(|_| std::fmt::Error)?),
             Self::Ints(list) => write!(f, "{list:?}"),
+            Self::Floats(list) => write!(f, "{list:?}"),
             Self::Bools(list) => write!(f, "{list:?}"),
             Self::Str(text) => write!(f, "{text:?}"),
             Self::Plain(Value::Scalar(value)) => write!(f, "{value}"),

@@ -146,6 +146,7 @@ fn convert<'a>(value: Value<'a>, ty: &Type) -> Option<Converted<'a>> {
         }
         (Type::List(item, _), Value::Ints(_)) if item.is_integer() => value,
         (Type::List(item, _), Value::Tensors(_)) if **item == Type::Tensor => value,
+        (Type::List(item, _), Value::Floats(_)) if **item == Type::Float => value,
         (Type::List(item, _), Value::Bools(_)) if **item == Type::Bool => value,
         (Type::Float, Value::Int(number)) => Value::Float(number as f64),
         (Type::Scalar, Value::Bool(truth)) => Value::Scalar(Scalar::Bool(truth)),

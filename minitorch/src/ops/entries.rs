@@ -22,6 +22,8 @@ pub struct Entry {
     pub is_function: bool,
     /// Whether Python has it as a method of `Tensor`.
     pub is_method: bool,
+    /// Whether it comes with the feature `long-tail`.
+    pub is_long_tail: bool,
 }
 
 /// Every built-in operator, with the in-place and `out` variants.

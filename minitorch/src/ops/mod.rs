@@ -75,6 +75,9 @@ mod entries;
 #[cfg(feature = "fusion")]
 pub(crate) mod generated;
 
+#[cfg(feature = "long-tail")]
+pub(crate) mod long_tail;
+
 pub use arguments::{Int, IntList, OptionalScalar, TensorOrNumber};
 #[cfg(feature = "python")]
 pub use entries::{ENTRIES, Entry};

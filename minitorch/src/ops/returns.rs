@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use crate::dispatch::Outputs;
-use crate::{Result, Tensor};
+use crate::{Result, Scalar, Tensor};
 
 /// What an operator can return.
 pub trait Returns: Sized {
@@ -62,9 +62,14 @@ macro_rules! tuples {
     )+};
 }
 
-tuples!(2: (Tensor, Tensor), 3: (Tensor, Tensor, Tensor), 4: (Tensor, Tensor, Tensor, Tensor));
+tuples!(
+    2: (Tensor, Tensor),
+    3: (Tensor, Tensor, Tensor),
+    4: (Tensor, Tensor, Tensor, Tensor),
+    5: (Tensor, Tensor, Tensor, Tensor, Tensor)
+);
 
-/// A `bool` or an `int` travels as a wrapped number, which holds its value even in fake mode.
+/// A number travels as a wrapped number, which holds its value even in fake mode.
 macro_rules! numbers {
     ($($number:ty),+) => {$(
         impl Returns for $number {
@@ -79,4 +84,14 @@ macro_rules! numbers {
     )+};
 }
 
-numbers!(bool, i64);
+numbers!(bool, i64, f64);
+
+impl Returns for Scalar {
+    fn into_outputs(self) -> Result<Outputs> {
+        Ok(smallvec![Tensor::wrapped_number(self)?])
+    }
+
+    fn from_outputs(mut outputs: Outputs) -> Option<Self> {
+        outputs.pop()?.get(&[]).ok()
+    }
+}

@@ -22,6 +22,7 @@ pub enum Argument {
     Tensor(Tensor),
     Tensors(Vec<Tensor>),
     Ints(SmallVec<[i64; 4]>),
+    Floats(Vec<f64>),
     Bools(Vec<bool>),
     Str(String),
 }
@@ -33,6 +34,7 @@ impl Argument {
             Self::Tensor(tensor) => Value::Tensor(tensor),
             Self::Tensors(tensors) => Value::Tensors(tensors),
             Self::Ints(numbers) => Value::Ints(numbers),
+            Self::Floats(reals) => Value::Floats(reals),
             Self::Bools(truths) => Value::Bools(truths),
             Self::Str(text) => Value::Str(text),
         }
@@ -72,6 +74,7 @@ impl Argument {
 
     fn read_list(list: &Object, item: &Type) -> PyResult<Option<Self>> {
         match item {
+            Type::Float => Ok(list.extract().ok().map(Self::Floats)),
             Type::Bool => Ok(list.extract().ok().map(Self::Bools)),
             Type::Tensor => {
                 let mut tensors = Vec::new();
@@ -141,6 +144,7 @@ pub fn to_python<'py>(py: Python<'py>, value: Value) -> PyResult<Object<'py>> {
         Value::Int(int) => int.into_bound_py_any(py),
         Value::Ints(ints) => ints.into_bound_py_any(py),
         Value::Float(real) => real.into_bound_py_any(py),
+        Value::Floats(reals) => reals.into_bound_py_any(py),
         Value::Bool(truth) => truth.into_bound_py_any(py),
         Value::Bools(truths) => truths.into_bound_py_any(py),
         Value::Str(text) => text.into_bound_py_any(py),

@@ -38,6 +38,9 @@ pub struct Overload {
     /// Other names for it, without the `_` of an in-place variant.
     #[pyo3(get)]
     aliases: Vec<&'static str>,
+    /// Whether it comes with the library's feature `long-tail`.
+    #[pyo3(get)]
+    is_long_tail: bool,
     operator: library::Overload,
     route: Route,
     /// The class of its results, if there are several and they have names.
@@ -50,6 +53,7 @@ impl Overload {
             signature,
             doc: String::new(),
             aliases: Vec::new(),
+            is_long_tail: false,
             operator,
             route: Route::Direct,
             named_results: PyOnceLock::new(),
@@ -66,6 +70,7 @@ impl Overload {
         Self {
             doc: entry.doc.to_owned(),
             aliases: entry.aliases.to_vec(),
+            is_long_tail: entry.is_long_tail,
             route,
             ..Self::new(Signature::built_in(schema, entry.number), operator)
         }
@@ -133,7 +138,7 @@ impl Overload {
             [only] if only.kind.ty == Type::Tensor && outputs.len() == 1 => {
                 return wrap(py, outputs.remove(0));
             }
-            [only] if matches!(only.kind.ty, Type::Bool | Type::Int | Type::SymInt) => {
+            [only] if is_number(&only.kind.ty) => {
                 return from_scalar(py, only_element(py, &outputs[0])?);
             }
             _ => {}
@@ -152,6 +157,10 @@ impl Overload {
         })?;
         class.bind(py).call1(items)
     }
+}
+
+fn is_number(ty: &Type) -> bool {
+    ty.is_integer() || matches!(ty, Type::Bool | Type::Float | Type::Scalar)
 }
 
 #[pymethods]

@@ -15,6 +15,8 @@ mod hypot;
 mod index;
 mod layers;
 mod linalg;
+#[cfg(feature = "long-tail")]
+mod long_tail;
 mod pieces;
 mod reduce;
 mod views;
@@ -40,4 +42,6 @@ pub fn register(ops: &Operators) {
     windows::register(ops);
     #[cfg(declared = "hypot")]
     hypot::register(ops);
+    #[cfg(feature = "long-tail")]
+    long_tail::register(ops);
 }

@@ -1,4 +1,4 @@
-//! The long tail: everyday operators that need no kernel, because other operators can express them.
+//! Everyday operators that need no kernel, because other operators can express them.
 //!
 //! Each file here has a file of the same name in `native_functions/`. Most operators are composed,
 //! and get their derivative from their parts. The others are implemented for every backend at once,

@@ -1,0 +1,15 @@
+//! The long tail: the operators that other people's programs need, and no chapter does.
+//!
+//! `native_functions/long_tail/` declares them. Most are composed of other operators, and so have
+//! every device and a derivative. The others have a formula in `autograd/derivatives/long_tail/`.
+//!
+//! A learner builds this from chapter 22 on, so it may not rely on a later chapter, or on an
+//! operator that an optional exercise declares.
+
+mod overloads;
+
+use super::Operators;
+
+pub fn register(ops: &Operators) {
+    overloads::register(ops);
+}
