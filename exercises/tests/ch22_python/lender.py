@@ -11,6 +11,9 @@ new_capsule = c.PYFUNCTYPE(c.py_object, c.c_void_p, c.c_char_p, c.c_void_p)(
     ("PyCapsule_New", c.pythonapi)
 )
 name_of = c.PYFUNCTYPE(c.c_char_p, c.py_object)(("PyCapsule_GetName", c.pythonapi))
+pointer_of = c.PYFUNCTYPE(c.c_void_p, c.py_object, c.c_char_p)(
+    ("PyCapsule_GetPointer", c.pythonapi)
+)
 
 
 class Managed(c.Structure):
@@ -29,6 +32,11 @@ class Managed(c.Structure):
         ("context", c.c_void_p),
         ("deleter", DELETER),
     )
+
+
+def inside(capsule: object) -> Managed:
+    """Returns the struct in a capsule, which must outlive it."""
+    return Managed.from_address(pointer_of(capsule, b"dltensor"))
 
 
 class Lender:

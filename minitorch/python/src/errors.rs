@@ -81,20 +81,7 @@ fn carried(error: &Error) -> Option<PyErr> {
     Some(Python::attach(|py| exception.clone_ref(py)))
 }
 
-/// Panics inside library code, which nothing else should, so that tests can see what follows.
-#[pyfunction]
-fn _panic(message: &str) -> PyResult<()> {
-    guarded(|| panic!("{message}"))
-}
-
-/// Fails as a missing file does, so that tests can see it before anything reads files.
-#[pyfunction]
-fn _fail_to_read(message: &str) -> PyResult<()> {
-    guarded(|| Err(Error::new(ErrorKind::Io, message)))
-}
-
 pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {
-    crate::add_functions!(module, _panic, _fail_to_read);
     module.add(
         "OutOfMemoryError",
         module.py().get_type::<OutOfMemoryError>(),

@@ -26,6 +26,7 @@ mod memory;
 mod modes;
 mod nested;
 mod number;
+mod probes;
 mod random;
 mod tensor;
 mod torch_function;
@@ -53,6 +54,7 @@ fn extension(module: &Bound<PyModule>) -> PyResult<()> {
     dlpack::add_to(module)?;
     dtype::add_to(module)?;
     errors::add_to(module)?;
+    probes::add_to(module)?;
     random::add_to(module)?;
     #[cfg(chapter = "allocator")]
     memory::add_to(module)?;

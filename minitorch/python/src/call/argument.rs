@@ -40,8 +40,26 @@ impl Argument {
         }
     }
 
-    /// Returns `object` as a `ty`, or `None` if it cannot be one.
+    /// Returns `object` as a `ty`, or `None` if it cannot be one. A helper's exception is passed on.
+    ///
+    /// | `ty` | Takes | Gives |
+    /// |---|---|---|
+    /// | `Tensor` | What [`as_tensor`] does | `Self::Tensor` |
+    /// | `Int`, `SymInt` | What [`to_int`] does | `Value::Int` |
+    /// | `Scalar` | What [`number`] does | `Value::Scalar` |
+    /// | `Float` | The same, except a complex number | `Value::Float`, by [`Scalar::to`] |
+    /// | `Bool` | What `extract::<bool>` does | `Value::Bool` |
+    /// | `Str` | A [`PyString`] | `Self::Str` |
+    /// | `DType` | What [`to_dtype`] does | `Value::DType` |
+    /// | `Device` | What [`to_device`] does | `Value::Device` |
+    /// | `MemoryFormat` | What [`memory_format`] does | Its result |
+    /// | `Optional` | Python's `None`, or what the inner type takes | `Value::None`, or as that type |
+    /// | `List` | An object that [`is_list`] | The result of [`read_list`](Self::read_list) |
+    /// | `List` with a length | Also what [`to_int`] does | The result of [`repeated`] |
+    ///
+    /// A `Value` goes inside `Self::Plain`. Any other type takes nothing.
     pub fn read(object: &Object, ty: &Type) -> PyResult<Option<Self>> {
+        // exercise: python/arguments
         let plain = |value: Option<Value<'static>>| Ok(value.map(Self::Plain));
         match ty {
             Type::Tensor => Ok(as_tensor(object).map(Self::Tensor)),
@@ -60,19 +78,22 @@ impl Argument {
                 .map(|text| Self::Str(text.to_string()))),
             Type::DType => plain(to_dtype(object).map(Value::DType)),
             Type::Device => plain(to_device(object)?.map(Value::Device)),
-            Type::MemoryFormat => plain(
-                object
-                    .cast::<PyMemoryFormat>()
-                    .ok()
-                    .map(|format| format.get().0.into()),
-            ),
+            Type::MemoryFormat => plain(memory_format(object)),
             Type::List(item, _) if is_list(object) => Self::read_list(object, item),
             Type::List(_, Some(length)) => Ok(to_int(object)?.map(|int| repeated(int, *length))),
             _ => Ok(None),
         }
+        // end exercise
     }
 
+    /// Returns a list or a tuple whose items should have the type `item`, or `None` if one has not.
+    ///
+    /// For `Bool` it is `Self::Bools`, and for `Float` it is `Self::Floats`: `extract` reads either
+    /// list as a whole. For `Tensor` it is `Self::Tensors`, of what [`as_tensor`] takes. For any other
+    /// type it is `Self::Ints`, of what [`to_int`] takes, whose exception is passed on. An empty list
+    /// fits every type.
     fn read_list(list: &Object, item: &Type) -> PyResult<Option<Self>> {
+        // exercise: python/lists
         match item {
             Type::Float => Ok(list.extract().ok().map(Self::Floats)),
             Type::Bool => Ok(list.extract().ok().map(Self::Bools)),
@@ -97,6 +118,7 @@ impl Argument {
                 Ok(Some(Self::Ints(ints)))
             }
         }
+        // end exercise
     }
 
     /// Returns a schema's default as a `ty`.
@@ -119,6 +141,12 @@ impl Argument {
     }
 }
 
+fn memory_format(object: &Object) -> Option<Value<'static>> {
+    let format = object.cast::<PyMemoryFormat>().ok()?;
+    Some(format.get().0.into())
+}
+
+/// Returns a list of `length` equal integers.
 fn repeated(int: i64, length: u8) -> Argument {
     Argument::Ints(SmallVec::from_elem(int, length.into()))
 }

@@ -9,6 +9,7 @@ mod inplace_view;
 mod kernel;
 mod out;
 mod overload;
+mod probes;
 mod signature;
 
 use function::Function;
@@ -103,6 +104,7 @@ fn custom(operator: library::Overload) -> Overload {
 
 pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {
     crate::add_functions!(module, built_in_operators, define, find_overloads);
+    crate::add_functions!(module, probes::_read_as, probes::_parse);
     module.add_class::<Function>()?;
     module.add_class::<Overload>()
 }

@@ -122,29 +122,45 @@ impl Overload {
             }
             Route::InPlaceView => inplace_view::run(given.py, operator, &values)?,
         };
-        let result = self.pack(given, outputs)?;
+        let result = self.pack(given.py, outputs)?;
         if parsed.requires_grad {
             result.setattr("requires_grad", true)?;
         }
         Ok(result)
     }
 
-    /// Returns `None`, a tensor or a tuple, as the schema says.
-    fn pack<'py>(&self, given: &Given<'py>, mut outputs: Outputs) -> PyResult<Object<'py>> {
-        let py = given.py;
-        let schema = &self.signature.schema;
-        match &schema.returns[..] {
-            [] => return Ok(py.None().into_bound(py)),
+    /// Turns an operator's outputs into its Python result, as `self.signature.schema.returns` says.
+    ///
+    /// - With no returns, the result is Python's `None`.
+    /// - One return whose `kind.ty` is `Tensor` is the object that [`wrap`] gives for the output.
+    /// - One return whose type [`is_number`] arrives as a tensor. The result is [`from_scalar`] of
+    ///   its [`only_element`].
+    /// - Anything else is a tuple of all the wrapped outputs, however few, passed through
+    ///   [`with_names`](Self::with_names).
+    fn pack<'py>(&self, py: Python<'py>, outputs: Outputs) -> PyResult<Object<'py>> {
+        // exercise: python/results
+        let mut outputs = outputs;
+        match &self.signature.schema.returns[..] {
+            [] => Ok(py.None().into_bound(py)),
             [only] if only.kind.ty == Type::Tensor && outputs.len() == 1 => {
-                return wrap(py, outputs.remove(0));
+                wrap(py, outputs.remove(0))
             }
-            [only] if is_number(&only.kind.ty) => {
-                return from_scalar(py, only_element(py, &outputs[0])?);
+            [only] if is_number(&only.kind.ty) => from_scalar(py, only_element(py, &outputs[0])?),
+            _ => {
+                let mut items = Vec::with_capacity(outputs.len());
+                for output in outputs {
+                    items.push(wrap(py, output)?);
+                }
+                self.with_names(PyTuple::new(py, items)?)
             }
-            _ => {}
         }
-        let items = outputs.into_iter().map(|output| wrap(py, output));
-        let items = PyTuple::new(py, items.collect::<PyResult<Vec<_>>>()?)?;
+        // end exercise
+    }
+
+    /// Returns `items` as a named tuple if the schema names several results, and otherwise as it is.
+    fn with_names<'py>(&self, items: Bound<'py, PyTuple>) -> PyResult<Object<'py>> {
+        let py = items.py();
+        let schema = &self.signature.schema;
         let names: Option<Vec<_>> = schema.returns.iter().map(|r| r.name.as_deref()).collect();
         let Some(names) = names.filter(|names| names.len() > 1) else {
             return Ok(items.into_any());

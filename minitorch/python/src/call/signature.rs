@@ -125,24 +125,44 @@ impl Signature {
         self.is_built_in && self.has("device")
     }
 
+    /// Binds a call to this signature: it finds the object for each argument, and converts it.
+    ///
+    /// The positional objects are those of [`gather_spread`](Self::gather_spread) if it returns any,
+    /// and otherwise those `given`. The keywords are those of [`sort_keywords`](Self::sort_keywords).
+    /// [`place`](Self::place) puts both in the schema's order, and [`read`](Self::read) appends each
+    /// argument, given or not, to the result, which starts as `Parsed::default()`.
+    ///
+    /// Most calls have no keywords, and a number of positional objects that is in `plain_counts`.
+    /// Those objects are in order already, so such a call should not spend time on `place`.
     pub(super) fn parse(&self, given: &Given) -> Result<Parsed, Refusal> {
+        // exercise: python/parse
         let gathered = self.gather_spread(given)?;
         let positional = gathered.as_deref().unwrap_or(&given.positional);
         let mut parsed = Parsed::default();
         if given.keywords.is_empty() && self.plain_counts.contains(&positional.len()) {
-            for place in 0..self.defaults.len() {
+            for place in 0..self.schema.arguments.len() {
                 self.read(place, positional.get(place), &mut parsed)?;
             }
             return Ok(parsed);
         }
         let keywords = self.sort_keywords(given, &mut parsed)?;
-        let positional: SmallVec<[_; 4]> = positional.iter().collect();
-        let places = guarded(|| Ok(self.schema.place(&positional, &keywords)))?;
-        let places = places.map_err(|error| Refusal::Mismatch(first_sentence(&error)))?;
+        let places = self.place(positional, &keywords)?;
         for (place, object) in places.into_iter().enumerate() {
             self.read(place, object, &mut parsed)?;
         }
         Ok(parsed)
+        // end exercise
+    }
+
+    /// Returns the object for each of the schema's arguments, or `None` where it has its default.
+    fn place<'a, 'py>(
+        &self,
+        positional: &'a [Object<'py>],
+        keywords: &[(&str, &'a Object<'py>)],
+    ) -> Result<Vec<Option<&'a Object<'py>>>, Refusal> {
+        let positional: SmallVec<[_; 4]> = positional.iter().collect();
+        let places = guarded(|| Ok(self.schema.place(&positional, keywords)))?;
+        places.map_err(|error| Refusal::Mismatch(first_sentence(&error)))
     }
 
     /// Returns the positional arguments with the spread-out integers in a tuple, if there are any.

@@ -14,6 +14,7 @@ use crate::tensor::PyTensor;
 
 /// A managed tensor, and behind it all that it points to.
 #[repr(C)]
+#[allow(dead_code, reason = "an exercise makes it")]
 struct Export<M> {
     managed: M,
     sizes_and_strides: Vec<i64>,
@@ -57,7 +58,11 @@ impl PyTensor {
     }
 }
 
+/// Returns the address of the first element of `x`, or 0 if it has no elements or no memory.
+///
+/// `x.storage().expose()` gives the address of the storage's first byte, if it has memory.
 fn address(x: &Tensor) -> Result<usize> {
+    // exercise: python/address
     if x.numel() == 0 {
         return Ok(0);
     }
@@ -65,16 +70,21 @@ fn address(x: &Tensor) -> Result<usize> {
         return Ok(0);
     };
     Ok(start + x.layout().offset() * x.dtype().size())
+    // end exercise
 }
 
+/// Returns a loan of `tensor`, whose first element is at `address`.
+///
+/// The loan points to an [`Export`] on the heap, made by `Box::new` and leaked, which [`delete`]
+/// frees. Its `managed` is `M::new` of a [`Description`] and that deleter. In the description, `data`
+/// is `address` and `byte_offset` is 0, [`DataType::of`] and [`device_codes`] give the codes, and
+/// `shape` and `strides` point into the export's own `sizes_and_strides`.
 fn lend<M: Managed>(tensor: Tensor, address: usize) -> Loan<M> {
+    // exercise: python/lend
     let numbers = tensor.sizes().iter().chain(tensor.strides());
     let sizes_and_strides: Vec<i64> = numbers.map(|&number| number as i64).collect();
     let (sizes, strides) = sizes_and_strides.split_at(tensor.dim());
-    let (device_type, device_id) = match tensor.device() {
-        Device::Cuda(index) => (abi::CUDA, index as i32),
-        _ => (abi::CPU, 0),
-    };
+    let (device_type, device_id) = device_codes(tensor.device());
     let description = Description {
         data: std::ptr::with_exposed_provenance_mut(address),
         device_type,
@@ -92,6 +102,15 @@ fn lend<M: Managed>(tensor: Tensor, address: usize) -> Loan<M> {
     };
     // SAFETY: an export begins with its managed tensor, and only `delete` frees it.
     unsafe { Loan::new(NonNull::from(Box::leak(Box::new(export))).cast()) }
+    // end exercise
+}
+
+/// Returns DLPack's `device_type` and `device_id`.
+fn device_codes(device: Device) -> (i32, i32) {
+    match device {
+        Device::Cuda(index) => (abi::CUDA, index as i32),
+        _ => (abi::CPU, 0),
+    }
 }
 
 unsafe extern "C" fn delete<M>(managed: *mut M) {

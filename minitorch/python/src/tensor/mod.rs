@@ -103,7 +103,13 @@ pub fn as_tensor(object: &Object) -> Option<Tensor> {
 }
 
 /// Returns the tensor's Python object, and makes one if it has none: PyTorch's `THPVariable_Wrap`.
+///
+/// [`slot::object_of`] finds an object that has claimed the tensor. A new object is
+/// `Bound::new(py, PyTensor::from(tensor))`, and claims its tensor when [`tensor_of`] is called on
+/// it. It must do so now if the tensor has another handle ([`Tensor::use_count`]), since that handle
+/// may be wrapped later. Otherwise it need not.
 pub fn wrap(py: Python<'_>, tensor: Tensor) -> PyResult<Object<'_>> {
+    // exercise: python/wrap
     if let Some(object) = slot::object_of(py, &tensor) {
         return Ok(object);
     }
@@ -113,6 +119,7 @@ pub fn wrap(py: Python<'_>, tensor: Tensor) -> PyResult<Object<'_>> {
         tensor_of(&object);
     }
     Ok(object.into_any())
+    // end exercise
 }
 
 /// Makes the Python object of `old` stand for `new`, so that [`wrap`] finds it from then on.

@@ -71,7 +71,7 @@ fn read_subscript(key: &Object, device: Device) -> PyResult<Vec<Index>> {
     if let Ok(entries) = key.cast::<PyTuple>() {
         return entries
             .iter()
-            .map(|entry| read_entry(&entry, device))
+            .map(|entry| beside(read_entry(&entry)?, device))
             .collect();
     }
     match key.cast::<PyList>() {
@@ -81,7 +81,7 @@ fn read_subscript(key: &Object, device: Device) -> PyResult<Vec<Index>> {
             PyErr::warn(key.py(), &key.py().get_type::<PyUserWarning>(), advice, 1)?;
             read_subscript(list.to_tuple().as_any(), device)
         }
-        _ => Ok(vec![read_entry(key, device)?]),
+        _ => Ok(vec![beside(read_entry(key)?, device)?]),
     }
 }
 
@@ -95,17 +95,23 @@ fn stands_for_tuple(list: &Bound<PyList>) -> PyResult<bool> {
     Ok(false)
 }
 
-fn read_entry(entry: &Object, device: Device) -> PyResult<Index> {
+/// Returns the [`Index`] that one entry between square brackets stands for.
+///
+/// - A [`PySlice`] is a `Slice`. [`read_bound`] reads its attributes `start`, `stop` and `step`. A
+///   missing step is 1, and one below 1 is the error [`bad_step`].
+/// - `None` is a `NewAxis`, and a [`PyEllipsis`] is an `Ellipsis`.
+/// - What [`as_tensor`] takes is a `Tensor`. Anything else that [`to_int`] takes is an `At`.
+/// - Anything else that [`is_list_of_indices`] is the `Tensor` that [`read_indices`] makes of it.
+/// - The rest is the error [`bad_entry`].
+fn read_entry(entry: &Object) -> PyResult<Index> {
+    // exercise: python/subscripts
     let py = entry.py();
     if entry.is_instance_of::<PySlice>() {
-        let bound = |name| read_bound(&entry.getattr(name)?);
-        let start = bound(intern!(py, "start"))?;
-        let end = bound(intern!(py, "stop"))?;
-        let step = bound(intern!(py, "step"))?.unwrap_or(1);
+        let start = read_bound(&entry.getattr(intern!(py, "start"))?)?;
+        let end = read_bound(&entry.getattr(intern!(py, "stop"))?)?;
+        let step = read_bound(&entry.getattr(intern!(py, "step"))?)?.unwrap_or(1);
         if step < 1 {
-            return Err(PyValueError::new_err(format!(
-                "a slice's step is {step}.\nExpected a positive one. To reverse, use `flip`."
-            )));
+            return Err(bad_step(step));
         }
         Ok(Index::Slice { start, end, step })
     } else if entry.is_none() {
@@ -113,17 +119,28 @@ fn read_entry(entry: &Object, device: Device) -> PyResult<Index> {
     } else if entry.is_instance_of::<PyEllipsis>() {
         Ok(Index::Ellipsis)
     } else if let Some(indices) = as_tensor(entry) {
-        beside(indices, device)
+        Ok(Index::Tensor(indices))
     } else if let Some(place) = to_int(entry)? {
         Ok(Index::At(place))
     } else if is_list_of_indices(entry)? {
-        beside(read_indices(entry)?, device)
+        Ok(Index::Tensor(read_indices(entry)?))
     } else {
-        Err(PyIndexError::new_err(format!(
-            "cannot index a tensor by a `{}`.\nExpected integers, slices, `...`, None, lists or tensors.",
-            type_name(entry)
-        )))
+        Err(bad_entry(entry))
     }
+    // end exercise
+}
+
+fn bad_step(step: i64) -> PyErr {
+    PyValueError::new_err(format!(
+        "a slice's step is {step}.\nExpected a positive one. To reverse, use `flip`."
+    ))
+}
+
+fn bad_entry(entry: &Object) -> PyErr {
+    PyIndexError::new_err(format!(
+        "cannot index a tensor by a `{}`.\nExpected integers, slices, `...`, None, lists or tensors.",
+        type_name(entry)
+    ))
 }
 
 fn read_indices(list: &Object) -> PyResult<Tensor> {
@@ -144,7 +161,10 @@ fn is_list_of_indices(entry: &Object) -> PyResult<bool> {
 }
 
 /// Indices on the CPU may index a tensor on a GPU.
-fn beside(indices: Tensor, device: Device) -> PyResult<Index> {
+fn beside(entry: Index, device: Device) -> PyResult<Index> {
+    let Index::Tensor(indices) = entry else {
+        return Ok(entry);
+    };
     let is_left_behind =
         indices.device() == Device::Cpu && !matches!(device, Device::Cpu | Device::Meta);
     let must_move = is_left_behind && (indices.dim() > 0 || indices.dtype() == DType::Bool);
@@ -154,6 +174,7 @@ fn beside(indices: Tensor, device: Device) -> PyResult<Index> {
     Ok(Index::Tensor(indices))
 }
 
+/// Reads one of a slice's three numbers, which may be `None`.
 fn read_bound(bound: &Object) -> PyResult<Option<i64>> {
     if bound.is_none() {
         return Ok(None);

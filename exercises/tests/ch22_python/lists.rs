@@ -1,0 +1,39 @@
+//! A list or a tuple becomes one argument. `Argument::read` must hand it to `read_list`.
+
+use super::check;
+
+#[test]
+fn integers() {
+    check(
+        r#"
+        from reading import MISMATCH, reads
+        for ty in ["int[]", "SymInt[]", "int[2]", "int[]?"]:
+            reads(ty, ([], []), ([7], [7]), ((3, -1, 2), [3, -1, 2]), ([torch.tensor(4), 0], [4, 0]),
+                ([2, "a", 3], MISMATCH), ([2, 0.5], MISMATCH), ([True], MISMATCH), ([[2]], MISMATCH))
+        raises("[2, 2**70] as an `int[]`", OverflowError, lambda: torch._C._read_as("int[]", [2, 2**70]),
+            advice="The exception of `to_int` is passed on.")
+        "#,
+    );
+}
+
+#[test]
+fn tensors() {
+    check(
+        r#"
+        from reading import MISMATCH, reads
+        x, y = torch.tensor([4, -1]), torch.tensor(2)
+        reads("Tensor[]", ([], []), ([y], [y]), ((x, y, x), [x, y, x]), ([x, 2], MISMATCH), (x, MISMATCH))
+        "#,
+    );
+}
+
+#[test]
+fn booleans_and_floats() {
+    check(
+        r#"
+        from reading import MISMATCH, reads
+        reads("float[]", ((0.5, 2), [0.5, 2.0]), ([0.5, "2"], MISMATCH))
+        reads("bool[3]", ([True, False, False], [True, False, False]), ([True, 0, False], MISMATCH))
+        "#,
+    );
+}
