@@ -7,6 +7,7 @@ from typing import Any, Self, TypeAlias, TypeVar, final, overload
 from ._functional import Spellings
 from ._operators import Methods
 from ._python_operators import PythonOperators
+from ._shape_functions import ShapeSpellings
 from ._sharing import Sharing
 from ._size import Size
 from ._subclass import Subclassing
@@ -62,7 +63,15 @@ _DType = dtype
 _Device = device
 
 class Tensor(
-    Methods, PythonOperators, Conversions, Properties, History, Spellings, Sharing, Subclassing
+    Methods,
+    PythonOperators,
+    Conversions,
+    Properties,
+    History,
+    Spellings,
+    ShapeSpellings,
+    Sharing,
+    Subclassing,
 ):
     requires_grad: py.bool
     grad: Tensor | None

@@ -34,6 +34,7 @@ from ._dtypes import *
 from ._functional import *
 from ._legacy import *
 from ._operators import *
+from ._shape_functions import *
 from ._sharing import from_dlpack as from_dlpack
 from ._sharing import from_numpy as from_numpy
 from ._size import Size as Size

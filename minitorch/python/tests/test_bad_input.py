@@ -69,7 +69,7 @@ def test_the_error_names_the_cause(
 @pytest.mark.parametrize(
     "path",
     [
-        "einsum",
+        "svd",
         "uint32",
         "linalg.svd",
         "nn.LSTM",

@@ -31,9 +31,17 @@ SPELLINGS = {
     "Tensor.real": "real",
     "Tensor.to": "to",
     "Tensor.where": "where",
-    "linalg.vector_norm": "linalg_vector_norm",
     "nn.functional.cross_entropy": "cross_entropy_loss",
 }
+# Each of these calls the operator of its own name.
+SAME_NAME = """
+    atleast_1d atleast_2d atleast_3d block_diag cartesian_prod cdist einsum meshgrid tensordot
+    unique_consecutive Tensor.mH Tensor.unique_consecutive
+"""
+SPELLINGS |= {path: path.rpartition(".")[2] for path in SAME_NAME.split()}
+SPELLINGS |= {f"linalg.{name}": f"linalg_{name}" for name in minitorch.linalg.__all__}
+SPELLINGS |= {"linalg.diagonal": "diagonal", "linalg.matmul": "matmul", "Tensor.H": "matrix_H"}
+SPELLINGS |= {"unique": "_unique2", "Tensor.unique": "_unique2"}
 # PyTorch has an operator under each of these names too, but none computes on elements. They read
 # or set a property of a tensor, or answer a question about dtypes.
 NOT_COMPUTING = """

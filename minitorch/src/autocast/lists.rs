@@ -25,6 +25,8 @@ pub fn policy(call: &Call, device: Device) -> Option<Policy> {
     match schema.short_name() {
         "mm" | "bmm" | "addmm" | "matmul" | "linear" | "conv2d" => Some(Policy::Half),
         "scaled_dot_product_attention" => Some(Policy::Half),
+        "baddbmm" | "addbmm" | "linalg_vecdot" => Some(Policy::Half),
+        "cdist" => Some(Policy::Float),
         // On a GPU, PyTorch's cross-entropy gets there through `nll_loss`.
         "mse_loss" | "cross_entropy_loss" | "_cross_entropy" => Some(Policy::Float),
         name if device == Device::Cpu => on_cpu(name, call.args),
@@ -36,7 +38,8 @@ fn on_cpu(name: &str, args: &[Value]) -> Option<Policy> {
     match (name, args) {
         ("prod" | "view_as_complex", _) => Some(Policy::Float),
         ("pad", [_, _, Value::Str("reflect" | "replicate"), _]) => Some(Policy::Float),
-        ("cat" | "stack", _) => Some(Policy::Widest),
+        ("trace" | "quantile" | "nanquantile", _) => Some(Policy::Float),
+        ("cat" | "stack" | "index_copy", _) => Some(Policy::Widest),
         _ => None,
     }
 }
@@ -45,7 +48,9 @@ fn on_gpu(name: &str) -> Option<Policy> {
     match name {
         "exp" | "expm1" | "log" | "log1p" | "reciprocal" | "rsqrt" | "pow" => Some(Policy::Float),
         "log2" | "log10" => Some(Policy::Float),
-        "mv" => Some(Policy::Half),
+        "mv" | "addmv" | "addr" | "einsum" | "linalg_multi_dot" => Some(Policy::Half),
+        "pdist" => Some(Policy::Float),
+        "cross" | "vdot" | "tensordot" => Some(Policy::Widest),
         "linalg_vector_norm" => Some(Policy::FloatResult),
         // PyTorch's pools and `square` get there through `pow`.
         "logsumexp" | "lp_pool1d" | "lp_pool2d" | "square" => Some(Policy::Float),

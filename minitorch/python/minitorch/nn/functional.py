@@ -27,7 +27,9 @@ __all__ = [
     "lp_pool2d",
     "max_pool2d",
     "mse_loss",
+    "one_hot",
     "pad",
+    "pdist",
     "relu",
     "relu_",
     "scaled_dot_product_attention",
@@ -293,6 +295,18 @@ def _check_reduction(where: str, size_average: object, reduce: object, reduction
         )
     if reduction not in ("mean", "sum", "none"):
         raise ValueError(f"{where}: reduction is {reduction!r}.\nExpected 'mean', 'sum' or 'none'.")
+
+
+@_overridable
+def one_hot(tensor: Tensor, num_classes: int = -1) -> Tensor:
+    """Replaces each class number with a vector that is 1 at that position and 0 elsewhere."""
+    return aten.one_hot(tensor, num_classes)
+
+
+@_overridable
+def pdist(input: Tensor, p: float = 2) -> Tensor:
+    """Computes the `p`-norm distance between each two rows of a matrix."""
+    return aten.pdist(input, p)
 
 
 if not TYPE_CHECKING:

@@ -91,7 +91,7 @@ fn clamp(node: &mut Recorder, x: &Tensor, min: Option<&Tensor>, max: Option<&Ten
 ///
 /// The derivative is `sgn(x) * (abs(x) / norm) ^ (order - 1)`. A norm has none where it is 0, and
 /// there we pass back 0, as PyTorch does.
-fn through_norm(
+pub(super) fn through_norm(
     grad: &Tensor,
     x: &Tensor,
     norm: &Tensor,

@@ -6,10 +6,19 @@
 //! A learner builds this from chapter 22 on, so it may not rely on a later chapter, or on an
 //! operator that an optional exercise declares.
 
+mod indexing;
+pub(crate) mod linalg;
 mod overloads;
+mod shapes;
+mod sorting;
+mod steps;
 
 use super::Operators;
 
 pub fn register(ops: &Operators) {
+    indexing::register(ops);
+    linalg::register(ops);
     overloads::register(ops);
+    shapes::register(ops);
+    sorting::register(ops);
 }

@@ -1,9 +1,13 @@
 //! The derivatives of those operators of `ops/long_tail/` that are not composed.
 
+mod linalg;
 mod overloads;
+mod selection;
 
 use crate::ops::Operators;
 
 pub(super) fn register(ops: &Operators) {
+    linalg::register(ops);
     overloads::register(ops);
+    selection::register(ops);
 }
