@@ -39,6 +39,7 @@ from ._sharing import from_dlpack as from_dlpack
 from ._sharing import from_numpy as from_numpy
 from ._size import Size as Size
 from ._tensor import _parse_to as _parse_to
+from .amp import GradScaler as GradScaler
 from .amp import autocast as autocast
 from .autograd.grad_mode import enable_grad as enable_grad
 from .autograd.grad_mode import inference_mode as inference_mode

@@ -6,6 +6,7 @@ import threading
 from typing import TYPE_CHECKING
 
 from . import _C, _missing
+from ._grad_scaler import GradScaler as GradScaler
 
 
 class _Defaults(threading.local):

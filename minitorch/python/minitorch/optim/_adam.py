@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import math
-from typing import Any, TypeAlias
+from typing import Any
 
 import minitorch as torch
 from minitorch import Tensor
 from minitorch.nn._common import aten
 
-from ._optimizer import Group, Optimizer, Params, check_not_negative
-
-State: TypeAlias = dict[str, Tensor]
+from .optimizer import Group, Optimizer, Params, State, checked, decayed
 
 
 class Adam(Optimizer):
@@ -19,7 +17,6 @@ class Adam(Optimizer):
 
     With `fused`, a parameter's step is one operator, which a GPU runs as one kernel. That is the
     default except in half precision, where it would round less often than PyTorch's default does.
-    `foreach` only chooses among PyTorch's implementations, and changes nothing here.
     """
 
     def __init__(
@@ -31,46 +28,42 @@ class Adam(Optimizer):
         weight_decay: float = 0,
         amsgrad: bool = False,
         *,
-        maximize: bool = False,
         foreach: bool | None = None,
+        maximize: bool = False,
+        capturable: bool = False,
+        differentiable: bool = False,
         fused: bool | None = None,
         decoupled_weight_decay: bool = False,
     ) -> None:
-        rates = {"lr": lr, "eps": eps, "weight_decay": weight_decay}
-        check_not_negative(self._name, **rates)
-        if len(betas) != 2 or not all(0 <= beta < 1 for beta in betas):
+        are_tensors = [isinstance(it, Tensor) for it in betas]
+        if any(are_tensors) != all(are_tensors):
             raise ValueError(
-                f"{self._name}: betas is {betas}.\n"
-                "Expected two numbers from 0 up to, not including, 1."
+                f"{self._name}: betas is {betas}.\nExpected two numbers or two tensors."
             )
-        options = {
-            "betas": betas,
-            "amsgrad": amsgrad,
-            "maximize": maximize,
-            "fused": fused,
-            "decoupled_weight_decay": decoupled_weight_decay,
-        }
-        super().__init__(params, {**rates, **options})
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
-        # As in PyTorch, a saved count of steps may be a plain number.
-        for entries in self.state.values():
-            if isinstance(entries.get("step"), int | float):
-                entries["step"] = torch.tensor(float(entries["step"]))
+        if foreach and not capturable and (any(are_tensors) or isinstance(lr, Tensor)):
+            raise ValueError(
+                f"{self._name}: `lr` or `betas` is a tensor, which `foreach` cannot take.\n"
+                "Pass plain numbers, or leave `foreach` out."
+            )
+        defaults = checked(
+            self._name,
+            lr=lr,
+            betas=betas,
+            eps=eps,
+            weight_decay=weight_decay,
+            amsgrad=amsgrad,
+            foreach=foreach,
+            maximize=maximize,
+            capturable=capturable,
+            differentiable=differentiable,
+            fused=fused,
+            decoupled_weight_decay=decoupled_weight_decay,
+        )
+        super().__init__(params, defaults)
 
     def _update(self, parameter: Tensor, grad: Tensor, group: Group) -> None:
-        if parameter.is_complex():
-            raise NotImplementedError(
-                f"{self._name}: minitorch has no rule for a complex parameter.\n"
-                "Keep its real and imaginary parts as two parameters."
-            )
-        state = self.state[parameter]
-        if not state:
-            averages = ["exp_avg", "exp_avg_sq"] + ["max_exp_avg_sq"] * group["amsgrad"]
-            state["step"] = torch.tensor(0.0)
-            state.update({name: torch.zeros_like(parameter) for name in averages})
-        state["step"].add_(1)
+        averages = ["exp_avg", "exp_avg_sq"] + ["max_exp_avg_sq"] * group["amsgrad"]
+        state = self._count_step(parameter, *averages)
         fused = group.get("fused")
         if fused is None:
             fused = parameter.dtype not in (torch.float16, torch.bfloat16)
@@ -104,13 +97,9 @@ class Adam(Optimizer):
     def _unfused_step(parameter: Tensor, grad: Tensor, state: State, group: Group) -> None:
         step = float(state["step"])
         lr = float(group["lr"])
-        decay = group["weight_decay"]
-        beta1, beta2 = group["betas"]
+        beta1, beta2 = map(float, group["betas"])
 
-        if decay and group["decoupled_weight_decay"]:
-            parameter.mul_(1 - lr * decay)
-        elif decay:
-            grad = grad.add(parameter, alpha=decay)
+        grad = decayed(grad, parameter, group)
         mean = state["exp_avg"].lerp_(grad, 1 - beta1)
         square = state["exp_avg_sq"].mul_(beta2).addcmul_(grad, grad, value=1 - beta2)
         if group["amsgrad"]:
@@ -135,11 +124,23 @@ class AdamW(Adam):
         *,
         maximize: bool = False,
         foreach: bool | None = None,
+        capturable: bool = False,
+        differentiable: bool = False,
         fused: bool | None = None,
     ) -> None:
-        options = (lr, betas, eps, weight_decay, amsgrad)
         super().__init__(
-            params, *options, maximize=maximize, fused=fused, decoupled_weight_decay=True
+            params,
+            lr,
+            betas,
+            eps,
+            weight_decay,
+            amsgrad,
+            maximize=maximize,
+            foreach=foreach,
+            capturable=capturable,
+            differentiable=differentiable,
+            fused=fused,
+            decoupled_weight_decay=True,
         )
 
     def __setstate__(self, state: dict[str, Any]) -> None:

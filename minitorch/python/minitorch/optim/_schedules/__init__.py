@@ -1,0 +1,1 @@
+"""The classes of `optim.lr_scheduler`."""
