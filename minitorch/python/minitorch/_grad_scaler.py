@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from . import _C, cuda
+from . import _C
 from ._C import Tensor
 from .autograd.grad_mode import no_grad
 from .ops import aten
@@ -27,6 +27,9 @@ class GradScaler:
         growth_interval: int = 2000,
         enabled: bool = True,
     ) -> None:
+        # That package imports this module.
+        from . import cuda
+
         if enabled and device == "cuda" and not cuda.is_available():
             warnings.warn("GradScaler: there is no GPU, so nothing is scaled.", stacklevel=2)
             enabled = False

@@ -75,7 +75,7 @@ def test_the_error_names_the_cause(
         "nn.LSTM",
         "nn.functional.ctc_loss",
         "cuda.nccl",
-        "optim.LBFGS",
+        "optim.SparseAdam",
     ],
 )
 def test_a_name_that_we_lack_says_so(path: str) -> None:

@@ -6,10 +6,11 @@ import contextlib
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from . import _C, _missing
-from ._C import OutOfMemoryError as OutOfMemoryError
-from ._C import Tensor
-from .random import Generator, _seed_bits, _system_seed
+from .. import _C, _missing
+from .._C import OutOfMemoryError as OutOfMemoryError
+from .._C import Tensor
+from ..random import Generator, _seed_bits, _system_seed
+from . import amp as amp
 
 Device = _C.device | str | int | None
 
