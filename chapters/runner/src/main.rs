@@ -109,6 +109,7 @@ fn parse() -> Cli {
             ("new", "from"),
             ("new", "track"),
             ("new", "depth"),
+            ("new", "hunt"),
         ] {
             command = command.mut_subcommand(name, |it| it.mut_arg(option, |it| it.hide(true)));
         }
@@ -149,6 +150,12 @@ fn run(cli: &Cli) -> Result<bool> {
          Use the runner that wrote the handout."
     );
     let root = workspace::find_root()?;
+    let is_for_this_workspace = !is_for_staff && !matches!(cli.command, Some(Command::New(_)));
+    let hunting = match &root {
+        Some(root) if is_for_this_workspace => workspace::edition_for(course, root)?,
+        _ => None,
+    };
+    let course = hunting.as_ref().unwrap_or(course);
     // Watch mode shows this on its own screen, and `undo` is the remedy.
     if let (Some(root), Some(command)) = (&root, &cli.command)
         && !matches!(command, Command::Undo)

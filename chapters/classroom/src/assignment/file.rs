@@ -28,6 +28,8 @@ pub struct File {
     #[serde(default)]
     pub exercises: BTreeMap<String, f64>,
     #[serde(default)]
+    pub hunts: BTreeMap<String, f64>,
+    #[serde(default)]
     pub problems: BTreeMap<String, f64>,
     #[serde(default)]
     pub speed: Speed,

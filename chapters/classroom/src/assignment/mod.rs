@@ -21,6 +21,8 @@ pub struct Assignment {
     pub rubric: Rubric,
     /// By path within their folder.
     pub private_tests: Files,
+    /// The course with the bugs of its hunts, if it sets any.
+    edition: Option<Course>,
 }
 
 impl Assignment {
@@ -37,6 +39,8 @@ impl Assignment {
     /// `folder` is what the path of the private tests is relative to.
     pub fn parse(course: &Course, text: String, folder: &Path) -> Result<Self> {
         let file = file::parse(&text)?;
+        let edition = parts::edition(course, &file)?;
+        let course = edition.as_ref().unwrap_or(course);
         let rubric = Rubric {
             title: file.title.trim().to_owned(),
             parts: parts::of(course, &file)?,
@@ -64,7 +68,13 @@ impl Assignment {
             text,
             rubric,
             private_tests: private_tests.unwrap_or_default(),
+            edition,
         })
+    }
+
+    /// The course that its students work on: `public`, unless that must have bugs for them to hunt.
+    pub fn course<'a>(&'a self, public: &'a Course) -> &'a Course {
+        self.edition.as_ref().unwrap_or(public)
     }
 
     /// The assigned exercises, in the course's order. There is at least one.

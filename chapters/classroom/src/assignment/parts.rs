@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
 use minitorch_coursework::course::Course;
+use minitorch_coursework::course::hunt::Hunt;
 use minitorch_grader::problem::{self, Problem};
 
 use super::file::{File, Speed};
@@ -19,6 +20,32 @@ const MAX_POINTS: f64 = 1e6;
 /// Points by id.
 type Points<'a> = BTreeMap<&'a str, f64>;
 
+/// The edition of `course` with the bugs of the assigned hunts, if any are assigned.
+pub fn edition(course: &Course, file: &File) -> Result<Option<Course>> {
+    if file.hunts.is_empty() {
+        return Ok(None);
+    }
+    ensure!(
+        file.chapters.is_empty() && file.exercises.is_empty() && file.problems.is_empty(),
+        "a bug hunt needs a library that is otherwise finished, so [hunts] cannot go with \
+         [chapters], [exercises] or [problems].\nMake the hunts an assignment of their own."
+    );
+    let mut hunts: Vec<&Hunt> = Vec::new();
+    for name in file.hunts.keys() {
+        let hunt = course
+            .hunt(name)
+            .with_context(|| format!("hunts.\"{name}\""))?;
+        ensure!(
+            hunts.iter().all(|it| it.name != hunt.name),
+            "hunts.\"{name}\": {} is there twice. Delete one.",
+            hunt.name
+        );
+        hunts.push(hunt);
+    }
+    course.with_hunts(&hunts).map(Some)
+}
+
+/// `course` is the [`edition`], if the assignment has one.
 pub fn of(course: &Course, file: &File) -> Result<Vec<Part>> {
     let exercises = exercises(course, file)?;
     let mut parts = Vec::new();
@@ -79,6 +106,11 @@ pub fn of(course: &Course, file: &File) -> Result<Vec<Part>> {
 
 fn exercises<'a>(course: &'a Course, file: &File) -> Result<Points<'a>> {
     let mut assigned = Points::new();
+    for (name, &points) in &file.hunts {
+        let (_, found) = course.select(&course.hunt(name)?.id())?;
+        let points = checked(points).with_context(|| format!("hunts.\"{name}\""))?;
+        assigned.insert(&found[0].id, points);
+    }
     for (name, &points) in &file.exercises {
         let mut assign = || {
             let (_, found) = course.select(name)?;

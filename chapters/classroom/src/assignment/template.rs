@@ -77,7 +77,10 @@ pub fn write(
                 .collect::<String>(),
         );
     }
-    text + "\n# Tests that students do not get: each .rs file in a folder beside this file.\n\
+    text + "\n# For an assignment of bug hunts, put these in place of [chapters] and [exercises].\n\
+            # [hunts]\n\
+            # NAME = 50\n\n\
+            # Tests that students do not get: each .rs file in a folder beside this file.\n\
             # [private_tests]\n\
             # folder = \"private\"\n\
             # points = 20\n\

@@ -8,10 +8,11 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
+use minitorch_coursework::course::hunt::is_regression_test;
 use minitorch_coursework::course::{Exercise, Kind, Tree};
-use minitorch_coursework::verdict::Monitor;
 use minitorch_coursework::verdict::cargo::Build;
 use minitorch_coursework::verdict::sentinel::Sentinel;
+use minitorch_coursework::verdict::{Monitor, hunt};
 use minitorch_grader::timer::{Lock, WORKER};
 
 use super::checked::{Checked, Mark};
@@ -53,7 +54,11 @@ impl Builder<'_> {
             stubs_met: BTreeSet::new(),
         };
         let last_failure = exam.test_own_work(built)?;
-        exam.retry_failures()?;
+        if self.layout.course.is_for_hunting() {
+            exam.try_regression_tests_on_the_bugs()?;
+        } else {
+            exam.retry_failures()?;
+        }
         exam.finish_with_stand_ins(built)?;
         exam.try_edits_elsewhere()?;
         if let Some(failure) = last_failure {
@@ -150,6 +155,44 @@ impl<'a> Exam<'a> {
                 "It fails in your build because of another exercise, and passes with the \
                  course's code in that one's place.",
             );
+        }
+        Ok(())
+    }
+
+    /// Fails each hunt whose regression test would not notice its bug. The library has only that
+    /// bug then, so that one test cannot serve for several hunts.
+    fn try_regression_tests_on_the_bugs(&mut self) -> Result<()> {
+        let Builder {
+            layout,
+            site,
+            proof,
+        } = self.builder;
+        let own_tree = self.own.tree();
+        for (_, exercise) in &layout.assigned {
+            let Some(group) = proof.groups.iter().find(|it| it.id == exercise.id) else {
+                continue;
+            };
+            if !self.has(exercise, Mark::Passed) {
+                continue;
+            }
+            let mut tree = layout.reference.clone();
+            layout.course.hunt(&exercise.id)?.bug.apply(&mut tree)?;
+            tree.insert(&exercise.file, own_tree.text(&exercise.file)?);
+            let build = self.compile_tests(&tree)?;
+            let _turn = proof.uses_gpu.then(Lock::gpu).transpose()?;
+            let regression = group.only(is_regression_test);
+            let results = testing::run(site, &[&regression], &build, &self.sentinel, self.monitor)?;
+            let objection = if !build.errors.is_empty() {
+                hunt::NEEDS_THE_FIX
+            } else if results.tests.iter().any(|it| it.mark == Mark::Passed) {
+                hunt::PASSES_WITH_THE_BUG
+            } else {
+                continue;
+            };
+            let tests = self.checked.tests.iter_mut();
+            for test in tests.filter(|test| test.id == exercise.id) {
+                test.fail(objection.to_owned());
+            }
         }
         Ok(())
     }

@@ -65,6 +65,12 @@ impl<'a> Layout<'a> {
         {
             handout::put(&mut layout.reference, exercise, &exercise.solution)?;
         }
+        for (_, exercise) in course.set_hunts() {
+            course
+                .hunt(&exercise.id)?
+                .bug
+                .revert(&mut layout.reference)?;
+        }
         Ok(layout)
     }
 
@@ -209,13 +215,7 @@ impl<'a> Layout<'a> {
     pub fn with_sentinel(&self, tree: &Tree, sentinel: &Sentinel) -> Result<Tree> {
         let mut tree = tree.clone();
         for chapter in self.tested_chapters() {
-            let stem = format!("exercises/tests/{}", chapter.test_target());
-            let single = format!("{stem}.rs");
-            let file = if tree.get(&single).is_some() {
-                single
-            } else {
-                format!("{stem}/main.rs")
-            };
+            let file = chapter.test_root(&tree);
             tree.insert(&file, tree.text(&file)?.to_owned() + &sentinel.source());
         }
         Ok(tree)

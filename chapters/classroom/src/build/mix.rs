@@ -53,6 +53,10 @@ impl<'a> Mix<'a> {
             restored: BTreeMap::new(),
             edits: BTreeMap::new(),
         };
+        if layout.course.is_for_hunting() {
+            let paths = taken.code.keys();
+            mix.surrounds = paths.map(|it| (it.as_str(), Surround::AllTheirs)).collect();
+        }
         for (_, exercise) in &layout.assigned {
             if taken.borrowings.contains_key(&exercise.id) {
                 mix.stand_ins.insert(&exercise.id, StandIn::Starter);
@@ -108,7 +112,9 @@ impl<'a> Mix<'a> {
             exercise.region(text),
             self.layout.starter.text(&exercise.file),
         ) {
-            (Kind::Write, Ok(region), _) => is_changed(&region.code(), &exercise.starter),
+            (Kind::Write | Kind::Hunt, Ok(region), _) => {
+                is_changed(&region.code(), &exercise.starter)
+            }
             // A flaw may be mended outside its region.
             (Kind::Fix, _, Ok(starter)) => is_changed(text, starter),
             _ => true,

@@ -80,7 +80,7 @@ pub fn preview(course: &Course, assigned: &[&Exercise], files: &Files) -> Vec<St
 
 /// Returns the workspace that a class's work is built in, whose manifests name every crate it needs.
 pub fn sources(course: &Course, assignment: &Assignment) -> Result<Tree> {
-    Ok(Layout::for_class(course, assignment)?.starter)
+    Ok(Layout::for_class(assignment.course(course), assignment)?.starter)
 }
 
 /// Builds one submission at a time. No two builders may use one work folder at once.

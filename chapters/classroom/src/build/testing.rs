@@ -16,7 +16,7 @@ use super::site::Site;
 use crate::build::checked::{Mark, Tested};
 
 /// The tests behind one mark.
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Group {
     pub id: String,
     target: String,
@@ -90,6 +90,13 @@ impl Group {
             .split_once("::")
             .unwrap_or_default();
         file.replace('-', "_") == exercise.test_module() || exercise.owns_test(test)
+    }
+
+    /// The same mark, from only some of its tests.
+    pub fn only(&self, is_kept: fn(&str) -> bool) -> Self {
+        let mut part = self.clone();
+        part.tests.retain(|test| is_kept(test));
+        part
     }
 
     /// Drops the tests that the reference skipped. After this, skipping one is failing it.

@@ -32,6 +32,7 @@ pub struct Request<'a> {
 }
 
 pub fn grade(course: &Course, assignment: &Assignment, request: &Request) -> Result<()> {
+    let course = assignment.course(course);
     let rubric = &assignment.rubric;
     let own_file = request.out.join(adjustments::FILE);
     let adjustments = Adjustments::read(request.adjustments.unwrap_or(&own_file))?;

@@ -46,7 +46,7 @@ pub fn write(
     out: &Path,
 ) -> Result<()> {
     crate::new_files::require_empty(out)?;
-    let handout = Handout::new(course, assignment)?;
+    let handout = Handout::new(assignment.course(course), assignment)?;
     // All three folders are made from the edition, so none can hold more than it does.
     let edition = edition::of(&handout, &assignment.private_tests)?;
     let site = book::render(&edition.sources)?;

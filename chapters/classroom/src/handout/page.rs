@@ -132,7 +132,12 @@ fn what_is_taken(handout: &Handout) -> String {
         let title = markdown(&exercise.title);
         text += &format!("| {}: {title} | `{}` |\n", exercise.id, exercise.file);
     }
-    text + "\n" + include_str!("page/taken.md")
+    let rule = if handout.course.is_for_hunting() {
+        include_str!("page/taken-for-hunts.md")
+    } else {
+        include_str!("page/taken.md")
+    };
+    text + "\n" + rule
 }
 
 fn rules(handout: &Handout) -> String {

@@ -43,6 +43,7 @@ const FAMILY_NAMES: [&str; 17] = [
 /// instructor can give, it makes those up too, in `results/adjustments.csv`.
 pub fn write(course: &Course, assignment: &Assignment, students: usize, out: &Path) -> Result<()> {
     require_empty(out)?;
+    let course = assignment.course(course);
     let (start, mut handed_out) = (
         starter::start(course, assignment),
         handout::starter(course)?,
@@ -77,6 +78,9 @@ pub fn write(course: &Course, assignment: &Assignment, students: usize, out: &Pa
         let mut tree = handed_out.clone();
         for (exercise, code) in exercises.iter().zip(effort.code(number, &exercises)) {
             handout::put(&mut tree, exercise, &code)?;
+            if let Ok(hunt) = course.hunt(&exercise.id) {
+                hunt.bug.revert(&mut tree)?;
+            }
         }
         let files: Files = tree
             .files()

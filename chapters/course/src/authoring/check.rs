@@ -2,6 +2,7 @@
 //!
 //! After [`lint`] has read the sources, two workspaces are tried side by side: [`warnings`] has the
 //! compiler check a learner's real one, and [`Trials`] runs the tests in one with [`Switches`].
+//! The [`hunts`] follow the first of these, in a workspace of their own.
 
 use std::path::Path;
 use std::time::Instant;
@@ -14,7 +15,8 @@ use super::findings::Findings;
 use super::switches::Switches;
 use super::trials::Trials;
 use super::wrong::{self, Wrong};
-use super::{Scope, census, lint, scratch, warnings};
+use super::{Scope, census, hunts, lint, scratch, warnings};
+use crate::course::hunt::Hunt;
 use crate::course::{Chapter, Course, Depth};
 use crate::verdict::{Cancelled, Monitor};
 
@@ -24,6 +26,8 @@ pub struct Options<'a> {
     pub quick: bool,
     /// Only reads the sources.
     pub no_build: bool,
+    /// Only tries the bug hunts. Without it, they are tried only with the whole course.
+    pub only_hunts: bool,
     /// Counts a skipped test as a problem, unless it needs a GPU.
     pub deny_skips: bool,
 }
@@ -33,16 +37,32 @@ pub fn run(course: &Course, options: &Options) -> Result<bool> {
     let chapters = options.scope.chapters(course)?;
     let mut problems = lint::chapters(course, &chapters)?;
     let wrong = wrong::load(course, &chapters, &mut problems);
+    let hunts = chapters.iter().flat_map(|it| course.hunts_after(it));
+    let mut hunts: Vec<_> = hunts.collect();
     if options.scope.is_whole_course() {
+        // One that names no chapter must be reported too.
+        hunts = course.hunts.iter().collect();
         problems.extend(lint::strays(course)?);
         problems.extend(lint::book(course));
     }
+    let unsound_hunts = hunts::lint(course, &hunts);
+    if !unsound_hunts.is_empty() {
+        hunts.clear();
+    }
+    problems.extend(unsound_hunts);
     problems
         .iter()
         .for_each(|problem| println!("problem: {problem}"));
     let mut count = problems.len();
     if !options.no_build {
-        count += build(course, &chapters, &wrong, options)?;
+        let chapters = if options.only_hunts {
+            &[]
+        } else {
+            &chapters[..]
+        };
+        let tries_hunts = options.only_hunts || options.scope.is_whole_course();
+        let hunts = if tries_hunts { &hunts[..] } else { &[] };
+        count += build(course, chapters, &wrong, hunts, options)?;
     }
     println!("\n{}", census::lines_written(&chapters));
     println!("\n{}", wrong::census(&chapters, &wrong));
@@ -62,19 +82,22 @@ fn build(
     course: &Course,
     chapters: &[&Chapter],
     wrong: &[Wrong],
+    hunts: &[&Hunt],
     options: &Options,
 ) -> Result<usize> {
     let (scratch, monitor) = (options.scope.scratch()?, Monitor::visible()?);
     let findings = Findings::new(&monitor);
     let (real, switched) = (scratch.root.join("real"), scratch.root.join("switched"));
     let stop_the_other = |_: &anyhow::Error| monitor.cancel();
+    let prove_on_real_builds = || {
+        if !options.quick && !options.only_hunts {
+            warnings::prove(course, chapters, &real, &findings)?;
+        }
+        let root = scratch.root.join("hunts");
+        hunts::prove(course, hunts, options.quick, &root, &findings)
+    };
     let (compiled, tested) = thread::scope(|scope| {
-        let compiled = scope.spawn(|| match options.quick {
-            true => Ok(()),
-            false => {
-                warnings::prove(course, chapters, &real, &findings).inspect_err(stop_the_other)
-            }
-        });
+        let compiled = scope.spawn(|| prove_on_real_builds().inspect_err(stop_the_other));
         let tested = test(course, chapters, wrong, options, &switched, &findings);
         let tested = tested.inspect_err(stop_the_other);
         (

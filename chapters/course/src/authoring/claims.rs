@@ -71,7 +71,7 @@ impl<'a> Claims<'a> {
         for exercise in &chapter.exercises {
             let setting = self.switches.with(&solved, exercise, None);
             let expected = match exercise.kind {
-                Kind::Write | Kind::Project => Expected::Stub,
+                Kind::Write | Kind::Project | Kind::Hunt => Expected::Stub,
                 Kind::Fix => Expected::Fail,
             };
             let when = format!("with the rest of {} solved", chapter.folder());

@@ -6,7 +6,7 @@ use toml_edit::{DocumentMut, Item};
 use super::switches;
 use crate::book;
 use crate::course::{
-    Chapter, Course, Depth, Exercise, Kind, Marker, Tree, essence, is_plain_name, paths,
+    Chapter, Course, Depth, Exercise, Kind, Marker, Tree, essence, hunt, is_plain_name, paths,
     starter_path,
 };
 use crate::workspace::{handout, stage};
@@ -37,6 +37,13 @@ pub fn chapters(course: &Course, chapters: &[&Chapter]) -> Result<Vec<String>> {
         }
     }
     Ok(problems)
+}
+
+/// The problems of the exercise `id`, in an `edition` for hunting.
+pub fn exercise_of_a_hunt(edition: &Course, id: &str) -> Result<Vec<&'static str>> {
+    let (chapter, exercise) = edition.select(id)?;
+    let handed_out = handout::starter(edition)?;
+    Ok(manifest_entry(edition, chapter, &exercise[0], &handed_out))
 }
 
 /// Whether the book renders, and whether its includes pull in an answer.
@@ -240,7 +247,7 @@ fn unlisted_markers(course: &Course, relevant: impl Fn(&str) -> bool) -> Vec<Str
     for (path, text) in course
         .sources
         .texts()
-        .filter(|(it, _)| is_code(it) && !it.starts_with("book/"))
+        .filter(|(it, _)| is_code(it) && !it.starts_with("book/") && !it.starts_with(hunt::FOLDER))
     {
         for (line, number) in text.lines().zip(1..) {
             if let Some(Marker::Start(id)) = Marker::parse(line)

@@ -4,6 +4,7 @@ mod census;
 pub mod check;
 mod claims;
 mod findings;
+mod hunts;
 pub mod latency;
 mod lint;
 pub mod mutants;

@@ -47,7 +47,18 @@ pub fn render(sources: &Tree) -> Result<Tree> {
 
 /// The path of a chapter's page in the site.
 pub fn page(chapter: &Chapter) -> String {
+    if chapter.is_for_hunting() {
+        return "bug-hunts.html".to_owned();
+    }
     format!("chapters/{}.html", chapter.folder())
+}
+
+/// What that page is called in a message.
+pub fn title(chapter: &Chapter) -> String {
+    if chapter.is_for_hunting() {
+        return "how to hunt a bug".to_owned();
+    }
+    chapter.to_string()
 }
 
 /// Where to open the book: at the learner's chapter or, for a newcomer, at the front.

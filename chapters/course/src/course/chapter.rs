@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::{Depth, Region, Role};
+use super::{Depth, Region, Role, Tree};
 
 const FORMAT: u32 = 1;
 
@@ -85,6 +85,8 @@ pub enum Kind {
     Fix,
     /// A whole file of the learner's own design, handed out as a stub of its entry point.
     Project,
+    /// A regression test for a bug that may be anywhere in the library, and the fix.
+    Hunt,
 }
 
 impl Chapter {
@@ -117,6 +119,17 @@ impl Chapter {
     /// `ch03_strides`.
     pub fn test_target(&self) -> String {
         format!("ch{}", self.folder().replace('-', "_"))
+    }
+
+    /// The file of `tree` in which its test target begins.
+    pub fn test_root(&self, tree: &Tree) -> String {
+        let stem = format!("exercises/tests/{}", self.test_target());
+        let single = format!("{stem}.rs");
+        if tree.get(&single).is_some() {
+            single
+        } else {
+            format!("{stem}/main.rs")
+        }
     }
 }
 

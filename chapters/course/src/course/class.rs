@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Chapter, Course, Exercise, Tree};
+use super::{Chapter, Course, Exercise, Kind, Tree};
 
 const FILE: &str = "chapters/class.json";
 
@@ -89,6 +89,7 @@ impl Chapter {
     pub fn set_exercises(&self) -> Vec<&Exercise> {
         let is_assigned = self.is_assigned();
         let is_set = |exercise: &&Exercise| match exercise.role {
+            _ if self.is_for_hunting() => exercise.kind == Kind::Hunt,
             Role::Public | Role::Assigned => true,
             Role::Given => !is_assigned,
             Role::Withheld => false,

@@ -3,6 +3,7 @@
 mod chapter;
 mod class;
 mod depth;
+pub mod hunt;
 mod ladder;
 mod listing;
 mod region;
@@ -14,6 +15,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 pub use chapter::{Chapter, Exercise, Kind, is_plain_name};
 pub use class::{Class, Role};
 pub use depth::Depth;
+use hunt::Hunt;
 pub use ladder::{Ladder, Rung};
 pub(crate) use listing::paths;
 pub use listing::{CLASS_EDITION, TOOLS};
@@ -24,6 +26,8 @@ pub struct Course {
     pub sources: Tree,
     /// In order, and never empty.
     pub chapters: Vec<Chapter>,
+    /// The bug hunts that may be set. A class's edition has none, since they say where the bugs are.
+    pub hunts: Vec<Hunt>,
     /// Present in the edition that a class is handed.
     pub class: Option<Class>,
 }
@@ -52,6 +56,7 @@ impl Course {
             }
         }
         Ok(Self {
+            hunts: hunt::load(&sources)?,
             sources,
             chapters,
             class,
@@ -145,7 +150,7 @@ fn load_chapter(sources: &Tree, folder: &str, manifest: &str) -> Result<Chapter>
         let region = exercise.region(sources.text(&exercise.file)?)?;
         exercise.solution = region.code();
         exercise.starter = match exercise.kind {
-            Kind::Write => stub::stub(
+            Kind::Write | Kind::Hunt => stub::stub(
                 &exercise.id,
                 &exercise.file,
                 &exercise.uses,

@@ -3,6 +3,7 @@
 pub mod cargo;
 mod freshness;
 pub mod harness;
+pub mod hunt;
 pub mod isolate;
 mod monitor;
 pub mod recap;
@@ -15,7 +16,8 @@ use harness::{Harness, Outcome, Run};
 pub use minitorch_process::Cancelled;
 pub use monitor::Monitor;
 
-use crate::course::{Chapter, Course, Exercise, Role};
+use crate::course::hunt::is_regression_test;
+use crate::course::{Chapter, Course, Exercise, Kind, Role};
 use crate::workspace::Workspace;
 
 /// What a chapter came to.
@@ -35,6 +37,8 @@ pub struct Part<'a> {
     pub untouched: bool,
     tests: usize,
     runs: Vec<Run>,
+    /// Why the regression test of a bug hunt does not count, though it passes.
+    objection: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -105,18 +109,24 @@ pub fn judge_some<'a>(
         .zip(harness.run(&groups)?)
     {
         let untouched = workspace.is_untouched(exercise)?;
+        let objection = match exercise.kind {
+            Kind::Hunt => hunt::objection(workspace, chapter, exercise, &runs, monitor)?,
+            _ => None,
+        };
         verdict.parts.push(Part {
             chapter,
             exercise: Some(exercise),
             untouched,
             tests: tests.len(),
             runs,
+            objection,
         });
     }
     // What is left of other exercises' tests is beyond the learner's depth.
     together.retain(|test| !chapter.exercises.iter().any(|it| it.owns_test(test)));
     // In a class these earn nothing, and may need exercises that are not assigned.
-    if only.is_none() && !together.is_empty() && workspace.course.class.is_none() {
+    let is_whole = workspace.course.class.is_none() && !chapter.is_for_hunting();
+    if only.is_none() && !together.is_empty() && is_whole {
         let tests = together.len();
         let runs = if verdict.passed() {
             harness.run(&[together])?.remove(0)
@@ -129,6 +139,7 @@ pub fn judge_some<'a>(
             untouched: false,
             tests,
             runs,
+            objection: None,
         });
     }
     Ok(verdict)
@@ -154,7 +165,8 @@ pub fn in_source_order(mut tests: Vec<String>, course: &Course, chapter: &Chapte
             };
             text[start..].find(&function)
         });
-        position.unwrap_or(usize::MAX)
+        // A hunt begins with the learner's own test.
+        (!is_regression_test(test), position.unwrap_or(usize::MAX))
     });
     tests
 }
@@ -244,7 +256,7 @@ impl<'a> Part<'a> {
     pub fn mark(&self) -> Mark {
         if self.tests == 0 {
             Mark::NoTests
-        } else if self.failure().is_some() {
+        } else if self.failure().is_some() || self.objection.is_some() {
             Mark::Failed
         } else if self.runs.len() < self.tests {
             Mark::NotRun

@@ -2,12 +2,16 @@
 
 use console::style;
 
-use super::{Part, Verdict};
+use super::{Part, Verdict, hunt};
+use crate::course::hunt::Hunt;
 use crate::course::{Exercise, Kind, Role, essence};
 use crate::workspace::Workspace;
 
 /// Says that the chapter passed, what it taught, and what there is still to try.
 pub fn success(workspace: Workspace, verdict: &Verdict) -> String {
+    if verdict.chapter.is_for_hunting() {
+        return hunt::success(workspace, &verdict.parts);
+    }
     let number = verdict.chapter.number;
     let but = match verdict.skipped().next() {
         Some(_) => ", apart from the tests that were skipped",
@@ -19,6 +23,7 @@ pub fn success(workspace: Workspace, verdict: &Verdict) -> String {
         recap(verdict),
         milestone(workspace, verdict),
         optional_exercises(verdict),
+        hunts(workspace, verdict),
         comparison(workspace, verdict),
     ];
     Vec::from_iter(sections.into_iter().flatten()).join("\n\n")
@@ -66,6 +71,16 @@ fn optional_exercises(verdict: &Verdict) -> Option<String> {
         }
     }
     (!lines.is_empty()).then(|| format!("Optional, and still open:\n{}", lines.join("\n")))
+}
+
+fn hunts(workspace: Workspace, verdict: &Verdict) -> Option<String> {
+    let mut lines = Vec::new();
+    for Hunt { name, title, .. } in workspace.course.hunts_after(verdict.chapter) {
+        let folder = workspace.display(&format!("../hunt-{name}"));
+        lines.push(format!("  {title}: `minitorch new {folder} --hunt {name}`"));
+    }
+    let heading = "Bug hunts that you are ready for, each in a workspace of its own:";
+    (!lines.is_empty()).then(|| format!("{heading}\n{}", lines.join("\n")))
 }
 
 /// Offers the reference for the exercises that the learner has solved in their own way.

@@ -8,7 +8,7 @@ use console::style;
 use super::cargo::place;
 use super::harness::{Outcome, Run};
 use super::recap::success;
-use super::{Mark, Part, Verdict};
+use super::{Mark, Part, Verdict, hunt};
 use crate::course::{Chapter, Kind, Role};
 use crate::workspace::Workspace;
 
@@ -52,9 +52,13 @@ pub fn render_one(workspace: Workspace, verdict: &Verdict) -> Result<String> {
 }
 
 pub fn heading(chapter: &Chapter) -> String {
-    style(format!("Chapter {}: {}", chapter.number, chapter.title))
-        .bold()
-        .to_string()
+    let Chapter { number, title, .. } = chapter;
+    let heading = if chapter.is_for_hunting() {
+        format!("A bug hunt in chapters 1 to {number}")
+    } else {
+        format!("Chapter {number}: {title}")
+    };
+    style(heading).bold().to_string()
 }
 
 pub fn compile_errors(errors: &[String]) -> String {
@@ -149,6 +153,9 @@ fn notes(verdict: &Verdict) -> String {
 
 /// Why `part` is not done, and where its code is.
 pub fn explain(workspace: Workspace, part: &Part) -> Result<String> {
+    if let Some(exercise) = part.exercise.filter(|it| it.kind == Kind::Hunt) {
+        return hunt::explain(workspace, part, exercise);
+    }
     let name = part.name();
     let unsolved = part.unsolved().and_then(|id| workspace.course.exercise(id));
     let to_edit = part.to_edit(workspace.course);

@@ -16,6 +16,8 @@ pub struct Start<'a> {
     pub filled: Vec<&'a Chapter>,
     pub current: &'a Chapter,
     pub depth: Depth,
+    /// The name of the bug hunt that the workspace is for.
+    pub hunt: Option<String>,
 }
 
 impl<'a> Start<'a> {
@@ -25,6 +27,7 @@ impl<'a> Start<'a> {
             filled: course.before(chapter).iter().collect(),
             current: chapter,
             depth: Depth::Build,
+            hunt: None,
         }
     }
 }
@@ -64,6 +67,7 @@ impl<'a> Workspace<'a> {
         let state = State {
             depths: depths.collect(),
             chapters: skipped.collect(),
+            hunt: start.hunt.clone(),
             ..State::default()
         };
         records

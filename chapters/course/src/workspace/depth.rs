@@ -43,6 +43,10 @@ impl<'a> Workspace<'a> {
             "in a class, the assignment decides which exercises you write.\n\
              ASSIGNMENT.md lists them."
         );
+        ensure!(
+            !self.course.is_for_hunting(),
+            "a bug hunt has no depth.\nChange the depth in your own workspace."
+        );
         let state = self.state()?;
         let current = self.current()?;
         let mut change = Change {

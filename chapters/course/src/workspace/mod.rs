@@ -16,6 +16,7 @@ mod edition;
 mod git;
 pub mod handout;
 mod history;
+mod hunt;
 mod order;
 pub mod stage;
 mod state;
@@ -28,6 +29,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 pub use create::{Start, settle_lock_file};
 pub use history::Change;
+pub use hunt::edition_for;
 pub use state::{Standing, State};
 pub use submission::{Omission, Packed, Reason};
 pub use update::Note;
@@ -138,6 +140,9 @@ impl<'a> Workspace<'a> {
 
     /// The chapter to do after `chapter`. Those that a track filled in are passed over.
     pub fn next(&self, chapter: &Chapter) -> Result<Option<&'a Chapter>> {
+        if chapter.is_for_hunting() && self.course.class.is_none() {
+            return Ok(None);
+        }
         let state = self.state()?;
         let mut later = self
             .course

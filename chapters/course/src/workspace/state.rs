@@ -16,6 +16,9 @@ pub struct State {
     pub depths: BTreeMap<String, Depth>,
     /// How many hints have been shown, by exercise.
     pub hints: BTreeMap<String, usize>,
+    /// The bug hunt that the workspace was made for, if it was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hunt: Option<String>,
 }
 
 /// Where a learner stands with a chapter.

@@ -26,6 +26,11 @@ pub fn run(workspace: Workspace, args: &Args) -> Result<bool> {
         "`--isolate` needs the solutions, and this class's runner has no solution to anything \
          assigned.\nRun `minitorch check`, or `minitorch hint`."
     );
+    ensure!(
+        !args.isolate || !workspace.course.is_for_hunting(),
+        "`--isolate` looks among your answers, and in a bug hunt the fault is in the code that you \
+         were given.\nRun `minitorch check`, or `minitorch hint`."
+    );
     if let Some(name) = args.name.as_deref()
         && workspace.course.chapter(name).is_err()
     {
@@ -44,7 +49,8 @@ pub fn run(workspace: Workspace, args: &Args) -> Result<bool> {
         _ if verdict.passed() => println!("\n{}", what_follows(workspace)?),
         Some(failing) => {
             println!(
-                "Read  {chapter}: `minitorch book`, page {}",
+                "Read  {}: `minitorch book`, page {}",
+                book::title(chapter),
                 book::page(chapter)
             );
             if let Some(exercise) = failing.to_edit(workspace.course) {
@@ -107,6 +113,8 @@ fn what_follows(workspace: Workspace) -> Result<String> {
     let is_behind = workspace.state()?.chapters.contains_key(&current.id);
     Ok(if is_behind && current.is_assigned() {
         "Each assigned chapter has passed. Pack your work with `minitorch submit`.".to_owned()
+    } else if is_behind && current.is_for_hunting() {
+        "This hunt is over. Go back to your own workspace to go on.".to_owned()
     } else if is_behind && workspace.next(current)?.is_none() {
         "Your last chapter is behind you. `minitorch status` shows any that you skipped.".to_owned()
     } else {

@@ -38,6 +38,9 @@ pub struct CheckArgs {
     /// Only read the sources; build nothing
     #[arg(long)]
     no_build: bool,
+    /// Only try the bug hunts, which are otherwise tried when no chapter is named
+    #[arg(long)]
+    hunts: bool,
     /// Count a skipped test as a problem, unless the simulator runs and the test needs a GPU
     #[arg(long)]
     deny_skips: bool,
@@ -77,6 +80,7 @@ pub fn run(course: &Course, checkout: Option<&Path>, command: &Command) -> Resul
             ref scope,
             quick,
             no_build,
+            hunts,
             deny_skips,
         }) => check::run(
             course,
@@ -84,6 +88,7 @@ pub fn run(course: &Course, checkout: Option<&Path>, command: &Command) -> Resul
                 scope: scope.get(),
                 quick,
                 no_build,
+                only_hunts: hunts,
                 deny_skips,
             },
         ),

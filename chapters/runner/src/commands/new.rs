@@ -25,9 +25,26 @@ pub struct Args {
     /// Bring back the work in a zip that `minitorch submit` wrote
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "track", "solved", "depth"])]
     restore: Option<PathBuf>,
+    /// Write the course's own library with a bug in it, and a report of that bug
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["from", "track", "solved", "depth", "restore"])]
+    hunt: Option<String>,
 }
 
 pub fn run(course: &Course, args: &Args) -> Result<()> {
+    if let Some(name) = &args.hunt {
+        ensure!(
+            course.class.is_none(),
+            "this class's runner holds only its assignment.\n\
+             `minitorch new DIR` writes your assignment's starter."
+        );
+        Workspace::create_for_hunt(course, &args.dir, course.hunt(name)?)?;
+        println!(
+            "Made a workspace in {}, for a bug hunt.",
+            args.dir.display()
+        );
+        println!("Go into that folder and run `minitorch`.");
+        return Ok(());
+    }
     let workspace = match &args.restore {
         Some(zip) => {
             let (workspace, left_out) = Workspace::restore(course, &args.dir, zip)?;
@@ -66,8 +83,8 @@ fn start<'a>(course: &'a Course, args: &Args) -> Result<Start<'a>> {
     if args.solved {
         return Ok(Start {
             filled: course.chapters.iter().collect(),
-            current: course.last(),
             depth,
+            ..Start::at(course, course.last())
         });
     }
     let from = args
@@ -88,7 +105,7 @@ fn start<'a>(course: &'a Course, args: &Args) -> Result<Start<'a>> {
         .filter(|it| chosen.iter().all(|other| other.id != it.id));
     Ok(Start {
         filled: others.collect(),
-        current,
         depth,
+        ..Start::at(course, current)
     })
 }

@@ -1,6 +1,7 @@
 //! `minitorch reset`.
 
 use anyhow::{Result, ensure};
+use minitorch_coursework::course::Kind;
 use minitorch_coursework::workspace::{Change, Standing, Workspace};
 
 #[derive(clap::Args)]
@@ -11,6 +12,11 @@ pub struct Args {
 
 pub fn run(workspace: Workspace, Args { name }: &Args) -> Result<()> {
     let (chapter, exercises) = workspace.course.select(name)?;
+    ensure!(
+        !workspace.course.is_for_hunting() || exercises.iter().all(|it| it.kind == Kind::Hunt),
+        "in a bug hunt, the library's exercises stay solved.\n\
+         `git restore .` takes back all your edits."
+    );
     let depth = workspace.depth(chapter)?;
     ensure!(
         !exercises

@@ -16,6 +16,11 @@ pub fn run(workspace: Workspace, args: &Args) -> Result<()> {
         "this class's runner has no solution to anything assigned, so it cannot skip a chapter.\n\
          All the assigned chapters are open: work on any of them with `minitorch check CHAPTER`."
     );
+    ensure!(
+        !course.is_for_hunting(),
+        "this workspace holds one bug hunt, so there is nothing to skip to.\n\
+         Run `minitorch hint`, or go back to your own workspace."
+    );
     let last = args
         .chapter
         .as_deref()

@@ -1,7 +1,9 @@
 //! `minitorch solution`.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use console::{Alignment, Term, measure_text_width, pad_str, style};
+use minitorch_coursework::course::hunt::Hunt;
+use minitorch_coursework::course::{Exercise, Kind};
 use minitorch_coursework::workspace::{Change, Workspace};
 use similar::TextDiff;
 
@@ -22,6 +24,16 @@ pub fn run(workspace: Workspace, Args { name, apply }: &Args) -> Result<()> {
              For help, run `minitorch hint {id}`.",
             id = exercise.id
         );
+    }
+    if let Some(exercise) = exercises.iter().find(|it| it.kind == Kind::Hunt) {
+        ensure!(
+            !apply,
+            "a hunt's fix is not between markers, so the runner cannot put it in.\n\
+             `minitorch solution {}` shows what to change.",
+            exercise.id
+        );
+        println!("{}", reveal(workspace.course.hunt(&exercise.id)?, exercise));
+        return Ok(());
     }
     if *apply {
         let change = Change {
@@ -56,6 +68,22 @@ pub fn run(workspace: Workspace, Args { name, apply }: &Args) -> Result<()> {
     }
     println!("`minitorch solution {name} --apply` puts the reference in.");
     Ok(())
+}
+
+/// What the bug of a hunt is, how the course fixes it, and its regression test.
+fn reveal(Hunt { lesson, bug, .. }: &Hunt, exercise: &Exercise) -> String {
+    let old = bug.with.trim_end().to_owned() + "\n";
+    let new = bug.replace.trim_end().to_owned() + "\n";
+    let mut fix = String::new();
+    for change in TextDiff::from_lines(&old, &new).iter_all_changes() {
+        fix += &format!("{} {change}", change.tag());
+    }
+    format!(
+        "{}\n\nThe fix, in {}:\n\n{fix}\nA regression test:\n\n{}",
+        lesson.trim_end(),
+        style(&bug.file).bold(),
+        exercise.solution.trim_end()
+    )
 }
 
 /// The two side by side, like lines level, or one after the other if `columns` is too few.

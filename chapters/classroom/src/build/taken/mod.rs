@@ -1,4 +1,5 @@
 //! What is taken from a submission: the assigned files, and the modules that the student added.
+//! The fix of a bug hunt may be anywhere, so there every edited file of the library is taken.
 
 mod modules;
 
@@ -76,7 +77,10 @@ impl Taken {
             if is_library && path.ends_with(".rs") && !is_unchanged {
                 text = without_unit_tests(&text);
             }
-            if assigned_files.contains(path.as_str()) {
+            let may_hold_a_fix = is_library && course.is_for_hunting() && !is_unchanged;
+            if assigned_files.contains(path.as_str())
+                || (may_hold_a_fix && is_edited_anywhere(course, path, &text))
+            {
                 taken.code.insert(path.clone(), text);
             } else if course.sources.get(path).is_none() {
                 added.insert(path.clone(), text);
@@ -165,6 +169,16 @@ fn is_edited(course: &Course, path: &str, text: &str) -> bool {
             .iter()
             .all(|own| essence(own) != essence(&text))
     })
+}
+
+/// Whether a file of the course's is edited, inside its exercises or outside them.
+fn is_edited_anywhere(course: &Course, path: &str, text: &str) -> bool {
+    let is_own_answer = |exercise: &Exercise| {
+        let code = exercise.region(text).map(|it| essence(&it.code()));
+        code.is_ok_and(|it| it != essence(&exercise.solution) && it != essence(&exercise.starter))
+    };
+    let mut exercises = course.exercises().filter(|(_, it)| it.file == path);
+    is_edited(course, path, text) || exercises.any(|(_, it)| is_own_answer(it))
 }
 
 fn added_crates(course: &Course, files: &Files) -> BTreeSet<String> {

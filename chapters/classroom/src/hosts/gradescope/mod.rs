@@ -83,7 +83,7 @@ pub fn autograde(
         submitted: true,
         ..Member::default()
     };
-    let mut examiner = Examiner::new(course, &assignment, &folder);
+    let mut examiner = Examiner::new(assignment.course(course), &assignment, &folder);
     examiner.finish_by(deadline);
     let (record, _) = examiner.examine(&member.key, &Work::at(submission), &Monitor::visible()?)?;
     let card = Card::new(&assignment.rubric, &member, Some(record));

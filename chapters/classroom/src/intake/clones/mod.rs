@@ -151,7 +151,7 @@ impl<'a> Clones<'a> {
         let changed = repository.changes(&starter.id, &commit.id)?;
         let files = repository.files(&commit.id, |path| changed.iter().any(|it| it == path))?;
         let answers = |exercise: &Exercise, text: &str| match exercise.region(text) {
-            Ok(region) if exercise.kind == Kind::Write => {
+            Ok(region) if matches!(exercise.kind, Kind::Write | Kind::Hunt) => {
                 essence(&region.code()) != essence(&exercise.starter)
             }
             _ => true,

@@ -6,6 +6,7 @@ use std::thread::{Scope, ScopedJoinHandle};
 use anyhow::Result;
 use console::style;
 use crossterm::event::KeyCode;
+use minitorch_coursework::book;
 use minitorch_coursework::course::Chapter;
 use minitorch_coursework::verdict::{Monitor, Verdict, recap, report};
 use minitorch_coursework::workspace::Workspace;
@@ -93,7 +94,7 @@ impl<'scope, 'a> Session<'scope, 'a> {
 
         let reading = format!(
             "Read  {}: {}",
-            self.chapter,
+            book::title(self.chapter),
             self.shelf.update(self.chapter)
         );
         let page = match &self.overlay {
