@@ -1,7 +1,7 @@
 //! The tests of every bug hunt, on the library that has none of the bugs.
 
 #[path = "../../exercises/tests/support/cuda.rs"]
-mod gpu;
+mod support;
 
 #[path = "discount"]
 mod hunt_discount {

@@ -7,7 +7,7 @@ const GPU: Device = Device::Cuda(0);
 
 #[test]
 fn a_copy_between_devices_keeps_each_element_at_its_index() -> Result<()> {
-    if !crate::gpu::ready() {
+    if !crate::support::ready() {
         return Ok(());
     }
     let values: Vec<i32> = (0..30).map(|it| it * it - 40).collect();

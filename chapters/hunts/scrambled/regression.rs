@@ -14,7 +14,7 @@
 //!
 //! **I expect** `[[1, 3, 5], [2, 4, 6]]`, as on the CPU.
 //!
-//! A test that uses CUDA begins with `if !crate::gpu::ready() { return Ok(()); }`, which starts the
+//! A test that uses CUDA begins with `if !crate::support::ready() { return Ok(()); }`, which starts the
 //! simulator if there is no GPU.
 
 /// Your regression test. It must fail while the bug is in the library, and pass once it is fixed.
@@ -23,7 +23,7 @@ fn reproduces_the_report() -> minitorch::Result<()> {
     // exercise: cuda-gemm/hunt-scrambled
     use minitorch::{DType, Device, Tensor};
 
-    if !crate::gpu::ready() {
+    if !crate::support::ready() {
         return Ok(());
     }
     let stored = Tensor::from_slice(&[1_i32, 2, 3, 4, 5, 6], &[3, 2])?;

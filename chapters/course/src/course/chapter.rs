@@ -53,6 +53,9 @@ pub struct Exercise {
     /// An optional exercise never blocks the next chapter. In a class, only those that count are not.
     #[serde(default)]
     pub optional: bool,
+    /// Whether finding its place is part of the work.
+    #[serde(default)]
+    pub seek: bool,
     /// Expressions that keep the stub free of warnings about unused names.
     #[serde(default)]
     pub uses: Vec<String>,

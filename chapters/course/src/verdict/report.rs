@@ -204,8 +204,15 @@ pub fn explain(workspace: Workspace, part: &Part) -> Result<String> {
              If you changed them, `git restore exercises/tests` brings them back."
         ),
     };
-    if let Some(exercise) = to_edit {
-        text += &format!("\n\nEdit  {}", style(workspace.place(exercise)?).bold());
+    match to_edit {
+        Some(exercise) if exercise.seek && workspace.is_untouched(exercise)? => {
+            text +=
+                "\n\nFind the place to edit, as the page shows. `minitorch status` gives it away.";
+        }
+        Some(exercise) => {
+            text += &format!("\n\nEdit  {}", style(workspace.place(exercise)?).bold())
+        }
+        None => {}
     }
     Ok(text)
 }

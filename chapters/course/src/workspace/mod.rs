@@ -2,7 +2,7 @@
 //!
 //! | Under `.minitorch/` | Holds |
 //! |---|---|
-//! | `state.json` | Chapters passed or skipped, their depths, and hints shown. |
+//! | `state.json` | Chapters passed or skipped, their depths, hints shown, and any bug hunt. |
 //! | `handed-out.json` | The starter as it was given: the base for merging in a newer course. |
 //! | `edition.json` | Which runner and which course that was. |
 //! | `local/` | The lock, the undo history, rescued edits and earlier submissions. Git ignores it. |

@@ -19,6 +19,7 @@ mod handout;
 mod history;
 #[cfg(target_os = "linux")]
 mod hosts;
+mod hunts;
 #[cfg(target_os = "linux")]
 mod interrupted;
 mod marks;
