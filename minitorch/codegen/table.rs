@@ -129,12 +129,16 @@ fn schema_of(variant: Variant, declared: &FunctionSchema) -> Result<FunctionSche
     let (_, list) = call.split_once('(').expect("the schema has been parsed");
     let list = list.trim_end().strip_suffix(')').unwrap_or(list);
     let name = &declared.name;
-    let has_indices = variant == Variant::Out && text.ends_with("(Tensor values, Tensor indices)");
-    let (outs, results) = if has_indices {
-        let outs = "Tensor(a!) values, Tensor(b!) indices";
-        (outs, format!("({outs})"))
+    // Two results that have names, such as `values` and `indices`, get an output each.
+    let pair = match &declared.returns[..] {
+        [first, second] if variant == Variant::Out => first.name.as_ref().zip(second.name.as_ref()),
+        _ => None,
+    };
+    let (outs, results) = if let Some((first, second)) = pair {
+        let outs = format!("Tensor(a!) {first}, Tensor(b!) {second}");
+        (outs.clone(), format!("({outs})"))
     } else {
-        ("Tensor(a!) out", "Tensor(a!)".to_owned())
+        ("Tensor(a!) out".to_owned(), "Tensor(a!)".to_owned())
     };
     let call = match (variant, &declared.overload) {
         (Variant::Declared, _) => return Ok(declared.clone()),
@@ -153,7 +157,7 @@ fn schema_of(variant: Variant, declared: &FunctionSchema) -> Result<FunctionSche
     };
     let schema = parse_schema(&format!("{call} -> {results}"))?;
     let is_writing = schema.arguments.iter().any(|it| it.kind.is_write());
-    if !is_writing || !(has_indices || result_type(&declared.returns)? == "Tensor") {
+    if !is_writing || !(pair.is_some() || result_type(&declared.returns)? == "Tensor") {
         let problem = "the entry cannot have this variant.\n\
                        `inplace` and `out` need one tensor as the result, and `inplace` a `Tensor self`.";
         return Err(problem.to_owned());

@@ -19,6 +19,7 @@ HEADER = """\
 # fmt: off
 # mypy: disable-error-code="overload-overlap, overload-cannot-match"
 
+from builtins import complex as Number
 from collections.abc import Sequence
 from typing import overload
 
@@ -27,8 +28,8 @@ from .random import Generator
 from .return_types import ValuesAndIndices
 """
 TYPES = {
-    "Operand": "Tensor | complex",
-    "Scalar": "complex | Tensor",
+    "Operand": "Tensor | Number",
+    "Scalar": "Number | Tensor",
     "ScalarType": "DType",
     "Device": "Device | str | int",
     "Tensor[]": "Sequence[Tensor]",
@@ -53,7 +54,7 @@ def result_type(schema: str) -> str:
     if declared == "(Tensor values, Tensor indices)":
         return "ValuesAndIndices"
     if declared == "Scalar":
-        return "complex"
+        return "Number"
     if declared == "()":
         return "None"
     return declared if declared.isalpha() else "tuple[Tensor, ...]"
@@ -62,7 +63,7 @@ def result_type(schema: str) -> str:
 def signatures(overload: Overload, is_method: bool) -> Iterator[str]:
     """Yields the overload's signature, and then one with its list spread out, if it can be."""
     parameters = overload.parameters[is_method:]
-    if overload.schema.endswith("Tensor(b!) indices)"):
+    if re.search(r"Tensor\(b!\) \w+\)$", overload.schema):
         parameters = [*parameters[:-2], ("out", "tuple[Tensor, Tensor]", False, True)]
     required = [n for n, (_, _, default, named) in enumerate(parameters) if not (default or named)]
     positional = ["self"] * is_method

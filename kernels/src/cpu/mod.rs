@@ -35,6 +35,8 @@ pub use elementwise::map;
 pub use index::{argsort, gather, scan, scatter};
 #[cfg(feature = "cpu-gemm")]
 pub use matmul::{batched_gemm, gemm};
+#[cfg(feature = "long-tail")]
+pub use random::samplers;
 pub use random::{Generator, manual_seed, randint, random, random_one_by_one, randperm};
 #[cfg(feature = "cpu-reduction")]
 pub use reduction::{reduce, softmax};

@@ -111,6 +111,10 @@ pub enum MapOp {
     AddCMul(Scalar),
     /// `a + value * b / c`, where the field is `value`.
     AddCDiv(Scalar),
+
+    /// A function of the long tail.
+    #[cfg(feature = "long-tail")]
+    Special(super::Special),
 }
 
 /// The six comparisons. With a NaN only `Ne` holds.
@@ -143,6 +147,8 @@ impl MapOp {
             ThresholdBackward(_) | TanhBackward | SigmoidBackward => 2,
             SiluBackward | GeluBackward | GeluTanhBackward => 2,
             Where | LerpTensor | AddCMul(_) | AddCDiv(_) => 3,
+            #[cfg(feature = "long-tail")]
+            Special(function) => function.arity(),
         }
     }
 
@@ -161,6 +167,8 @@ impl MapOp {
             BitAnd | BitOr | BitXor => is_whole,
             Exp | Div | AddCDiv(_) => !is_whole,
             Conj => is_complex,
+            #[cfg(feature = "long-tail")]
+            Special(function) => function.takes(dtype),
             _ => !is_whole && !is_complex,
         }
     }

@@ -22,6 +22,9 @@ mod window;
 #[cfg(feature = "fusion")]
 mod program;
 
+#[cfg(feature = "long-tail")]
+mod special;
+
 pub use function::{Comparison, MapOp};
 pub use gemm::{Batch, Gemm, Matrix};
 #[cfg(feature = "inplace")]
@@ -36,5 +39,7 @@ pub use order::{ArgSort, Scan};
 pub use program::{Feed, Load, Program, Step, Store, Term};
 pub use random::{Distribution, Random};
 pub use reduce::{Reduce, ReduceOp, Softmax};
+#[cfg(feature = "long-tail")]
+pub use special::Special;
 #[cfg(feature = "nn")]
 pub use window::{MaxPool, Slide, Unfold, Unpool, Windows};

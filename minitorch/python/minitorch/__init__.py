@@ -58,15 +58,17 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=lambda: set_num_threads(1))
 
 if TYPE_CHECKING:
+    from . import distributions as distributions
     from . import library as library
     from . import nn as nn
     from . import optim as optim
+    from . import special as special
     from . import testing as testing
     from . import utils as utils
 else:
 
     def __getattr__(name: str) -> object:
         # These load on first use, so that a mistake in one leaves the rest of the package working.
-        if name in ("library", "nn", "optim", "testing", "utils"):
+        if name in ("distributions", "library", "nn", "optim", "special", "testing", "utils"):
             return importlib.import_module(f"{__name__}.{name}")
         raise _missing.attribute(__name__, name)

@@ -96,6 +96,9 @@ class Spellings:
     ) -> Tensor:
         return norm(self, p, dim, keepdim, dtype=dtype)
 
+    def polygamma(self: Tensor, n: int) -> Tensor:
+        return aten.polygamma(n, self)
+
     def where(self: Tensor, condition: Tensor, other: Tensor | complex) -> Tensor:
         """Takes this tensor's elements where `condition` holds, and those of `other` elsewhere."""
         return aten.where(condition, self, other)

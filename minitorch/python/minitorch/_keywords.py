@@ -6,7 +6,12 @@ from . import _C, random
 from ._dtypes import strided
 
 Arguments = tuple[object, ...]
-RANDOM = ("rand", "normal", "uniform_")
+# How the names of the random operators begin.
+RANDOM = (
+    *("rand", "normal", "uniform_", "bernoulli", "multinomial", "binomial", "poisson"),
+    *("exponential_", "cauchy_", "log_normal_", "geometric_"),
+    *("_standard_gamma", "_sample_dirichlet"),
+)
 
 
 def with_layout(function: _C.Function, args: Arguments, kwargs: dict[str, Any]) -> Any:

@@ -18,7 +18,10 @@ Binary = Callable[[Tensor, Tensor | complex], Tensor]
 
 def binary(name: str, reflected: bool = False) -> Binary:
     # A `__torch_function__` knows the operator by the method that it stands for.
-    function = getattr(aten if reflected else Tensor, name)
+    function = getattr(aten if reflected else Tensor, name, None)
+    if function is None:
+        # It is in the long tail, which was not built. The error waits for a call.
+        return lambda self, other: getattr(aten, name)(self, other)
 
     def method(self: Tensor, other: Tensor | complex) -> Tensor:
         # Python then asks `other`, and in the end raises a TypeError, or for `==` compares ids.
@@ -38,6 +41,8 @@ class PythonOperators:
     __and__ = binary("bitwise_and")
     __or__ = binary("bitwise_or")
     __xor__ = binary("bitwise_xor")
+    __lshift__ = binary("bitwise_left_shift")
+    __rshift__ = binary("bitwise_right_shift")
 
     __rfloordiv__ = binary("floor_divide", reflected=True)
     __rmod__ = binary("remainder", reflected=True)
@@ -45,6 +50,8 @@ class PythonOperators:
     __rand__ = binary("bitwise_and")
     __ror__ = binary("bitwise_or")
     __rxor__ = binary("bitwise_xor")
+    __rlshift__ = binary("bitwise_left_shift", reflected=True)
+    __rrshift__ = binary("bitwise_right_shift", reflected=True)
 
     __iadd__ = binary("add_")
     __isub__ = binary("sub_")
@@ -56,6 +63,8 @@ class PythonOperators:
     __iand__ = binary("bitwise_and_")
     __ior__ = binary("bitwise_or_")
     __ixor__ = binary("bitwise_xor_")
+    __ilshift__ = binary("bitwise_left_shift_")
+    __irshift__ = binary("bitwise_right_shift_")
 
     __ne__ = binary("ne")  # type: ignore[assignment]
     __lt__ = binary("lt")

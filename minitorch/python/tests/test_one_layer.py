@@ -28,6 +28,7 @@ SPELLINGS = {
     "Tensor.mT": "mT",
     "Tensor.nonzero": "nonzero",
     "Tensor.norm": "linalg_vector_norm",
+    "Tensor.polygamma": "polygamma",
     "Tensor.real": "real",
     "Tensor.to": "to",
     "Tensor.where": "where",

@@ -36,7 +36,7 @@ pub fn policy(call: &Call, device: Device) -> Option<Policy> {
 
 fn on_cpu(name: &str, args: &[Value]) -> Option<Policy> {
     match (name, args) {
-        ("prod" | "view_as_complex", _) => Some(Policy::Float),
+        ("polar" | "prod" | "view_as_complex", _) => Some(Policy::Float),
         ("pad", [_, _, Value::Str("reflect" | "replicate"), _]) => Some(Policy::Float),
         ("trace" | "quantile" | "nanquantile", _) => Some(Policy::Float),
         ("cat" | "stack" | "index_copy", _) => Some(Policy::Widest),
@@ -51,6 +51,10 @@ fn on_gpu(name: &str) -> Option<Policy> {
         "mv" | "addmv" | "addr" | "einsum" | "linalg_multi_dot" => Some(Policy::Half),
         "pdist" => Some(Policy::Float),
         "cross" | "vdot" | "tensordot" => Some(Policy::Widest),
+        "acos" | "asin" | "cosh" | "sinh" | "tan" | "erfinv" => Some(Policy::Float),
+        "dist" | "renorm" => Some(Policy::Float),
+        "cumprod" => Some(Policy::FloatResult),
+        "atan2" => Some(Policy::Widest),
         "linalg_vector_norm" => Some(Policy::FloatResult),
         // PyTorch's pools and `square` get there through `pow`.
         "logsumexp" | "lp_pool1d" | "lp_pool2d" | "square" => Some(Policy::Float),

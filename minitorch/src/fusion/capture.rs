@@ -32,8 +32,14 @@ const DECOMPOSED: &[&str] = &[
 
 /// Every other random operator calls one of these.
 const RANDOM: &[&str] = &[
+    "aten::_sample_dirichlet",
+    "aten::_standard_gamma",
+    "aten::binomial",
     "aten::normal_",
+    "aten::poisson",
     "aten::randint.low",
+    "aten::random_",
+    "aten::random_.from",
     "aten::randperm",
     "aten::uniform_",
 ];

@@ -105,7 +105,7 @@ fn integers(
 
 /// Returns a CPU generator whose seed `device` draws. What it gives then follows from the device's
 /// random state, and leaves the CPU's alone.
-fn generator_seeded_by(device: Device) -> Result<cpu::Generator> {
+pub(super) fn generator_seeded_by(device: Device) -> Result<cpu::Generator> {
     let mut seed = 0;
     for fraction in Tensor::rand_with([2], DType::F32, device)?.to_vec::<f32>()? {
         seed = (seed << 16) | (fraction * 65536.0) as u64;

@@ -13,6 +13,8 @@ mod exp;
 mod functions;
 mod operand;
 mod scalar_functions;
+#[cfg(feature = "long-tail")]
+mod special;
 mod tiles;
 mod vector_loop;
 

@@ -19,6 +19,10 @@ use crate::work::{Comparison, MapOp};
 
 /// Applies `op` to slices of the compute type. Returns whether it is in that type's table.
 pub(super) fn apply(op: &MapOp, compute: DType, inputs: Inputs, out: &mut [u8]) -> bool {
+    #[cfg(feature = "long-tail")]
+    if let MapOp::Special(function) = *op {
+        return super::special::apply(function, compute, inputs, out);
+    }
     match compute {
         DType::I64 => on_integers(op, inputs, out),
         DType::F32 => on_floats::<f32>(op, inputs, out),

@@ -43,7 +43,7 @@ pub fn fill<T: Element>(
 }
 
 /// Returns a number in `[0, 1)` with as many random bits as a `T` holds.
-fn unit<T: Element>(state: &mut State) -> f64 {
+pub(super) fn unit<T: Element>(state: &mut State) -> f64 {
     let (bits, digits) = match T::DTYPE {
         DType::F64 => (state.bits.next_u64(), f64::MANTISSA_DIGITS),
         DType::F32 => (state.bits.next_u32().into(), f32::MANTISSA_DIGITS),
@@ -99,7 +99,7 @@ fn transform_group<T: Element>(mean: f64, std: f64, group: &mut [T]) {
 }
 
 /// The same transform, for one pair. The second number is kept for the next call.
-fn one_normal(state: &mut State) -> f64 {
+pub(super) fn one_normal(state: &mut State) -> f64 {
     if let Some(spare) = state.spare.take() {
         return spare;
     }

@@ -2,6 +2,8 @@
 
 mod floats;
 mod generator;
+#[cfg(feature = "long-tail")]
+pub mod samplers;
 mod state;
 mod twister;
 

@@ -27,6 +27,7 @@ macro_rules! with_operators {
             "halves.cuh",
             "ops.cuh",
             "relu.cuh",
+            "special.cuh",
             "work.cuh"
         )
     };

@@ -13,6 +13,8 @@ pub fn describe(op: MapOp) -> (&'static str, Option<Scalar>) {
                 $(MapOp::Compare(Comparison::$compare) => (stringify!($compare), None),)+
                 // Its two numbers travel as constant inputs.
                 MapOp::Clamp(..) => ("Clamp", None),
+                #[cfg(feature = "long-tail")]
+                MapOp::Special(function) => (special_name(function), None),
             }
         };
     }
@@ -24,5 +26,22 @@ pub fn describe(op: MapOp) -> (&'static str, Option<Scalar>) {
             GeluTanhBackward Where LerpTensor Log2 Log10;
         numbered: Add Lerp ThresholdBackward AddCMul AddCDiv;
         compare: Eq Ne Lt Le Gt Ge;
+    }
+}
+
+/// Returns a function's name in `special.cuh`.
+#[cfg(feature = "long-tail")]
+fn special_name(function: crate::work::Special) -> &'static str {
+    macro_rules! names {
+        ($($name:ident)+) => {
+            match function {
+                $(crate::work::Special::$name => stringify!($name),)+
+            }
+        };
+    }
+    names! {
+        Tan Asin Acos Atan Sinh Cosh Asinh Acosh Atanh Trunc Exp2 Erfc Erfcx Erfinv Ndtri
+        Lgamma Digamma I0e I1e Atan2 CopySign Ldexp Fmod ShiftLeft ShiftRight Gcd Zeta GammaBelow
+        GammaAbove GammaGrad BetaGrad
     }
 }

@@ -74,3 +74,5 @@ OP(Where, 3, a == T{} ? c : b);
 OP(LerpTensor, 3, interpolate(a, b, c));
 OP(AddCMul, 3, multiply_add(s * b, c, a));
 OP(AddCDiv, 3, a + s * b / c);
+
+#include "special.cuh"

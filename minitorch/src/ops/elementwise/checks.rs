@@ -23,6 +23,10 @@ pub(super) fn supported(op: MapOp, dtype: DType) -> Result<()> {
 
 /// Returns whether `op` fails for a divisor of 0 in `dtype`, which has no infinity to give.
 pub fn is_integer_division(op: MapOp, dtype: DType) -> bool {
+    #[cfg(feature = "long-tail")]
+    if op == MapOp::Special(minitorch_kernels::work::Special::Fmod) {
+        return category(dtype) == Category::Integer;
+    }
     matches!(op, MapOp::FloorDiv | MapOp::TruncDiv | MapOp::Remainder)
         && category(dtype) == Category::Integer
 }

@@ -33,7 +33,7 @@ impl Destination<'_> {
     }
 
     /// Like `map`, for the operators that in PyTorch convert nothing on the way to `out`.
-    pub(super) fn map_exactly(
+    pub fn map_exactly(
         &self,
         op: MapOp,
         promotion: Promotion,

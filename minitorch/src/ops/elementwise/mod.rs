@@ -29,10 +29,12 @@ pub fn register(ops: &Operators, key: Key, kernel: MapKernel) {
     unary::register(&ops);
     binary::register(&ops);
     selection::register(&ops);
+    #[cfg(feature = "long-tail")]
+    super::long_tail::kernels::register(&ops);
 }
 
 /// The operators of one device.
-struct Backend<'a> {
+pub(super) struct Backend<'a> {
     ops: &'a Operators,
     key: Key,
     kernel: MapKernel,
@@ -41,7 +43,7 @@ struct Backend<'a> {
 impl Backend<'_> {
     /// Registers an operator with its in-place and `out` variants, which differ only in their
     /// [`Destination`]. PyTorch calls this a structured kernel.
-    fn implement<S: Signature + 'static>(
+    pub(super) fn implement<S: Signature + 'static>(
         &self,
         _: S,
         body: fn(Destination, S::Args<'_>) -> Result<Tensor>,

@@ -6,11 +6,19 @@
 //! A learner builds this from chapter 22 on, so it may not rely on a later chapter, or on an
 //! operator that an optional exercise declares.
 
+mod floats;
 mod indexing;
+pub(super) mod kernels;
 pub(crate) mod linalg;
 mod overloads;
+mod pointwise;
+mod random;
+mod samplers;
+mod scans;
 mod shapes;
 mod sorting;
+mod special;
+mod statistics;
 mod steps;
 
 use super::Operators;
@@ -21,4 +29,10 @@ pub fn register(ops: &Operators) {
     overloads::register(ops);
     shapes::register(ops);
     sorting::register(ops);
+    pointwise::register(ops);
+    random::register(ops);
+    samplers::register(ops);
+    scans::register(ops);
+    special::register(ops);
+    statistics::register(ops);
 }

@@ -2,7 +2,9 @@
 
 mod linalg;
 mod overloads;
+mod random;
 mod selection;
+mod special;
 
 use crate::ops::Operators;
 
@@ -10,4 +12,6 @@ pub(super) fn register(ops: &Operators) {
     linalg::register(ops);
     overloads::register(ops);
     selection::register(ops);
+    random::register(ops);
+    special::register(ops);
 }
