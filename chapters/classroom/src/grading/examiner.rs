@@ -79,12 +79,22 @@ impl<'a> Examiner<'a> {
     pub fn given(&self) -> Result<BTreeMap<String, Given>> {
         let mut starter = handout::starter(self.course)?;
         Groundwork::of(self.course, &self.assignment.rubric).fill(&mut starter)?;
-        let (mut reference, mut given) = (starter.clone(), BTreeMap::new());
+        let mut reference = starter.clone();
+        let mut files = Vec::new();
         for (_, exercise) in self.assignment.exercises(self.course) {
             handout::put(&mut reference, exercise, &exercise.solution)?;
-            let starter = starter.text(&exercise.file)?.to_owned();
-            let reference = reference.text(&exercise.file)?.to_owned();
-            given.insert(exercise.file.clone(), Given { starter, reference });
+            files.push(exercise.file.as_str());
+        }
+        if self.course.is_for_hunting() {
+            // A student's fix may be in any of these.
+            let paths = starter.files().map(|(path, _)| path);
+            files.extend(paths.filter(|path| Taken::is_library_source(path)));
+        }
+        let mut given = BTreeMap::new();
+        for file in files {
+            let starter = starter.text(file)?.to_owned();
+            let reference = reference.text(file)?.to_owned();
+            given.insert(file.to_owned(), Given { starter, reference });
         }
         Ok(given)
     }

@@ -13,7 +13,7 @@ pub fn of(handout: &Handout) -> String {
         format!("# {}\n", markdown(&handout.rubric.title)),
         deadline(handout),
         parts(handout),
-        set_up(),
+        set_up(handout),
         testing(handout),
         what_is_taken(handout),
         rules(handout),
@@ -93,8 +93,15 @@ fn rule(handout: &Handout, part: &Part) -> String {
     }
 }
 
-fn set_up() -> String {
-    include_str!("page/set-up.md").replace("INSTALL", &runner::install_command())
+fn set_up(handout: &Handout) -> String {
+    let earlier = if handout.course.is_for_hunting() {
+        "Work there, and not in the workspace of an earlier assignment, because this library has the bugs.\n"
+    } else {
+        include_str!("page/earlier-workspace.md")
+    };
+    include_str!("page/set-up.md")
+        .replace("INSTALL", &runner::install_command())
+        .replace("EARLIER", earlier)
 }
 
 fn testing(handout: &Handout) -> String {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use minitorch_coursework::course::{Exercise, Region, essence};
+use minitorch_coursework::course::{Exercise, Kind, Region, essence};
 
 use super::outline::{Entry, Source};
 use crate::class::{Card, Register};
@@ -22,7 +22,8 @@ pub fn like_reference(code: &BTreeMap<String, String>, assigned: &[&Exercise]) -
             .map(|(path, text)| (path.as_str(), text.as_str())),
     );
     let mut ids = Vec::new();
-    for exercise in assigned {
+    // A hunt's regression test is rightly much like its report, and so like the reference.
+    for exercise in assigned.iter().filter(|it| it.kind != Kind::Hunt) {
         // Otherwise a neighbouring exercise with a like solution would count for this one.
         let region = code
             .get(&exercise.file)

@@ -173,6 +173,7 @@ fn a_class_gets_the_bug_without_its_place_and_is_graded_on_both_halves() {
 
     course.run("grade class --assignment hw.toml --out results", 0);
     let grades = Said(course.read("results/grades.csv"));
+    grades.lacks("like the");
     for (name, .., score) in students {
         grades.has(&format!("{name},graded,{score},"));
     }

@@ -68,7 +68,7 @@ impl Taken {
         let assigned_files: BTreeSet<_> = assigned.iter().map(|it| it.file.as_str()).collect();
         let (mut taken, mut added, mut tests) = (Self::default(), BTreeMap::new(), Vec::new());
         for (path, bytes) in files {
-            let is_library = SOURCE_FOLDERS.iter().any(|folder| path.starts_with(folder));
+            let is_library = Self::is_library_source(path);
             if !SOURCE_KINDS.iter().any(|kind| path.ends_with(kind)) {
                 continue;
             }
@@ -129,6 +129,12 @@ impl Taken {
             .collect();
         taken.screen(course, assigned);
         taken
+    }
+
+    /// Whether the file at `path` is code of the library.
+    pub fn is_library_source(path: &str) -> bool {
+        SOURCE_FOLDERS.iter().any(|folder| path.starts_with(folder))
+            && SOURCE_KINDS.iter().any(|kind| path.ends_with(kind))
     }
 
     /// Whether the student added the file at `path`.
