@@ -88,11 +88,19 @@ impl Workspace<'_> {
         Ok(edition)
     }
 
+    /// An exercise that the workspace was handed, and that this runner's course does not have.
+    pub fn unknown_exercise(&self) -> Result<Option<String>> {
+        let handed_out = self.edition()?.unwrap_or_default().references;
+        let mut ids = handed_out.into_keys();
+        Ok(ids.find(|id| self.course.exercise(id).is_none()))
+    }
+
     /// What to tell a learner whose workspace does not match this runner's course.
     pub fn update_notice(&self) -> Option<&'static str> {
         (self.edition().ok()??.sources != of_sources(self.course)).then_some(
             "This workspace is from another edition of the course. `minitorch update` moves it to\n\
-             this runner's, and keeps your work. In a class, ask your instructor first.",
+             this runner's, and keeps your work. In a class, ask your instructor first.\n\
+             If you made it with `--course DIR`, give that option to every command instead.",
         )
     }
 }

@@ -1,6 +1,6 @@
 //! `minitorch skip`.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use minitorch_coursework::workspace::{Change, Standing, Workspace};
 
 #[derive(clap::Args)]
@@ -21,6 +21,12 @@ pub fn run(workspace: Workspace, args: &Args) -> Result<()> {
         "this workspace holds one bug hunt, so there is nothing to skip to.\n\
          Run `minitorch hint`, or go back to your own workspace."
     );
+    if let Some(id) = workspace.unknown_exercise()? {
+        bail!(
+            "this workspace has the exercise {id}, which this runner could not fill in.\n\
+             Use the runner that made the workspace, or run `minitorch update` first."
+        );
+    }
     let last = args
         .chapter
         .as_deref()

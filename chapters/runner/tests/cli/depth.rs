@@ -114,3 +114,14 @@ fn dev_check_proves_both_depths_and_counts_their_lines() {
     let figures: Vec<_> = row.unwrap().split_whitespace().skip(1).collect();
     assert_eq!(figures, ["1", "1", "2", "2"]);
 }
+
+#[test]
+fn a_runner_that_lacks_an_exercise_does_not_skip_over_it() {
+    let course = Sandbox::course();
+    let workspace = workspace_of(&course, "");
+    for file in ["chapters/01-sums/chapter.toml", SUMS] {
+        course.edit(file, "sums/add-all", "sums/total");
+    }
+    workspace.run("skip", 2).has("sums/add-all").has("--course");
+    Said(workspace.read(SUMS)).has(ADD_STUB);
+}
