@@ -83,12 +83,12 @@ impl Parameter {
         self.is_optional || self.default.is_some()
     }
 
-    /// Returns the name as Rust must write it, since it may be a keyword such as `type`.
+    /// Returns the name as Rust must write it, since it may be a keyword such as `type`, or `A`.
     pub fn identifier(&self) -> String {
         if self.is_self() {
             self.name.clone()
         } else {
-            format!("r#{}", self.name)
+            format!("r#{}", self.name.to_lowercase())
         }
     }
 

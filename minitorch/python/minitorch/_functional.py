@@ -68,11 +68,11 @@ def norm(
 ) -> Tensor:
     """Computes `linalg.vector_norm` of order `p`. The Frobenius norm, `"fro"`, is that of order 2."""
     if p == "nuc":
-        raise NotImplementedError("norm: minitorch lacks p='nuc'.\nExpected a number, or 'fro'.")
+        return aten.linalg_norm(input, p, dim, keepdim, dtype=dtype, out=out)
     if isinstance(p, str) and (p != "fro" or (isinstance(dim, Sequence) and len(dim) > 2)):
         raise RuntimeError(
             f"norm: got p={p!r} and dim={dim}.\n"
-            "Expected a number, or 'fro' along at most two dimensions."
+            "Expected a number, or 'fro' or 'nuc' along at most two dimensions."
         )
     order = 2 if p is None or isinstance(p, str) else p
     return aten.linalg_vector_norm(input, order, dim, keepdim, dtype=dtype, out=out)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from types import EllipsisType
 from typing import Any
 
-from ._C import Tensor
+from ._C import Tensor, memory_format
 from ._extend import extends_tensor
 from .ops import aten
 from .overrides import _overridable
@@ -24,6 +24,7 @@ __all__ = [
     "cdist",
     "einsum",
     "meshgrid",
+    "resize_as_",
     "tensordot",
     "unique",
     "unique_consecutive",
@@ -80,6 +81,14 @@ def meshgrid(
 ) -> tuple[Tensor, ...]:
     """Expands each vector to a grid. With "xy", the first two dimensions are swapped."""
     return aten.meshgrid(unwrapped(tensors), indexing="ij" if indexing is None else indexing)
+
+
+@_overridable
+def resize_as_(
+    input: Tensor, the_template: Tensor, *, memory_format: memory_format | None = None
+) -> Tensor:
+    """Gives `input` the sizes of `the_template`, in place."""
+    return aten.resize_as_(input, the_template, memory_format=memory_format)
 
 
 @_overridable

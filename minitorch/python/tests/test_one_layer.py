@@ -37,7 +37,7 @@ SPELLINGS = {
 # Each of these calls the operator of its own name.
 SAME_NAME = """
     atleast_1d atleast_2d atleast_3d block_diag cartesian_prod cdist einsum meshgrid tensordot
-    unique_consecutive Tensor.mH Tensor.unique_consecutive
+    resize_as_ unique_consecutive Tensor.mH Tensor.unique_consecutive
 """
 SPELLINGS |= {path: path.rpartition(".")[2] for path in SAME_NAME.split()}
 SPELLINGS |= {f"linalg.{name}": f"linalg_{name}" for name in minitorch.linalg.__all__}

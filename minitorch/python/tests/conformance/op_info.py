@@ -18,6 +18,7 @@ DTYPES = [torch.float32, torch.float64, torch.int64, torch.bool, torch.bfloat16]
 PLACE_OF_DIM = {
     "sort": 0,
     "argsort": 0,
+    "msort": 0,
     "median": 0,
     "nanmedian": 0,
     "mode": 0,

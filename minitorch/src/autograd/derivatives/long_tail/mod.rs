@@ -4,6 +4,7 @@ mod linalg;
 mod overloads;
 mod random;
 mod selection;
+mod solvers;
 mod special;
 
 use crate::ops::Operators;
@@ -14,4 +15,5 @@ pub(super) fn register(ops: &Operators) {
     selection::register(ops);
     random::register(ops);
     special::register(ops);
+    solvers::register(ops);
 }

@@ -1,4 +1,4 @@
-//! The matrix norms that need no singular values.
+//! Matrix norms.
 
 use crate::ops::checks::distinct_dims;
 use crate::ops::{Operators, aten};
@@ -56,37 +56,44 @@ fn named_norm(x: &Tensor, name: &str, (dims, keepdim, dtype): Options) -> Result
     let dims = matrix_dims(x, dims)?;
     match name {
         "fro" => x.norm_with(2, dims, keepdim, dtype),
-        "nuc" => bail!(
-            NotImplemented,
-            "minitorch lacks the nuclear norm, which needs singular values.\nExpected \"fro\"."
+        "nuc" => spectrum(x, dims, dtype)?.sum_dims_with(dims, keepdim, None),
+        _ => bail!(
+            Runtime,
+            "`ord` is {name:?}.\nExpected \"fro\", \"nuc\" or a number."
         ),
-        _ => bail!(Runtime, "`ord` is {name:?}.\nExpected \"fro\" or a number."),
     }
 }
 
-/// Finds the largest sum of magnitudes in a column, for order 1, or in a row, for infinity. A
-/// negative order finds the smallest.
+/// Returns the singular values of each matrix, as a column in the same two dimensions.
+fn spectrum(x: &Tensor, dims: [usize; 2], dtype: Option<DType>) -> Result<Tensor> {
+    let matrices = x
+        .to_dtype(dtype.unwrap_or(x.dtype()))?
+        .moveaxis_several(dims, [-2, -1])?;
+    let values = Tensor::linalg_svdvals(&matrices)?;
+    values.unsqueeze(-1)?.moveaxis_several([-2, -1], dims)
+}
+
+/// Finds the largest sum of magnitudes in a column for order 1, or in a row for infinity, or the
+/// largest singular value for order 2. A negative order finds the smallest.
 fn matrix_norm(x: &Tensor, ord: Scalar, (dims, keepdim, dtype): Options) -> Result<Tensor> {
-    let [rows, columns] = matrix_dims(x, dims)?;
+    let both @ [rows, columns] = matrix_dims(x, dims)?;
+    let sums = |dim: usize| x.norm_with(1, [dim], true, dtype);
     let order: f64 = ord.to();
-    let (summed, compared) = match order.abs() {
-        1.0 => (rows, columns),
-        f64::INFINITY => (columns, rows),
-        2.0 => bail!(
-            NotImplemented,
-            "minitorch lacks the matrix norm of order {ord}, which needs singular values.\n\
-             Expected an order of ±1, ±inf or \"fro\"."
+    let (candidates, count) = match order.abs() {
+        1.0 => (sums(rows)?, x.sizes()[columns]),
+        f64::INFINITY => (sums(columns)?, x.sizes()[rows]),
+        2.0 => (
+            spectrum(x, both, dtype)?,
+            x.sizes()[rows].min(x.sizes()[columns]),
         ),
         _ => bail!(
             Runtime,
-            "a matrix has no norm of order {ord}.\nExpected an order of ±1, ±inf or \"fro\"."
+            "a matrix has no norm of order {ord}.\nExpected an order of ±1, ±2, ±inf, \"fro\" or \"nuc\"."
         ),
     };
-    let sums = x.norm_with(1, [summed], true, dtype)?;
-    let both = [rows, columns];
-    match (order > 0.0, x.sizes()[compared]) {
-        (true, 0) => sums.sum_dims_with(both, keepdim, None),
-        (true, _) => sums.amax_with(both, keepdim),
-        (false, _) => sums.amin_with(both, keepdim),
+    match (order > 0.0, count) {
+        (true, 0) => candidates.sum_dims_with(both, keepdim, None),
+        (true, _) => candidates.amax_with(both, keepdim),
+        (false, _) => candidates.amin_with(both, keepdim),
     }
 }

@@ -69,6 +69,15 @@ fn register_windows(ops: &Operators) {
             cosine_sum(t, &[0.5, -0.5])
         })
     });
+    ops.compose(
+        aten::kaiser_window,
+        |(len, periodic, beta, dtype, device)| {
+            window(len, periodic, (dtype, device), |t| {
+                let semicircle = ((t - t.square())?.sqrt()? * 2)?;
+                (semicircle * beta)?.i0()? / t.new_full((), beta)?.i0()
+            })
+        },
+    );
     ops.compose(aten::hamming_window, |args| {
         let (len, periodic, alpha, beta, dtype, device) = args;
         window(len, periodic, (dtype, device), |t| {

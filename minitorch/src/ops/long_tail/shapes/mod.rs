@@ -6,6 +6,7 @@ mod factories;
 mod joins;
 mod rearrange;
 mod repeats;
+mod resize;
 mod splits;
 mod views;
 
@@ -18,6 +19,7 @@ pub(super) fn register(ops: &Operators) {
     joins::register(ops);
     rearrange::register(ops);
     repeats::register(ops);
+    resize::register(ops);
     splits::register(ops);
     views::register(ops);
 }
