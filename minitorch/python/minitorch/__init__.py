@@ -1,6 +1,7 @@
 """A tensor library with PyTorch's architecture and interface: `import minitorch as torch`."""
 
 import importlib
+import importlib.machinery
 import os
 import sys
 from typing import TYPE_CHECKING
@@ -29,6 +30,8 @@ from ._C import memory_format as memory_format
 from ._C import preserve_format as preserve_format
 from ._C import promote_types as promote_types
 from ._C import set_num_threads as set_num_threads
+from ._checks import _assert as _assert
+from ._checks import _check as _check
 from ._create import *
 from ._dtypes import *
 from ._functional import *
@@ -53,12 +56,19 @@ from .serialization import *
 
 sys.meta_path.append(_missing.ModuleFinder)
 
+# Programs ask for these kinds of GPU in turn, to find one that is there.
+_ABSENT: dict[str, object] = {"is_available": lambda: False, "device_count": lambda: 0}
+mps = _missing.submodule(f"{__name__}.mps", _ABSENT)
+xpu = _missing.submodule(f"{__name__}.xpu", _ABSENT)
+
 # A forked child has none of the kernels' helper threads, and `get_num_threads` should say so.
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=lambda: set_num_threads(1))
 
 if TYPE_CHECKING:
+    from . import accelerator as accelerator
     from . import distributions as distributions
+    from . import hub as hub
     from . import library as library
     from . import nn as nn
     from . import optim as optim
@@ -68,7 +78,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        # These load on first use, so that a mistake in one leaves the rest of the package working.
-        if name in ("distributions", "library", "nn", "optim", "special", "testing", "utils"):
+        # The other modules load on first use, so that a mistake in one leaves the rest working.
+        if importlib.machinery.PathFinder.find_spec(name, __path__):
             return importlib.import_module(f"{__name__}.{name}")
-        raise _missing.attribute(__name__, name)
+        return _missing.look_up(__name__, name)

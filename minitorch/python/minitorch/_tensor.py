@@ -191,7 +191,8 @@ class Properties:
 
     itemsize = property(element_size)
     layout = property(lambda self: _dtypes.strided)
-    is_sparse = property(lambda self: False)
+    is_sparse = is_quantized = is_nested = is_mkldnn = property(lambda self: False)
+    is_mps = is_xpu = property(lambda self: False)
     grad_dtype = refuse_setting("grad_dtype")
     _grad = refuse_setting("_grad")
     names = refuse_setting("names")

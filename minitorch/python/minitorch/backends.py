@@ -5,36 +5,60 @@ product of `float32` keeps all its digits, and a convolution gives the same resu
 other switch is an error.
 """
 
-from types import SimpleNamespace
-from typing import TYPE_CHECKING
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
 from . import _missing
 
 
-class _Switches(SimpleNamespace):
+class _Switches(ModuleType):
     def __setattr__(self, name: str, value: object) -> None:
-        if name not in vars(self):
-            raise _missing.attribute(__name__, name)
+        if name not in vars(self) and not isinstance(value, ModuleType):
+            raise _missing.attribute(self.__name__, name)
         super().__setattr__(name, value)
 
 
-cuda = _Switches(
-    matmul=_Switches(
+def _switches(name: str, **members: object) -> Any:
+    return _missing.submodule(f"{__name__}.{name}", members, _Switches)
+
+
+def _no() -> bool:
+    return False
+
+
+def _allow(enabled: bool) -> None:
+    """Allows one of PyTorch's kernels for attention. They all give the same result."""
+
+
+cuda = _switches(
+    "cuda",
+    matmul=_switches(
+        "cuda.matmul",
         allow_tf32=False,
         allow_fp16_accumulation=False,
         allow_fp16_reduced_precision_reduction=True,
         allow_bf16_reduced_precision_reduction=True,
         fp32_precision="none",
-    )
+    ),
+    is_built=lambda: True,
+    enable_cudnn_sdp=_allow,
+    enable_flash_sdp=_allow,
+    enable_math_sdp=_allow,
+    enable_mem_efficient_sdp=_allow,
 )
-cudnn = _Switches(
+cudnn = _switches(
+    "cudnn",
     allow_tf32=True,
     benchmark=False,
     deterministic=False,
     enabled=True,
-    is_available=lambda: False,
+    is_available=_no,
+    version=lambda: None,
 )
-mps = _Switches(is_available=lambda: False, is_built=lambda: False)
+mkl = _switches("mkl", is_available=_no)
+mkldnn = _switches("mkldnn", enabled=True, is_available=_no)
+mps = _switches("mps", is_available=_no, is_built=_no)
+openmp = _switches("openmp", is_available=_no)
 
 _PRECISIONS = ("highest", "high", "medium")
 _precision = "highest"
@@ -56,4 +80,4 @@ def get_float32_matmul_precision() -> str:
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        raise _missing.attribute(__name__, name)
+        return _missing.look_up(__name__, name)

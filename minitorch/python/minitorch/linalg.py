@@ -179,4 +179,4 @@ def svdvals(A: Tensor, *, driver: str | None = None, out: Tensor | None = None) 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        raise _missing.attribute(__name__, name)
+        return _missing.look_up(__name__, name)

@@ -25,6 +25,11 @@ class _Namespace:
 aten = _Namespace("aten")
 
 
+def load_library(path: str) -> None:
+    """Refuses an extension, as a system that cannot load it would."""
+    raise OSError(f"load_library: {path} needs PyTorch's C++ library, which minitorch lacks.")
+
+
 def __getattr__(name: str) -> _Namespace:
     if name.startswith("__"):
         raise AttributeError(name)

@@ -141,4 +141,4 @@ def fork_rng(
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        raise _missing.attribute(__name__, name)
+        return _missing.look_up(__name__, name)

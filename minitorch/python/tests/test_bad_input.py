@@ -83,7 +83,7 @@ def test_a_name_that_we_lack_says_so(path: str) -> None:
         eval(f"torch.{path}")
 
 
-@pytest.mark.parametrize("module", ["distributed", "nn.parallel", "utils.tensorboard"])
+@pytest.mark.parametrize("module", ["package", "nn.quantized", "utils.cpp_extension"])
 def test_a_module_that_we_lack_says_so(module: str) -> None:
     with pytest.raises(ModuleNotFoundError, match="a feature that it lacks"):
         importlib.import_module(f"minitorch.{module}")

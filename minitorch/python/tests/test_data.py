@@ -66,3 +66,56 @@ def test_refusals() -> None:
     both_refuse(
         lambda torch: torch.utils.data.TensorDataset(torch.ones(2), torch.ones(3)), "[2, 3]"
     )
+
+
+def stream_of(torch: Any, *counts: int) -> Any:
+    """Returns an iterable data set, in which worker `n` has `counts[n]` items."""
+
+    def items(self: Any) -> Any:
+        info = torch.utils.data.get_worker_info()
+        number = info.id if info else 0
+        assert info is None or (info.dataset is self and info.seed == torch.initial_seed())
+        return (100 * number + item + torch.rand(()) for item in range(counts[number]))
+
+    members = {"__iter__": items, "__len__": lambda self: sum(counts)}
+    return type("Stream", (torch.utils.data.IterableDataset,), members)()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"batch_size": None},
+        {"batch_size": 2, "drop_last": True},
+        {"batch_size": 2, "num_workers": 3},
+        {"batch_size": 2, "num_workers": 3, "drop_last": True, "persistent_workers": True},
+    ],
+)
+def test_an_iterable_data_set(options: dict[str, Any]) -> None:
+    def program(torch: Any) -> Any:
+        loader = torch.utils.data.DataLoader(stream_of(torch, 3, 0, 11), **options)
+        return len(loader), [*loader], [*loader]
+
+    agree(program)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "[*data.ConcatDataset([[1, 2], [], [3]])], data.ConcatDataset([[1, 2], [3]])[-2]",
+        "[*(data.TensorDataset(torch.arange(2)) + data.TensorDataset(torch.ones(1)))]",
+        "[*(stream_of(torch, 2) + stream_of(torch, 1))]",
+        "[*data.DataLoader(data.StackDataset(a=[1, 2], b=[3, 4]), 2)], data.StackDataset([1])[0]",
+        "[*data.SubsetRandomSampler([5, 7, 9, 11])]",
+        "next(iter(data.RandomSampler(range(9), True, 10**12)))",
+        "[[*data.DistributedSampler(range(7), 3, rank, seed=2)] for rank in range(3)]",
+        "[*data.DistributedSampler(range(7), 3, 1, shuffle=False, drop_last=True)]",
+        "[*data.DistributedSampler(range(2), 5, 4)]",
+    ],
+)
+def test_combinations_and_samplers(source: str) -> None:
+    agree(lambda it: eval(source, {"torch": it, "data": it.utils.data, "stream_of": stream_of}))
+
+
+def test_an_iterable_data_set_cannot_be_shuffled() -> None:
+    both_refuse(lambda it: it.utils.data.DataLoader(stream_of(it, 2), shuffle=True), "own order")

@@ -1,21 +1,29 @@
-"""`save` and `load` bring back what PyTorch's do, from a file of another format."""
+"""`save` and `load` bring back what PyTorch's do."""
 
 import collections
 import copy
 import pickle
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pytest
 import safetensors.torch
-import torch
 from both import agree
 
 import minitorch
 
+PathFor = Callable[[Any], Path]
 
-def test_training_resumes(tmp_path: Path) -> None:
+
+@pytest.fixture(params=[".pt", ".safetensors"])
+def path_for(request: pytest.FixtureRequest, tmp_path: Path) -> PathFor:
+    """Each of our formats is compared with PyTorch's one."""
+    return lambda library: tmp_path / ("ours" + request.param if library is minitorch else "theirs")
+
+
+def test_training_resumes(path_for: PathFor) -> None:
     def program(torch: Any) -> Any:
         def train(model: Any, optimizer: Any) -> None:
             model(torch.arange(6.0).view(2, 3)).square().sum().backward()
@@ -26,9 +34,9 @@ def test_training_resumes(tmp_path: Path) -> None:
         train(first, optimizer := torch.optim.Adam(first.parameters(), lr=0.1))
         state = {"model": first.state_dict(), "optimizer": optimizer.state_dict()}
         extras = {"epoch": 3, 7: (None, "a", [float("inf")]), "model.bias": first.weight}
-        torch.save(state | extras, tmp_path / "run.pt")
+        torch.save(state | extras, path_for(torch))
 
-        loaded = torch.load(tmp_path / "run.pt", map_location="cpu", weights_only=True)
+        loaded = torch.load(path_for(torch), map_location="cpu", weights_only=True)
         second.load_state_dict(loaded.pop("model"))
         (optimizer := torch.optim.Adam(second.parameters())).load_state_dict(
             loaded.pop("optimizer")
@@ -49,10 +57,10 @@ def test_training_resumes(tmp_path: Path) -> None:
         "[torch.nn.Parameter(x, requires_grad=False), x[3]]",
     ],
 )
-def test_views_still_share_memory(views: str, tmp_path: Path) -> None:
+def test_views_still_share_memory(views: str, path_for: PathFor) -> None:
     def program(torch: Any) -> Any:
-        torch.save(eval(views, {"x": torch.rand(4, 6), "torch": torch}), tmp_path / "views")
-        loaded = torch.load(tmp_path / "views")
+        torch.save(eval(views, {"x": torch.rand(4, 6), "torch": torch}), path_for(torch))
+        loaded = torch.load(path_for(torch))
         before = [it.clone() for it in loaded]
         loaded[0][-1].add_(1)
         return before, loaded, [it.stride() for it in loaded if it.numel()]
@@ -60,15 +68,15 @@ def test_views_still_share_memory(views: str, tmp_path: Path) -> None:
     agree(program)
 
 
-def test_a_parameter_stays_one_and_stays_tied(tmp_path: Path) -> None:
+def test_a_parameter_stays_one_and_stays_tied(path_for: PathFor) -> None:
     def program(torch: Any) -> Any:
         weight = torch.nn.Parameter(torch.rand(2))
         weight.decay = 0.5
         weight.sum().backward()
         frozen = torch.nn.Parameter(torch.arange(2), requires_grad=False)
-        torch.save({"a": weight, "b": weight, "c": frozen, "d": weight * 2}, tmp_path / "parts")
+        torch.save({"a": weight, "b": weight, "c": frozen, "d": weight * 2}, path_for(torch))
         module = torch.nn.Module()
-        for name, tensor in torch.load(tmp_path / "parts").items():
+        for name, tensor in torch.load(path_for(torch)).items():
             setattr(module, name, tensor)
         return [*module.named_parameters()], module.a is module.b, module.a.decay, module.a.grad
 
@@ -80,21 +88,19 @@ class Point(NamedTuple):
     y: Any
 
 
-def test_containers_keep_their_class_and_their_identity(tmp_path: Path) -> None:
+def test_containers_keep_their_class_and_their_identity(path_for: PathFor) -> None:
     def program(torch: Any) -> Any:
         losses = [0.5, torch.rand(2)]
         parts = [Point(losses, 2), torch.Size([2, 3]), collections.Counter("aab"), {"b": losses}]
-        torch.save(parts, tmp_path / "parts")
-        loaded = torch.load(tmp_path / "parts", weights_only=False)
+        torch.save(parts, path_for(torch))
+        loaded = torch.load(path_for(torch), weights_only=False)
         return loaded, [type(it).__name__ for it in loaded], loaded[0].x is loaded[3]["b"]
 
     agree(program)
-    with pytest.raises(TypeError, match="`counts` is a `defaultdict`"):
-        minitorch.save({"counts": collections.defaultdict(int)}, tmp_path / "parts")
 
 
 def test_a_subclass_keeps_its_class_and_chooses_its_state(
-    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+    path_for: PathFor, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     def program(torch: Any) -> Any:
         members = {
@@ -106,21 +112,21 @@ def test_a_subclass_keeps_its_class_and_chooses_its_state(
         monkeypatch.setattr(sys.modules[__name__], "Measured", measured, raising=False)
         length = torch.rand(2).as_subclass(measured)
         length.unit = "m"
-        torch.save(length, tmp_path / "length")
-        loaded = torch.load(tmp_path / "length", weights_only=False)
+        torch.save(length, path_for(torch))
+        loaded = torch.load(path_for(torch), weights_only=False)
         twins = [loaded, pickle.loads(pickle.dumps(length)), copy.copy(length)]
         return [(type(it) is measured, it.unit, it.tolist()) for it in twins]
 
     agree(program)
     monkeypatch.undo()
-    with pytest.raises(AttributeError, match="import that class first"):
-        minitorch.load(tmp_path / "length")
+    with pytest.raises((AttributeError, pickle.UnpicklingError), match="Measured"):
+        minitorch.load(path_for(minitorch))
 
 
 def test_other_readers_find_every_tensor_under_its_name(tmp_path: Path) -> None:
     x = minitorch.arange(4)
-    minitorch.save({"x": x, "tied": x, "odd": x[1::2]}, tmp_path / "views")
-    found = safetensors.torch.load_file(tmp_path / "views")
+    minitorch.save({"x": x, "tied": x, "odd": x[1::2]}, tmp_path / "views.safetensors")
+    found = safetensors.torch.load_file(tmp_path / "views.safetensors")
     assert {name: it.tolist() for name, it in found.items()} == {
         "x": [0, 1, 2, 3],
         "tied": [0, 1, 2, 3],
@@ -145,13 +151,12 @@ def test_any_safetensors_file_is_a_dict(tmp_path: Path) -> None:
     assert minitorch.load(path)["x"].tolist() == [0, 1, 2]
 
 
-def test_refusals_lose_nothing(tmp_path: Path) -> None:
-    minitorch.save(minitorch.arange(3), path := tmp_path / "model.pt")
-    with pytest.raises(TypeError, match="`net` is a `Linear`"):
-        minitorch.save({"net": minitorch.nn.Linear(1, 1)}, path)
-    assert minitorch.load(path).tolist() == [0, 1, 2]
-    torch.save(torch.ones(2), path)
-    with pytest.raises(NotImplementedError, match="PyTorch's own format"):
-        minitorch.load(path)
+def test_refusals_lose_nothing(path_for: PathFor) -> None:
+    minitorch.save(minitorch.arange(3), path := path_for(minitorch))
+    with pytest.raises(TypeError, match="generator"):
+        minitorch.save({"batches": (it for it in "ab")}, path)
+    assert [*path.parent.iterdir()] == [path]
+    with open(path, "rb") as file:
+        assert minitorch.load(file).tolist() == [0, 1, 2]
     with pytest.raises(FileNotFoundError):
-        minitorch.load(tmp_path / "absent")
+        minitorch.load(path.with_name("absent"))

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias, TypeVar, overload
 
-from minitorch import _C
+from minitorch import _C, _missing
 
 from ._autograd import Derivative
 from ._infer_schema import infer_schema
@@ -177,6 +177,9 @@ def register_kernel(op: str | CustomOpDef, device_types: DeviceTypes, func: Any 
 
 def register_fake(op: str | CustomOpDef, func: Any = None, /) -> Any:
     """`CustomOpDef.register_fake`, for an operator or its name. It is a decorator too."""
+    # A library may do this at import for a C++ operator, which we cannot load and so never call.
+    if _missing.is_standing_in() and isinstance(op, str) and op not in _DEFINED:
+        return func or (lambda func: func)
     return _find(op).register_fake if func is None else _find(op).register_fake(func)
 
 

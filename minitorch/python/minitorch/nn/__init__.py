@@ -1,5 +1,6 @@
 """Neural networks: modules that own parameters, and the functions that they call."""
 
+import importlib
 from typing import TYPE_CHECKING
 
 from .. import _missing
@@ -72,4 +73,9 @@ __all__ = [
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        raise _missing.attribute(__name__, name)
+        # These two are made from the rest of the package, so they load after it.
+        if name in ("modules", "parallel"):
+            return importlib.import_module(f"{__name__}.{name}")
+        if name == "DataParallel":
+            return importlib.import_module(f"{__name__}.parallel").DataParallel
+        return _missing.look_up(__name__, name)

@@ -36,7 +36,20 @@ class Module(Stateful):
         if self.call_super_init:
             super(Members, self).__init__(*args, **kwargs)
 
+    def __getstate__(self) -> dict[str, Any]:
+        # PyTorch needs this table in a saved module.
+        state = {"_backward_hooks": OrderedDict(), **vars(self)}
+        # A copy must not call what `compile` made for the original.
+        state.pop("_call_impl", None)
+        return state
+
     def __setstate__(self, state: dict[str, Any]) -> None:
+        for name in ("_backward_hooks", "_backward_pre_hooks"):
+            if state.get(name):
+                raise NotImplementedError(
+                    f"the saved {type(self).__name__} has backward hooks, which minitorch lacks.\n"
+                    "Remove them before you save it."
+                )
         vars(self).update(state)
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:

@@ -154,4 +154,4 @@ def _reset_affine(weight: Tensor, bias: Tensor | None) -> None:
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        raise _missing.attribute(__name__, name)
+        return _missing.look_up(__name__, name)

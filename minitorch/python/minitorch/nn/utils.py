@@ -68,4 +68,4 @@ def _clear_gradients(parameters: Iterable[Tensor], set_to_none: bool) -> None:
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        raise _missing.attribute(__name__, name)
+        return _missing.look_up(__name__, name)

@@ -1,4 +1,4 @@
-"""Of PyTorch's utilities, those for data and for DLPack."""
+"""Utilities. As in PyTorch, those that are not named here need an `import` of their own."""
 
 from typing import TYPE_CHECKING
 
@@ -9,4 +9,4 @@ from . import dlpack as dlpack
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        raise _missing.attribute(__name__, name)
+        return _missing.look_up(__name__, name)

@@ -20,8 +20,9 @@ from multiprocessing.connection import Connection
 from multiprocessing.context import BaseContext
 from typing import Any, NamedTuple
 
-from .._C import set_num_threads
-from ..random import manual_seed
+from ...._C import set_num_threads
+from ....random import manual_seed
+from .fetch import Exhausted, IndexFetcher, StreamFetcher
 
 _SECONDS_TO_EXIT = 5
 
@@ -29,10 +30,26 @@ _SECONDS_TO_EXIT = 5
 class Job(NamedTuple):
     """What every worker is given."""
 
-    #: Makes a batch from its indices.
-    fetch: Callable[[Any], Any]
+    fetch: IndexFetcher | StreamFetcher
     base_seed: int
     init: Callable[[int], None] | None
+    num_workers: int
+
+
+class WorkerInfo(NamedTuple):
+    id: int
+    num_workers: int
+    seed: int
+    #: This worker's own copy.
+    dataset: Any
+
+
+_info: WorkerInfo | None = None
+
+
+def get_worker_info() -> WorkerInfo | None:
+    """Tells a worker which one it is, so that it can read its part of a data set. Others get None."""
+    return _info
 
 
 def context_for(context: BaseContext | str | None) -> BaseContext:
@@ -56,7 +73,6 @@ class Workers(Iterator[Any]):
         job: Job,
         context: BaseContext,
         *,
-        count: int,
         prefetch: int,
         timeout: float | None,
         persistent: bool,
@@ -68,7 +84,7 @@ class Workers(Iterator[Any]):
         # The worker of each batch that is asked for and not yet collected, oldest first.
         self._pending: deque[_Worker] = deque()
         self._stop = weakref.finalize(self, _stop, self._workers, self._pending, os.getpid())
-        for number in range(count):
+        for number in range(job.num_workers):
             self._workers.append(_Worker(job, number, context))
 
     def start_epoch(self, batches: Iterator[Any]) -> None:
@@ -76,19 +92,25 @@ class Workers(Iterator[Any]):
         while self._pending:
             self._collect()
         self._tasks = zip(itertools.cycle(self._workers), batches)
+        self._exhausted: set[_Worker] = set()
         self._request(self._prefetch * len(self._workers))
 
     def __next__(self) -> Any:
-        if not self._pending:
-            if not self._persistent:
-                self._stop()
-            raise StopIteration
-        message = self._collect()
-        self._request(1)
-        batch, error = pickle.loads(message)
-        if error is not None:
-            raise error
-        return batch
+        while self._pending:
+            worker = self._pending[0]
+            message = self._collect()
+            # The tasks of an iterable data set never end, so the workers say when it has.
+            if len(self._exhausted) < len(self._workers):
+                self._request(1)
+            batch, error = pickle.loads(message)
+            if error is not None:
+                raise error
+            if batch is not Exhausted:
+                return batch
+            self._exhausted.add(worker)
+        if not self._persistent:
+            self._stop()
+        raise StopIteration
 
     def _request(self, count: int) -> None:
         for worker, indices in itertools.islice(self._tasks, count):
@@ -150,6 +172,8 @@ def _stop(workers: list[_Worker], busy: deque[_Worker], parent: int) -> None:
 
 def _serve(job: Job, number: int, pipe: Connection, parent_end: Connection) -> None:
     """The body of a worker: answers each list of indices with a batch or an error."""
+    global _info
+    _info = WorkerInfo(number, job.num_workers, job.base_seed + number, job.fetch.dataset)
     parent_end.close()
     set_num_threads(1)
     _seed(number, job.base_seed)

@@ -1,81 +1,22 @@
-"""Data sets, and batches of them. From one seed, the batches are those that PyTorch makes."""
+"""Loading a data set in batches."""
 
-import functools
-import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import itertools
+from collections.abc import Callable, Iterable, Iterator
 from multiprocessing.context import BaseContext
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from .. import _missing
-from .._C import Tensor
-from ..ops import aten
-from ..random import Generator
-from ._collate import default_collate as default_collate
-from ._collate import default_convert as default_convert
-from ._samplers import BatchSampler as BatchSampler
-from ._samplers import RandomSampler as RandomSampler
-from ._samplers import Sampler as Sampler
-from ._samplers import SequentialSampler as SequentialSampler
-from ._samplers import draw_seed
-from ._workers import Job, Workers, context_for
+from ... import _missing
+from ...random import Generator
+from ._utils.collate import default_collate as default_collate
+from ._utils.collate import default_convert as default_convert
+from ._utils.fetch import Exhausted, IndexFetcher, StreamFetcher
+from ._utils.worker import Job, Workers, context_for
+from ._utils.worker import get_worker_info as get_worker_info
+from .dataset import Dataset as Dataset
+from .dataset import IterableDataset as IterableDataset
+from .sampler import BatchSampler, RandomSampler, SequentialSampler, draw_seed
 
 Item_co = TypeVar("Item_co", covariant=True)
-
-
-class Dataset(Generic[Item_co]):
-    """Subclass it with `__getitem__` and `__len__`, and `__getitems__` to read a batch at once."""
-
-    def __getitem__(self, index: Any) -> Item_co:
-        raise NotImplementedError(f"{type(self).__name__} must define `__getitem__`.")
-
-
-class TensorDataset(Dataset[tuple[Tensor, ...]]):
-    """Each item is one row of every tensor."""
-
-    def __init__(self, *tensors: Tensor) -> None:
-        if len(set(lengths := [len(x) for x in tensors])) > 1:
-            # The type is PyTorch's.
-            raise AssertionError(f"the tensors have {lengths} rows.\nExpected as many in each.")
-        self.tensors = tensors
-
-    def __getitem__(self, index: Any) -> tuple[Tensor, ...]:
-        return tuple(x[index] for x in self.tensors)
-
-    def __len__(self) -> int:
-        return len(self.tensors[0])
-
-
-class Subset(Dataset[Item_co]):
-    def __init__(self, dataset: Dataset[Item_co], indices: Sequence[int]) -> None:
-        self.dataset, self.indices = dataset, indices
-
-    def __getitem__(self, index: Any) -> Item_co:
-        if isinstance(index, list):
-            return self.dataset[[self.indices[place] for place in index]]
-        return self.dataset[self.indices[index]]
-
-    def __getitems__(self, indices: list[int]) -> Any:
-        if type(self).__getitem__ is not Subset.__getitem__:
-            return [self[index] for index in indices]
-        return _items(self.dataset, [self.indices[index] for index in indices])
-
-    def __len__(self) -> int:
-        return len(self.indices)
-
-
-def random_split(
-    dataset: Any, lengths: Sequence[float], generator: Generator | None = None
-) -> list[Subset[Any]]:
-    """Deals the items out. `lengths` are counts, or shares that add up to 1."""
-    total = len(dataset)
-    are_shares = math.isclose(sum(lengths), 1) and sum(lengths) <= 1
-    counts = [math.floor(n * total) if are_shares else int(n) for n in lengths]
-    for spare in range(total - sum(counts) if are_shares else 0):
-        counts[spare % len(counts)] += 1
-    if sum(counts) != total or min(counts) < 0:
-        raise ValueError(f"random_split: got {lengths}.\nExpected them to add up to {total}, or 1.")
-    order = aten.randperm(total, generator=generator)
-    return [Subset(dataset, part.tolist()) for part in order.split_with_sizes(counts)]
 
 
 class DataLoader(Generic[Item_co]):
@@ -114,8 +55,15 @@ class DataLoader(Generic[Item_co]):
         *,
         prefetch_factor: int | None = None,
         persistent_workers: bool = False,
+        pin_memory_device: str = "",
         in_order: bool = True,
     ) -> None:
+        has_order = shuffle or sampler is not None or batch_sampler is not None
+        if isinstance(dataset, IterableDataset) and has_order:
+            raise ValueError(
+                "DataLoader: an IterableDataset decides its own order.\n"
+                "Leave out `shuffle`, `sampler` and `batch_sampler`."
+            )
         if shuffle and sampler is not None:
             raise ValueError("DataLoader: got both `shuffle` and `sampler`.\nLeave one out.")
         if batch_sampler is not None:
@@ -158,6 +106,7 @@ class DataLoader(Generic[Item_co]):
         self.prefetch_factor = prefetch_factor or (2 if num_workers else None)
         self.persistent_workers = persistent_workers
         self.in_order = in_order
+        self._epochs = 0
         self._iterator: Any = None
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -178,29 +127,39 @@ class DataLoader(Generic[Item_co]):
         if self._iterator is None:
             self._iterator = self._get_iterator()
         else:
-            self._iterator.start_epoch(iter(self._index_sampler))
+            self._iterator.start_epoch(self._tasks())
         workers: Workers = self._iterator
         return workers
 
+    def _tasks(self) -> Iterator[Any]:
+        if not isinstance(self.dataset, IterableDataset):
+            return iter(self._index_sampler)
+        self._epochs += 1
+        return itertools.repeat(self._epochs)
+
     def _get_iterator(self) -> Iterator[Any]:
         """The result does not refer to the loader, so dropping that stops its workers at once."""
-        tasks = iter(self._index_sampler)
+        tasks = self._tasks()
         # PyTorch draws a seed for its workers here, even if there are none.
         base_seed = draw_seed(self.generator)
-        read = _item if self.batch_sampler is None else _items
-        fetch = functools.partial(_fetch, self.dataset, read, self.collate_fn)
+        fetch: IndexFetcher | StreamFetcher
+        if isinstance(self.dataset, IterableDataset):
+            fetch = StreamFetcher(self.dataset, self.collate_fn, self.batch_size, self.drop_last)
+        else:
+            fetch = IndexFetcher(self.dataset, self.collate_fn, self.batch_sampler is not None)
         if self.num_workers == 0:
-            return map(fetch, tasks)
+            if isinstance(fetch, StreamFetcher):
+                fetch.start(self._epochs)
+            return itertools.takewhile(lambda batch: batch is not Exhausted, map(fetch, tasks))
         workers = Workers(
-            Job(fetch, base_seed, self.worker_init_fn),
+            Job(fetch, base_seed, self.worker_init_fn, self.num_workers),
             context_for(self.multiprocessing_context),
-            count=self.num_workers,
             prefetch=self.prefetch_factor or 2,
             timeout=self.timeout or None,
             persistent=self.persistent_workers,
         )
         # PyTorch starts the sampler a second time, which matters if that draws random numbers.
-        workers.start_epoch(iter(self._index_sampler))
+        workers.start_epoch(self._tasks())
         return workers
 
 
@@ -212,22 +171,7 @@ def _check_workers(count: int, **options: Any) -> None:
             raise ValueError(f"DataLoader: `{name}` needs workers.\nSet `num_workers`.")
 
 
-def _fetch(dataset: Any, read: Callable[..., Any], collate: Callable[[Any], Any], task: Any) -> Any:
-    return collate(read(dataset, task))
-
-
-def _item(dataset: Any, index: Any) -> Any:
-    return dataset[index]
-
-
-def _items(dataset: Any, indices: list[int]) -> Any:
-    """A data set that has `__getitems__` reads a whole batch in one call."""
-    if read_batch := getattr(dataset, "__getitems__", None):
-        return read_batch(indices)
-    return [dataset[index] for index in indices]
-
-
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        raise _missing.attribute(__name__, name)
+        return _missing.look_up(__name__, name)

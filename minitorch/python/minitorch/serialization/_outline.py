@@ -1,4 +1,4 @@
-"""`save` and `load`. Where PyTorch pickles, we write a safetensors file, which holds no code.
+"""Nested containers in a safetensors file, which holds no pickle. Version 0.1.0 saved only so.
 
 Each tensor's values are stored under its path of keys, so any reader of safetensors finds them. The
 metadata holds JSON: an outline of the containers, and how the tensors lie in their storages.
@@ -11,13 +11,12 @@ from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from . import _C, _storage, checkpoint
-from ._C import Tensor
-from ._size import Size
-from ._tensor import set_state, state_of
-from .ops import aten
-
-__all__ = ["load", "save"]
+from .. import _C, _storage, checkpoint
+from .._C import Tensor
+from .._size import Size
+from .._tensor import set_state, state_of
+from ..ops import aten
+from ._tensors import Relocation
 
 _OUTLINE, _STORAGES = "minitorch.outline", "minitorch.storages"
 # Format 2 added the storages, and the outline's "parameter", "same", "ordered" and "attributes".
@@ -39,31 +38,16 @@ def save(obj: object, f: str | os.PathLike[str]) -> None:
     checkpoint.save_file(tensors, f, metadata)
 
 
-def load(
-    f: str | os.PathLike[str],
-    map_location: _C.device | str | None = None,
-    *,
-    weights_only: bool | None = None,
-) -> Any:
-    """Reads what `save` wrote, or any safetensors file as a dict.
-
-    It imports nothing, and makes only tensors and containers, whatever `weights_only` is.
-    """
-    with open(f, "rb") as file:
-        if file.read(4) == b"PK\3\4":
-            raise NotImplementedError(
-                f"load: {f} is in PyTorch's own format, which minitorch lacks.\n"
-                "In PyTorch, write it with `safetensors.torch.save_file`."
-            )
+def load(f: str | os.PathLike[str], map_location: Relocation) -> Any:
+    """Reads what `save` wrote, or any safetensors file as a dict. It imports nothing."""
     tensors, metadata = _C.load_checkpoint(os.fspath(f))
     if _OUTLINE not in metadata:
-        return {name: tensor.to(map_location) for name, tensor in tensors.items()}
+        return {name: map_location(tensor, "cpu") for name, tensor in tensors.items()}
     version, outline = json.loads(metadata[_OUTLINE])
     if version not in range(1, _FORMAT + 1):
         raise ValueError(f"load: {f} is in format {version}.\nUse the minitorch that wrote it.")
     for device, nbytes, views in json.loads(metadata.get(_STORAGES, "[]")):
-        place = device if map_location is None else map_location
-        storage = aten.zeros(nbytes, dtype=_C.uint8, device=place)
+        storage = map_location(aten.zeros(nbytes, dtype=_C.uint8), device)
         for name, strides, offset, *flags in views:
             tensors[name] = _storage.write(tensors[name], storage, strides, offset, flags)
     return _Reader(tensors, map_location).rebuild(outline)
@@ -123,8 +107,8 @@ class _Writer:
             case _ if type(value) in (list, dict, OrderedDict, Counter):
                 return self._mutable(value, path)
         raise TypeError(
-            f"save: `{name}` is a `{type(value).__name__}`, and minitorch pickles nothing.\n"
-            "Expected tensors, numbers and strings in dicts and lists, such as a `state_dict()`."
+            f"save: `{name}` is a `{type(value).__name__}`, which safetensors cannot hold.\n"
+            "Expected tensors, numbers and strings in dicts and lists. Or name the file `.pt`."
         )
 
     def _items(self, items: Iterable[object], path: tuple[object, ...]) -> list[object]:
@@ -174,7 +158,7 @@ class _Writer:
 class _Reader:
     """Puts together what `_Writer` took apart, visiting the parts in the same order."""
 
-    def __init__(self, tensors: dict[str, Tensor], map_location: _C.device | str | None) -> None:
+    def __init__(self, tensors: dict[str, Tensor], map_location: Relocation) -> None:
         self._tensors = tensors
         self._map_location = map_location
         self._shared: dict[int, object] = {}
@@ -182,9 +166,8 @@ class _Reader:
     def rebuild(self, outline: Any) -> Any:
         match outline:
             case ["tensor" | "parameter" as kind, name, device, requires_grad]:
-                place = device if self._map_location is None else self._map_location
                 cls = _parameter_class() if kind == "parameter" else Tensor
-                values = self._tensors[name].to(place)
+                values = self._map_location(self._tensors[name], device)
                 self._tensors[name] = Tensor._make_subclass(cls, values, requires_grad)
                 return self._tensors[name]
             case ["subclass", class_name, name, device, requires_grad]:
@@ -248,6 +231,6 @@ def _find_class(class_name: list[str], base: type) -> Any:
 
 def _parameter_class() -> type[Tensor]:
     # The package imports `nn` only on first use.
-    from .nn.parameter import Parameter
+    from ..nn.parameter import Parameter
 
     return Parameter

@@ -1,11 +1,13 @@
 """The orders in which a `DataLoader` visits a data set."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from typing import Generic, TypeVar
 
-from ..ops import aten
-from ..random import Generator
+from ..._C import Tensor, float64
+from ..._create import as_tensor
+from ...ops import aten
+from ...random import Generator
 
 Index_co = TypeVar("Index_co", covariant=True)
 
@@ -62,11 +64,58 @@ class RandomSampler(Sampler[int]):
         at_a_time = _DRAW if self.replacement else count
         whole, rest = divmod(self.num_samples, at_a_time)
         # As in PyTorch, the last permutation is drawn even if none of it is taken.
-        for size in [at_a_time] * whole + [rest]:
+        for size in itertools.chain(itertools.repeat(at_a_time, whole), [rest]):
             if self.replacement:
                 yield from aten.randint(0, count, (size,), generator=generator).tolist()
             else:
                 yield from aten.randperm(count, generator=generator).tolist()[:size]
+
+    def __len__(self) -> int:
+        return self.num_samples
+
+
+class SubsetRandomSampler(Sampler[int]):
+    """Yields the given indices in a new order each time."""
+
+    def __init__(self, indices: Sequence[int], generator: Generator | None = None) -> None:
+        self.indices = indices
+        self.generator = generator
+
+    def __iter__(self) -> Iterator[int]:
+        for place in aten.randperm(len(self.indices), generator=self.generator).tolist():
+            yield self.indices[place]
+
+    def __len__(self) -> int:
+        return len(self.indices)
+
+
+class WeightedRandomSampler(Sampler[int]):
+    """Draws each index with a probability in proportion to its weight."""
+
+    def __init__(
+        self,
+        weights: Sequence[float] | Tensor,
+        num_samples: int,
+        replacement: bool = True,
+        generator: Generator | None = None,
+    ) -> None:
+        if type(num_samples) is not int or num_samples < 1:
+            raise ValueError(f"num_samples is {num_samples!r}.\nExpected 1 or more.")
+        if not isinstance(replacement, bool):
+            raise ValueError(f"replacement is {replacement!r}.\nExpected True or False.")  # noqa: TRY004
+        self.weights = as_tensor(weights, dtype=float64)
+        if self.weights.dim() != 1:
+            raise ValueError(
+                f"the weights have sizes {list(self.weights.shape)}.\nExpected one dimension."
+            )
+        self.num_samples = num_samples
+        self.replacement = replacement
+        self.generator = generator
+
+    def __iter__(self) -> Iterator[int]:
+        yield from aten.multinomial(
+            self.weights, self.num_samples, self.replacement, generator=self.generator
+        ).tolist()
 
     def __len__(self) -> int:
         return self.num_samples

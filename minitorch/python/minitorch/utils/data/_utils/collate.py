@@ -4,10 +4,10 @@ import copy
 from collections.abc import Mapping, MutableMapping, MutableSequence, Sequence
 from typing import Any
 
-from .. import _C
-from .._C import Tensor
-from .._create import as_tensor, is_array, tensor
-from ..ops import aten
+from .... import _C
+from ...._C import Tensor
+from ...._create import as_tensor, is_array, tensor
+from ....ops import aten
 
 
 def default_collate(batch: Sequence[Any]) -> Any:
