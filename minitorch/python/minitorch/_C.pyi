@@ -282,3 +282,19 @@ def empty_cache(device: device) -> None: ...
 
 # From chapter 25 on
 def swap_autocast_dtype(device: str, dtype: dtype | None) -> dtype | None: ...
+
+# From chapter 26 on
+@final
+class Compiled:
+    def plan(
+        self, function: Callable[[list[Tensor]], list[Tensor]], inputs: list[Tensor]
+    ) -> Plan: ...
+
+@final
+class Plan:
+    def __call__(self, inputs: list[Tensor]) -> list[Tensor]: ...
+
+@final
+class TensorGuard:
+    def __init__(self, objects: list[Tensor]) -> None: ...
+    def holds(self) -> py.bool: ...

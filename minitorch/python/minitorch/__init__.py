@@ -75,9 +75,12 @@ if TYPE_CHECKING:
     from . import special as special
     from . import testing as testing
     from . import utils as utils
+    from .compiler import compile as compile
 else:
 
     def __getattr__(name: str) -> object:
+        if name == "compile":
+            return importlib.import_module(f"{__name__}.compiler").compile
         # The other modules load on first use, so that a mistake in one leaves the rest working.
         if importlib.machinery.PathFinder.find_spec(name, __path__):
             return importlib.import_module(f"{__name__}.{name}")

@@ -25,6 +25,6 @@ __all__ = list(_OPERATORS)
 
 def __getattr__(name: str) -> _C.Function:
     if name not in _OPERATORS:
-        raise _missing.attribute(__name__, name)
+        return _missing.look_up(__name__, name)
     function: _C.Function = getattr(aten, _OPERATORS[name])
     return function

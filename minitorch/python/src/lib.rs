@@ -19,6 +19,8 @@ mod dlpack;
 mod dtype;
 mod errors;
 mod function;
+#[cfg(chapter = "fusion")]
+mod fusion;
 mod gil;
 mod hooks;
 #[cfg(chapter = "allocator")]
@@ -47,6 +49,8 @@ fn extension(module: &Bound<PyModule>) -> PyResult<()> {
     autocast::add_to(module)?;
     autograd::add_to(module)?;
     function::add_to(module)?;
+    #[cfg(chapter = "fusion")]
+    fusion::add_to(module)?;
     call::add_to(module)?;
     checkpoint::add_to(module)?;
     cuda::add_to(module)?;

@@ -312,4 +312,4 @@ class AffineTransform(Transform):
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        raise _missing.attribute(__name__, name)
+        return _missing.look_up(__name__, name)

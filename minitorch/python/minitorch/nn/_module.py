@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import types
 from collections import OrderedDict
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -63,6 +64,11 @@ class Module(Stateful):
         if self._forward_pre_hooks or self._forward_hooks:
             return call_with_hooks(self, args, kwargs)
         return self.forward(*args, **kwargs)
+
+    def compile(self, **options: Any) -> None:
+        """Makes calls of this module go through `minitorch.compile`, which takes the `options`."""
+        eager = types.MethodType(type(self)._call_impl, self)
+        vars(self)["_call_impl"] = torch.compile(eager, **options)
 
     def register_forward_pre_hook(
         self, hook: Callable[..., Any], *, prepend: bool = False, with_kwargs: bool = False

@@ -111,7 +111,6 @@ _MAKERS: dict[Global, Callable[..., Any]] = {
 _CONSTANTS: dict[Global, object] = {
     Global("numpy", "ndarray"): "ndarray",
     Global("torch", "Tensor"): Tensor,
-    Global("torch", "strided"): _dtypes.strided,
     **{Global("torch", _dtypes.name_of(dtype)): dtype for dtype in _tensors.STORAGE_NAMES},
     **_tensors.STORAGE_CLASSES,
 }

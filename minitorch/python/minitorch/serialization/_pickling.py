@@ -17,7 +17,7 @@ from . import _tensors
 from ._tensors import Global, Storage
 
 _NAMED = (type, FunctionType, _C.Function, _C.Overridable)
-_CONSTANTS = (_C.dtype, _C.memory_format, _dtypes.layout)
+_CONSTANTS = (_C.dtype, _C.memory_format)
 
 
 def name_in_pytorch(obj: object) -> Global | None:
@@ -72,18 +72,24 @@ class _Pickler(pickle._Pickler):
         return "storage", kind, key, str(obj.bytes.device), count
 
     def save(self, obj: object, save_persistent_id: bool = True) -> None:
+        if obj is _dtypes.strided:
+            self._save_call(_Call(_tensors.LAYOUT, repr(obj)))
+            return
         name = obj if isinstance(obj, Global) else name_in_pytorch(obj)
         if name is not None:
             self.write(pickle.GLOBAL + f"{name.module}\n{name.name}\n".encode())
         elif isinstance(obj, Tensor) and id(obj) not in self.memo:  # type: ignore[attr-defined]
             with _C.DisableTorchFunctionSubclass():
                 call = self._describe(obj)
-            self.save(call.function)
-            self.save(call.args)
-            self.write(pickle.REDUCE)
+            self._save_call(call)
             self.memoize(obj)  # type: ignore[attr-defined]
         else:
             super().save(obj, save_persistent_id)
+
+    def _save_call(self, call: _Call) -> None:
+        self.save(call.function)
+        self.save(call.args)
+        self.write(pickle.REDUCE)
 
     def reducer_override(self, obj: object) -> Any:
         return (Size, (tuple(obj),)) if isinstance(obj, Size) else NotImplemented

@@ -120,10 +120,11 @@ TENSOR_V3 = Global("torch._utils", "_rebuild_tensor_v3")
 META_TENSOR = Global("torch._utils", "_rebuild_meta_tensor_no_storage")
 PARAMETER = Global("torch._utils", "_rebuild_parameter")
 PARAMETER_WITH_STATE = Global("torch._utils", "_rebuild_parameter_with_state")
+LAYOUT = Global("torch.serialization", "_get_layout")
 SUBCLASS = Global("torch._tensor", "_rebuild_from_type_v2")
 
 REBUILDERS: dict[Global, Callable[..., object]] = {
-    Global("torch.serialization", "_get_layout"): lambda name: {"torch.strided": strided}[name],
+    LAYOUT: lambda name: {"torch.strided": strided}[name],
     Global("torch._utils", "_rebuild_tensor"): view,
     TENSOR_V2: _tensor_v2,
     TENSOR_V3: _tensor_v3,
