@@ -3,7 +3,9 @@
 from typing import Any
 
 import pytest
+import test_vision
 from both import agree, both_refuse
+from torch.testing._internal.common_modules import module_db
 
 import minitorch
 
@@ -124,7 +126,9 @@ def test_every_layer_is_tested() -> None:
         "Embedding MSELoss CrossEntropyLoss Module ModuleDict ModuleList Sequential Parameter"
     )
     tested = {layer.partition("(")[0] for layer in LAYERS} | set(elsewhere.split())
-    assert {name for name in minitorch.nn.__all__ if name[0].isupper()} == tested
+    tested |= {info.module_cls.__name__ for info in module_db}
+    tested |= {name for name, *_ in test_vision.MODULES} | {f"MaxUnpool{n}d" for n in (1, 2, 3)}
+    assert {name for name in minitorch.nn.__all__ if name[0].isupper()} <= tested
 
 
 def test_dropout_keeps_the_mean_in_training() -> None:
@@ -185,7 +189,7 @@ def test_what_we_lack_says_so() -> None:
         nn.Embedding(3, 2, sparse=True)
     with pytest.raises(NotImplementedError, match="size_average"):
         nn.MSELoss(size_average=False)
-    for module, name in [(nn, "BatchNorm2d"), (nn.functional, "conv3d"), (nn.init, "dirac_")]:
+    for module, name in [(nn, "LazyConv2d"), (nn.functional, "conv_tbc"), (nn.init, "dirac_")]:
         with pytest.raises(AttributeError, match=name):
             getattr(module, name)
 

@@ -24,6 +24,8 @@ pub fn policy(call: &Call, device: Device) -> Option<Policy> {
     }
     match schema.short_name() {
         "mm" | "bmm" | "addmm" | "matmul" | "linear" | "conv2d" => Some(Policy::Half),
+        "convolution" | "conv1d" | "conv3d" => Some(Policy::Half),
+        name if name.starts_with("conv_transpose") => Some(Policy::Half),
         "scaled_dot_product_attention" => Some(Policy::Half),
         "baddbmm" | "addbmm" | "linalg_vecdot" => Some(Policy::Half),
         "cdist" => Some(Policy::Float),
@@ -35,9 +37,18 @@ pub fn policy(call: &Call, device: Device) -> Option<Policy> {
 }
 
 fn on_cpu(name: &str, args: &[Value]) -> Option<Policy> {
+    const FLOAT_FAMILIES: [&str; 4] = [
+        "fractional_max_pool",
+        "grid_sampler",
+        "reflection_pad",
+        "replication_pad",
+    ];
     match (name, args) {
         ("polar" | "prod" | "view_as_complex", _) => Some(Policy::Float),
         ("pad", [_, _, Value::Str("reflect" | "replicate"), _]) => Some(Policy::Float),
+        ("avg_pool3d" | "max_pool3d" | "max_unpool2d" | "max_unpool3d", _) => Some(Policy::Float),
+        ("adaptive_avg_pool3d" | "adaptive_max_pool3d", _) => Some(Policy::Float),
+        _ if FLOAT_FAMILIES.iter().any(|start| name.starts_with(start)) => Some(Policy::Float),
         ("trace" | "quantile" | "nanquantile", _) => Some(Policy::Float),
         ("cat" | "stack" | "index_copy", _) => Some(Policy::Widest),
         _ => None,
@@ -59,6 +70,9 @@ fn on_gpu(name: &str) -> Option<Policy> {
         // PyTorch's pools and `square` get there through `pow`.
         "logsumexp" | "lp_pool1d" | "lp_pool2d" | "square" => Some(Policy::Float),
         "layer_norm" | "native_layer_norm" | "_causal_softmax" => Some(Policy::Float),
+        "group_norm" => Some(Policy::Float),
+        "grid_sampler" => Some(Policy::Widest),
+        _ if name.contains("upsample_") => Some(Policy::Float),
         "sum" | "prod" | "cumsum" | "softmax" | "log_softmax" => Some(Policy::FloatResult),
         "addcmul" | "addcdiv" | "dot" | "index_put" | "scatter_add" => Some(Policy::Widest),
         _ => None,

@@ -50,6 +50,12 @@ class ZeroPad2d(_Pad):
     _sides = 4
 
 
+class ZeroPad3d(_Pad):
+    """Pads the last three dimensions with zeros."""
+
+    _sides = 6
+
+
 class ConstantPad1d(_ConstantPad):
     """Pads the last dimension with `value`."""
 
@@ -60,6 +66,12 @@ class ConstantPad2d(_ConstantPad):
     """Pads the last two dimensions with `value`."""
 
     _sides = 4
+
+
+class ConstantPad3d(_ConstantPad):
+    """Pads the last three dimensions with `value`."""
+
+    _sides = 6
 
 
 class ReflectionPad1d(_Pad):
@@ -74,6 +86,12 @@ class ReflectionPad2d(_Pad):
     _sides, _mode = 4, "reflect"
 
 
+class ReflectionPad3d(_Pad):
+    """Pads the last three dimensions with the mirror image: 1 2 3 goes on 2 1."""
+
+    _sides, _mode = 6, "reflect"
+
+
 class ReplicationPad1d(_Pad):
     """Pads the last dimension with the edge: 1 2 3 goes on 3 3."""
 
@@ -86,6 +104,12 @@ class ReplicationPad2d(_Pad):
     _sides, _mode = 4, "replicate"
 
 
+class ReplicationPad3d(_Pad):
+    """Pads the last three dimensions with the edge: 1 2 3 goes on 3 3."""
+
+    _sides, _mode = 6, "replicate"
+
+
 class CircularPad1d(_Pad):
     """Pads the last dimension with the other end: 1 2 3 goes on 1 2."""
 
@@ -96,3 +120,9 @@ class CircularPad2d(_Pad):
     """Pads the last two dimensions with the other end: 1 2 3 goes on 1 2."""
 
     _sides, _mode = 4, "circular"
+
+
+class CircularPad3d(_Pad):
+    """Pads the last three dimensions with the other end: 1 2 3 goes on 1 2."""
+
+    _sides, _mode = 6, "circular"

@@ -10,33 +10,121 @@ from minitorch import Tensor, _missing
 from minitorch.overrides import _overridable
 
 from . import _lp_pool
-from ._common import DType, Sizes, aten, refuse_options, repeated
+from ._common import DType, Sizes, aten, refuse_options
+from ._functional_adaptive import (
+    adaptive_avg_pool1d,
+    adaptive_avg_pool2d,
+    adaptive_avg_pool3d,
+    adaptive_max_pool1d,
+    adaptive_max_pool2d,
+    adaptive_max_pool3d,
+    fractional_max_pool2d,
+    fractional_max_pool3d,
+)
+from ._functional_conv import (
+    conv1d,
+    conv2d,
+    conv3d,
+    conv_transpose1d,
+    conv_transpose2d,
+    conv_transpose3d,
+    fold,
+    unfold,
+)
+from ._functional_norms import (
+    batch_norm,
+    group_norm,
+    instance_norm,
+    local_response_norm,
+    normalize,
+    rms_norm,
+)
+from ._functional_pooling import (
+    avg_pool3d,
+    lp_pool3d,
+    max_pool1d,
+    max_pool2d,
+    max_pool3d,
+    max_unpool1d,
+    max_unpool2d,
+    max_unpool3d,
+)
+from ._functional_resampling import (
+    affine_grid,
+    channel_shuffle,
+    grid_sample,
+    interpolate,
+    native_channel_shuffle,
+    pixel_shuffle,
+    pixel_unshuffle,
+    upsample,
+    upsample_bilinear,
+    upsample_nearest,
+)
 
 __all__ = [
+    "adaptive_avg_pool1d",
+    "adaptive_avg_pool2d",
+    "adaptive_avg_pool3d",
+    "adaptive_max_pool1d",
+    "adaptive_max_pool2d",
+    "adaptive_max_pool3d",
+    "affine_grid",
     "avg_pool1d",
     "avg_pool2d",
+    "avg_pool3d",
+    "batch_norm",
+    "channel_shuffle",
+    "conv1d",
     "conv2d",
+    "conv3d",
+    "conv_transpose1d",
+    "conv_transpose2d",
+    "conv_transpose3d",
     "cross_entropy",
     "dropout",
     "embedding",
+    "fold",
+    "fractional_max_pool2d",
+    "fractional_max_pool3d",
     "gelu",
+    "grid_sample",
+    "group_norm",
+    "instance_norm",
+    "interpolate",
     "layer_norm",
     "linear",
+    "local_response_norm",
     "log_softmax",
     "lp_pool1d",
     "lp_pool2d",
+    "lp_pool3d",
+    "max_pool1d",
     "max_pool2d",
+    "max_pool3d",
+    "max_unpool1d",
+    "max_unpool2d",
+    "max_unpool3d",
     "mse_loss",
+    "native_channel_shuffle",
+    "normalize",
     "one_hot",
     "pad",
     "pdist",
+    "pixel_shuffle",
+    "pixel_unshuffle",
     "relu",
     "relu_",
+    "rms_norm",
     "scaled_dot_product_attention",
     "sigmoid",
     "silu",
     "softmax",
     "tanh",
+    "unfold",
+    "upsample",
+    "upsample_bilinear",
+    "upsample_nearest",
 ]
 
 gelu = aten.gelu
@@ -150,53 +238,6 @@ def scaled_dot_product_attention(
     return aten.scaled_dot_product_attention(
         query, key, value, attn_mask, dropout_p, is_causal, scale=scale, enable_gqa=enable_gqa
     )
-
-
-@_overridable
-def conv2d(
-    input: Tensor,
-    weight: Tensor,
-    bias: Tensor | None = None,
-    stride: Sizes = 1,
-    padding: Sizes | str = 0,
-    dilation: Sizes = 1,
-    groups: int = 1,
-) -> Tensor:
-    """Slides the filters over the images. `padding` may also be `"valid"` or `"same"`."""
-    if isinstance(padding, str):
-        margins = _named_padding(padding, weight.shape[2:], stride, dilation, RuntimeError)
-        input, padding = pad(input, margins), 0
-    return aten.conv2d(input, weight, bias, stride, padding, dilation, groups)
-
-
-def _named_padding(
-    name: str, kernel: Sequence[int], stride: Sizes, dilation: Sizes, error: type[Exception]
-) -> list[int]:
-    """Returns the argument of `pad` that a name stands for. An odd element goes at the end."""
-    if name == "valid":
-        return [0, 0, 0, 0]
-    if name != "same" or set(repeated(stride, 2)) != {1}:
-        raise error(
-            f"conv2d: got padding {name!r} with stride {stride}.\n"
-            "Expected numbers, 'valid', or 'same' with a stride of 1."
-        )
-    reaches = [step * (size - 1) for size, step in zip(kernel, repeated(dilation, 2), strict=False)]
-    return [margin for it in reversed(reaches) for margin in (it // 2, it - it // 2)]
-
-
-@_overridable
-def max_pool2d(
-    input: Tensor,
-    kernel_size: Sizes,
-    stride: Sizes | None = None,
-    padding: Sizes = 0,
-    dilation: Sizes = 1,
-    ceil_mode: bool = False,
-    return_indices: bool = False,
-) -> Tensor:
-    refuse_options("max_pool2d", return_indices=return_indices)
-    stride = () if stride is None else stride
-    return aten.max_pool2d(input, kernel_size, stride, padding, dilation, ceil_mode)
 
 
 @_overridable

@@ -261,7 +261,7 @@ fn spread_place(schema: &FunctionSchema) -> Option<usize> {
         }
     }
     match positional[..] {
-        [(place, Type::List(item, _))] if **item != Type::Tensor => Some(place),
+        [(place, Type::List(item, None | Some(1)))] if **item != Type::Tensor => Some(place),
         _ => None,
     }
 }

@@ -13,6 +13,20 @@ pub(super) fn register(ops: &Operators) {
         aten::conv2d,
         |(x, weight, bias, stride, padding, dilation, groups)| {
             on_images(x, |images| {
+                #[cfg(feature = "long-tail")]
+                if crate::ops::long_tail::vision::has_own_convolution(x.device()) {
+                    return Tensor::convolution(
+                        images,
+                        weight,
+                        bias,
+                        stride,
+                        padding,
+                        dilation,
+                        false,
+                        [0],
+                        groups,
+                    );
+                }
                 check_parameters(images, weight, bias, groups)?;
                 let kernel = &weight.sizes()[2..].to_ints();
                 let motion = Motion::new(kernel, dilation, padding, stride);

@@ -15,8 +15,8 @@ pub(crate) mod norm;
 pub(crate) mod norm_backward;
 pub(crate) mod operands;
 mod pad;
-mod pool;
-mod slide;
+pub(crate) mod pool;
+pub(crate) mod slide;
 mod windows;
 
 pub use windows::{WindowKernels, register_windows};

@@ -126,7 +126,7 @@ fn window_sums(images: &Tensor, dim: usize, slide: Slide) -> Result<Tensor> {
 }
 
 /// Returns how many elements of each window count. What hangs over the padding never does.
-fn window_lengths(slide: Slide, count_padding: bool, device: Device) -> Result<Tensor> {
+pub(crate) fn window_lengths(slide: Slide, count_padding: bool, device: Device) -> Result<Tensor> {
     let padding = slide.padding.to_i64();
     let margin = if count_padding { padding } else { 0 };
     let limit = slide.size.to_i64().saturating_add(margin);

@@ -57,14 +57,15 @@ impl<'a> Motion<'a> {
         let padding = pair("padding", self.padding, 0)?;
         let dilation = pair("dilation", self.dilation, 1)?;
         let slides = [0, 1].map(|i| {
-            self.counted(Slide {
+            let slide = Slide {
                 size: image[i],
                 count: 0,
                 kernel: kernel[i],
                 stride: stride[i],
                 padding: padding[i],
                 dilation: dilation[i],
-            })
+            };
+            counted(slide, self.ceil_mode)
         });
         ensure!(
             slides.iter().all(|slide| slide.count > 0),
@@ -75,21 +76,21 @@ impl<'a> Motion<'a> {
         );
         Ok(slides)
     }
+}
 
-    /// Fills in how many windows there are.
-    fn counted(&self, slide: Slide) -> Slide {
-        let overhang = if self.ceil_mode { slide.stride - 1 } else { 0 };
-        let length = slide.size + 2 * slide.padding + overhang;
-        let mut count = match length.checked_sub(slide.span()) {
-            Some(room) => room / slide.stride + 1,
-            None => 0,
-        };
-        if self.ceil_mode {
-            // No window starts past the last real element.
-            count = count.min((slide.size + slide.padding).div_ceil(slide.stride));
-        }
-        Slide { count, ..slide }
+/// Fills in how many windows there are.
+pub(crate) fn counted(slide: Slide, ceil_mode: bool) -> Slide {
+    let overhang = if ceil_mode { slide.stride - 1 } else { 0 };
+    let length = slide.size + 2 * slide.padding + overhang;
+    let mut count = match length.checked_sub(slide.span()) {
+        Some(room) => room / slide.stride + 1,
+        None => 0,
+    };
+    if ceil_mode {
+        // No window starts past the last real element.
+        count = count.min((slide.size + slide.padding).div_ceil(slide.stride));
     }
+    Slide { count, ..slide }
 }
 
 /// Reads an argument that has a number for the height and one for the width, or one for both.

@@ -20,6 +20,7 @@ mod sorting;
 mod special;
 mod statistics;
 mod steps;
+pub(crate) mod vision;
 
 use super::Operators;
 
@@ -35,4 +36,5 @@ pub fn register(ops: &Operators) {
     scans::register(ops);
     special::register(ops);
     statistics::register(ops);
+    vision::register(ops);
 }

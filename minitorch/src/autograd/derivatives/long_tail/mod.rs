@@ -6,12 +6,14 @@ mod random;
 mod selection;
 mod solvers;
 mod special;
+mod vision;
 
 use crate::ops::Operators;
 
 pub(super) fn register(ops: &Operators) {
     linalg::register(ops);
     overloads::register(ops);
+    vision::register(ops);
     selection::register(ops);
     random::register(ops);
     special::register(ops);
