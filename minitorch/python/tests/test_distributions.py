@@ -72,7 +72,7 @@ def test_it_agrees_with_pytorch(name: str) -> None:
         inputs = parameters(t)
         it = FAMILIES[name](t.distributions, *inputs)
         value = it.sample((4,))
-        results = {
+        results: dict[str, Any] = {
             "shapes": (tuple(it.batch_shape), tuple(it.event_shape), it.has_rsample),
             "samples": (value, it.sample(), it.expand((5, *it.batch_shape)).sample()),
         }
@@ -85,9 +85,8 @@ def test_it_agrees_with_pytorch(name: str) -> None:
             "icdf": lambda: it.icdf(inputs[0]),
             "support": it.enumerate_support,
             "rsample": lambda: it.rsample((2,)).detach() if name in IMPLICIT else it.rsample((2,)),
+            "entropy": it.entropy,
         }
-        if name != "Multinomial":
-            questions["entropy"] = it.entropy
         for question, ask in questions.items():
             try:
                 results[question] = with_gradients(t, ask(), inputs)
@@ -95,8 +94,8 @@ def test_it_agrees_with_pytorch(name: str) -> None:
                 results[question] = None
         return results
 
-    # PyTorch's gamma sampler has a constant with only the digits of a float32.
-    agree(program, 1e-6 if name in IMPLICIT else 1e-9)
+    # PyTorch's gamma sampler, and its multinomial's entropy, each have a float32 constant.
+    agree(program, 1e-6 if name in (*IMPLICIT, "Multinomial") else 1e-9)
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,7 @@ DRAWS: dict[str, Callable[[Any, Any], Any]] = {
     "bernoulli_": lambda t, x: x.bernoulli_(0.3),
     "bernoulli_ of a tensor": lambda t, x: t.empty_like(x).bernoulli_(x[0]),
     "bernoulli": lambda t, x: t.bernoulli(x),
+    "bernoulli into integers": lambda t, x: t.bernoulli(x, out=x.long()),
     "bernoulli of a number": lambda t, x: t.bernoulli(x, 0.8),
     "multinomial": lambda t, x: t.multinomial(x, 1),
     "multinomial of several": lambda t, x: t.multinomial(x, 3),

@@ -8,6 +8,7 @@ import minitorch as torch
 from minitorch import Size, Tensor
 
 from . import constraints
+from ._discrete import Binomial
 from ._distribution import Distribution, Shape
 from .utils import _only_one, lazy_property, probs_to_logits
 
@@ -82,7 +83,7 @@ class Categorical(Choice):
     _has_vectors = False
 
     @property
-    def support(self) -> constraints.Constraint:  # type: ignore[override]
+    def support(self) -> constraints.Constraint:
         return constraints.integer_interval(0, self._num_events - 1)
 
     @property
@@ -184,7 +185,12 @@ class Multinomial(Choice):
         return orders + (value * torch.where(is_ruled_out, 0, self.logits)).sum(-1)
 
     def entropy(self) -> Tensor:
-        raise self._lacks("entropy")
+        # The entropy of the draws in order, less that of their order. Each count is binomial.
+        counts = Binomial(self.total_count, self.probs, validate_args=False)
+        values = counts.enumerate_support(expand=False)
+        repeats = (counts.log_prob(values).exp() * (values + 1).lgamma()).sum((0, -1))
+        orders = math.lgamma(self.total_count + 1) - repeats
+        return self.total_count * super().entropy() - orders
 
 
 class MixtureSameFamily(Distribution):

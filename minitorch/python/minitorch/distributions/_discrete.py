@@ -92,7 +92,7 @@ class Binomial(Trials):
         self.total_count = self.total_count.type_as(getattr(self, name))
 
     @property
-    def support(self) -> constraints.Constraint:  # type: ignore[override]
+    def support(self) -> constraints.Constraint:
         return constraints.integer_interval(0, self.total_count)
 
     @property

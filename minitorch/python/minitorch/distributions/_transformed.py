@@ -4,6 +4,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import minitorch as torch
 from minitorch import Tensor
@@ -32,7 +33,7 @@ class TransformedDistribution(Distribution):
         transforms: Transform | Sequence[Transform],
         validate_args: bool | None = None,
     ) -> None:
-        parts = transforms if isinstance(transforms, list | tuple) else [transforms]
+        parts: Any = transforms if isinstance(transforms, list | tuple) else [transforms]
         if not all(isinstance(part, Transform) for part in parts):
             raise ValueError(
                 f"`transforms` is {transforms}.\nExpected a Transform or a list of them."

@@ -119,7 +119,7 @@ class _Inverse(Transform):
         return self._transform
 
     @property
-    def sign(self) -> Any:  # type: ignore[override]
+    def sign(self) -> Any:
         return self._transform.sign
 
     def _call(self, x: Tensor) -> Tensor:
@@ -150,7 +150,7 @@ class ComposeTransform(Transform):
         self.codomain = _with_event_dim(last, event_dim)
 
     @property
-    def sign(self) -> Any:  # type: ignore[override]
+    def sign(self) -> Any:
         return math.prod(part.sign for part in self.parts)
 
     def _call(self, x: Tensor) -> Tensor:
@@ -291,7 +291,7 @@ class AffineTransform(Transform):
         self.domain = self.codomain = _with_event_dim(constraints.real, event_dim)
 
     @property
-    def sign(self) -> Any:  # type: ignore[override]
+    def sign(self) -> Any:
         return torch.as_tensor(self.scale).sign()
 
     def _call(self, x: Tensor) -> Tensor:

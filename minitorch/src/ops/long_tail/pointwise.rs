@@ -27,6 +27,10 @@ fn register_arithmetic(ops: &Operators) {
     ops.compose(aten::deg2rad, |x| ordered(x)? * (PI / 180.0));
     ops.compose(aten::rad2deg, |x| ordered(x)? * (180.0 / PI));
     ops.compose(aten::rsub, |(x, y, alpha)| y.sub_with(x, alpha));
+    ops.compose(aten::rsub_number, |(x, y, alpha)| {
+        Tensor::wrapped_number(y)?.sub_with(x, alpha)
+    });
+    ops.compose(aten::fmod_number, |(x, y)| x.fmod(y));
     ops.compose(aten::float_power, |(x, exponent)| {
         let dtype = promote_types(promote_types(x.dtype(), exponent.dtype()), DType::F64);
         converted(x, dtype)?.pow(exponent.to_dtype(dtype)?)

@@ -4,11 +4,14 @@
 
 use std::f64::consts::PI;
 
+use smallvec::smallvec;
+
 use super::floats::require;
 use crate::dispatch::KeySet;
 use crate::dtype::{Category, category};
 use crate::layout::broadcast_sizes;
 use crate::ops::layers::operands::check_floating;
+use crate::ops::table::Signature;
 use crate::ops::{Operators, aten};
 use crate::{DType, MemoryFormat, Result, Tensor, ensure};
 
@@ -88,6 +91,14 @@ fn register_discrete(ops: &Operators) {
     });
     ops.implement(aten::bernoulli, all, |p| {
         contiguous_like(p)?.bernoulli_tensor_(p)
+    });
+    // Its `out` may have any dtype, since each holds 0 and 1.
+    let bernoulli_out = aten::bernoulli::OUT.expect("the table gives `bernoulli` an `out` variant");
+    ops.register(bernoulli_out, all, |call| {
+        let p: &Tensor = call.arg(0)?;
+        let out: &Tensor = call.arg(1)?;
+        out.check_fits(p.sizes(), out.dtype(), p.device())?;
+        Ok(smallvec![out.bernoulli_tensor_(p)?])
     });
     ops.implement(aten::bernoulli_like, all, |(x, p)| {
         contiguous_like(x)?.bernoulli_with_(p)

@@ -119,8 +119,18 @@ fn diff(
          Expected an `n` of 0 or more, and at least one dimension.",
         x.dim()
     );
-    let parts = [prepend, Some(x), append].into_iter().flatten();
-    let mut result = Tensor::cat_with(&parts.cloned().collect::<Vec<_>>(), dim)?;
+    let mut parts = Vec::new();
+    for part in [prepend, Some(x), append].into_iter().flatten() {
+        ensure!(
+            part.dim() == x.dim(),
+            Runtime,
+            "cannot join sizes {:?} to {:?}.\nExpected them to differ in `dim` alone.",
+            part.sizes(),
+            x.sizes()
+        );
+        parts.push(part.clone());
+    }
+    let mut result = Tensor::cat_with(&parts, dim)?;
     if n == 0 {
         return x.deep_clone();
     }
