@@ -36,6 +36,7 @@ fn autocast_kernel(call: &Call) -> Result<Outputs> {
             }
             _ => pass_on(call, call.args),
         },
+        Some(Policy::Parts) => call.operator.dispatch(call.keys.below(call.key), call.args),
         None => pass_on(call, call.args),
     }
 }

@@ -14,6 +14,8 @@ pub enum Policy {
     FloatResult,
     /// Casts them to the widest of their dtypes.
     Widest,
+    /// Casts nothing, but applies the lists to the operators that it is composed of.
+    Parts,
 }
 
 /// Returns the policy for a call on `device`. In-place and `out` variants have none.
@@ -29,6 +31,7 @@ pub fn policy(call: &Call, device: Device) -> Option<Policy> {
         "scaled_dot_product_attention" => Some(Policy::Half),
         "baddbmm" | "addbmm" | "linalg_vecdot" => Some(Policy::Half),
         "cdist" => Some(Policy::Float),
+        "inner" | "matrix_power" | "linalg_matrix_power" => Some(Policy::Parts),
         // On a GPU, PyTorch's cross-entropy gets there through `nll_loss`.
         "mse_loss" | "cross_entropy_loss" | "_cross_entropy" => Some(Policy::Float),
         name if device == Device::Cpu => on_cpu(name, call.args),
@@ -49,6 +52,10 @@ fn on_cpu(name: &str, args: &[Value]) -> Option<Policy> {
         ("avg_pool3d" | "max_pool3d" | "max_unpool2d" | "max_unpool3d", _) => Some(Policy::Float),
         ("adaptive_avg_pool3d" | "adaptive_max_pool3d", _) => Some(Policy::Float),
         _ if FLOAT_FAMILIES.iter().any(|start| name.starts_with(start)) => Some(Policy::Float),
+        ("inverse" | "linalg_inv" | "linalg_solve" | "cholesky_solve", _) => Some(Policy::Float),
+        ("linalg_cholesky" | "linalg_cholesky_ex", _) => Some(Policy::Float),
+        ("linalg_qr" | "linalg_svdvals", _) => Some(Policy::Float),
+        ("einsum" | "tensordot" | "linalg_multi_dot", _) => Some(Policy::Parts),
         ("trace" | "quantile" | "nanquantile", _) => Some(Policy::Float),
         ("cat" | "stack" | "index_copy", _) => Some(Policy::Widest),
         _ => None,

@@ -173,7 +173,7 @@ fn matrix_power(a: &Tensor, n: i64) -> Result<Tensor> {
         contiguous_copy(a)?
     };
     let mut digits = n.unsigned_abs();
-    while digits % 2 == 0 {
+    while digits.is_multiple_of(2) {
         square = square.matmul(&square)?;
         digits /= 2;
     }

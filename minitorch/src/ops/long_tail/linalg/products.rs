@@ -50,6 +50,9 @@ fn tensordot(a: &Tensor, b: &Tensor, a_dims: &[i64], b_dims: &[i64]) -> Result<T
     }
     let (rows, a_kept) = as_matrix(&a, &a_summed)?;
     let (columns, b_kept) = as_matrix(&b, &b_summed)?;
+    if a_kept.is_empty() && b_kept.is_empty() {
+        return rows.flatten()?.dot(&columns.flatten()?);
+    }
     let product = rows.mm(&columns.t()?)?;
     product.view(&[a_kept, b_kept].concat())
 }

@@ -52,9 +52,9 @@ fn distinct(
     let nothing = || Tensor::empty_with([0], DType::I64, x.device(), None);
     let mut groups = nothing()?;
     let mut count = 0;
-    if len > 0 {
+    if let Some(per_item) = x.numel().checked_div(len) {
         let columns = items.moveaxis(along, -1)?;
-        groups = grouping(&columns.reshape([x.numel() / len, len])?)?;
+        groups = grouping(&columns.reshape([per_item, len])?)?;
         count = groups.max()?.item::<i64>()? + 1;
     }
 
