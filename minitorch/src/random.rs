@@ -31,7 +31,11 @@ pub fn set_rng_state(device: Device, state: &[u8]) -> Result<()> {
 }
 
 /// Runs `body`, and then puts back the random state of the CPU and of `devices`, however it ends.
+///
+/// `body` draws the numbers that were next anyway, and its result is returned. A device's state is
+/// that of [`Generator::default_of`] it. If that fails for any device, `body` does not run.
 pub fn fork_rng<T>(devices: &[Device], body: impl FnOnce() -> Result<T>) -> Result<T> {
+    // exercise: guards/fork-rng
     let mut saved = Vec::new();
     for &device in [Device::Cpu].iter().chain(devices) {
         let generator = Generator::default_of(device)?;
@@ -43,6 +47,7 @@ pub fn fork_rng<T>(devices: &[Device], body: impl FnOnce() -> Result<T>) -> Resu
         }
     });
     body()
+    // end exercise
 }
 
 /// A sequence of random numbers for one kind of device. A clone is a handle to the same sequence.

@@ -7,8 +7,10 @@ mod dtypes;
 #[path = "../support/numbers.rs"]
 mod numbers;
 
+mod bit_cast;
 mod conversions;
 mod divisions;
+mod three_operands;
 
 use exercises::case;
 use minitorch::Device::{Cpu, Cuda, Meta};

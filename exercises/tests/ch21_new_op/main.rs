@@ -4,8 +4,14 @@
 //!
 //! The tests call the operators by name, because their methods do not exist until they are declared.
 
+mod bring_back;
+mod fallback;
 mod my_test;
+mod repeat;
+mod repeat_derivative;
 mod test_first;
+mod toy;
+mod write_back;
 
 #[allow(dead_code, reason = "the whole suite uses the rest")]
 #[path = "../operators/harness/mod.rs"]

@@ -139,15 +139,21 @@ fn scaled_variance(
     Ok((variance, scale))
 }
 
-/// Returns a power of two for each result, which brings its elements to where `float32` holds their
-/// squares. It is 1 for ordinary numbers, and multiplying by it never rounds one that matters.
+/// Returns a power of two for each result of a reduction over `dims`, which brings its elements to
+/// where `float32` holds their squares, and the sum of very many of those.
+///
+/// It is 2^-86 if the largest absolute value is above 2^44, 2^86 if that is below 2^-44, and
+/// otherwise 1. The result is `float32`, and keeps `dims` with the size 1. `x` is `float32` or
+/// `complex64`, and has elements.
 fn scale_for_squares(x: &Tensor, dims: &[i64]) -> Result<Tensor> {
+    // exercise: floats/scale
     const LIMIT: f64 = (1_u64 << 44) as f64;
     const FACTOR: f64 = (1_u128 << 86) as f64;
-    let largest = x.abs()?.amax_options(dims).keepdim(true).call()?;
+    let largest = x.abs()?.amax_with(dims, true)?;
     let scale = largest.ones_like()?;
     scale.masked_fill_(&largest.gt(LIMIT)?, 1.0 / FACTOR)?;
     scale.masked_fill_(&largest.lt(1.0 / LIMIT)?, FACTOR)
+    // end exercise
 }
 
 fn unscaled(result: Tensor, scale: &Option<Tensor>) -> Result<Tensor> {
@@ -166,19 +172,22 @@ fn narrowed(x: &Tensor, result: Tensor) -> Result<Tensor> {
     }
 }
 
+/// Returns `log(sum(exp(x)))` over `dims`, even where `exp(x)` would overflow or underflow.
+///
+/// `x` is `float32` or `float64`. For a complex `x`, it may pass on any operator's refusal.
+/// Each result depends on its own elements alone. It is NaN if one is NaN, and otherwise infinity if
+/// one is, and minus infinity if all are. Autograd records the steps, so none may be in place.
 fn logsumexp(x: &Tensor, dims: &[i64], keepdim: bool) -> Result<Tensor> {
-    let log_of_sum = |x: &Tensor| x.exp()?.sum_dims_with(dims, keepdim, None)?.log();
     if x.numel() == 0 {
-        return log_of_sum(x);
+        return x.sum_dims_with(dims, keepdim, None)?.log();
     }
+    // exercise: floats/logsumexp
     // Any shift gives the same answer, so it needs no gradient. An infinite one would give NaN.
-    let shift = x
-        .detach()?
-        .real()?
-        .amax_options(dims)
-        .keepdim(true)
-        .call()?;
-    let shift = shift.masked_fill(&shift.isinf()?, 0)?;
-    let shifted = log_of_sum(&(x - &shift)?)?;
+    let real = x.detach()?.real()?;
+    let largest = real.amax_with(dims, true)?;
+    let shift = largest.masked_fill(&largest.isinf()?, 0)?;
+    let terms = (x - &shift)?.exp()?;
+    let shifted = terms.sum_dims_with(dims, keepdim, None)?.log()?;
     &shifted + shift.view(shifted.sizes())
+    // end exercise
 }

@@ -47,7 +47,11 @@ pub fn register_composites(ops: &Operators) {
 }
 
 /// Adds up the gradients of all the copies that `repeat` made of a tensor of these `sizes`.
+///
+/// `grad` has the sizes of `repeat`'s result, and any strides. The result has the sizes `sizes`. There
+/// are at least as many `repeats` as `sizes`, and none is negative.
 fn sum_of_tiles(grad: &Tensor, sizes: &[usize], repeats: &[i64]) -> Result<Tensor> {
+    // exercise: new-op/repeat-derivative
     let mut padded = vec![1; repeats.len() - sizes.len()];
     padded.extend(sizes);
     let mut tiles = Dims::new();
@@ -58,6 +62,7 @@ fn sum_of_tiles(grad: &Tensor, sizes: &[usize], repeats: &[i64]) -> Result<Tenso
     }
     let sum = grad.reshape(&tiles[..])?.sum_dims(&counting_dims[..])?;
     sum.reshape(sizes)
+    // end exercise
 }
 
 /// The gradient goes to the operand that the result was taken from. In a tie that is `x`.

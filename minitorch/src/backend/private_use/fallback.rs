@@ -40,7 +40,24 @@ pub fn or_cpu_fallback(kernel: &Kernel, call: &Call) -> Result<Outputs> {
 pub fn cpu_fallback(call: &Call) -> Result<Outputs> {
     let device = device_of(call);
     check_devices(call, device)?;
+    let outputs = run_on_cpu(call, device)?;
+    COUNTS.with_borrow_mut(|counts| {
+        if let Some(counts) = counts {
+            let name = call.operator.schema().name();
+            *counts.entry(name.to_owned()).or_default() += 1;
+        }
+    });
+    Ok(outputs)
+}
 
+/// Runs a call whose kernel is missing on `device`, on the CPU instead.
+///
+/// The operator is [called](crate::dispatch::Operator::call) again, with the keys `HAVE_ACTED`
+/// excluded. Each tensor among its arguments is replaced by its stand-in from [`StandIns`], and an
+/// argument that is `device` itself by the CPU. Then [`StandIns::finish`] takes the results to the
+/// [`requested_device`] if there is one, and otherwise to `device`.
+fn run_on_cpu(call: &Call, device: Device) -> Result<Outputs> {
+    // exercise: new-op/fallback
     let stand_ins = StandIns::new(device, call.tensors())?;
     let tensors = replace_tensors(call, |x| Ok(stand_ins.of(x)))?;
     let mut args = with_tensors(call, &tensors);
@@ -51,16 +68,9 @@ pub fn cpu_fallback(call: &Call) -> Result<Outputs> {
     }
     let on_cpu = excluding(HAVE_ACTED, || call.operator.call(&args))?;
 
-    stand_ins.write_back()?;
     let destination = requested_device(call).unwrap_or(device);
-    let outputs = stand_ins.bring_back(on_cpu, destination)?;
-    COUNTS.with_borrow_mut(|counts| {
-        if let Some(counts) = counts {
-            let name = call.operator.schema().name();
-            *counts.entry(name.to_owned()).or_default() += 1;
-        }
-    });
-    Ok(outputs)
+    stand_ins.finish(on_cpu, destination)
+    // end exercise
 }
 
 /// Returns the device that has no kernel: that of a tensor or, for a factory, the one asked for.
@@ -70,6 +80,7 @@ fn device_of(call: &Call) -> Device {
     of_tensor.or(requested_device(call)).unwrap_or_default()
 }
 
+/// Returns the argument that names a device, as that of `empty` does.
 fn requested_device(call: &Call) -> Option<Device> {
     call.args.iter().find_map(|&arg| Device::from_value(arg))
 }

@@ -8,6 +8,7 @@ use crate::storage::Storage;
 use crate::{Device, Result, Tensor};
 
 pub struct StandIns {
+    /// Each operand once. One that is not on the device is its own stand-in.
     tensors: Vec<Pair<Tensor>>,
     /// Each with its copy's version before the call.
     storages: Vec<(Pair<Storage>, u64)>,
@@ -50,8 +51,19 @@ impl StandIns {
         found.map_or(x, |pair| &pair.on_cpu).clone()
     }
 
+    /// Writes back what the call changed, and returns its results on `device`.
+    pub fn finish(self, results: Outputs, device: Device) -> Result<Outputs> {
+        self.write_back()?;
+        self.bring_back(results, device)
+    }
+
     /// Copies to the device whatever the call wrote to. The other originals keep their versions.
-    pub fn write_back(&self) -> Result<()> {
+    ///
+    /// The call wrote to a storage in `self.storages` if the [version](Storage::version) of its copy is
+    /// no longer the one noted there. Each of `self.tensors` that uses such a storage is then copied by
+    /// [`copy_span`]. Nothing else is copied, since the rest of the storage's copy was never filled.
+    fn write_back(&self) -> Result<()> {
+        // exercise: new-op/write-back
         for (storage, version) in &self.storages {
             if storage.on_cpu.version() == *version {
                 continue;
@@ -63,10 +75,18 @@ impl StandIns {
             }
         }
         Ok(())
+        // end exercise
     }
 
     /// Turns the results on the CPU into results on `device`, which alias in the same way.
-    pub fn bring_back(&self, results: Outputs, device: Device) -> Result<Outputs> {
+    ///
+    /// - A result that [is](Tensor::is) a stand-in becomes that stand-in's original.
+    /// - A wrapped number, or a result that is on `device` already, stays as it is.
+    /// - Any other result keeps its layout and dtype, and gets a storage on the device. If its storage
+    ///   is the copy of an operand's, that is the operand's own. Otherwise [`move_storage`] makes one,
+    ///   which all the results with that storage share.
+    fn bring_back(&self, results: Outputs, device: Device) -> Result<Outputs> {
+        // exercise: new-op/bring-back
         let mut moved: Vec<Pair<Storage>> = Vec::new();
         let mut outputs = Outputs::new();
         for result in results {
@@ -89,6 +109,7 @@ impl StandIns {
             outputs.push(Tensor::from_storage(storage, layout, result.dtype())?);
         }
         Ok(outputs)
+        // end exercise
     }
 }
 

@@ -59,6 +59,10 @@ fn round(x: &Tensor, decimals: i64) -> Result<Tensor> {
     rounded?.to_dtype(x.dtype())
 }
 
+/// Returns `x`, raised to at least `min` and then lowered to at most `max`. All three broadcast.
+///
+/// The result's dtype is the one that [`Promotion::Common`] gives for all the `operands` together, and
+/// no operand is rounded to any other dtype on the way. A NaN in any operand gives NaN.
 fn clamp(x: &Tensor, min: Option<&Tensor>, max: Option<&Tensor>) -> Result<Tensor> {
     let operands: Vec<&Tensor> = [Some(x), min, max].into_iter().flatten().collect();
     ensure!(
@@ -66,13 +70,13 @@ fn clamp(x: &Tensor, min: Option<&Tensor>, max: Option<&Tensor>) -> Result<Tenso
         Runtime,
         "both bounds are missing.\nGive `min`, `max` or both."
     );
-    // All three operands decide the dtype together, which two separate promotions would not do.
-    let (dtype, _) = Promotion::Common.dtypes(&operands)?;
     ensure!(
-        dtype != DType::Bool || operands.len() == 2,
+        operands.len() == 2 || operands.iter().any(|x| x.dtype() != DType::Bool),
         NotImplemented,
         "two bounds are not defined for bool.\nUse `logical_and` and `logical_or`."
     );
+    // exercise: casting/three-operands
+    let (dtype, _) = Promotion::Common.dtypes(&operands)?;
     let mut result = x.to_dtype(dtype)?;
     if let Some(min) = min {
         result = result.maximum(&min.to_dtype(dtype)?)?;
@@ -81,4 +85,5 @@ fn clamp(x: &Tensor, min: Option<&Tensor>, max: Option<&Tensor>) -> Result<Tenso
         result = result.minimum(&max.to_dtype(dtype)?)?;
     }
     Ok(result)
+    // end exercise
 }

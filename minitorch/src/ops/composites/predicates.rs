@@ -34,6 +34,11 @@ fn isfinite(x: &Tensor) -> Result<Tensor> {
     }
 }
 
+/// Returns a mask of where `x` is close to `y`. The two broadcast.
+///
+/// Equal elements are close, and so are two NaNs if `equal_nan`. If both tolerances are 0, nothing
+/// else is. Otherwise so is any pair whose distance `|x - y|` is finite and at most
+/// `atol + |rtol * y|`. For integers and booleans, that is computed in `float32`.
 fn isclose(x: &Tensor, y: &Tensor, rtol: f64, atol: f64, equal_nan: bool) -> Result<Tensor> {
     ensure!(
         x.dtype() == y.dtype(),
@@ -47,6 +52,7 @@ fn isclose(x: &Tensor, y: &Tensor, rtol: f64, atol: f64, equal_nan: bool) -> Res
         Runtime,
         "rtol is {rtol} and atol is {atol}.\nExpected both to be 0 or more."
     );
+    // exercise: floats/isclose
     let mut is_equal = x.eq(y)?;
     if equal_nan {
         let are_both_nan = x.isnan()?.logical_and(&y.isnan()?)?;
@@ -65,6 +71,7 @@ fn isclose(x: &Tensor, y: &Tensor, rtol: f64, atol: f64, equal_nan: bool) -> Res
     let allowed = (atol + (rtol * y)?.abs()?)?;
     let is_near = distance.isfinite()?.logical_and(&distance.le(allowed)?)?;
     is_equal.logical_or(&is_near)
+    // end exercise
 }
 
 fn equal(x: &Tensor, y: &Tensor) -> Result<bool> {

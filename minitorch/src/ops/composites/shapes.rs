@@ -3,7 +3,7 @@
 use crate::dispatch::KeySet;
 use crate::layout::{Dims, Layout, broadcast_sizes, wrap_dim};
 use crate::ops::{Operators, aten};
-use crate::{DType, MemoryFormat, Result, Tensor, bail, ensure};
+use crate::{DType, Error, ErrorKind, MemoryFormat, Result, Tensor, bail, ensure};
 
 pub(super) fn register(ops: &Operators) {
     ops.compose(aten::view_as, |(x, other)| x.view(other.sizes()));
@@ -80,29 +80,26 @@ fn matrix_transpose(x: &Tensor) -> Result<Tensor> {
     }
 }
 
+/// Returns a view that reads the bytes of `x` as elements of `dtype`, by [`Tensor::from_storage`].
+///
+/// If the two dtypes have the same [size](DType::size), the layout stays as it is. Otherwise the last
+/// dimension must exist and have the stride 1, which it keeps. Its size, the other strides and the
+/// offset must each span as many bytes as before. If that cannot be, the error is [`cannot_view`].
 fn view_dtype(x: &Tensor, dtype: DType) -> Result<Tensor> {
     x.check_resolved()?;
+    // exercise: casting/bit-cast
     let old_size = x.dtype().size();
     let new_size = dtype.size();
     if old_size == new_size {
         return Tensor::from_storage(x.storage().clone(), x.layout().clone(), dtype);
     }
+    if x.strides().last() != Some(&1) {
+        return Err(cannot_view(x, dtype));
+    }
     // Turns a count of old elements into a count of new ones, if that is a whole number.
-    let convert = |count: usize| {
-        let bytes = count.checked_mul(old_size);
-        match bytes {
-            Some(bytes) if bytes % new_size == 0 && x.strides().last() == Some(&1) => {
-                Ok(bytes / new_size)
-            }
-            _ => bail!(
-                Runtime,
-                "cannot read {} elements of sizes {:?} and strides {:?} as {dtype}.\n\
-                 Expected contiguous rows that start and end at multiples of {new_size} bytes.",
-                x.dtype(),
-                x.sizes(),
-                x.strides()
-            ),
-        }
+    let convert = |count: usize| match count.checked_mul(old_size) {
+        Some(bytes) if bytes % new_size == 0 => Ok(bytes / new_size),
+        _ => Err(cannot_view(x, dtype)),
     };
     let offset = convert(x.layout().offset())?;
     let last = x.dim() - 1;
@@ -114,9 +111,25 @@ fn view_dtype(x: &Tensor, dtype: DType) -> Result<Tensor> {
     }
     let layout = Layout::new(&sizes, &strides, offset)?;
     Tensor::from_storage(x.storage().clone(), layout, dtype)
+    // end exercise
 }
 
-/// Puts a new dimension in front of each one, expands it to the count, and merges each pair.
+fn cannot_view(x: &Tensor, dtype: DType) -> Error {
+    let message = format!(
+        "cannot read {} elements of sizes {:?} and strides {:?} as {dtype}.\n\
+         Expected contiguous rows that start and end at multiples of {} bytes.",
+        x.dtype(),
+        x.sizes(),
+        x.strides(),
+        dtype.size()
+    );
+    Error::new(ErrorKind::Runtime, message)
+}
+
+/// Returns a new contiguous tensor that holds `x` `repeats[d]` times along each dimension `d`.
+///
+/// If there are more counts than dimensions, `x` counts as having dimensions of size 1 in front. A
+/// count may be 0. The result never shares memory with `x`, even if every count is 1.
 fn repeat(x: &Tensor, repeats: &[i64]) -> Result<Tensor> {
     ensure!(
         repeats.len() >= x.dim() && repeats.iter().all(|&count| count >= 0),
@@ -125,6 +138,7 @@ fn repeat(x: &Tensor, repeats: &[i64]) -> Result<Tensor> {
          Expected a count of at least 0 for each dimension.",
         x.sizes()
     );
+    // exercise: new-op/repeat
     let mut padded = vec![1; repeats.len() - x.dim()];
     padded.extend(x.sizes());
 
@@ -140,4 +154,5 @@ fn repeat(x: &Tensor, repeats: &[i64]) -> Result<Tensor> {
     let tiles = x.view(&one_tile[..])?.expand(&all_tiles[..])?;
     let copy = tiles.deep_clone_with(MemoryFormat::Contiguous)?;
     copy.view(&merged[..])
+    // end exercise
 }

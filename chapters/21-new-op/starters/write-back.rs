@@ -1,0 +1,3 @@
+// Nothing is copied back yet.
+let _ = &self.storages;
+Ok(())
