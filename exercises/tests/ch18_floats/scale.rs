@@ -5,10 +5,12 @@ use super::*;
 /// Checks a result by its ratio to the expected one, which may be far below any tolerance.
 #[track_caller]
 fn check(case: Case, expected: f64, got: f64) {
-    let advice = match got {
-        f64::INFINITY => "The squares overflow. Which element is the farthest from 0?",
-        0.0 => "The squares underflow to 0.",
-        _ => "",
+    let advice = if got.is_infinite() {
+        "The squares overflow. Which element is the farthest from 0?"
+    } else if got == 0.0 || expected < 1e-19 {
+        "The squares underflow."
+    } else {
+        ""
     };
     let is_close = (got / expected - 1.0).abs() < 1e-5;
     case.advice(advice)

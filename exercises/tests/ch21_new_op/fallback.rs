@@ -58,10 +58,10 @@ fn the_result_goes_to_the_requested_device() -> Result<()> {
 }
 
 #[test]
-fn autograd_does_not_see_the_call_again() -> Result<()> {
+fn the_higher_keys_do_not_act_again() -> Result<()> {
     let x = on_toy(&[4.0])?;
     let look = cpu_only("toy::look(Tensor x) -> ()", |_| {
-        let is_excluded = local_keys().excluded.contains(Key::Autograd);
+        let is_excluded = local_keys().excluded.contains(Key::Autocast);
         ensure!(
             is_excluded,
             Runtime,
