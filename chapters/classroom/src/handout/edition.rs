@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use minitorch_coursework::book;
-use minitorch_coursework::course::{Class, Course, Tree};
+use minitorch_coursework::course::{Class, Course, Kind, Tree};
 use minitorch_coursework::submission::Files;
 use minitorch_coursework::workspace::handout;
 
@@ -18,6 +18,9 @@ pub fn of(assignment: &Handout, private_tests: &Files) -> Result<Course> {
         handout::put(&mut sources, exercise, &exercise.starter)?;
     }
     assignment.groundwork.fill(&mut sources)?;
+    if !may_have_the_long_tail(assignment) {
+        empty_the_long_tail(&mut sources);
+    }
 
     let page = page::of(assignment);
     book::for_students(&mut sources, &page)?;
@@ -39,6 +42,28 @@ pub fn of(assignment: &Handout, private_tests: &Files) -> Result<Course> {
         .insert(workflow::FILE.to_owned(), workflow::of(assignment));
     class.write(&mut sources)?;
     Course::load(sources)
+}
+
+/// The long tail of operators serves only Python, and it holds an `einsum`, which is a project.
+fn may_have_the_long_tail(Handout { course, tasks, .. }: &Handout) -> bool {
+    let reached = tasks.last().map_or(0, |task| task.chapter.number);
+    let mut chapters = course.chapters.iter();
+    chapters.any(|chapter| chapter.python && chapter.number <= reached)
+        && tasks.iter().all(|it| it.exercise.kind != Kind::Project)
+}
+
+/// Its top modules stay, since rustfmt looks for them even when their feature is off.
+fn empty_the_long_tail(sources: &mut Tree) {
+    let paths = sources.files().map(|(path, _)| path.to_owned());
+    let modules: Vec<_> = paths
+        .filter(|it| it.ends_with("/long_tail/mod.rs"))
+        .collect();
+    sources.retain(|path| !path.contains("/long_tail/"));
+    for path in modules {
+        let text =
+            "compile_error!(\"this assignment comes without the long tail of operators\");\n";
+        sources.insert(&path, text);
+    }
 }
 
 /// The paths of the private tests, if the instructor keeps their folder among the course's sources.

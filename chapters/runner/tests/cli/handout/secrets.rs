@@ -283,3 +283,17 @@ fn what_an_instructor_keeps_in_a_clone_stays_there() {
         Said(clone.read(&format!("out/{book}/index.html"))).has("Which files are graded");
     }
 }
+
+#[test]
+fn the_long_tail_is_kept_back_until_python() {
+    let course = Sandbox::course();
+    course.write("minitorch/src/long_tail/mod.rs", "mod einsum;\n");
+    course.write("minitorch/src/long_tail/einsum.rs", "fn contract() {}\n");
+    hand_out(&course, "early", "chapters.1 = 100");
+    Said(everything(&course.root.join("early"))).lacks("fncontract");
+
+    let manifest = "chapters/02-means/chapter.toml";
+    course.edit(manifest, "format = 1\n", "format = 1\npython = true\n");
+    hand_out(&course, "late", "chapters.2 = 100");
+    Said(everything(&course.root.join("late"))).has("fncontract");
+}
