@@ -24,11 +24,13 @@ from ._C import can_cast as can_cast
 from ._C import channels_last as channels_last
 from ._C import contiguous_format as contiguous_format
 from ._C import device as device
+from ._C import get_default_device as get_default_device
 from ._C import get_num_threads as get_num_threads
 from ._C import is_inference_mode_enabled as is_inference_mode_enabled
 from ._C import memory_format as memory_format
 from ._C import preserve_format as preserve_format
 from ._C import promote_types as promote_types
+from ._C import set_default_device as set_default_device
 from ._C import set_num_threads as set_num_threads
 from ._checks import _assert as _assert
 from ._checks import _check as _check

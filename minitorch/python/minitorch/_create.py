@@ -36,6 +36,8 @@ def tensor(
         result = _sharing.from_numpy(native).to(dtype=dtype)
     else:
         result = _C.from_nested(data, dtype)
+    if device is None and not isinstance(data, Tensor):
+        device = _C.get_default_device()
     return (result if device is None else result.to(device)).requires_grad_(requires_grad)
 
 
@@ -43,6 +45,7 @@ def as_tensor(data: Any, dtype: _C.dtype | None = None, device: Device = None) -
     """Like `tensor`, but shares the memory of a tensor or an array where it can."""
     if is_array(data):
         data = _sharing.from_numpy(data)
+        device = _C.get_default_device() if device is None else device
     if isinstance(data, Tensor):
         return data.to(device=device, dtype=dtype)
     return tensor(data, dtype=dtype, device=device)

@@ -13,10 +13,12 @@ from ._C import (
     float16,
     float32,
     float64,
+    get_default_dtype,
     int8,
     int16,
     int32,
     int64,
+    set_default_dtype,
     uint8,
 )
 
@@ -31,18 +33,6 @@ __all__ = [
 short, int, long = int16, int32, int64
 half, float, double = float16, float32, float64
 cfloat, cdouble = complex64, complex128
-
-
-def get_default_dtype() -> dtype:
-    """Returns `float32`. It cannot be changed."""
-    return float32
-
-
-def set_default_dtype(d: dtype) -> None:
-    if d != float32:
-        raise NotImplementedError(
-            f"minitorch lacks a default dtype other than float32.\nPass `dtype={d}` where needed."
-        )
 
 
 class layout:
@@ -65,7 +55,8 @@ def name_of(type: dtype) -> str:
 class finfo:
     """What a floating-point dtype can hold, or each part of a complex one."""
 
-    def __init__(self, type: dtype = float32) -> None:
+    def __init__(self, type: dtype | None = None) -> None:
+        type = get_default_dtype() if type is None else type
         part = {complex64: float32, complex128: float64}.get(type, type)
         self.eps, self.max, self.smallest_normal = _C.float_limits(part)
         self.min, self.tiny = -self.max, self.smallest_normal

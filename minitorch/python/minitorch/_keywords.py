@@ -28,7 +28,9 @@ def with_generator(function: _C.Function, args: Arguments, kwargs: dict[str, Any
         raise TypeError(f"{name}: `generator` is {generator!r}.\nExpected a Generator.")
     # A factory has no tensor, and one such as `rand_like` follows its tensor unless told otherwise.
     operands = (*args, *kwargs.values())
-    device = next((it.device for it in operands if isinstance(it, _C.Tensor)), _C.device("cpu"))
+    device = next(
+        (it.device for it in operands if isinstance(it, _C.Tensor)), _C.get_default_device()
+    )
     if kwargs.get("device") is not None:
         device = _C.device(kwargs["device"])
     if device.type not in (generator.device.type, "meta"):

@@ -34,8 +34,8 @@ class TensorType(type):
             return Tensor(args[0])
         if len(args) == 1 and not (isinstance(args[0], Size) or is_size(args[0])):
             is_shared = is_array(args[0]) and args[0].dtype.name == name_of(cls.dtype)
-            return (as_tensor if is_shared else tensor)(args[0], dtype=cls.dtype)
-        return aten.empty(*args or (0,), dtype=cls.dtype)
+            return (as_tensor if is_shared else tensor)(args[0], dtype=cls.dtype, device="cpu")
+        return aten.empty(*args or (0,), dtype=cls.dtype, device="cpu")
 
     def __instancecheck__(cls, x: object) -> bool:
         return isinstance(x, Tensor) and x.dtype == cls.dtype and x.is_cpu
@@ -46,6 +46,11 @@ def define(name: str, dtype: _C.dtype) -> TensorType:
         name, (), {"dtype": dtype, "__module__": "minitorch"}
     )
     return kind
+
+
+def in_default_dtype(*args: Any) -> Any:
+    """Does the work of `Tensor(*args)`."""
+    return next(it for it in BY_NAME.values() if it.dtype == _C.get_default_dtype())(*args)
 
 
 def is_size(x: object) -> bool:

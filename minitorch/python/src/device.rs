@@ -8,7 +8,7 @@ use pyo3::types::{PyString, PyType};
 use crate::errors::guarded;
 use crate::gil::wait;
 use crate::number::to_int;
-use crate::{Object, type_name};
+use crate::{Object, defaults, type_name};
 
 /// A place for tensors. `device("cuda")`, which has no index, is whichever GPU is current.
 #[pyclass(name = "device", module = "minitorch", frozen, eq, hash)]
@@ -76,7 +76,7 @@ pub fn to_device(object: &Object) -> PyResult<Option<Device>> {
 impl PyDevice {
     #[new]
     #[pyo3(signature = (r#type, index=None))]
-    fn new(r#type: &Object, index: Option<i64>) -> PyResult<Self> {
+    pub fn new(r#type: &Object, index: Option<i64>) -> PyResult<Self> {
         let Some(device) = Self::read(r#type)? else {
             return Err(PyTypeError::new_err(format!(
                 "device: got a `{}`.\nExpected a name such as \"cuda:0\", or a GPU's index.",
@@ -100,6 +100,16 @@ impl PyDevice {
     #[getter]
     fn index(&self) -> Option<usize> {
         self.has_index.then_some(self.device.index())
+    }
+
+    /// Makes this the default device for a block.
+    fn __enter__(&self) -> Self {
+        defaults::enter(*self);
+        *self
+    }
+
+    fn __exit__(&self, _class: &Object, _exception: &Object, _traceback: &Object) {
+        defaults::leave();
     }
 
     fn __str__(&self) -> String {

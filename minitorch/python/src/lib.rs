@@ -14,6 +14,7 @@ mod autograd;
 mod call;
 mod checkpoint;
 mod cuda;
+mod defaults;
 mod device;
 mod dlpack;
 mod dtype;
@@ -54,6 +55,7 @@ fn extension(module: &Bound<PyModule>) -> PyResult<()> {
     call::add_to(module)?;
     checkpoint::add_to(module)?;
     cuda::add_to(module)?;
+    defaults::add_to(module)?;
     device::add_to(module)?;
     dlpack::add_to(module)?;
     dtype::add_to(module)?;

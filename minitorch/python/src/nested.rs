@@ -7,6 +7,7 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PySequence, PyString};
 
+use crate::defaults;
 use crate::dtype::{PyDType, named};
 use crate::errors::{OutOfMemoryError, guarded};
 use crate::number::{from_scalar, is_numpy, to_scalar};
@@ -85,7 +86,7 @@ fn classify<'py>(object: &Object<'py>) -> PyResult<Item<'py>> {
     {
         let dtype = match object.getattr_opt(pyo3::intern!(object.py(), "dtype"))? {
             Some(numpy_dtype) => named(&numpy_dtype.str()?.to_cow()?)?,
-            None => default_dtype(number),
+            None => defaults::in_place_of(default_dtype(number)),
         };
         return Ok(Item::Number(number, dtype));
     }
@@ -146,7 +147,7 @@ pub fn from_nested(data: &Object, dtype: Option<PyRef<PyDType>>) -> PyResult<PyT
     gather(data, &sizes, &mut Vec::new(), &mut elements)?;
     let dtype = match dtype {
         Some(given) => given.0,
-        None => elements.dtype.unwrap_or(DType::F32),
+        None => elements.dtype.unwrap_or(defaults::in_place_of(DType::F32)),
     };
     guarded(|| {
         // As in PyTorch, a float that overflows a floating-point dtype becomes infinite.

@@ -1,6 +1,7 @@
 """Running one piece of code on both libraries, and comparing whatever it returns or raises."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,15 @@ import minitorch
 
 #: Takes `torch` or `minitorch`.
 Program = Callable[[Any], Any]
+#: The operators that have run in a comparison so far.
+REACHED: set[str] = set()
+
+
+def traced(body: Callable[[], Any], reached: set[str] = REACHED) -> Any:
+    """Returns what `body` does, and adds the operators that it called to `reached`."""
+    result, calls = minitorch._C.trace(body)
+    reached.update(word for word in calls.split() if word.startswith("aten::"))
+    return result
 
 
 def agree(program: Program, tolerance: float = 2e-5) -> None:
@@ -18,7 +28,7 @@ def agree(program: Program, tolerance: float = 2e-5) -> None:
     results = []
     for library in (torch, minitorch):
         library.manual_seed(7)
-        results.append(program(library))
+        results.append(traced(partial(program, library)))
     _compare(results[0], results[1], tolerance, "the result")
 
 

@@ -12,6 +12,7 @@ import textwrap
 from dataclasses import asdict
 from pathlib import Path
 
+from conformance import coverage
 from conformance.known import KNOWN
 from conformance.running import Verdict, is_chosen, run_here, run_in_processes
 
@@ -30,7 +31,11 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--jobs", type=int, default=1, help="how many processes to use")
     parser.add_argument("--verbose", action="store_true", help="list the entries that agree too")
     parser.add_argument("--part", nargs=3, help=argparse.SUPPRESS)
-    return parser.parse_args()
+    parser.add_argument("--write-book", action="store_true", help="write the coverage page again")
+    options = parser.parse_args()
+    if options.write_book and (options.names or options.device != "cpu"):
+        parser.error("the coverage page is of all the entries, on the CPU")
+    return options
 
 
 def report(verdict: Verdict, is_verbose: bool) -> None:
@@ -60,6 +65,8 @@ def main() -> int:
         report(verdict, options.verbose)
         verdicts.append(verdict)
 
+    if options.write_book:
+        coverage.PAGE.write_text(coverage.text(verdicts), "utf-8")
     for pattern in options.names:
         if not any(is_chosen(verdict.name, [pattern]) for verdict in verdicts):
             print(f"PyTorch has no entry named {pattern}.")

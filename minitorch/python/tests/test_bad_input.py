@@ -56,7 +56,7 @@ def test_no_call_panics_or_leaks_an_unrelated_exception() -> None:
         (lambda: torch.ones(2, names=("a",)), NotImplementedError, "lacks `names=`"),
         (lambda: torch.ones(2, device="mps"), RuntimeError, "mps"),
         (lambda: torch.ones(2**40, 2**20), torch.OutOfMemoryError, "memory"),
-        (lambda: torch.set_default_dtype(torch.float64), NotImplementedError, "lacks"),
+        (lambda: torch.set_default_dtype(torch.int64), TypeError, "floating-point"),
     ],
 )
 def test_the_error_names_the_cause(

@@ -53,6 +53,12 @@ pub fn register_for_any_dtype(
             Runtime,
             "it is not defined for bool.\nConvert to uint8 with `to_dtype`."
         );
+        ensure!(
+            op.finds_position() || !dims.is_empty() || x.numel() > 0,
+            Runtime,
+            "sizes {:?} have no element to choose.\nName the dimensions to reduce.",
+            x.sizes()
+        );
         let found = reduce(kernel, op, x, &chosen_dims(dims, x.dim())?, keepdim)?;
         if op.finds_position() {
             Ok(found)

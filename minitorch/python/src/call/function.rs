@@ -8,7 +8,8 @@ use pyo3::types::{PyDict, PyTuple, PyType};
 use super::Given;
 use super::overload::Overload;
 use super::signature::{Parsed, Refusal};
-use crate::{Object, is_list, torch_function};
+use crate::tensor::PyTensor;
+use crate::{Object, is_list, torch_function, type_name};
 
 #[pyclass(module = "minitorch._C", frozen, dict)]
 pub struct Function {
@@ -65,6 +66,16 @@ impl Function {
     ) -> PyResult<Object<'py>> {
         let function = this.get();
         let mut given = Given::new(args, kwargs)?;
+        if function.is_method
+            && let Some(first) = given.positional.first()
+            && !first.is_instance_of::<PyTensor>()
+        {
+            return Err(PyTypeError::new_err(format!(
+                "{}: the method was called on a `{}`.\nExpected a Tensor.",
+                function.name,
+                type_name(first)
+            )));
+        }
         for (name, value) in &given.keywords {
             if function.defers(name, value) {
                 let handlers = this.py().import("minitorch._keywords")?;

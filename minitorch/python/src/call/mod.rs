@@ -1,7 +1,7 @@
 //! From a Python call to the dispatcher: PyTorch's `PythonArgParser`, with nothing generated.
 //!
 //! A [`Function`] is a name with its [`Overload`]s. Each has a [`Signature`], which turns the
-//! objects that were [`Given`] into an [`Argument`](argument::Argument) for each of the schema's.
+//! objects that were [`Given`] into an [`Argument`] for each of the schema's.
 
 mod argument;
 mod function;
@@ -12,6 +12,7 @@ mod overload;
 mod probes;
 mod signature;
 
+pub use argument::Argument;
 use function::Function;
 use minitorch::library::{self, FunctionSchema};
 use minitorch::ops::{ENTRIES, Entry};

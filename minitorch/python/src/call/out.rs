@@ -7,6 +7,7 @@ use std::ffi::CString;
 
 use minitorch::autograd::GradModeGuard;
 use minitorch::dispatch::{Operator, Outputs, Value};
+use minitorch::iterator::check_overlap;
 use minitorch::layout::Layout;
 use minitorch::storage::{is_inference_mode, set_inference_mode};
 use minitorch::{ErrorKind, Result, ScopeGuard, Tensor, ensure, fake_mode};
@@ -14,6 +15,7 @@ use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 use smallvec::smallvec;
 
+use crate::errors::guarded;
 use crate::gil::compute;
 use crate::tensor::rebind;
 
@@ -33,6 +35,7 @@ pub(super) struct CallWithOut<'a> {
 impl<'a> CallWithOut<'a> {
     /// An `out` that has elements nearly always fits, so we try it before we ask for any sizes.
     pub fn run(&self, py: Python) -> PyResult<Outputs> {
+        guarded(|| self.check_apart())?;
         if self.outs().all(|out| out.numel() > 0)
             && let Ok(outputs) = compute(py, self.values, || self.operator.call(self.values))
         {
@@ -63,6 +66,27 @@ impl<'a> CallWithOut<'a> {
             rebind(py, old, new.clone())?;
         }
         Ok(outputs)
+    }
+
+    /// PyTorch's kernels that move elements refuse an `out` that overlaps an input, or itself.
+    fn check_apart(&self) -> Result<()> {
+        let name = self.functional.schema().short_name();
+        if !matches!(
+            name,
+            "cat" | "gather" | "index_select" | "masked_select" | "take"
+        ) {
+            return Ok(());
+        }
+        let inputs: Vec<&Tensor> = self.inputs().iter().flat_map(|x| x.tensors()).collect();
+        for out in self.outs().filter(|out| out.numel() > 0) {
+            check_overlap(out, &inputs).map_err(|error| error.in_operator(name))?;
+            ensure!(
+                !inputs.iter().any(|x| x.is(out)),
+                Runtime,
+                "{name}: `out` is also an input.\nUse the form that returns a new tensor."
+            );
+        }
+        Ok(())
     }
 
     fn makes_a_range(&self) -> bool {

@@ -13,11 +13,10 @@ use super::argument::Argument;
 use super::out::CallWithOut;
 use super::signature::{Parsed, Refusal, Signature};
 use super::{Given, inplace_view, kernel};
-use crate::Object;
 use crate::gil::compute;
 use crate::number::from_scalar;
 use crate::tensor::{only_element, wrap};
-use crate::torch_function;
+use crate::{Object, defaults, torch_function};
 
 /// How a call reaches its operator.
 pub(super) enum Route {
@@ -102,7 +101,9 @@ impl Overload {
     }
 
     pub(super) fn run<'py>(&self, given: &Given<'py>, parsed: &Parsed) -> PyResult<Object<'py>> {
-        let values: SmallVec<[Value; 6]> = parsed.arguments.iter().map(Argument::value).collect();
+        let changed = self.with_defaults(parsed)?;
+        let arguments = changed.as_deref().unwrap_or(&parsed.arguments);
+        let values: SmallVec<[Value; 6]> = arguments.iter().map(Argument::value).collect();
         let operator = self.operator.operator();
         let outputs = match &self.route {
             Route::Direct => compute(given.py, &values, || operator.call(&values))?,
@@ -127,6 +128,32 @@ impl Overload {
             result.setattr("requires_grad", true)?;
         }
         Ok(result)
+    }
+
+    /// Returns other arguments if the program has changed the default dtype or device.
+    fn with_defaults(&self, parsed: &Parsed) -> PyResult<Option<Vec<Argument>>> {
+        let Signature {
+            schema,
+            is_built_in,
+            ..
+        } = &self.signature;
+        if !defaults::are_changed() || !is_built_in {
+            return Ok(None);
+        }
+        let (operator, count) = match &self.route {
+            Route::Direct if !self.operator.operator().schema().is_mutating() => {
+                (&self.operator, 0)
+            }
+            // One that takes a `dtype` gets that of `out`, and its device too.
+            Route::Out(functional) if !self.signature.has("dtype") => {
+                (functional, self.outs().len())
+            }
+            _ => return Ok(None),
+        };
+        let mut arguments = parsed.arguments.to_vec();
+        let inputs = arguments.len() - count;
+        defaults::apply(operator.operator(), schema, &mut arguments[..inputs])?;
+        Ok(Some(arguments))
     }
 
     /// Turns an operator's outputs into its Python result, as `self.signature.schema.returns` says.

@@ -22,6 +22,22 @@ const RENAMED: [(&str, &str, &str); 4] = [
     ("split", "tensor", "input"),
     ("split", "split_size_or_sections", "split_size"),
 ];
+/// The operators for which `input` may be a plain number, even if the other operand is one too.
+const TAKE_TWO_NUMBERS: [&str; 6] = ["add", "sub", "mul", "div", "floor_divide", "where"];
+/// The operators for which `input` may be a plain number if the other operand is a tensor.
+const TAKE_NUMBER_FIRST: [&str; 11] = [
+    "remainder",
+    "pow",
+    "float_power",
+    "bitwise_and",
+    "bitwise_or",
+    "bitwise_xor",
+    "bitwise_left_shift",
+    "bitwise_right_shift",
+    "xlogy",
+    "special_xlog1py",
+    "special_zeta",
+];
 /// Keywords that in PyTorch change only the speed.
 const HINTS: [&str; 2] = ["non_blocking", "pin_memory"];
 /// Keywords of PyTorch's that a built-in operator takes only as `None`, unless it declares them.
@@ -31,6 +47,7 @@ pub struct Signature {
     pub schema: FunctionSchema,
     /// Whether each tensor argument may be a plain number.
     pub takes_number: Vec<bool>,
+    takes_two_numbers: bool,
     /// The place of a list of integers that may be spread out, as in `x.view(2, 3)`.
     pub spread: Option<usize>,
     defaults: Vec<Option<Argument>>,
@@ -45,6 +62,14 @@ pub struct Parsed {
     pub arguments: SmallVec<[Argument; 4]>,
     /// What the caller asked of a new tensor.
     pub requires_grad: bool,
+}
+
+impl Parsed {
+    /// Returns whether a plain number stands for one of the tensors so far.
+    fn has_number(&self) -> bool {
+        let is_number = |it: &Argument| matches!(it, Argument::Tensor(x) if x.is_wrapped_number());
+        self.arguments.iter().any(is_number)
+    }
 }
 
 /// Why a call cannot go ahead with one signature.
@@ -78,6 +103,7 @@ impl Signature {
         Self {
             schema,
             takes_number,
+            takes_two_numbers: false,
             spread: None,
             defaults,
             plain_counts,
@@ -85,8 +111,8 @@ impl Signature {
         }
     }
 
-    /// Calls `self` `input`, and lets optional arguments and a reduction's `dim` be left out. If the
-    /// argument `number` may be a plain number, so may `input`.
+    /// Calls `self` `input`, and lets optional arguments and a reduction's `dim` be left out. The
+    /// argument `number` may be a plain number, and for some operators so may `input`.
     pub fn built_in(mut schema: FunctionSchema, number: Option<&str>) -> Self {
         for argument in &mut schema.arguments {
             let implied = match (&argument.kind.ty, argument.name.as_str()) {
@@ -99,14 +125,18 @@ impl Signature {
                 argument.name = "input".to_owned();
             }
         }
+        let takes_two_numbers = TAKE_TWO_NUMBERS.contains(&&*schema.name);
+        let takes_number_first = takes_two_numbers || TAKE_NUMBER_FIRST.contains(&&*schema.name);
         let mut takes_number = Vec::new();
         for argument in &schema.arguments {
             let name = argument.name.as_str();
-            let is_operand = number.is_some_and(|number| name == number || name == "input");
+            let is_operand = number
+                .is_some_and(|number| name == number || (name == "input" && takes_number_first));
             takes_number.push(is_operand && !argument.kind.is_write());
         }
         Self {
             takes_number,
+            takes_two_numbers,
             spread: spread_place(&schema),
             is_built_in: true,
             ..Self::new(schema)
@@ -238,13 +268,14 @@ impl Signature {
         let name = &declared.name;
         let ty = &declared.kind.ty;
         let is_dims = self.is_built_in && matches!(ty, Type::List(..)) && name == "dim";
-        let argument = if self.takes_number[place] {
-            as_operand(object)?.map(Argument::Tensor)
-        } else if is_dims && !is_list(object) {
-            read_dims(object, parsed)?
-        } else {
-            Argument::read(object, ty)?
-        };
+        let argument =
+            if self.takes_number[place] && (self.takes_two_numbers || !parsed.has_number()) {
+                as_operand(object)?.map(Argument::Tensor)
+            } else if is_dims && !is_list(object) {
+                read_dims(object, parsed)?
+            } else {
+                Argument::read(object, ty)?
+            };
         let mismatch =
             || Refusal::Mismatch(format!("`{name}` is {}, not `{ty}`", describe(object)));
         parsed.arguments.push(argument.ok_or_else(mismatch)?);

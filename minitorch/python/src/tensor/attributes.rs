@@ -19,7 +19,7 @@ use crate::number::from_scalar;
 
 #[pymethods]
 impl PyTensor {
-    /// `Tensor(x)` is a view of `x`. `Tensor([1, 2])` and `Tensor(2, 3)` are `float32`.
+    /// `Tensor(x)` is a view of `x`. `Tensor([1, 2])` and `Tensor(2, 3)` have the default dtype.
     #[new]
     #[pyo3(signature = (*args))]
     fn new(args: &Bound<PyTuple>) -> PyResult<Self> {
@@ -27,7 +27,7 @@ impl PyTensor {
             Ok((Handle(tensor),)) => tensor,
             Err(_) => {
                 let module = args.py().import("minitorch._legacy")?;
-                let Handle(tensor) = module.call_method1("FloatTensor", args)?.extract()?;
+                let Handle(tensor) = module.call_method1("in_default_dtype", args)?.extract()?;
                 tensor
             }
         };

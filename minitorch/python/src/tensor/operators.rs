@@ -4,10 +4,11 @@ use minitorch::{Result, Tensor};
 use pyo3::prelude::*;
 
 use super::PyTensor;
-use crate::Object;
+use crate::errors::guarded;
 use crate::gil::compute;
 use crate::number::{as_operand, is_numpy, to_scalar};
 use crate::torch_function::{call_method, has_torch_function, intercept};
+use crate::{Object, defaults};
 
 /// Computes `operator(this, other)`, or lets Python ask `other` if that is no tensor or number.
 /// A `__torch_function__` is told of it as the method `name`.
@@ -27,7 +28,8 @@ fn apply<'py>(
     if let Some(result) = intercept(name, &[this, other])? {
         return Ok(result);
     }
-    let tensor = &this.get().handle();
+    let divides = matches!(name, "div" | "__rtruediv__");
+    let tensor = &guarded(|| defaults::promoted(this.get().handle(), operand, divides))?;
     let args = [tensor.into(), operand.into()];
     let result = compute(py, &args, || operator(tensor, operand))?;
     Ok(Bound::new(py, PyTensor::from(result))?.into_any())

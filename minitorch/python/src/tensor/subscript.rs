@@ -9,6 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyEllipsis, PyList, PyRange, PySlice, PyTuple};
 
 use super::{Handle, PyTensor, alias, as_tensor, tensor_of, wrap};
+use crate::defaults;
 use crate::errors::guarded;
 use crate::gil::compute;
 use crate::number::{as_operand, is_numpy, to_int, to_scalar};
@@ -145,9 +146,10 @@ fn bad_entry(entry: &Object) -> PyErr {
 
 fn read_indices(list: &Object) -> PyResult<Tensor> {
     let package = list.py().import("minitorch")?;
-    let Handle(indices) = package.call_method1("as_tensor", (list,))?.extract()?;
+    let arguments = (list, list.py().None(), "cpu");
+    let Handle(indices) = package.call_method1("as_tensor", arguments)?.extract()?;
     // An empty list has no number to take its dtype from.
-    if indices.numel() == 0 && indices.dtype() == DType::F32 {
+    if indices.numel() == 0 && indices.dtype() == defaults::in_place_of(DType::F32) {
         return guarded(|| indices.to_dtype(DType::I64));
     }
     Ok(indices)

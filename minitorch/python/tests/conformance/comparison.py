@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
+from both import traced
 
 import minitorch
 
@@ -53,8 +54,7 @@ def disagreement(case: Case, device: str, reached: set[str]) -> str | None:
         return None
     minitorch.manual_seed(0)
     moved_to = None if reference_device(device) == device else device
-    got, called = minitorch._C.trace(lambda: outcome(case, Translator(minitorch, moved_to)))
-    reached.update(word for word in called.split() if word.startswith("aten::"))
+    got = traced(lambda: outcome(case, Translator(minitorch, moved_to)), reached)
 
     if case.not_offered and isinstance(got, case.not_offered):
         return None
@@ -64,6 +64,9 @@ def disagreement(case: Case, device: str, reached: set[str]) -> str | None:
             return None
         ours = summary(got) if isinstance(got, BaseException) else "no error"
         return f"expected {summary(expected)}\ngot {ours}"
+    if case.error and isinstance(got, case.error):
+        # The sample asks for this error, though PyTorch itself fails to raise it.
+        return None
     if isinstance(got, BaseException):
         return f"raised {summary(got)}"
 

@@ -1,7 +1,9 @@
 """The entries that disagree with PyTorch, and why. Any other disagreement fails the suite."""
 
-#: An entry's name, and the reason that the book gives.
-KNOWN: dict[str, str] = {
-    "narrow_copy": "A dimension out of range is an `IndexError` in `narrow_copy` too.",
-    "take": "The `out` of `take` may share memory with its input.",
+#: Each reason, as the book gives it, and the entries that it explains.
+REASONS = {
+    "An index out of range is an `IndexError`, where PyTorch raises `RuntimeError`.": "gather scatter scatter_add",
+    "The statistics of half precision are `float32`, as PyTorch's are only on a GPU.": "native_layer_norm",
+    "It refuses complex numbers.": "nn.functional.silu.complex",
 }
+KNOWN = {name: reason for reason, names in REASONS.items() for name in names.split()}

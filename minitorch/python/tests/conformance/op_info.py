@@ -136,6 +136,8 @@ def variants(info: Any, sample: Any) -> Iterator[Case]:
         return
     for path in paths[1:]:
         is_callable = is_tensor(sample.input) or not path.startswith("Tensor.")
+        # The result of such a sample is too large for its input.
+        is_callable &= not (sample.broadcasts_input and path.endswith("_"))
         if is_callable and callable(find(torch, path)) and find(minitorch, path) is not None:
             yield case(info, path, sample, partial(call_by_path, path, sample), is_variant=True)
     if info.supports_out:

@@ -3,7 +3,7 @@
 use crate::dtype::{Category, category};
 use crate::iterator::types::mixed_devices;
 use crate::layout::Dims;
-use crate::{Device, MemoryFormat, Result, Tensor, ensure};
+use crate::{Device, MemoryFormat, Result, Scalar, Tensor, ensure};
 
 /// Returns the `int64` vector 0, 1, ..., `len - 1`.
 pub(super) fn count_to(len: usize, device: Device) -> Result<Tensor> {
@@ -29,6 +29,17 @@ pub(super) fn widened(x: &Tensor) -> Result<Tensor> {
         return x.to_dtype(x.dtype().compute_type());
     }
     Ok(x.clone())
+}
+
+/// Reads a 0-d tensor that stands for a number.
+pub(super) fn only_number(x: &Tensor) -> Result<Scalar> {
+    ensure!(
+        x.dim() == 0,
+        Runtime,
+        "got a tensor of sizes {:?}.\nExpected a number or a 0-d tensor.",
+        x.sizes()
+    );
+    x.get(&[])
 }
 
 pub(super) fn check_same_device(a: &Tensor, b: &Tensor) -> Result<()> {

@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use crate::dtype::{Category, category, checked};
 use crate::layout::{Dims, Layout};
 use crate::ops::create::to_sizes;
+use crate::ops::long_tail::steps::only_number;
 use crate::ops::{Operators, aten};
 use crate::{DType, Device, Result, Scalar, Tensor, ensure};
 
@@ -41,15 +42,20 @@ fn register_logspace(ops: &Operators) {
     );
     ops.compose(aten::logspace_between, |args| {
         let (start, end, steps, base, dtype, device) = args;
-        logspace([number(start)?, number(end)?], steps, base, (dtype, device))
+        logspace(
+            [only_number(start)?, only_number(end)?],
+            steps,
+            base,
+            (dtype, device),
+        )
     });
     ops.compose(aten::logspace_from, |args| {
         let (start, end, steps, base, dtype, device) = args;
-        logspace([number(start)?, end], steps, base, (dtype, device))
+        logspace([only_number(start)?, end], steps, base, (dtype, device))
     });
     ops.compose(aten::logspace_to, |args| {
         let (start, end, steps, base, dtype, device) = args;
-        logspace([start, number(end)?], steps, base, (dtype, device))
+        logspace([start, only_number(end)?], steps, base, (dtype, device))
     });
 }
 
@@ -112,16 +118,6 @@ fn empty_permuted(size: &[i64], order: &[i64], options: Options) -> Result<Tenso
     let mut back: Dims = (0..sizes.len()).collect();
     back.sort_by_key(|&place| order[place]);
     allocate(Layout::contiguous(&in_memory)?.reordered(&back), options)
-}
-
-fn number(x: &Tensor) -> Result<Scalar> {
-    ensure!(
-        x.dim() == 0,
-        Runtime,
-        "an end has sizes {:?}.\nExpected a number or a 0-d tensor.",
-        x.sizes()
-    );
-    x.get(&[])
 }
 
 fn logspace(ends: [Scalar; 2], steps: i64, base: f64, (dtype, device): Options) -> Result<Tensor> {

@@ -15,6 +15,9 @@ pub(super) fn register(ops: &Operators) {
     ops.compose(aten::moveaxis_several, |(x, from, to)| {
         move_dims(x, from, to)
     });
+    ops.compose(aten::movedim_several, |(x, from, to)| {
+        move_dims(x, from, to)
+    });
     ops.compose(aten::adjoint, |x| x.matrix_transpose()?.conj());
     ops.compose(aten::batch_adjoint, Tensor::adjoint);
     ops.compose(aten::matrix_adjoint, |x| {
