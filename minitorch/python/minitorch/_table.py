@@ -23,7 +23,8 @@ def all_names(overload: _C.Overload) -> list[str]:
 
 
 def count_tensors(overload: _C.Overload) -> int:
-    return sum(declared in ("Tensor", "Tensor?") for _, declared, _, _ in overload.parameters)
+    tensors = ("Tensor", "Tensor?", "Operand")
+    return sum(declared in tensors for _, declared, _, _ in overload.parameters)
 
 
 def make_function(name: str, overloads: list[_C.Overload], is_method: bool) -> _C.Function:
