@@ -1,5 +1,6 @@
 //! Our side of `compare.py`: answers each line of JSON on standard input with another.
 
+#[allow(dead_code, reason = "only a step is timed")]
 #[path = "../../../minitorch/examples/train_gpt/trainer.rs"]
 mod trainer;
 

@@ -3,11 +3,16 @@
 #[path = "../support/device_arrays.rs"]
 #[expect(dead_code, reason = "nothing is counted here")]
 mod arrays;
+#[path = "../../../minitorch/examples/train_gpt/batch.rs"]
+mod batch;
 #[path = "../support/fused.rs"]
 mod fused;
 #[path = "../support/cuda.rs"]
 mod support;
+#[path = "../../../minitorch/examples/train_gpt/trainer.rs"]
+mod trainer;
 
+mod accumulate;
 mod append;
 mod attention;
 mod block;
@@ -18,6 +23,7 @@ mod embedding;
 mod forward;
 mod generate;
 mod heads;
+mod held_out;
 mod kv_cache;
 mod launches;
 mod layer_norm;
@@ -27,13 +33,16 @@ mod loss;
 mod masked;
 mod mlp;
 mod multi_head;
+mod names;
 mod new_block;
 mod new_model;
 mod next_logits;
 mod next_token;
 mod norm_backward;
 mod norm_kernel;
+mod passages;
 mod positions;
+mod projection;
 mod reference;
 mod safetensors;
 mod sampling;
@@ -42,6 +51,9 @@ mod self_attention;
 mod softmax_backward;
 mod tiny;
 mod together;
+mod top_p;
+mod train_step;
+mod training;
 
 use std::path::PathBuf;
 

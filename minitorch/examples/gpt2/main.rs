@@ -23,6 +23,7 @@ Continues a text with GPT-2.
   --greedy         always take the likeliest token
   --temperature T  below 1 is safer, above 1 bolder (default: 0.8)
   --top-k N        choose among the N likeliest tokens (default: 40)
+  --top-p P        of those, keep the fewest whose probabilities add up to P (default: 1)
   --seed N         the seed of those choices (default: 0)
   --device DEVICE  cpu, cuda or cuda:N (default: cpu)";
 
@@ -48,6 +49,7 @@ fn parse(args: &mut pico_args::Arguments) -> Outcome<Options> {
     }
     let temperature = value(args, "--temperature")?.unwrap_or(0.8);
     let random = Sampling::new(temperature, value(args, "--top-k")?.unwrap_or(40))?;
+    let random = random.top_p(value(args, "--top-p")?.unwrap_or(1.0))?;
     Ok(Options {
         prompt,
         model: value(args, "--model")?.unwrap_or("distilbert/distilgpt2".to_owned()),

@@ -1,5 +1,6 @@
 //! Trains a small GPT from nothing, with AdamW, gradient clipping and, on a GPU, autocast.
 
+mod batch;
 #[path = "../support/cli.rs"]
 mod cli;
 mod options;

@@ -17,6 +17,7 @@ Trains a small GPT to continue a text, a byte at a time.
   --steps N        how many steps to take in all (default: 1000)
   --save-every N   steps between checkpoints (default: 100)
   --batch N        passages in a step (default: 16)
+  --micro-batch N  passages to hold in memory at once (default: the whole batch)
   --context N      bytes in a passage (default: 128)
   --width N        numbers for each byte (default: 128)
   --layers N       blocks (default: 4)
@@ -35,6 +36,7 @@ pub struct Options {
     pub steps: usize,
     pub save_every: usize,
     pub batch: usize,
+    pub micro_batch: usize,
     pub config: Config,
     pub lr: f64,
     pub seed: u64,
@@ -54,6 +56,7 @@ impl Options {
             steps: count("--steps", 1000)?,
             save_every: count("--save-every", 100)?,
             batch: count("--batch", 16)?,
+            micro_batch: count("--micro-batch", usize::MAX)?,
             text: value(args, "--text")?,
             out: value(args, "--out")?.unwrap_or_else(|| "target/gpt".into()),
             resume: args.contains("--resume"),

@@ -5,11 +5,12 @@
 
 use std::fs;
 
+use minitorch::Tensor;
 use minitorch::checkpoint::Checkpoint;
 use minitorch::gpt::{Gpt, learning_rate};
 use minitorch::nn::Module;
-use minitorch::{Tensor, no_grad};
 
+use crate::batch::passages;
 use crate::cli::Outcome;
 use crate::options::Options;
 use crate::pictures::loss_curve;
@@ -54,7 +55,8 @@ impl<'a> Run<'a> {
                 .restore(&mut model)
                 .map_err(|it| format!("{}: {it}", path.display()))?;
         }
-        let trainer = Trainer::new(model, options.lr)?;
+        let mut trainer = Trainer::new(model, options.lr)?;
+        trainer.micro_batch = options.micro_batch;
         let mut run = Self {
             options,
             text,
@@ -107,17 +109,11 @@ impl<'a> Run<'a> {
 
     /// Returns the loss on text that it has never learnt from.
     pub fn held_out_loss(&self) -> minitorch::Result<f64> {
-        let loss = |seed| {
-            self.trainer
-                .loss(&self.batch(self.text.parts().1, seed)?)?
-                .item::<f64>()
-        };
-        let total = no_grad(|| {
-            (0..HELD_OUT_BATCHES)
-                .map(loss)
-                .sum::<minitorch::Result<f64>>()
-        })?;
-        Ok(total / HELD_OUT_BATCHES as f64)
+        let mut batches = Vec::new();
+        for seed in 0..HELD_OUT_BATCHES {
+            batches.push(self.batch(self.text.parts().1, seed)?);
+        }
+        self.trainer.mean_loss(&batches)
     }
 
     /// Writes a folder that the `gpt2` example and the transformers library can load.
@@ -131,7 +127,7 @@ impl<'a> Run<'a> {
     }
 
     fn batch(&self, part: &[u8], seed: u64) -> minitorch::Result<Tensor> {
-        text::passages(
+        passages(
             part,
             self.options.batch,
             self.options.config.context + 1,
@@ -140,7 +136,9 @@ impl<'a> Run<'a> {
     }
 
     fn save(&self) -> Outcome {
-        let Trainer { model, optimizer } = &self.trainer;
+        let Trainer {
+            model, optimizer, ..
+        } = &self.trainer;
         let mut checkpoint = Checkpoint::of(model)
             .with_optimizer(optimizer)?
             .with_random_state(&[self.options.device])?;

@@ -4,7 +4,6 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use minitorch::{Result, Tensor};
 use serde_json::json;
 
 use crate::cli::Outcome;
@@ -60,17 +59,6 @@ impl Text {
         checksum.update(&self.0);
         format!("{} bytes with the CRC {:08x}", self.0.len(), checksum.sum())
     }
-}
-
-/// Returns `count` passages of `len` bytes, from places that depend on `seed` alone.
-pub fn passages(part: &[u8], count: usize, len: usize, seed: u64) -> Result<Tensor> {
-    let mut rng = fastrand::Rng::with_seed(seed);
-    let starts = (0..count).map(|_| rng.usize(..=part.len() - len));
-    let tokens: Vec<i64> = starts
-        .flat_map(|at| &part[at..at + len])
-        .map(|&it| it.into())
-        .collect();
-    Tensor::from_slice(&tokens, &[count, len])
 }
 
 /// Returns a `tokenizer.json` in which each byte is its own token: GPT-2's, with no merges.

@@ -60,13 +60,21 @@ impl Gpt {
 
 /// Returns our name for a tensor of a file, or `None` if the tensor is not a parameter.
 ///
-/// Some files leave out the prefix. Some keep the causal mask, the token table a second time,
-/// or an optimiser's state.
-fn our_name(name: &str) -> Option<String> {
+/// Our names begin with `transformer.`, which some files leave out. With or without that prefix,
+/// these are not parameters:
+///
+/// - a causal mask, whose name ends with `.attn.bias` or `.attn.masked_bias`;
+/// - `lm_head.weight`, which is the token table a second time;
+/// - the state of a training run, whose names begin with `TRAINING`.
+pub fn our_name(name: &str) -> Option<String> {
+    // exercise: gpt/names
     let name = name.strip_prefix("transformer.").unwrap_or(name);
-    let endings = [".attn.bias", ".attn.masked_bias", "lm_head.weight"];
-    let is_spare = name.starts_with(TRAINING) || endings.iter().any(|it| name.ends_with(it));
-    (!is_spare).then(|| format!("transformer.{name}"))
+    let is_mask = name.ends_with(".attn.bias") || name.ends_with(".attn.masked_bias");
+    if is_mask || name == "lm_head.weight" || name.starts_with(TRAINING) {
+        return None;
+    }
+    Some(format!("transformer.{name}"))
+    // end exercise
 }
 
 fn read_config(config: &Path) -> Result<Config> {

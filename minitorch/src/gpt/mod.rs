@@ -19,6 +19,7 @@ pub use attention::{MultiHeadAttention, by_heads, causal_attention, self_attenti
 pub use block::TransformerBlock;
 pub use cache::KvCache;
 pub use config::Config;
+pub use files::our_name;
 pub use generate::Generation;
 pub use mlp::Mlp;
 pub use model::Gpt;

@@ -15,13 +15,16 @@ pub struct Projection {
 }
 
 impl Projection {
-    /// The weights are normal with this standard deviation, and the bias is 0.
+    /// Creates an untrained layer on the CPU. `normal` draws the weight, with this standard
+    /// deviation. The bias is 0, in the weight's dtype. Both require grad.
     pub fn new(inputs: usize, outputs: usize, deviation: f64) -> Result<Self> {
+        // exercise: gpt/projection
         let weight = normal([inputs, outputs], deviation)?;
         Ok(Self {
             weight,
             bias: Tensor::zeros([outputs])?.requires_grad_(true)?,
         })
+        // end exercise
     }
 }
 

@@ -1,12 +1,13 @@
 //! Choosing a token by its logit.
 
-use crate::{Result, Tensor, ensure};
+use crate::{Result, Scalar, Tensor, ensure};
 
 /// How the next token is chosen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sampling {
     temperature: f64,
     top_k: usize,
+    top_p: f64,
 }
 
 impl Sampling {
@@ -14,6 +15,7 @@ impl Sampling {
     pub const GREEDY: Self = Self {
         temperature: 1.0,
         top_k: 1,
+        top_p: 1.0,
     };
 
     /// At random among the `top_k` likeliest. A `temperature` below 1 favours the likelier still more.
@@ -24,7 +26,21 @@ impl Sampling {
             "got a temperature of {temperature} and a top-k of {top_k}.\n\
              Expected a temperature from 1e-6 to 1e6, and a top-k of 1 or more; 1 is greedy."
         );
-        Ok(Self { temperature, top_k })
+        Ok(Self {
+            temperature,
+            top_k,
+            top_p: 1.0,
+        })
+    }
+
+    /// Of the top k, keeps only the fewest tokens whose probabilities add up to `top_p`.
+    pub fn top_p(self, top_p: f64) -> Result<Self> {
+        ensure!(
+            top_p > 0.0 && top_p <= 1.0,
+            Value,
+            "got a top-p of {top_p}.\nExpected more than 0, and at most 1, which keeps every token."
+        );
+        Ok(Self { top_p, ..self })
     }
 
     /// Chooses by `logits`, which is `[vocabulary]`, and by `draw`, from 0 up to 1.
@@ -35,7 +51,13 @@ impl Sampling {
             "the logits have sizes {:?}.\nExpected [vocabulary].",
             logits.sizes()
         );
-        match self.top_k.min(logits.numel()) {
+        let mut top_k = self.top_k.min(logits.numel());
+        if self.top_p < 1.0 {
+            let largest = logits.topk(top_k)?.0.to_scalars()?;
+            let largest: Vec<f64> = largest.into_iter().map(Scalar::to).collect();
+            top_k = nucleus_len(&largest, self.temperature, self.top_p);
+        }
+        match top_k {
             1 => logits.argmax(0)?.item(),
             top_k => sample(logits, self.temperature, top_k, draw),
         }
@@ -54,5 +76,28 @@ fn sample(logits: &Tensor, temperature: f64, top_k: usize, draw: f64) -> Result<
     let ends = largest.div(temperature)?.softmax(0)?.cumsum(0)?;
     let passed: i64 = ends.le(draw)?.sum()?.item()?;
     tokens.select(0, passed.min(top_k as i64 - 1))?.item()
+    // end exercise
+}
+
+/// Returns the smallest number of tokens, from the first on, whose probabilities add up to at least
+/// `top_p`. If rounding leaves their sum short of that, it returns the number of all the tokens.
+///
+/// `logits` is not empty, and is sorted with the largest first. The probabilities are the softmax of
+/// the logits, each divided by `temperature`. No step may overflow at a low temperature.
+fn nucleus_len(logits: &[f64], temperature: f64, top_p: f64) -> usize {
+    // exercise: gpt/top-p
+    let mut weights = Vec::new();
+    for logit in logits {
+        weights.push(((logit - logits[0]) / temperature).exp());
+    }
+    let needed = top_p * weights.iter().sum::<f64>();
+    let mut covered = 0.0;
+    for (rank, weight) in weights.iter().enumerate() {
+        covered += weight;
+        if covered >= needed {
+            return rank + 1;
+        }
+    }
+    logits.len()
     // end exercise
 }
