@@ -22,6 +22,35 @@ pub type Formula = fn(args: &[Value], outputs: &[Tensor]) -> u64;
 /// Code to run while counting.
 pub type Body<'a> = &'a mut dyn FnMut() -> Result<()>;
 
+/// What one counted call costs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cost {
+    /// The operator's full name.
+    pub operator: String,
+    pub flops: u64,
+    /// The least that the call must read and write: the bytes of the tensors among its arguments,
+    /// and of its outputs.
+    ///
+    /// A dimension with a stride of 0 repeats its elements, which count once. So does an argument
+    /// with the same storage and layout as an earlier argument. An output always counts.
+    pub bytes: u64,
+}
+
+/// The peak rates of a computer.
+#[derive(Clone, Copy, Debug)]
+#[allow(dead_code, reason = "the project reads it")]
+pub struct Machine {
+    pub flops_per_second: f64,
+    pub bytes_per_second: f64,
+}
+
+/// The least time that some calls can take, in seconds, divided by what limits each call.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Estimate {
+    pub compute_bound: f64,
+    pub memory_bound: f64,
+}
+
 /// A dispatch mode that counts FLOPs. It never changes what a call returns.
 pub trait FlopCounter {
     /// Runs `body` once and returns its result. Adds the calls that it makes on this thread to the
@@ -50,6 +79,15 @@ pub trait FlopCounter {
     /// Returns the FLOPs of each operator that was counted in a section, by its full name. The path
     /// `""` stands for everything that was counted. A path with nothing counted gives an empty map.
     fn by_operator(&self, path: &str) -> BTreeMap<String, u64>;
+
+    /// Returns the cost of each call that was counted in a section, in the order of the calls.
+    fn calls(&self, path: &str) -> Vec<Cost>;
+
+    /// Applies the roofline model to each call that was counted in a section.
+    ///
+    /// A call takes the time of its FLOPs or the time of its bytes, whichever is longer. If the two
+    /// are equal, it is compute-bound.
+    fn estimate(&self, path: &str, machine: Machine) -> Estimate;
 
     /// Returns a report, whose lines each have a name, a number of FLOPs and a percentage.
     ///

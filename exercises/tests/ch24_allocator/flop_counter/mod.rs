@@ -5,6 +5,7 @@ mod interface;
 mod my_counter;
 mod nesting;
 mod report;
+mod roofline;
 
 use exercises::{Case, random_f32};
 use interface::FlopCounter;

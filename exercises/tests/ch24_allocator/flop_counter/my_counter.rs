@@ -10,7 +10,7 @@ use std::sync::Once;
 use minitorch::dispatch::{Call, Key, Outputs, Value, including};
 use minitorch::{Result, ScopeGuard, Tensor, dispatcher};
 
-use super::interface::{Body, FlopCounter, Formula};
+use super::interface::{Body, Cost, Estimate, FlopCounter, Formula, Machine};
 
 /// Returns a counter that has counted nothing.
 pub fn new_counter() -> Box<dyn FlopCounter> {
@@ -36,8 +36,8 @@ struct State {
     formulas: HashMap<String, Formula>,
     /// The names of the open sections, outermost first.
     open: Vec<String>,
-    /// For each path, the FLOPs of each operator.
-    counts: BTreeMap<String, BTreeMap<String, u64>>,
+    /// For each path, the calls that were counted there.
+    calls: BTreeMap<String, Vec<Cost>>,
     /// Whether an operator with a formula is running.
     is_inside_call: bool,
 }
@@ -63,10 +63,36 @@ fn count_call(call: &Call) -> Result<Outputs> {
     });
     let outputs = call.redispatch()?;
     for (counter, formula) in &claims {
-        let flops = formula(call.args, &outputs);
-        counter.0.borrow_mut().add(operator, flops);
+        let cost = Cost {
+            operator: operator.to_owned(),
+            flops: formula(call.args, &outputs),
+            bytes: bytes_moved(call, &outputs),
+        };
+        counter.0.borrow_mut().add(&cost);
     }
     Ok(outputs)
+}
+
+fn bytes_moved(call: &Call, outputs: &[Tensor]) -> u64 {
+    let mut inputs: Vec<&Tensor> = Vec::new();
+    for x in call.tensors() {
+        let is_same =
+            |seen: &&Tensor| seen.storage().is(x.storage()) && seen.layout() == x.layout();
+        if !inputs.iter().any(is_same) {
+            inputs.push(x);
+        }
+    }
+    inputs.into_iter().chain(outputs).map(distinct_bytes).sum()
+}
+
+/// Returns the bytes of `x`, without the repeats that `expand` makes.
+fn distinct_bytes(x: &Tensor) -> u64 {
+    let mut bytes = x.dtype().size() as u64;
+    for (&size, &stride) in x.sizes().iter().zip(x.strides()) {
+        let distinct = if stride == 0 { size.min(1) } else { size };
+        bytes *= distinct as u64;
+    }
+    bytes
 }
 
 impl Counter {
@@ -88,11 +114,10 @@ impl Counter {
 
 impl State {
     /// Adds to the total, whose path is empty, and to every open section.
-    fn add(&mut self, operator: &str, flops: u64) {
+    fn add(&mut self, cost: &Cost) {
         for depth in 0..=self.open.len() {
             let path = self.open[..depth].join(".");
-            let section = self.counts.entry(path).or_default();
-            *section.entry(operator.to_owned()).or_default() += flops;
+            self.calls.entry(path).or_default().push(cost.clone());
         }
     }
 }
@@ -119,16 +144,38 @@ impl FlopCounter for Counter {
     }
 
     fn by_operator(&self, path: &str) -> BTreeMap<String, u64> {
+        let mut totals = BTreeMap::new();
+        for cost in self.calls(path) {
+            *totals.entry(cost.operator).or_default() += cost.flops;
+        }
+        totals
+    }
+
+    fn calls(&self, path: &str) -> Vec<Cost> {
         let state = self.0.borrow();
-        state.counts.get(path).cloned().unwrap_or_default()
+        state.calls.get(path).cloned().unwrap_or_default()
+    }
+
+    fn estimate(&self, path: &str, machine: Machine) -> Estimate {
+        let mut estimate = Estimate::default();
+        for cost in self.calls(path) {
+            let computing = cost.flops as f64 / machine.flops_per_second;
+            let moving = cost.bytes as f64 / machine.bytes_per_second;
+            if computing >= moving {
+                estimate.compute_bound += computing;
+            } else {
+                estimate.memory_bound += moving;
+            }
+        }
+        estimate
     }
 
     fn table(&self) -> String {
         let everything = self.by_operator("");
         let mut rows = section_rows("total", &everything);
-        for (path, operators) in &self.0.borrow().counts {
+        for path in self.0.borrow().calls.keys() {
             if !path.is_empty() {
-                rows.extend(section_rows(path, operators));
+                rows.extend(section_rows(path, &self.by_operator(path)));
             }
         }
         format_rows(&rows, everything.values().sum())
