@@ -249,6 +249,17 @@ impl<'a> Part<'a> {
         stub.is_none_or(|(_, exercise)| self.comes_before(exercise, course))
     }
 
+    /// Whether the tests use no other answer: those of the course's first exercise, and those of a
+    /// test that the learner writes in the first chapter, which is given the code that it checks.
+    pub fn stands_alone(&self, course: &Course) -> bool {
+        let (Some(exercise), Some((chapter, first))) = (self.exercise, course.exercises().next())
+        else {
+            return false;
+        };
+        let is_own_test = exercise.file.ends_with("/my_test.rs");
+        exercise.id == first.id || is_own_test && self.chapter.number == chapter.number
+    }
+
     pub fn name(&self) -> &str {
         self.exercise.map_or("together", |exercise| &exercise.id)
     }

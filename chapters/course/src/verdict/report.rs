@@ -194,6 +194,7 @@ pub fn explain(workspace: Workspace, part: &Part) -> Result<String> {
         (Some(run), None) if part.untouched || workspace.course.class.is_some() => {
             describe(run, name)
         }
+        (Some(run), None) if part.stands_alone(workspace.course) => describe(run, name),
         (Some(run), None) => format!(
             "{}\n\nIf this passed before, or its code looks right, the fault may be in another \
              of your answers.\nTo find which, run {isolate}.",
