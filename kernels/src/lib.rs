@@ -11,6 +11,8 @@ pub mod cache;
 mod error;
 pub mod observer;
 mod range_check;
+#[cfg(feature = "cpu-kernels")]
+mod scoped;
 mod unsolved;
 
 #[cfg(feature = "dtypes")]

@@ -77,6 +77,16 @@ impl Windows {
         [self.planes, self.slides[0].count, self.slides[1].count]
     }
 
+    /// Returns how many elements one plane of the images has.
+    pub fn image_len(&self) -> usize {
+        self.slides[0].size * self.slides[1].size
+    }
+
+    /// Returns how many windows one plane has.
+    pub fn pooled_len(&self) -> usize {
+        self.slides[0].count * self.slides[1].count
+    }
+
     /// Returns the sizes of an array with an element for each tap of each window.
     pub fn columns(&self) -> [usize; 5] {
         let [down, across] = self.slides;

@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use super::state::State;
 use crate::Result;
+use crate::scoped::with_replaced;
 
 static SHARED: LazyLock<Generator> = LazyLock::new(|| Generator::new(Generator::DEFAULT_SEED));
 
@@ -55,14 +56,7 @@ impl Generator {
 
     /// Runs `body`, in which this thread draws from this generator, and not from the default one.
     pub fn serve<T>(&self, body: impl FnOnce() -> T) -> T {
-        struct Restore(Option<Generator>);
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                CHOSEN.set(self.0.take());
-            }
-        }
-        let _restore = Restore(CHOSEN.replace(Some(self.clone())));
-        body()
+        with_replaced(&CHOSEN, self.clone(), body)
     }
 
     pub(super) fn current() -> Self {

@@ -30,8 +30,8 @@ fn max_pool_as<T: Number>(work: MaxPool<&[u8], &mut [u8]>) -> Result<()> {
     } = work;
     let planes = windows.planes;
     let [down, across] = windows.slides;
-    let image_len = down.size * across.size;
-    let pooled_len = down.count * across.count;
+    let image_len = windows.image_len();
+    let pooled_len = windows.pooled_len();
     let input = elements::<T>(input)?;
     let out = output(out, planes * pooled_len)?;
     let indices = output(indices, planes * pooled_len)?;
@@ -106,9 +106,8 @@ fn unpool_as<T: Number>(
         out,
     } = work;
     let planes = windows.planes;
-    let [down, across] = windows.slides;
-    let image_len = down.size * across.size;
-    let pooled_len = down.count * across.count;
+    let image_len = windows.image_len();
+    let pooled_len = windows.pooled_len();
     let input = elements::<T>(input)?;
     let indices = elements::<i64>(indices)?;
     let items = Items {

@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 use crate::cuda::device::properties;
 use crate::cuda::driver::MAX_DEVICES;
 use crate::cuda::lock;
+use crate::scoped::with_replaced;
 use crate::{Result, bail};
 
 static SHARED: LazyLock<[Generator; MAX_DEVICES]> =
@@ -84,14 +85,7 @@ impl Generator {
 
     /// Runs `body`, in which this thread draws from this generator on every GPU.
     pub fn serve<T>(&self, body: impl FnOnce() -> T) -> T {
-        struct Restore(Option<Generator>);
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                CHOSEN.set(self.0.take());
-            }
-        }
-        let _restore = Restore(CHOSEN.replace(Some(self.clone())));
-        body()
+        with_replaced(&CHOSEN, self.clone(), body)
     }
 }
 
