@@ -35,10 +35,8 @@ fn the_operator_sees_a_fallback_that_comes_later() {
         .advice("The operator must share the dispatcher's table of fallbacks: clone the `Arc`.");
     let operator = case.ok(dispatcher.define("test::op(Tensor x) -> ()"));
     case.ok(dispatcher.register_fallback(Tracer, |_| Ok(Outputs::new())));
-    // `lookup` is a later exercise, but `Debug` shows which slots are full.
-    let shown = format!("{operator:?}");
     case.require(
-        shown.contains("fallbacks: {Tracer}"),
+        operator.has_fallback_for(Tracer),
         "it among the operator's fallbacks",
         "none",
     );

@@ -80,13 +80,18 @@ fn each_gives_a_view_with_the_right_layout() -> Result<()> {
         for backend in KeySet::BACKENDS.iter() {
             case!("aten::{name} at {backend:?}").ok(operator.lookup(backend.into()).map(drop));
         }
-        // `Debug` is the only way to see which keys a composite kernel has taken.
-        let shown = format!("{operator:?}");
-        let composite = shown.split("composite: ").nth(1).unwrap();
-        let keys = &composite[..=composite.find('}').unwrap()];
+        let mut keys = Key::ALL.to_vec();
+        keys.retain(|&key| operator.has_composite_for(key));
         case!("the keys of the kernel of aten::{name}")
             .advice("Autograd's cell must stay empty for chapter 14.")
-            .equal(&*format!("{:?}", KeySet::BACKENDS), keys);
+            .equal(
+                Key::ALL
+                    .iter()
+                    .copied()
+                    .filter(|key| key.is_backend())
+                    .collect(),
+                keys,
+            );
     }
     Ok(())
 }

@@ -3,8 +3,8 @@
 use minitorch::dispatch::*;
 use minitorch::{Error, ErrorKind, Result};
 
-/// The mode's key. This program has its own dispatcher, in which the tracer's key is free.
-pub const NAN_CHECK: Key = Key::Tracer;
+/// The mode's key. The library leaves it free for a mode of your own.
+pub const NAN_CHECK: Key = Key::UserMode;
 
 /// The fallback for [`NAN_CHECK`]: passes the call on, and then looks for NaN in its outputs.
 ///

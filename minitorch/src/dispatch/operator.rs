@@ -59,6 +59,16 @@ impl Operator {
         self.kernels.own.get(key).is_some()
     }
 
+    /// Returns whether a composite kernel was registered for `key`.
+    pub fn has_composite_for(&self, key: Key) -> bool {
+        self.kernels.composite.get(key).is_some()
+    }
+
+    /// Returns whether `key` has a fallback, which serves a call that finds no kernel there.
+    pub fn has_fallback_for(&self, key: Key) -> bool {
+        self.fallbacks.get(key).is_some()
+    }
+
     /// Calls the operator.
     ///
     /// The call's keys are its [`call_keys`] on this thread, together with `keys_of_flags(args)`.
