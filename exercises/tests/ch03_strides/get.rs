@@ -31,3 +31,12 @@ fn passes_on_an_error() {
     let meta = Tensor::allocate(layout, DType::U8, Device::Meta).unwrap();
     case!("index [0, 0] of a meta tensor").refused(meta.get(&[0, 0]), &["meta"]);
 }
+
+#[test]
+fn fetches_one_element_alone() {
+    let layout = Layout::new(&[2, 3], &[7, 2], 5).unwrap();
+    let case = case!("the bytes fetched for index [1, 2] of {layout:?} of int32");
+    let fetched = watched::fetched_by(&layout, |tensor| _ = case.ok(tensor.get(&[1, 2])));
+    case.advice("On a GPU, every byte that you ask for is copied. Ask for one element's.")
+        .equal(vec![(64, 68)], fetched);
+}

@@ -21,6 +21,7 @@ mod row_major;
 mod span;
 mod tensor;
 mod together;
+mod watched;
 
 use exercises::{case, recorded, small_shapes};
 use layouts::{positions, small_layouts};

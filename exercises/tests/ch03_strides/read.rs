@@ -36,3 +36,14 @@ fn passes_on_an_error() {
         .advice("`Storage::read` can fail. What becomes of its `Result`?")
         .refused(meta.to_scalars(), &["meta"]);
 }
+
+#[test]
+fn fetches_the_span_once() {
+    for (strides, end) in [([3, 1], 44), ([7, 2], 68)] {
+        let layout = Layout::new(&[2, 3], &strides, 5).unwrap();
+        let case = case!("the bytes fetched for {layout:?} of int32");
+        let fetched = watched::fetched_by(&layout, |tensor| _ = case.ok(tensor.to_scalars()));
+        case.advice("On a GPU, each `Storage::read` is a copy. Make one, of the span alone.")
+            .equal(vec![(20, end)], fetched);
+    }
+}

@@ -3,6 +3,8 @@ use minitorch::dispatch::{Key, Outputs, Value};
 use minitorch::library::Overload;
 use minitorch::{Result, Tensor};
 
+use crate::borrowed::borrowed;
+
 /// Calls a new operator whose kernel returns a view of the last tensor among its arguments.
 fn view_of_last(signature: &str, args: &[Value]) -> Result<Outputs> {
     let operator = Overload::define(&format!("aliases::{signature}"))?;
@@ -61,5 +63,16 @@ fn one_tensor_may_be_two_arguments() -> Result<()> {
     let signature = "i(Tensor x, Tensor y) -> Tensor";
     case!("{signature}, with one tensor as both arguments")
         .refused(view_of_last(signature, &twice), &["`x`"]);
+    Ok(())
+}
+
+#[test]
+fn another_storage_may_have_the_same_memory() -> Result<()> {
+    let operator = Overload::define("aliases::through_numpy(Tensor x) -> Tensor")?;
+    operator.register(Key::Cpu, |call| Ok(vec![borrowed(call.arg(0)?)?].into()))?;
+    let x = Tensor::empty([2])?;
+    case!("a kernel that returns a new storage over the memory of `x`")
+        .advice("`Storage::is` compares handles. Which method compares the memory?")
+        .refused(operator.call(&[Value::Tensor(&x)], &[]), &["`x`"]);
     Ok(())
 }

@@ -3,6 +3,8 @@
 mod aliases;
 mod arguments;
 mod bind;
+#[path = "../support/borrowed.rs"]
+mod borrowed;
 mod custom_op;
 #[path = "../../../minitorch/examples/nearest/distances.rs"]
 mod distances;

@@ -1,5 +1,7 @@
 //! Chapter 7: planning an elementwise call.
 
+#[path = "../support/borrowed.rs"]
+mod borrowed;
 mod broadcast;
 mod coalesce;
 mod compare;

@@ -72,3 +72,13 @@ fn both_refusals_are_runtime_errors() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn compares_positions_only_within_one_storage() -> Result<()> {
+    let x = Tensor::empty([6])?;
+    let y = borrowed::borrowed(&x)?;
+    case!("x[1:4] = f(y[:3]), where y has another storage over the memory of x")
+        .advice("Positions in two storages cannot be compared, even if the storages overlap.")
+        .ok(check_overlap(&x.narrow(0, 1, 3)?, &[&y.narrow(0, 0, 3)?]));
+    Ok(())
+}

@@ -68,3 +68,15 @@ fn leaves_masks_and_indices_alone() {
         case.equal(false, case.ok(result).requires_grad());
     }
 }
+
+#[test]
+fn an_operator_may_have_no_output() -> Result<()> {
+    let look = Overload::define("ch14::look(Tensor x) -> ()")?;
+    look.register(Key::Cpu, |_| Ok(Default::default()))?;
+    register_derivative(look.operator(), |_, _| Ok(()))?;
+    let x = leaf(&[1.0], &[]);
+    let case = case!("an operator that returns nothing")
+        .advice("The list of outputs may be empty. Do not index it.");
+    case.equal(0, case.ok(look.call(&[(&x).into()], &[])).len());
+    Ok(())
+}

@@ -20,3 +20,13 @@ fn gives_as_strided_its_derivative() {
         check_derivative(case, view, &[random_leaf(1, &[7])]);
     }
 }
+
+#[test]
+fn works_on_the_gradient_s_device() -> Result<()> {
+    let x = Tensor::empty_with([7], None, minitorch::Device::Meta, None)?.requires_grad_(true)?;
+    let windows = x.as_strided_with([3, 2], [1, 1], 0)?;
+    case!("overlapping windows of a tensor on Meta")
+        .advice("Make the index on the device of the tensor that it indexes.")
+        .ok(windows.sum()?.backward());
+    Ok(())
+}

@@ -22,7 +22,7 @@ fn protects_leaves_and_refuses_unrecorded_views() -> Result<()> {
     }
     case!("a write to a result").ok(y.mul_(2));
     case!("a write to a leaf that requires no grad").ok(zeros(&[2, 3])?.add_(&x));
-    // A write that went through would need `base_node`, a later exercise. This one cannot fit.
+    // A write that went through would need `copy_slices_node`, a later exercise. This one cannot fit.
     let case = case!("a write of [2, 3] to a view [3] of a leaf that requires no grad")
         .advice("Only the sizes are wrong. A base needs protecting only if it requires grad.");
     case.refused(zeros(&[2, 3])?.select(0, 0)?.add_(&x), &["[2, 3]"]);

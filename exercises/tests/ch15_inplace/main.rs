@@ -1,5 +1,7 @@
 //! Chapter 15: gradients through views and writes, and gradients of gradients.
 
+#[path = "../support/borrowed.rs"]
+mod borrowed;
 #[path = "../support/derivatives.rs"]
 mod derivatives;
 #[path = "../support/leaves.rs"]

@@ -27,3 +27,30 @@ fn copies_only_an_operand_that_lies_in_the_written_storage() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn another_storage_may_have_the_same_memory() -> Result<()> {
+    let target = Tensor::from_slice(&[1.0, 2.0], &[2])?;
+    let mut saved = SavedTensor::new(&borrowed::borrowed(&target)?, None)?;
+    let case = case!("whether an operand in another storage over the target's memory is copied")
+        .advice("`Storage::is` compares handles. Which method compares the memory?");
+    case.ok(saved.copy_if_in(target.storage()));
+    case.equal(true, !saved.value().storage().overlaps(target.storage()));
+    Ok(())
+}
+
+#[test]
+fn only_the_copy_stops_following_its_tensor() -> Result<()> {
+    let target = Tensor::from_slice(&[1.0, 2.0], &[2])?;
+    for (what, operand, follows) in [
+        ("a copied operand", target.clone(), false),
+        ("an operand in another storage", target.deep_clone()?, true),
+    ] {
+        let mut saved = SavedTensor::new(&operand, None)?;
+        let case = case!("whether {what} would still follow `x.data = new`")
+            .advice("Set `new_data` to `None` when you copy, and only then.");
+        case.ok(saved.copy_if_in(target.storage()));
+        case.equal(follows, saved.follows_new_data());
+    }
+    Ok(())
+}

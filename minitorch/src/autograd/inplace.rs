@@ -7,7 +7,7 @@ use super::meta::View;
 use super::node::{Edge, Node};
 use super::record::{Derivative, below_autograd};
 use super::recorder::Recorder;
-use super::views::base_node;
+use super::views::copy_slices_node;
 use crate::dispatch::{Call, Outputs};
 use crate::{Error, ErrorKind, Result, Tensor, bail, ensure};
 
@@ -107,7 +107,7 @@ fn rebase(target: &Tensor, write: Arc<Node>) {
 pub(super) fn rebase_history(target: &Tensor, write: Edge) {
     match target.view_state() {
         Some(View::Of { base, .. }) => {
-            base.replace_history(base_node(target, &base, write).into());
+            base.replace_history(copy_slices_node(target, &base, write).into());
             target.catch_up_with_base();
         }
         _ => target.replace_history(write),

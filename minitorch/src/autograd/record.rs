@@ -13,11 +13,11 @@ pub(super) fn below_autograd(call: &Call) -> Result<Outputs> {
     excluding(Key::Autograd, || call.redispatch())
 }
 
-/// Runs the call `below_autograd`, and returns its outputs with their history. There is at most one.
+/// Runs the call `below_autograd`, and returns its outputs with their history.
 ///
-/// If the output has a dtype that `is_differentiable`: start a [`Recorder`] on it, let
-/// `derivative` fill that in, and return what `finish` gives in its place. Any other output, such
-/// as a mask or indices, stays as it is.
+/// There is one output, or none. If the output has a dtype that `is_differentiable`: start a
+/// [`Recorder`] on it, let `derivative` fill that in, and return what `finish` gives in its place.
+/// Any other output, such as a mask or indices, stays as it is.
 pub(super) fn record(call: &Call, derivative: &Derivative) -> Result<Outputs> {
     // exercise: autograd/record
     let mut outputs = below_autograd(call)?;

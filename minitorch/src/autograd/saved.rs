@@ -97,6 +97,11 @@ impl SavedTensor {
         self.output_nr
     }
 
+    /// Returns whether a formula would read the [new data](Tensor::with_data) that the tensor gets.
+    pub fn follows_new_data(&self) -> bool {
+        self.new_data.is_some()
+    }
+
     /// Replaces an operand with a copy if it lies in `storage`, which is about to be written.
     ///
     /// It lies there if the value's storage `overlaps` that one. The value then becomes its own

@@ -162,7 +162,7 @@ fn view_node(view: &Tensor, base: &Tensor, base_node: Edge) -> Arc<Node> {
 /// gets the view's part of the gradient. The base's old node, if it has one, gets the rest: the
 /// gradient with that part erased. The node's first edge is `write`, and its second, if there is
 /// one, is `base.gradient_node()`.
-pub(super) fn base_node(view: &Tensor, base: &Tensor, write: Edge) -> Arc<Node> {
+pub(super) fn copy_slices_node(view: &Tensor, base: &Tensor, write: Edge) -> Arc<Node> {
     // exercise: inplace/base
     let part = Region::of(view);
     let whole = Region::of(base);

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, RwLock};
 
 use super::inference::is_inference_mode;
-use super::{Buffer, Data};
+use super::{Buffer, Data, DeviceMemory};
 use crate::{Device, Result};
 
 /// A handle to bytes on a device. Cloning it shares the bytes; the last handle frees them.
@@ -51,6 +51,13 @@ impl Storage {
     pub fn new(device: Device, nbytes: usize) -> Result<Self> {
         let data = Data::allocate(device, nbytes)?;
         Ok(Self::holding(data, device, nbytes))
+    }
+
+    /// Takes over `nbytes` bytes of `memory`, as a storage on the first added device. With it, a
+    /// test can watch what is fetched before the course has any back end.
+    #[doc(hidden)]
+    pub fn from_memory(memory: Box<dyn DeviceMemory>, nbytes: usize) -> Self {
+        Self::holding(Data::Device(memory), Device::PrivateUse1(0), nbytes)
     }
 
     /// Returns the first handle to a new [`StorageImpl`], which holds `data` behind its lock.

@@ -70,8 +70,10 @@ impl Tensor {
     ///
     /// One call of `Storage::read` borrows the bytes of the layout's [span](Layout::span), and no
     /// others. `read(bytes, at)` takes all those bytes, and an element's position counted from the
-    /// start of the span. If it returns `None`, the error is `stray(layout, position)`. A
-    /// contiguous layout should not pay for [`Layout::positions`]: its positions count up by one.
+    /// start of the span. If it returns `None`, the error is `stray(layout, position)`.
+    ///
+    /// A contiguous layout need not pay for [`Layout::positions`], since its positions count up by
+    /// one. That shortcut changes only the speed, so the tests do not require it.
     ///
     /// By the time that your code runs, `values` is empty and has room for every element.
     fn read_each<T>(&self, read: impl Fn(&[u8], usize) -> Option<T>) -> Result<Vec<T>> {

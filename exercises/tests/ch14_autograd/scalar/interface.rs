@@ -27,13 +27,16 @@ pub enum Binary {
     Max,
 }
 
+/// A function that sees a gradient, and returns the gradient to use in its place.
+pub type Hook = Box<dyn Fn(f64) -> f64>;
+
 /// A handle to a number that remembers how it was computed.
 ///
 /// A clone is another handle to the same number, with the same gradient. A result must still work
 /// after every handle to its operands has been dropped.
 ///
-/// A graph may have 2^40 paths, so `backward` must not follow each path. It may also be 100,000
-/// operations deep, so neither `backward` nor dropping a handle may recurse.
+/// A graph may have 2^40 paths, so no method may follow each path. It may also be 100,000
+/// operations deep, so no method may recurse, and neither may dropping a handle.
 pub trait Scalar: Clone {
     /// Returns the number.
     fn value(&self) -> f64;
@@ -57,6 +60,26 @@ pub trait Scalar: Clone {
 
     /// Sets a leaf's gradient to 0.
     fn zero_grad(&self);
+
+    /// Adds a hook to this number, which may be a leaf or a result.
+    ///
+    /// Each `backward` that reaches the number calls the hook once, with the number's whole gradient
+    /// in that pass, and goes on with what the hook returns. Several hooks run in the order in which
+    /// they were added. The methods below ignore hooks.
+    fn register_hook(&self, hook: Hook);
+
+    /// Returns the derivative of this number with respect to each of `inputs`, as numbers that can
+    /// be differentiated in turn: PyTorch's `autograd.grad` with `create_graph=True`.
+    ///
+    /// An input may be a leaf or a result. If this number does not depend on it, its derivative is
+    /// 0. No leaf's gradient changes. The derivatives of `Relu` and `Max` are constants.
+    fn derivatives(&self, inputs: &[Self]) -> Vec<Self>;
+
+    /// Returns how fast each of `outputs` changes when each leaf in `speeds` changes at its speed,
+    /// and every other leaf stays still. No leaf is listed twice, and no leaf's gradient changes.
+    ///
+    /// There may be thousands of outputs that share a large graph, so make one pass for them all.
+    fn tangents(outputs: &[Self], speeds: &[(Self, f64)]) -> Vec<f64>;
 }
 
 /// `Infallible` has no values. It stands in for your type until you have written one.
@@ -84,4 +107,14 @@ impl Scalar for Infallible {
     }
 
     fn zero_grad(&self) {}
+
+    fn register_hook(&self, _: Hook) {}
+
+    fn derivatives(&self, _: &[Self]) -> Vec<Self> {
+        match *self {}
+    }
+
+    fn tangents(_: &[Self], _: &[(Self, f64)]) -> Vec<f64> {
+        Vec::new()
+    }
 }

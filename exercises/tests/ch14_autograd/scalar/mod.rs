@@ -2,6 +2,7 @@
 
 mod interface;
 mod my_autograd;
+mod stretch;
 
 use exercises::case;
 use interface::Binary::{Add, Div, Max, Mul, Sub};

@@ -132,7 +132,7 @@ impl Cpu {
             outermost(sizes, layout.strides)
         };
         let Some(dim) = outermost else {
-            job.run(sizes, out);
+            job.run_checked(sizes, out);
             return Ok(());
         };
         let step = layout.strides[dim] * layout.dtype.size();
@@ -146,7 +146,7 @@ impl Cpu {
             sizes[dim] = share.len();
             let sources = sources.map(|source| source.skip(dim, share.start));
             let sources = &sources[..inputs.len()];
-            Job { sources, ..job }.run(&sizes, out);
+            Job { sources, ..job }.run_checked(&sizes, out);
         });
         Ok(())
     }

@@ -2,7 +2,7 @@
 //!
 //! Nothing here is generic: elements are bytes with a dtype, so all this is compiled once.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use super::MAX_INPUTS;
 use super::convert::{Patch, copy_tile, fill_tile};
@@ -34,6 +34,9 @@ thread_local! {
     /// A buffer for each input, and one for the result. A call neither allocates nor clears them.
     static BUFFERS: RefCell<[Buffer; MAX_INPUTS + 1]> =
         const { RefCell::new([const { Buffer([0; _]) }; _]) };
+
+    /// How many elements this thread's job has copied. Only a debug build counts them.
+    static COPIED: Cell<usize> = const { Cell::new(0) };
 }
 
 /// Elementwise work for one thread.
@@ -107,6 +110,22 @@ impl Tile<'_> {
 type Held = [Option<(usize, [usize; 2])>; MAX_INPUTS];
 
 impl Job<'_> {
+    /// Calls [`run`](Self::run). A debug build also checks that no tile was copied twice, which the
+    /// output of a copy cannot show.
+    #[inline]
+    pub fn run_checked(&self, sizes: &[usize], out: &mut [u8]) {
+        self.run(sizes, out);
+        if cfg!(debug_assertions) {
+            let copied = COPIED.take();
+            let count: usize = sizes.iter().product();
+            assert!(
+                copied <= count,
+                "the tiles hold {copied} elements, but the sizes {sizes:?} have only {count}.\n\
+                 `Job::run` must put each index in exactly one tile."
+            );
+        }
+    }
+
     /// Does the work for every index below `sizes`, none of which is 0.
     ///
     /// [`tiling`](Self::tiling) returns a dimension `across`, which is never 0, and the largest
@@ -119,7 +138,7 @@ impl Job<'_> {
     /// [`copy`](Self::copy) if there is no `self.function`, and otherwise to
     /// [`compute`](Self::compute). That also takes this thread's [`BUFFERS`], and one [`Held`],
     /// which starts as its default and is kept from tile to tile.
-    pub fn run(&self, sizes: &[usize], out: &mut [u8]) {
+    fn run(&self, sizes: &[usize], out: &mut [u8]) {
         // exercise: cpu-kernels/walk-tiles
         let size = |dim: usize| sizes.get(dim).copied().unwrap_or(1);
         let (across, [width, height]) = self.tiling(sizes);
@@ -217,6 +236,9 @@ impl Job<'_> {
 
     /// Converts one tile of the only input to the output, which starts at the tile's first byte.
     fn copy(&self, tile: &Tile, out: &mut [u8]) {
+        if cfg!(debug_assertions) {
+            COPIED.set(COPIED.get() + tile.sizes[0] * tile.sizes[1]);
+        }
         let to = tile.patch(out, self.layout);
         match self.sources[0] {
             Source::Memory(bytes, layout) => {

@@ -5,6 +5,7 @@ use crate::ops::Operators;
 /// Gives `aten::hypot` a derivative for both operands, which can be differentiated in turn.
 ///
 /// No step may overflow for large operands. Where both are 0 it is NaN, as in PyTorch.
+/// Where the result itself has overflowed, it may be the true derivative or, as in PyTorch, 0.
 pub(super) fn register(ops: &Operators) {
     // exercise: new-op/derivative
     use super::derive::derive;

@@ -36,6 +36,8 @@ fn dropout(x: &Tensor, p: f64, train: bool) -> Result<Tensor> {
 /// Each element gets its own random number: draw them with one call of `uniform_`, into a `float64`
 /// tensor like `x`. An element is kept if its number is below `1 - p`. Autograd must be able to
 /// follow the computation. The caller deals with a `p` of exactly 0 or 1.
+///
+/// A dropped infinity or NaN may give NaN, as it does in PyTorch, which multiplies by a mask.
 fn drop_elements(x: &Tensor, p: f64) -> Result<Tensor> {
     // exercise: nn/dropout
     let draws = x.empty_like_options().dtype(DType::F64).call()?;
