@@ -10,7 +10,7 @@ Arguments = tuple[object, ...]
 RANDOM = (
     *("rand", "normal", "uniform_", "bernoulli", "multinomial", "binomial", "poisson"),
     *("exponential_", "cauchy_", "log_normal_", "geometric_"),
-    *("_standard_gamma", "_sample_dirichlet"),
+    *("_standard_gamma", "_sample_dirichlet", "rrelu"),
 )
 
 

@@ -58,6 +58,15 @@ class autocast(contextlib.ContextDecorator):
         return copy.copy(self)
 
 
+def _is_casting(device: _C.device) -> bool:
+    """Returns whether autocast is on in this thread, for this kind of device."""
+    if device.type == "meta" or not hasattr(_C, "swap_autocast_dtype"):
+        return False
+    dtype = _C.swap_autocast_dtype(device.type, None)
+    _C.swap_autocast_dtype(device.type, dtype)
+    return dtype is not None
+
+
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:

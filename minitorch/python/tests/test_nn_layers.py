@@ -187,9 +187,7 @@ def test_what_we_lack_says_so() -> None:
     nn: Any = minitorch.nn
     with pytest.raises(NotImplementedError, match="sparse"):
         nn.Embedding(3, 2, sparse=True)
-    with pytest.raises(NotImplementedError, match="size_average"):
-        nn.MSELoss(size_average=False)
-    for module, name in [(nn, "LazyConv2d"), (nn.functional, "conv_tbc"), (nn.init, "dirac_")]:
+    for module, name in [(nn, "LazyConv2d"), (nn.functional, "conv_tbc"), (nn.utils, "prune")]:
         with pytest.raises(AttributeError, match=name):
             getattr(module, name)
 

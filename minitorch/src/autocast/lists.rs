@@ -33,7 +33,11 @@ pub fn policy(call: &Call, device: Device) -> Option<Policy> {
         "cdist" => Some(Policy::Float),
         "inner" | "matrix_power" | "linalg_matrix_power" => Some(Policy::Parts),
         // On a GPU, PyTorch's cross-entropy gets there through `nll_loss`.
-        "mse_loss" | "cross_entropy_loss" | "_cross_entropy" => Some(Policy::Float),
+        "_cross_entropy" | "nll_loss_nd" | "kl_div" => Some(Policy::Float),
+        name if name.ends_with("_loss") => Some(Policy::Float),
+        name if name.starts_with("binary_cross_entropy") => Some(Policy::Float),
+        "prelu" | "lstm" | "rnn_tanh" | "rnn_relu" => Some(Policy::Half),
+        "rnn_tanh_cell" | "rnn_relu_cell" => Some(Policy::Half),
         name if device == Device::Cpu => on_cpu(name, call.args),
         name => on_gpu(name),
     }
@@ -58,6 +62,7 @@ fn on_cpu(name: &str, args: &[Value]) -> Option<Policy> {
         ("einsum" | "tensordot" | "linalg_multi_dot", _) => Some(Policy::Parts),
         ("trace" | "quantile" | "nanquantile", _) => Some(Policy::Float),
         ("cat" | "stack" | "index_copy", _) => Some(Policy::Widest),
+        ("gru" | "gru_cell" | "lstm_cell" | "bilinear", _) => Some(Policy::Widest),
         _ => None,
     }
 }
@@ -67,7 +72,9 @@ fn on_gpu(name: &str) -> Option<Policy> {
         "exp" | "expm1" | "log" | "log1p" | "reciprocal" | "rsqrt" | "pow" => Some(Policy::Float),
         "log2" | "log10" => Some(Policy::Float),
         "mv" | "addmv" | "addr" | "einsum" | "linalg_multi_dot" => Some(Policy::Half),
-        "pdist" => Some(Policy::Float),
+        "gru" | "gru_cell" | "lstm_cell" => Some(Policy::Half),
+        "pdist" | "softplus" | "cosine_similarity" | "pairwise_distance" => Some(Policy::Float),
+        "bilinear" => Some(Policy::Widest),
         "cross" | "vdot" | "tensordot" => Some(Policy::Widest),
         "acos" | "asin" | "cosh" | "sinh" | "tan" | "erfinv" => Some(Policy::Float),
         "dist" | "renorm" => Some(Policy::Float),

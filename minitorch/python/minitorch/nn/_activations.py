@@ -5,6 +5,7 @@ from __future__ import annotations
 from minitorch import Tensor
 
 from . import functional as F
+from ._common import settings
 from ._module import Module
 
 
@@ -13,8 +14,11 @@ class _MayWriteInPlace(Module):
         super().__init__()
         self.inplace = inplace
 
+    def _described(self, *names: str) -> str:
+        return settings(self, *names, "inplace") if self.inplace else settings(self, *names)
+
     def extra_repr(self) -> str:
-        return "inplace=True" if self.inplace else ""
+        return self._described()
 
 
 class ReLU(_MayWriteInPlace):

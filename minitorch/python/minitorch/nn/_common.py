@@ -38,3 +38,9 @@ def refuse_options(where: str, **options: object) -> None:
 def settings(module: object, *names: str) -> str:
     """Returns `name=value, ...` for some attributes of `module`."""
     return ", ".join(f"{name}={getattr(module, name)}" for name in names)
+
+
+def changed_settings(module: object, **defaults: object) -> str:
+    """Returns `, name=value` for each of these attributes that differs from its default."""
+    changed = [name for name, default in defaults.items() if getattr(module, name) != default]
+    return "".join(f", {settings(module, name)}" for name in changed)

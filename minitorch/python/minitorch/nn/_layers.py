@@ -1,7 +1,8 @@
-"""Linear maps, tables, normalisation, dropout and reshaping as modules."""
+"""Linear maps, normalisation and reshaping as modules."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import minitorch as torch
@@ -9,7 +10,7 @@ from minitorch import Tensor
 
 from . import functional as F
 from . import init
-from ._common import Device, DType, Sizes, refuse_options, repeated, settings
+from ._common import Device, DType, Sizes, repeated, settings
 from ._module import Module
 from .parameter import Parameter
 
@@ -57,62 +58,42 @@ class Linear(Module):
         return f"{settings(self, 'in_features', 'out_features')}, bias={self.bias is not None}"
 
 
-class Embedding(Module):
-    """A table with a learned row for each index. Row `padding_idx` starts at 0 and stays there."""
+class Bilinear(Module):
+    """`x1 @ weight[k] @ x2 + bias[k]`, for each output `k`."""
 
     def __init__(
         self,
-        num_embeddings: int,
-        embedding_dim: int,
-        padding_idx: int | None = None,
-        max_norm: float | None = None,
-        norm_type: float = 2.0,
-        scale_grad_by_freq: bool = False,
-        sparse: bool = False,
-        _weight: Tensor | None = None,
-        _freeze: bool = False,
+        in1_features: int,
+        in2_features: int,
+        out_features: int,
+        bias: bool = True,
         device: Device = None,
         dtype: DType = None,
     ) -> None:
         super().__init__()
-        refuse_options(
-            "Embedding", max_norm=max_norm, scale_grad_by_freq=scale_grad_by_freq, sparse=sparse
+        if in1_features <= 0:
+            raise ValueError(f"Bilinear: in1_features is {in1_features}.\nExpected at least 1.")
+        self.in1_features = in1_features
+        self.in2_features = in2_features
+        self.out_features = out_features
+        self.weight = unset_parameter((out_features, in1_features, in2_features), device, dtype)
+        self.register_parameter(
+            "bias", unset_parameter((out_features,), device, dtype) if bias else None
         )
-        self.num_embeddings, self.embedding_dim = num_embeddings, embedding_dim
-        if padding_idx is not None:
-            padding_idx = F._padding_row(padding_idx, num_embeddings)
-        self.padding_idx = padding_idx
-        self.max_norm = max_norm
-        self.norm_type = norm_type
-        self.scale_grad_by_freq = scale_grad_by_freq
-        self.sparse = sparse
-        sizes = (num_embeddings, embedding_dim)
-        if _weight is None:
-            self.weight = unset_parameter(sizes, device, dtype).requires_grad_(not _freeze)
-            self.reset_parameters()
-        elif _weight.shape == sizes:
-            self.weight = Parameter(_weight, requires_grad=not _freeze)
-        else:
-            # The type is PyTorch's.
-            raise AssertionError(
-                f"Embedding: the weight has sizes {list(_weight.shape)}.\nExpected {list(sizes)}."
-            )
+        self.reset_parameters()
 
     def reset_parameters(self) -> None:
-        init.normal_(self.weight)
-        self._fill_padding_idx_with_zero()
+        bound = 1 / math.sqrt(self.in1_features)
+        init.uniform_(self.weight, -bound, bound)
+        if self.bias is not None:
+            init.uniform_(self.bias, -bound, bound)
 
-    def _fill_padding_idx_with_zero(self) -> None:
-        if self.padding_idx is not None:
-            init.zeros_(self.weight.detach()[self.padding_idx])
-
-    def forward(self, input: Tensor) -> Tensor:
-        options = (self.max_norm, self.norm_type, self.scale_grad_by_freq, self.sparse)
-        return F.embedding(input, self.weight, self.padding_idx, *options)
+    def forward(self, input1: Tensor, input2: Tensor) -> Tensor:
+        return F.bilinear(input1, input2, self.weight, self.bias)
 
     def extra_repr(self) -> str:
-        padding = "" if self.padding_idx is None else f", padding_idx={self.padding_idx}"
-        return f"{self.num_embeddings}, {self.embedding_dim}{padding}"
+        sizes = settings(self, "in1_features", "in2_features", "out_features")
+        return f"{sizes}, bias={self.bias is not None}"
 
 
 class LayerNorm(Module):
@@ -147,21 +128,6 @@ class LayerNorm(Module):
 
     def extra_repr(self) -> str:
         return f"{self.normalized_shape}, {settings(self, 'eps', 'elementwise_affine')}"
-
-
-class Dropout(Module):
-    """In training, zeroes each element with probability `p` and scales up the others."""
-
-    def __init__(self, p: float = 0.5, inplace: bool = False) -> None:
-        super().__init__()
-        F._check_probability(p)
-        self.p, self.inplace = p, inplace
-
-    def forward(self, input: Tensor) -> Tensor:
-        return F.dropout(input, self.p, self.training, self.inplace)
-
-    def extra_repr(self) -> str:
-        return settings(self, "p", "inplace")
 
 
 class Flatten(Module):

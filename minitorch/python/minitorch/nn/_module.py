@@ -14,7 +14,7 @@ from ._hooks import Hook, Hooks, RemovableHandle, call_with_hooks
 from ._members import Members
 from ._state import Stateful
 from .parameter import Parameter
-from .utils import _clear_gradients
+from .utils.clip_grad import _clear_gradients
 
 if TYPE_CHECKING:
     from typing import Self

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -10,7 +9,38 @@ from minitorch import Tensor, _missing
 from minitorch.overrides import _overridable
 
 from . import _lp_pool
-from ._common import DType, Sizes, aten, refuse_options
+from ._common import DType, Sizes, aten
+from ._functional_activations import (
+    _softmax_dim,
+    celu,
+    celu_,
+    elu,
+    elu_,
+    glu,
+    gumbel_softmax,
+    hardshrink,
+    hardsigmoid,
+    hardswish,
+    hardtanh,
+    hardtanh_,
+    leaky_relu,
+    leaky_relu_,
+    logsigmoid,
+    mish,
+    prelu,
+    relu6,
+    rrelu,
+    rrelu_,
+    selu,
+    selu_,
+    softmin,
+    softplus,
+    softshrink,
+    softsign,
+    tanhshrink,
+    threshold,
+    threshold_,
+)
 from ._functional_adaptive import (
     adaptive_avg_pool1d,
     adaptive_avg_pool2d,
@@ -21,6 +51,7 @@ from ._functional_adaptive import (
     fractional_max_pool2d,
     fractional_max_pool3d,
 )
+from ._functional_attention import multi_head_attention_forward
 from ._functional_conv import (
     conv1d,
     conv2d,
@@ -30,6 +61,42 @@ from ._functional_conv import (
     conv_transpose3d,
     fold,
     unfold,
+)
+from ._functional_dropout import (
+    alpha_dropout,
+    dropout,
+    dropout1d,
+    dropout2d,
+    dropout3d,
+    feature_alpha_dropout,
+)
+from ._functional_embedding import embedding, embedding_bag
+from ._functional_losses import (
+    binary_cross_entropy,
+    binary_cross_entropy_with_logits,
+    cross_entropy,
+    ctc_loss,
+    gaussian_nll_loss,
+    huber_loss,
+    kl_div,
+    l1_loss,
+    mse_loss,
+    nll_loss,
+    poisson_nll_loss,
+    smooth_l1_loss,
+)
+from ._functional_margins import (
+    cosine_embedding_loss,
+    cosine_similarity,
+    hinge_embedding_loss,
+    margin_ranking_loss,
+    multi_margin_loss,
+    multilabel_margin_loss,
+    multilabel_soft_margin_loss,
+    pairwise_distance,
+    soft_margin_loss,
+    triplet_margin_loss,
+    triplet_margin_with_distance_loss,
 )
 from ._functional_norms import (
     batch_norm,
@@ -70,10 +137,16 @@ __all__ = [
     "adaptive_max_pool2d",
     "adaptive_max_pool3d",
     "affine_grid",
+    "alpha_dropout",
     "avg_pool1d",
     "avg_pool2d",
     "avg_pool3d",
     "batch_norm",
+    "bilinear",
+    "binary_cross_entropy",
+    "binary_cross_entropy_with_logits",
+    "celu",
+    "celu_",
     "channel_shuffle",
     "conv1d",
     "conv2d",
@@ -81,46 +154,97 @@ __all__ = [
     "conv_transpose1d",
     "conv_transpose2d",
     "conv_transpose3d",
+    "cosine_embedding_loss",
+    "cosine_similarity",
     "cross_entropy",
+    "ctc_loss",
     "dropout",
+    "dropout1d",
+    "dropout2d",
+    "dropout3d",
+    "elu",
+    "elu_",
     "embedding",
+    "embedding_bag",
+    "feature_alpha_dropout",
     "fold",
     "fractional_max_pool2d",
     "fractional_max_pool3d",
+    "gaussian_nll_loss",
     "gelu",
+    "glu",
     "grid_sample",
     "group_norm",
+    "gumbel_softmax",
+    "hardshrink",
+    "hardsigmoid",
+    "hardswish",
+    "hardtanh",
+    "hardtanh_",
+    "hinge_embedding_loss",
+    "huber_loss",
     "instance_norm",
     "interpolate",
+    "kl_div",
+    "l1_loss",
     "layer_norm",
+    "leaky_relu",
+    "leaky_relu_",
     "linear",
     "local_response_norm",
     "log_softmax",
+    "logsigmoid",
     "lp_pool1d",
     "lp_pool2d",
     "lp_pool3d",
+    "margin_ranking_loss",
     "max_pool1d",
     "max_pool2d",
     "max_pool3d",
     "max_unpool1d",
     "max_unpool2d",
     "max_unpool3d",
+    "mish",
     "mse_loss",
+    "multi_head_attention_forward",
+    "multi_margin_loss",
+    "multilabel_margin_loss",
+    "multilabel_soft_margin_loss",
     "native_channel_shuffle",
+    "nll_loss",
     "normalize",
     "one_hot",
     "pad",
+    "pairwise_distance",
     "pdist",
     "pixel_shuffle",
     "pixel_unshuffle",
+    "poisson_nll_loss",
+    "prelu",
     "relu",
+    "relu6",
     "relu_",
     "rms_norm",
+    "rrelu",
+    "rrelu_",
     "scaled_dot_product_attention",
+    "selu",
+    "selu_",
     "sigmoid",
     "silu",
+    "smooth_l1_loss",
+    "soft_margin_loss",
     "softmax",
+    "softmin",
+    "softplus",
+    "softshrink",
+    "softsign",
     "tanh",
+    "tanhshrink",
+    "threshold",
+    "threshold_",
+    "triplet_margin_loss",
+    "triplet_margin_with_distance_loss",
     "unfold",
     "upsample",
     "upsample_bilinear",
@@ -159,43 +283,14 @@ def log_softmax(
     return aten.log_softmax(input, _softmax_dim(input, dim), dtype)
 
 
-def _softmax_dim(input: Tensor, dim: int | None) -> int:
-    """Without a `dim`, PyTorch takes the channels, and guesses from the rank where they are."""
-    if dim is None:
-        return 0 if input.dim() in (0, 1, 3) else 1
-    return dim
-
-
 @_overridable
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     return aten.linear(input, weight, bias)
 
 
 @_overridable
-def embedding(
-    input: Tensor,
-    weight: Tensor,
-    padding_idx: int | None = None,
-    max_norm: float | None = None,
-    norm_type: float = 2.0,
-    scale_grad_by_freq: bool = False,
-    sparse: bool = False,
-) -> Tensor:
-    """Looks up a row of `weight` for each index. Row `padding_idx` gets no gradient."""
-    refuse_options(
-        "embedding", max_norm=max_norm, scale_grad_by_freq=scale_grad_by_freq, sparse=sparse
-    )
-    row = -1 if padding_idx is None else _padding_row(padding_idx, len(weight))
-    return aten.embedding(weight, input, row)
-
-
-def _padding_row(padding_idx: int, rows: int) -> int:
-    if not -rows <= padding_idx < rows:
-        # The type is PyTorch's.
-        raise AssertionError(
-            f"embedding: padding_idx is {padding_idx}.\nExpected one of the table's {rows} rows."
-        )
-    return padding_idx % rows
+def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    return aten.bilinear(input1, input2, weight, bias)
 
 
 @_overridable
@@ -207,20 +302,6 @@ def layer_norm(
     eps: float = 1e-5,
 ) -> Tensor:
     return aten.layer_norm(input, normalized_shape, weight, bias, eps)
-
-
-@_overridable
-def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
-    _check_probability(p)
-    if not training or p == 0:
-        return input
-    dropped = aten.dropout(input, p, True)
-    return input.copy_(dropped) if inplace else dropped
-
-
-def _check_probability(p: float) -> None:
-    if not 0 <= p <= 1:
-        raise ValueError(f"dropout: p is {p}.\nExpected a probability, from 0 to 1.")
 
 
 @_overridable
@@ -291,51 +372,6 @@ def pad(
             )
     return aten.pad(input, pad, mode, value)
     # end exercise
-
-
-@_overridable
-def mse_loss(
-    input: Tensor,
-    target: Tensor,
-    size_average: None = None,
-    reduce: None = None,
-    reduction: str = "mean",
-    weight: None = None,
-) -> Tensor:
-    refuse_options("mse_loss", weight=weight)
-    _check_reduction("mse_loss", size_average, reduce, reduction)
-    if input.shape != target.shape:
-        warnings.warn(
-            f"mse_loss: the target's sizes {list(target.shape)} differ from the input's "
-            f"{list(input.shape)}. They are broadcast, which is seldom what is meant.",
-            stacklevel=2,
-        )
-    return aten.mse_loss(input, target, reduction)
-
-
-@_overridable
-def cross_entropy(
-    input: Tensor,
-    target: Tensor,
-    weight: Tensor | None = None,
-    size_average: None = None,
-    ignore_index: int = -100,
-    reduce: None = None,
-    reduction: str = "mean",
-    label_smoothing: float = 0.0,
-) -> Tensor:
-    _check_reduction("cross_entropy", size_average, reduce, reduction)
-    return aten.cross_entropy_loss(input, target, weight, reduction, ignore_index, label_smoothing)
-
-
-def _check_reduction(where: str, size_average: object, reduce: object, reduction: str) -> None:
-    if size_average is not None or reduce is not None:
-        raise NotImplementedError(
-            f"{where}: minitorch does not have the deprecated `size_average` and `reduce`.\n"
-            "Pass `reduction` instead."
-        )
-    if reduction not in ("mean", "sum", "none"):
-        raise ValueError(f"{where}: reduction is {reduction!r}.\nExpected 'mean', 'sum' or 'none'.")
 
 
 @_overridable
