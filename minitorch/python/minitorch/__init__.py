@@ -42,6 +42,7 @@ from ._operators import *
 from ._shape_functions import *
 from ._sharing import from_dlpack as from_dlpack
 from ._sharing import from_numpy as from_numpy
+from ._sharing import frombuffer as frombuffer
 from ._size import Size as Size
 from ._tensor import _parse_to as _parse_to
 from .amp import GradScaler as GradScaler
@@ -51,8 +52,10 @@ from .autograd.grad_mode import inference_mode as inference_mode
 from .autograd.grad_mode import is_grad_enabled as is_grad_enabled
 from .autograd.grad_mode import no_grad as no_grad
 from .autograd.grad_mode import set_grad_enabled as set_grad_enabled
+from .backends import are_deterministic_algorithms_enabled as are_deterministic_algorithms_enabled
 from .backends import get_float32_matmul_precision as get_float32_matmul_precision
 from .backends import set_float32_matmul_precision as set_float32_matmul_precision
+from .backends import use_deterministic_algorithms as use_deterministic_algorithms
 from .random import *
 from .serialization import *
 

@@ -1,10 +1,15 @@
 """Writing a file so that, whenever the process stops, its path holds the old one or the new."""
 
 import contextlib
+import glob
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from typing import BinaryIO
+
+# Another process may be writing the same path, but then its file has changed lately.
+_SECONDS_UNTIL_ABANDONED = 600
 
 
 @contextlib.contextmanager
@@ -16,6 +21,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             yield file
         return
     target = os.path.realpath(path)
+    _remove_abandoned(target)
     partial = f"{target}.{os.urandom(4).hex()}.partial"
     try:
         with open(partial, "xb") as file:
@@ -28,3 +34,11 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     finally:
         with contextlib.suppress(FileNotFoundError):
             os.remove(partial)
+
+
+def _remove_abandoned(target: str) -> None:
+    """Removes what a killed process left."""
+    for partial in glob.glob(f"{glob.escape(target)}.{'[0-9a-f]' * 8}.partial"):
+        with contextlib.suppress(OSError):
+            if time.time() - os.path.getmtime(partial) > _SECONDS_UNTIL_ABANDONED:
+                os.remove(partial)

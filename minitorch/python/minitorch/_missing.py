@@ -107,6 +107,8 @@ class ModuleFinder:
     ) -> ModuleSpec | None:
         if not name.startswith("minitorch."):
             return None
+        if _class_named_by(name):
+            return ModuleSpec(name, cls)  # type: ignore[arg-type]
         caller: FrameType | None = sys._getframe(1)
         while caller and _is_in_importlib(caller):
             # `from minitorch import x` tries the module `x` first, and then asks `look_up`.
@@ -126,10 +128,21 @@ class ModuleFinder:
     @staticmethod
     def exec_module(module: ModuleType) -> None:
         vars(module)["__getattr__"] = _getattr_of(module.__name__)
+        vars(module).update(_class_named_by(module.__name__))
+
+
+def _class_named_by(module: str) -> dict[str, type]:
+    """Finds `optim.Adam` for `optim.adam`: PyTorch has a file for each class of these packages."""
+    package, _, file = module.rpartition(".")
+    if package.rpartition(".")[2] not in ("optim", "distributions", "amp", "parallel"):
+        return {}
+    members = vars(sys.modules[package]).items()
+    wanted = file.replace("_", "")
+    return {name: it for name, it in members if isinstance(it, type) and name.lower() == wanted}
 
 
 def _is_in_importlib(frame: FrameType) -> bool:
-    name = frame.f_globals.get("__name__", "")
+    name: str = frame.f_globals.get("__name__", "")
     return name.startswith(("importlib", "_frozen_importlib", "minitorch._stand_in"))
 
 

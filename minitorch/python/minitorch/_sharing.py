@@ -60,6 +60,21 @@ def from_numpy(ndarray: Any) -> Tensor:
         raise ValueError(f"from_numpy: {error}\n`minitorch.tensor` copies any array.") from None
 
 
+def frombuffer(
+    buffer: Any, *, dtype: _C.dtype, count: int = -1, offset: int = 0, requires_grad: bool = False
+) -> Tensor:
+    """Returns a tensor that shares `count` elements of a buffer, from the byte `offset` on."""
+    import numpy
+
+    # NumPy lacks some of our dtypes, so the elements go through it as another of their size.
+    carrier = "int16" if dtype == _C.bfloat16 else name_of(dtype)
+    array = numpy.frombuffer(buffer, carrier, count, offset)
+    if array.size == 0:
+        raise ValueError("frombuffer: there is no element to read.\nUse `empty(0)`.")
+    shared = from_numpy(array)
+    return shared._reinterpret(dtype, shared.shape, [1], 0).requires_grad_(requires_grad)
+
+
 def require_no_grad(tensor: Tensor, error: type[Exception]) -> None:
     if tensor.requires_grad:
         raise error(

@@ -77,6 +77,19 @@ def get_float32_matmul_precision() -> str:
     return _precision
 
 
+_is_deterministic = False
+
+
+def use_deterministic_algorithms(mode: bool, *, warn_only: bool = False) -> None:
+    """Asks for the same results in every run, which our kernels give anyway."""
+    global _is_deterministic
+    _is_deterministic = mode
+
+
+def are_deterministic_algorithms_enabled() -> bool:
+    return _is_deterministic
+
+
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:

@@ -145,6 +145,14 @@ def test_what_no_plan_can_repeat_runs_eagerly_and_says_so_once(source: str, reas
     assert plans == [] and len(said) == 1 and reason in said[0]
 
 
+@pytest.mark.parametrize(
+    "draw",
+    ["torch.bernoulli(x)", "torch.multinomial(x, 2)", "torch.normal(x, 1.0)", "torch.poisson(x)"],
+)
+def test_a_draw_that_is_not_used_still_moves_the_generator(draw: str) -> None:
+    check(f"f = lambda x: ({draw}, x + torch.rand(3))[1]")
+
+
 def test_elementwise_operators_are_fused() -> None:
     @minitorch.compile(mode="default")  # type: ignore[untyped-decorator]
     def function(x: Any) -> Any:
@@ -201,7 +209,7 @@ def test_a_method_inside_another_compiled_function_is_part_of_its_plan() -> None
     class Scaler:
         by = 2
 
-        @minitorch.compile  # type: ignore[untyped-decorator]
+        @minitorch.compile
         def scale(self, x: Any) -> Any:
             return x * self.by
 

@@ -107,6 +107,7 @@ def test_an_iterable_data_set(options: dict[str, Any]) -> None:
         "[*(stream_of(torch, 2) + stream_of(torch, 1))]",
         "[*data.DataLoader(data.StackDataset(a=[1, 2], b=[3, 4]), 2)], data.StackDataset([1])[0]",
         "[*data.SubsetRandomSampler([5, 7, 9, 11])]",
+        "[[*data.WeightedRandomSampler([1, 0, 9, 2], 3, again)] for again in (True, False)]",
         "next(iter(data.RandomSampler(range(9), True, 10**12)))",
         "[[*data.DistributedSampler(range(7), 3, rank, seed=2)] for rank in range(3)]",
         "[*data.DistributedSampler(range(7), 3, 1, shuffle=False, drop_last=True)]",

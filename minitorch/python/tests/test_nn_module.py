@@ -193,3 +193,23 @@ def test_appending_to_a_slice_never_overwrites_a_module() -> None:
     with pytest.raises(KeyError, match="taken"):
         tail.append(nn.ReLU())
     assert [type(it) for it in tail] == [nn.Tanh, nn.Sigmoid]
+
+
+def test_containers_of_parameters() -> None:
+    def program(torch: Any) -> Any:
+        weights = torch.nn.ParameterList([torch.rand(2), "a label"])
+        weights += [torch.nn.Parameter(torch.rand(1, 3), requires_grad=False)]
+        named = torch.nn.ParameterDict({"z": torch.rand(1), "a": torch.rand(2), "m": None})
+        named.update([("c", torch.rand(1)), ("b", torch.rand(1))])
+        taken = named.pop("c"), named.get("c", 5), weights[-1], [*weights[1:]]
+        model = torch.nn.Sequential(weights, named).double()
+        return taken, [*model.named_parameters()], [*named.items()], repr(weights), len(named)
+
+    agree(program)
+    both_refuse(lambda torch: torch.nn.ParameterList([torch.ones(1)])[1], "index is 1")
+
+
+@pytest.mark.parametrize("sizes", [(3, 5), (6, 2), (4, 2, 3, 3), (0, 2)])
+def test_orthogonal_and_truncated_weights(sizes: tuple[int, ...]) -> None:
+    agree(lambda torch: torch.nn.init.orthogonal_(torch.empty(sizes), gain=2))
+    agree(lambda torch: torch.nn.init.trunc_normal_(torch.empty(sizes), 1, 0.5, a=0.8))

@@ -2,6 +2,7 @@
 
 import collections
 import copy
+import os
 import pickle
 import sys
 from collections.abc import Callable
@@ -149,6 +150,16 @@ def test_a_file_of_format_1_loads_whole() -> None:
 def test_any_safetensors_file_is_a_dict(tmp_path: Path) -> None:
     minitorch.checkpoint.save_file({"x": minitorch.arange(3)}, path := tmp_path / "plain")
     assert minitorch.load(path)["x"].tolist() == [0, 1, 2]
+
+
+def test_a_file_is_replaced_in_its_place(tmp_path: Path) -> None:
+    (path := tmp_path / "model.pt").touch(0o600)
+    (link := tmp_path / "latest.pt").symlink_to(path)
+    (abandoned := tmp_path / "model.pt.0123abcd.partial").touch()
+    os.utime(abandoned, (0, 0))
+    minitorch.save([1], link)
+    assert link.is_symlink() and minitorch.load(path) == [1] and not abandoned.exists()
+    assert path.stat().st_mode & 0o777 == 0o600
 
 
 def test_refusals_lose_nothing(path_for: PathFor) -> None:

@@ -15,6 +15,7 @@ from running import MINITORCH, PYTORCH, run
 
 import minitorch
 import minitorch.nn.modules
+from minitorch.utils.tensorboard import SummaryWriter
 
 SCRIPT = """
 import os, sys, neighbour
@@ -144,6 +145,13 @@ def test_each_layer_has_its_long_name() -> None:
             assert getattr(file, name) is layer
 
 
+def test_a_class_is_also_in_the_file_of_its_name() -> None:
+    for name in ["optim.sgd.SGD", "distributions.normal.Normal", "amp.grad_scaler.GradScaler"]:
+        package, file, cls = name.split(".")
+        found = getattr(importlib.import_module(f"minitorch.{package}.{file}"), cls)
+        assert found is getattr(getattr(minitorch, package), cls)
+
+
 def test_marks_and_wrappers_change_no_result() -> None:
     def program(torch: Any) -> Any:
         model = torch.nn.DataParallel(torch.nn.Linear(2, 3), device_ids=[0])
@@ -166,6 +174,20 @@ def test_trees() -> None:
         return pytree.tree_leaves(tree), repr(pytree.tree_map(lambda it: it * 2, tree))
 
     agree(program)
+
+
+def test_events_for_tensorboard(tmp_path: Path) -> None:
+    with SummaryWriter(tmp_path) as writer:
+        writer.add_scalar("loss", minitorch.tensor(0.5), 300, walltime=2.0)
+        writer.add_text("note", "hi", 1, walltime=2.0)
+    (file,) = tmp_path.iterdir()
+    # PyTorch's writer, which needs the package `tensorboard`, gave these bytes for the same calls.
+    expected = bytes.fromhex(
+        "1b000000000000001a0d9e1309000000000000004010ac022a0d0a0b0a046c6f7373150000003fdfc52b603a00"
+        "0000000000001295eae209000000000000004010012a2d0a2b0a116e6f74652f746578745f73756d6d61727942"
+        "0c0807120412020801420268694a080a060a0474657874ebe78405"
+    )
+    assert file.read_bytes().endswith(expected)
 
 
 @pytest.fixture

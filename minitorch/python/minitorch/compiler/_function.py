@@ -5,8 +5,9 @@ from __future__ import annotations
 import functools
 import sys
 import threading
+import traceback
 import warnings
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from types import MethodType
 from typing import Any
 
@@ -36,7 +37,7 @@ class Call:
         modes = (_C.is_inference_mode_enabled(), _C.grad_mode(), _dtypes.get_default_dtype())
         self.key = (self.spec, described, modes)
 
-    def _add(self, leaf: Any) -> Hashable:
+    def _add(self, leaf: Any) -> object:
         if type(leaf) is Tensor and not vars(leaf):
             if id(leaf) not in self._places:
                 self._places[id(leaf)] = len(self.inputs)
@@ -177,6 +178,15 @@ def _reason_in(error: Exception) -> str:
     return reason.partition("the function ")[2] if found else f"cannot be traced ({reason})"
 
 
+def _levels_to_program() -> int:
+    """Returns the `stacklevel` at which the caller's warning names a line outside minitorch."""
+    frames = enumerate(traceback.walk_stack(sys._getframe(1)), start=1)
+    for level, (frame, _) in frames:
+        if not frame.f_globals.get("__name__", "").startswith("minitorch."):
+            return level
+    return 1
+
+
 class CompiledFunction(Wrapper):
     """What `compile` makes of a function. It may be a method, and threads may share it."""
 
@@ -219,7 +229,7 @@ class CompiledFunction(Wrapper):
             warnings.warn(
                 f"compile: `{self._name}` {reason}, so such calls run eagerly. "
                 "The results are the same.",
-                stacklevel=3,
+                stacklevel=_levels_to_program(),
             )
 
     def plans(self) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from .. import _C, _missing
 from .._C import OutOfMemoryError as OutOfMemoryError
@@ -68,6 +68,19 @@ def get_device_name(device: Device = None) -> str:
 
 def get_device_capability(device: Device = None) -> tuple[int, int]:
     return _C.cuda_properties(_index(device))[1]
+
+
+class DeviceProperties(NamedTuple):
+    name: str
+    major: int
+    minor: int
+    total_memory: int
+    multi_processor_count: int
+
+
+def get_device_properties(device: Device = None) -> DeviceProperties:
+    name, (major, minor), multiprocessors, memory = _C.cuda_properties(_index(device))
+    return DeviceProperties(name, major, minor, memory, multiprocessors)
 
 
 def manual_seed_all(seed: int) -> None:

@@ -100,6 +100,7 @@ from ._padding import (
     ZeroPad2d,
     ZeroPad3d,
 )
+from ._parameter_containers import ParameterDict, ParameterList
 from ._pooling import (
     AvgPool1d,
     AvgPool2d,
@@ -226,6 +227,8 @@ __all__ = [
     "PReLU",
     "PairwiseDistance",
     "Parameter",
+    "ParameterDict",
+    "ParameterList",
     "PixelShuffle",
     "PixelUnshuffle",
     "PoissonNLLLoss",

@@ -20,6 +20,8 @@ __all__ = [
     "kaiming_uniform_",
     "normal_",
     "ones_",
+    "orthogonal_",
+    "trunc_normal_",
     "uniform_",
     "xavier_normal_",
     "xavier_uniform_",
@@ -113,6 +115,47 @@ def kaiming_normal_(
     generator: Generator | None = None,
 ) -> Tensor:
     return normal_(tensor, 0.0, _kaiming_std(tensor, a, mode, nonlinearity), generator)
+
+
+def trunc_normal_(
+    tensor: Tensor,
+    mean: float = 0.0,
+    std: float = 1.0,
+    a: float = -2.0,
+    b: float = 2.0,
+    generator: Generator | None = None,
+) -> Tensor:
+    """Draws from the part of a normal distribution that lies between `a` and `b`."""
+    # `erf` of a normal number is uniform, so `erfinv` of a uniform number is normal.
+    scale = std * math.sqrt(2)
+    low = math.erf((a - mean) / scale)
+    high = math.erf((b - mean) / scale)
+    with torch.no_grad():
+        tensor.uniform_(low, high, generator=generator).erfinv_()
+        return tensor.mul_(scale).add_(mean).clamp_(a, b)
+
+
+def orthogonal_(tensor: Tensor, gain: float = 1, generator: Generator | None = None) -> Tensor:
+    """Makes the rows orthonormal or, if there are too many, the columns. A row may be a filter."""
+    if tensor.dim() < 2:
+        raise ValueError(
+            f"orthogonal_: the sizes are {list(tensor.shape)}.\nExpected at least 2 dimensions."
+        )
+    if tensor.numel() == 0:
+        return tensor
+    with torch.no_grad():
+        matrix = tensor.new_empty(tensor.flatten(1).shape).normal_(generator=generator)
+        is_wide = matrix.size(0) < matrix.size(1)
+        q, r = torch.linalg.qr(matrix.t() if is_wide else matrix)
+        # With the signs that make R's diagonal positive, every such matrix is equally likely.
+        q = q * r.diagonal().sign() * gain
+        return tensor.copy_((q.t() if is_wide else q).reshape(tensor.shape))
+
+
+def _calculate_fan_in_and_fan_out(tensor: Tensor) -> tuple[int, int]:
+    """It is private in PyTorch too, but many layers that people write call it."""
+    fans = _fans(tensor)
+    return fans["fan_in"], fans["fan_out"]
 
 
 def _fans(weight: Tensor) -> dict[str, int]:

@@ -49,7 +49,7 @@ def file_of(name: str) -> str:
     raise AssertionError("the last pattern matches every name")
 
 
-def _layers(base: type) -> Iterator[type]:
+def _layers(base: type[Module]) -> Iterator[type[Module]]:
     if base.__module__.startswith(("minitorch.nn._", "minitorch.nn.modules")):
         yield base
         for subclass in base.__subclasses__():

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from .. import _C, _dtypes, _legacy
@@ -11,7 +11,7 @@ from .._C import Tensor
 from .._size import Size
 from .._tensor import set_state
 from . import _tensors
-from ._tensors import Global
+from ._tensors import Global, listed
 
 _MOST_PARTS_OF_A_KEY = 1000
 
@@ -29,13 +29,6 @@ def key(value: Any) -> Any:
         if not waiting:
             return value
     raise ValueError(f"a key has more than {_MOST_PARTS_OF_A_KEY} parts.")
-
-
-def _listed(items: Any) -> Iterable[Any]:
-    # An expanded tensor could be iterated over too, and has any length.
-    if type(items) not in (list, tuple):
-        raise TypeError(f"got a `{type(items).__name__}` in place of a list.")
-    return items  # type: ignore[no-any-return]
 
 
 def _bytes(data: bytes = b"") -> bytes:
@@ -90,18 +83,18 @@ _MAKERS: dict[Global, Callable[..., Any]] = {
     Global("builtins", "bytearray"): lambda data=b"": bytearray(_bytes(data)),
     Global("builtins", "bytes"): _bytes,
     Global("builtins", "complex"): complex,
-    Global("builtins", "frozenset"): lambda items=(): frozenset(map(key, _listed(items))),
-    Global("builtins", "set"): lambda items=(): set(map(key, _listed(items))),
+    Global("builtins", "frozenset"): lambda items=(): frozenset(map(key, listed(items))),
+    Global("builtins", "set"): lambda items=(): set(map(key, listed(items))),
     Global("collections", "Counter"): lambda counts: Counter(dict.copy(counts)),
     Global("collections", "OrderedDict"): lambda pairs=(): OrderedDict(
-        (key(name), value) for name, value in _listed(pairs)
+        (key(name), value) for name, value in listed(pairs)
     ),
     Global("numpy", "dtype"): _array_dtype,
     Global("numpy._core.multiarray", "_reconstruct"): _empty_array,
     Global("numpy._core.multiarray", "scalar"): _array_scalar,
     Global("numpy.core.multiarray", "_reconstruct"): _empty_array,
     Global("numpy.core.multiarray", "scalar"): _array_scalar,
-    Global("torch", "Size"): lambda sizes: Size(_listed(sizes)),
+    Global("torch", "Size"): lambda sizes: Size(listed(sizes)),
     Global("torch", "device"): _C.device,
     Global("torch.nn.parameter", "Parameter"): _old_parameter,
     **_tensors.REBUILDERS,
@@ -145,7 +138,7 @@ def build(target: Any, state: Any) -> bool:
         # The rest of the state could turn numbers into pointers.
         target.__setstate__((3, state[1], None, None, None, -1, -1, 0))
     elif numpy and type(target) is numpy.ndarray:
-        version, shape, dtype, is_fortran, data = state
+        version, shape, dtype, is_fortran, data = listed(state)
         data = data.encode("latin-1") if isinstance(data, str) else _bytes(data)
         target.__setstate__((version, shape, dtype, is_fortran, data))
     else:

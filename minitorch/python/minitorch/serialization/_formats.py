@@ -16,7 +16,7 @@ from typing import IO, Any
 from .. import _C
 from .._C import Tensor
 from ..ops import aten
-from ._tensors import Relocation, Storage, view
+from ._tensors import Relocation, Storage, listed, view
 
 #: Reads one pickle from a file, and asks the function for each object that has a persistent id.
 Unpickle = Callable[[Any, Callable[[Any], object]], Any]
@@ -212,7 +212,7 @@ def read_legacy(raw: IO[bytes], unpickle: Unpickle, relocate: Relocation) -> Any
                 raise _damaged(f"a storage needs {nbytes} bytes, and only {available} are left")
             available -= nbytes
             storages[key] = Storage(relocate(aten.zeros(nbytes, dtype=_C.uint8), location), dtype)
-        return storages[key] if part is None else _part(storages[key], *part[1:])
+        return storages[key] if part is None else _part(storages[key], *listed(part)[1:])
 
     result = unpickle(file, storage)
     keys = unpickle(file, _no_ids)
@@ -248,15 +248,15 @@ def read_tar(raw: IO[bytes], unpickle: Unpickle, relocate: Relocation) -> Any:
         with tarfile.open(fileobj=raw, mode="r:") as archive:
             file = member("storages")
             for _ in range(unpickle(file, _no_ids)):
-                key, location, dtype = unpickle(file, _no_ids)
+                key, location, dtype = listed(unpickle(file, _no_ids))
                 data = file.exactly(_nbytes(dtype, *file.integers(1)))
                 objects[int(key)] = Storage(relocate(_tensor_of(data), location), dtype)
-            for key, root, offset, count in unpickle(file, _no_ids):
+            for key, root, offset, count in map(listed, listed(unpickle(file, _no_ids))):
                 objects[int(key)] = _part(objects[int(root)], offset, count)
 
             file = member("tensors")
             for _ in range(unpickle(file, _no_ids)):
-                key, storage, _class = unpickle(file, _no_ids)
+                key, storage, _class = listed(unpickle(file, _no_ids))
                 dims, _unused = struct.unpack("<ii", file.exactly(8))
                 sizes = file.integers(dims)
                 strides = file.integers(dims)

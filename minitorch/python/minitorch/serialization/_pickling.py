@@ -47,6 +47,11 @@ def dump(obj: object, protocol: int) -> tuple[bytes, list[Storage]]:
     return file.getvalue(), [storage for _, storage in pickler.storages.values()]
 
 
+def _no_hooks() -> OrderedDict[int, object]:
+    """The format has a place for a tensor's hooks, which PyTorch leaves empty too."""
+    return OrderedDict()
+
+
 class _Call:
     """Is pickled as a call of a function that need not exist here."""
 
@@ -84,7 +89,7 @@ class _Pickler(pickle._Pickler):
             self._save_call(call)
             self.memoize(obj)  # type: ignore[attr-defined]
         else:
-            super().save(obj, save_persistent_id)
+            super().save(obj, save_persistent_id)  # type: ignore[misc]
 
     def _save_call(self, call: _Call) -> None:
         self.save(call.function)
@@ -100,7 +105,7 @@ class _Pickler(pickle._Pickler):
         state = state_of(tensor)
         # As in PyTorch, a subclass of `Parameter` is saved as a plain one.
         if issubclass(type(tensor), Parameter):
-            args = (Tensor._make_subclass(Tensor, tensor), tensor.requires_grad, OrderedDict())
+            args = (Tensor._make_subclass(Tensor, tensor), tensor.requires_grad, _no_hooks())
             if state:
                 return _Call(_tensors.PARAMETER_WITH_STATE, *args, state)
             return _Call(_tensors.PARAMETER, *args)
@@ -115,7 +120,7 @@ class _Pickler(pickle._Pickler):
             return _Call(_tensors.META_TENSOR, tensor.dtype, *layout)
         first = (str(len(self.storages)), Storage(_storage.bytes_of(tensor), tensor.dtype))
         _, storage = self.storages.setdefault(tensor._storage_id, first)
-        args = (storage, tensor.storage_offset(), *layout, OrderedDict())
+        args = (storage, tensor.storage_offset(), *layout, _no_hooks())
         flags = {name: True for name in ("conj", "neg") if getattr(tensor, f"is_{name}")()}
         last = [flags] if flags else []
         if tensor.dtype == storage.dtype:
@@ -142,13 +147,9 @@ def load(
 
 def _ours(wanted: Global) -> Any:
     importlib.import_module("minitorch.nn.modules")
-    # PyTorch may have a file for what we keep in the package above it, as with `optim.adam.Adam`.
-    package = wanted.module.rpartition(".")[0] or "torch"
-    for place in (wanted.module, package):
-        try:
-            return getattr(importlib.import_module(f"mini{place}"), wanted.name)
-        except (ImportError, AttributeError):
-            continue
-    raise NotImplementedError(
-        f"load: the file holds `{wanted}`, which minitorch lacks.\n{_missing.ADVICE}"
-    )
+    try:
+        return getattr(importlib.import_module(f"mini{wanted.module}"), wanted.name)
+    except (ImportError, AttributeError):
+        raise NotImplementedError(
+            f"load: the file holds `{wanted}`, which minitorch lacks.\n{_missing.ADVICE}"
+        ) from None

@@ -50,6 +50,13 @@ class Global(NamedTuple):
         return f"{self.module}.{self.name}"
 
 
+def listed(items: Any) -> list[Any]:
+    """Checks what a file gives as a list. An expanded tensor can be iterated over too, for ever."""
+    if not isinstance(items, list | tuple):
+        raise TypeError(f"got a `{type(items).__name__}` in place of a list.")
+    return list(items)
+
+
 def view(
     storage: Storage, offset: int, sizes: Any, strides: Any, dtype: _C.dtype | None = None
 ) -> Tensor:
@@ -57,7 +64,11 @@ def view(
     dtype = dtype or storage.dtype
     # A storage of the legacy format may be a part of another.
     start = storage.bytes.storage_offset() // dtype.itemsize
-    return storage.bytes._reinterpret(dtype, sizes, strides, start + offset)
+    try:
+        return storage.bytes._reinterpret(dtype, sizes, strides, start + offset)
+    except RuntimeError as error:
+        cause = str(error).partition("\n")[0]
+        raise RuntimeError(f"load: the file is damaged: {cause}") from None
 
 
 def _tensor_v2(
@@ -89,7 +100,7 @@ def _tensor_v3(
 
 
 def _meta_tensor(dtype: _C.dtype, sizes: Any, strides: Any, requires_grad: bool) -> Tensor:
-    count = _storage.span(sizes, strides) if all(sizes) else 0
+    count = _storage.span(sizes, listed(strides)) if all(listed(sizes)) else 0
     storage = Tensor().new_empty(count, dtype=dtype, device="meta")
     return storage._reinterpret(dtype, sizes, strides, 0).requires_grad_(requires_grad)
 
@@ -104,16 +115,15 @@ def _parameter(data: Tensor, requires_grad: bool, hooks: object, state: Any = No
 
 
 def _subclass(rebuild: Callable[..., Tensor], cls: type[Tensor], args: Any, state: Any) -> Tensor:
-    if not (isinstance(cls, type) and issubclass(cls, Tensor)) or rebuild not in _PLAIN:
+    is_known = any(rebuild is it for it in (_tensor_v2, _tensor_v3, _meta_tensor))
+    if not (is_known and isinstance(cls, type) and issubclass(cls, Tensor)):
         raise TypeError("expected a subclass of Tensor, and a function that rebuilds a tensor.")
-    plain = rebuild(*args)
+    plain = rebuild(*listed(args))
     tensor = Tensor._make_subclass(cls, plain, plain.requires_grad)
     if state:
         set_state(tensor, state)
     return tensor
 
-
-_PLAIN = (_tensor_v2, _tensor_v3, _meta_tensor)
 
 TENSOR_V2 = Global("torch._utils", "_rebuild_tensor_v2")
 TENSOR_V3 = Global("torch._utils", "_rebuild_tensor_v3")

@@ -133,7 +133,8 @@ class DataLoader(Generic[Item_co]):
 
     def _tasks(self) -> Iterator[Any]:
         if not isinstance(self.dataset, IterableDataset):
-            return iter(self._index_sampler)
+            indices: Iterable[Any] = self._index_sampler
+            return iter(indices)
         self._epochs += 1
         return itertools.repeat(self._epochs)
 
@@ -150,7 +151,8 @@ class DataLoader(Generic[Item_co]):
         if self.num_workers == 0:
             if isinstance(fetch, StreamFetcher):
                 fetch.start(self._epochs)
-            return itertools.takewhile(lambda batch: batch is not Exhausted, map(fetch, tasks))
+            batches = map(fetch.__call__, tasks)
+            return itertools.takewhile(lambda batch: batch is not Exhausted, batches)
         workers = Workers(
             Job(fetch, base_seed, self.worker_init_fn, self.num_workers),
             context_for(self.multiprocessing_context),
