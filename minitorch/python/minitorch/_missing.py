@@ -160,12 +160,13 @@ def _relies_on_it(caller: FrameType, instructions: Sequence[str]) -> bool:
 def _try_blocks(code: CodeType) -> list[range]:
     """Returns the offsets of the instructions whose failure an `except` clause would see."""
     bytecode: Any = dis.Bytecode(code)
-    if not hasattr(bytecode, "exception_entries"):
-        # Before Python 3.11, an instruction opens each block.
-        return [range(it.offset, it.argval) for it in bytecode if it.opname == "SETUP_FINALLY"]
-    names = {it.offset: it.opname for it in bytecode}
     # Some `with` blocks catch errors too.
     can_suppress = "suppress" in code.co_names
+    if not hasattr(bytecode, "exception_entries"):
+        # Before Python 3.11, an instruction opens each block.
+        openers = ["SETUP_FINALLY"] + ["SETUP_WITH"] * can_suppress
+        return [range(it.offset, it.argval) for it in bytecode if it.opname in openers]
+    names = {it.offset: it.opname for it in bytecode}
     blocks = []
     for entry in bytecode.exception_entries:
         is_with = names.get(entry.target + 2) == "WITH_EXCEPT_START"

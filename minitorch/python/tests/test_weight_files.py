@@ -98,17 +98,19 @@ def test_pytorch_can_map_our_file(tmp_path: Path) -> None:
 @pytest.mark.parametrize("writer", [torch, minitorch])
 def test_a_whole_module(writer: Any) -> None:
     nn = writer.nn
-    layers = [nn.Conv2d(1, 2, 3), nn.ReLU(), nn.Flatten(), nn.Linear(8, 3), nn.LayerNorm(3)]
+    conv = nn.Conv2d(1, 2, 3, padding=(1, 0), padding_mode="reflect")
+    layers = [conv, nn.BatchNorm2d(2), nn.ZeroPad2d(1), nn.ReLU(), nn.Flatten(), nn.Linear(48, 3)]
     data = saved(writer, nn.Sequential(*layers, nn.Dropout()))
 
     def program(torch: Any) -> Any:
         nn = torch.nn
-        classes = [nn.Sequential, nn.Conv2d, nn.ReLU, nn.Flatten, nn.LayerNorm, nn.Dropout]
+        names = "Sequential Conv2d BatchNorm2d ZeroPad2d ReLU Flatten Dropout"
+        classes = [getattr(nn, name) for name in names.split()]
         with torch.serialization.safe_globals([*classes, nn.modules.linear.Linear]):
             checked = torch.load(io.BytesIO(data))
         trusted = torch.load(io.BytesIO(data), weights_only=False)
         x = torch.rand(2, 1, 4, 4)
-        return checked(x), trusted.eval()(x), trusted.state_dict()
+        return checked(x), trusted.eval()(x), trusted.state_dict(), repr(checked)
 
     agree(program)
     both_refuse(lambda it: it.load(io.BytesIO(data)), "torch.nn.modules.container.Sequential")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from minitorch import Tensor
 
@@ -97,6 +97,10 @@ class _ConvNd(Module):
 class _Conv(_ConvNd):
     def forward(self, input: Tensor) -> Tensor:
         return self._conv_forward(input, self.weight, self.bias)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # PyTorch looks for the margins under this name in a saved module.
+        return super().__getstate__() | {"_reversed_padding_repeated_twice": self._margins()}
 
     def _conv_forward(self, input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
         padding = self.padding

@@ -19,6 +19,9 @@ class _Pad(Module):
     def __init__(self, padding: Sizes) -> None:
         super().__init__()
         self.padding = repeated(padding, self._sides)
+        # PyTorch looks for it in a saved module.
+        if self._mode == "constant":
+            self.value = 0.0
 
     def forward(self, input: Tensor) -> Tensor:
         return F.pad(
