@@ -19,7 +19,7 @@ const MIN_TELLING_CHARS: usize = 30;
 pub fn chapters(course: &Course, chapters: &[&Chapter]) -> Result<Vec<String>> {
     let handed_out = handout::starter(course)?;
     let public = public_texts(course, &handed_out);
-    let mut problems = switches::unswitchable_features(&handed_out);
+    let mut problems = switches::unswitchable_features(course, &handed_out);
     for chapter in chapters {
         problems.extend(wiring(course, chapter)?);
         problems.extend(unlisted_markers(course, |id| {

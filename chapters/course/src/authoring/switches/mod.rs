@@ -204,7 +204,7 @@ impl Setting {
 }
 
 /// Places where a feature changes what code does, and which no switch would reach.
-pub fn unswitchable_features(handed_out: &Tree) -> Vec<String> {
+pub fn unswitchable_features(course: &Course, handed_out: &Tree) -> Vec<String> {
     let mut problems = Vec::new();
     for (path, text) in handed_out.texts().filter(|(path, _)| path.ends_with(".rs")) {
         let mut lines = Vec::new();
@@ -218,6 +218,8 @@ pub fn unswitchable_features(handed_out: &Tree) -> Vec<String> {
         let guards = has_guards.then(|| features::guards(text).ok()).flatten();
         for guard in guards.unwrap_or_default() {
             match guard.guarded {
+                // Any other feature is off in every learner's build.
+                _ if course.chapters.iter().all(|it| it.id != guard.feature) => {}
                 Guarded::Item => {}
                 Guarded::Statement(_) if path.starts_with(LIBRARY) => {}
                 _ => lines.push(guard.line),
