@@ -58,7 +58,7 @@ def published_weights() -> str:
     hub = pytest.importorskip("huggingface_hub")
     try:
         return str(hub.hf_hub_download(MODEL, "model.safetensors"))
-    except OSError as error:
+    except Exception as error:  # noqa: BLE001 (its HTTP client's errors are no `OSError`s)
         pytest.skip(f"the weights of {MODEL} cannot be had: {error}")
 
 
@@ -81,4 +81,4 @@ def test_pretrained_logits_are_pytorchs() -> None:
     got = logits(minitorch, minitorch.load(path), minitorch.from_dlpack(images))
 
     assert expected.std() > 0.5, "the logits are too alike for the comparison to mean anything"
-    torch.testing.assert_close(torch.from_dlpack(got), expected, rtol=0, atol=1e-3)
+    torch.testing.assert_close(torch.utils.dlpack.from_dlpack(got), expected, rtol=0, atol=1e-3)

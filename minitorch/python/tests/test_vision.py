@@ -8,6 +8,8 @@ from typing import Any
 import pytest
 from both import agree, both_refuse
 
+import minitorch
+
 pytestmark = pytest.mark.filterwarnings("ignore")
 
 FOLDER = Path(__file__).parent
@@ -156,6 +158,24 @@ def test_batch_norm_misses_the_counter_in_weights_of_its_own_version() -> None:
         module.load_state_dict(state)
 
     both_refuse(program, "num_batches_tracked")
+
+
+@pytest.mark.parametrize("name", ["batch_norm", "instance_norm"])
+def test_compile_keeps_the_writes_to_running_statistics(name: str) -> None:
+    def program(library: Any) -> Any:
+        norm = getattr(library.nn.functional, name)
+
+        def update(x: Any, mean: Any, variance: Any) -> Any:
+            before = mean * 2
+            norm(x, mean, variance, None, None, True)
+            return before + mean
+
+        if library is minitorch:
+            update = library.compile(update, fullgraph=True)
+        running = [library.rand(3), library.rand(3)]
+        return [update(library.randn(2, 3, 4), *running) for _ in range(3)], running
+
+    agree(program)
 
 
 OVERRIDE = """

@@ -44,22 +44,21 @@ pub fn policy(call: &Call, device: Device) -> Option<Policy> {
 }
 
 fn on_cpu(name: &str, args: &[Value]) -> Option<Policy> {
-    const FLOAT_FAMILIES: [&str; 4] = [
-        "fractional_max_pool",
-        "grid_sampler",
-        "reflection_pad",
-        "replication_pad",
-    ];
     match (name, args) {
         ("polar" | "prod" | "view_as_complex", _) => Some(Policy::Float),
+        // PyTorch's list leaves out `reflection_pad3d`.
+        ("pad", [_, Value::Ints(pad), Value::Str("reflect"), _]) if pad.len() == 6 => None,
         ("pad", [_, _, Value::Str("reflect" | "replicate"), _]) => Some(Policy::Float),
         ("avg_pool3d" | "max_pool3d" | "max_unpool2d" | "max_unpool3d", _) => Some(Policy::Float),
         ("adaptive_avg_pool3d" | "adaptive_max_pool3d", _) => Some(Policy::Float),
-        _ if FLOAT_FAMILIES.iter().any(|start| name.starts_with(start)) => Some(Policy::Float),
         ("inverse" | "linalg_inv" | "linalg_solve" | "cholesky_solve", _) => Some(Policy::Float),
         ("linalg_cholesky" | "linalg_cholesky_ex", _) => Some(Policy::Float),
         ("linalg_qr" | "linalg_svdvals", _) => Some(Policy::Float),
         ("einsum" | "tensordot" | "linalg_multi_dot", _) => Some(Policy::Parts),
+        ("fractional_max_pool2d" | "fractional_max_pool3d", _) => Some(Policy::Float),
+        ("grid_sampler" | "grid_sampler_2d" | "grid_sampler_3d", _) => Some(Policy::Float),
+        ("reflection_pad1d" | "reflection_pad2d", _) => Some(Policy::Float),
+        _ if name.starts_with("replication_pad") => Some(Policy::Float),
         ("trace" | "quantile" | "nanquantile", _) => Some(Policy::Float),
         ("cat" | "stack" | "index_copy", _) => Some(Policy::Widest),
         ("gru" | "gru_cell" | "lstm_cell" | "bilinear", _) => Some(Policy::Widest),

@@ -28,6 +28,10 @@ const DECOMPOSED: &[&str] = &[
     "aten::to.dtype",
     "aten::zeros",
     "aten::zeros_like",
+    // These write to their running statistics, and only their parts' schemas show it.
+    "aten::batch_norm",
+    "aten::instance_norm",
+    "aten::native_batch_norm",
 ];
 
 /// Every other random operator calls one of these.

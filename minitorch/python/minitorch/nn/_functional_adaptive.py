@@ -20,7 +20,7 @@ Ratios: TypeAlias = "float | Sequence[float]"
 
 
 @_overridable
-def adaptive_avg_pool1d(input: Tensor, output_size: Sizes) -> Tensor:
+def adaptive_avg_pool1d(input: Tensor, output_size: OutputSize) -> Tensor:
     return aten.adaptive_avg_pool1d(input, output_size)
 
 
@@ -35,7 +35,9 @@ def adaptive_avg_pool3d(input: Tensor, output_size: OutputSize) -> Tensor:
 
 
 @_overridable
-def adaptive_max_pool1d(input: Tensor, output_size: Sizes, return_indices: bool = False) -> Any:
+def adaptive_max_pool1d(
+    input: Tensor, output_size: OutputSize, return_indices: bool = False
+) -> Any:
     pair = aten.adaptive_max_pool1d(input, output_size)
     return pair if return_indices else pair[0]
 

@@ -29,13 +29,19 @@ pub(super) struct Resize<'a> {
 impl Resize<'_> {
     /// Returns `x` itself if there is nothing to do. Only the nearest filters take `uint8`.
     pub fn apply(&self, filter: Filter) -> Result<Tensor> {
-        // As in PyTorch, most filters ignore a scale that is too near 1 to change the size.
-        let heeds_scale = matches!(filter, Filter::NearestExact | Filter::Cubic);
+        // As in PyTorch, some filters ignore a scale that leaves the size as it is. For images,
+        // `Nearest` also ignores one that doubles it.
+        let heeds_scale = match filter {
+            Filter::Nearest => self.x.dim() != 4,
+            Filter::NearestExact | Filter::Cubic => true,
+            _ => false,
+        };
+        let doubles = !heeds_scale && self.new_size == 2 * self.size();
         if self.new_size == self.size() && (!heeds_scale || self.step() == 1.0) {
             return Ok(self.x.clone());
         }
         match filter {
-            Filter::Nearest if self.new_size == 2 * self.size() => self.nearest(0.0, 0.5),
+            Filter::Nearest if doubles => self.nearest(0.0, 0.5),
             Filter::Nearest => self.nearest(0.0, self.step()),
             Filter::NearestExact => self.nearest(0.5, self.step()),
             Filter::Linear => self.blend(&linear_taps(&self.positions()?.clamp_min(0)?)?),
