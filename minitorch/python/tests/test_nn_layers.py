@@ -1,11 +1,13 @@
 """Each layer, function and initialiser against PyTorch's: weights, results and gradients."""
 
+import re
+from pathlib import Path
 from typing import Any
 
 import pytest
 import test_vision
+import torch
 from both import agree, both_refuse
-from torch.testing._internal.common_modules import module_db
 
 import minitorch
 
@@ -126,7 +128,9 @@ def test_every_layer_is_tested() -> None:
         "Embedding MSELoss CrossEntropyLoss Module ModuleDict ModuleList Sequential Parameter"
     )
     tested = {layer.partition("(")[0] for layer in LAYERS} | set(elsewhere.split())
-    tested |= {info.module_cls.__name__ for info in module_db}
+    # `conform.py` runs these. Importing their file would freeze PyTorch's flags for the other tests.
+    samples = Path(torch.__file__).parent / "testing/_internal/common_modules.py"
+    tested |= set(re.findall(r"ModuleInfo\(torch\.nn\.(\w+)", samples.read_text("utf-8")))
     tested |= {name for name, *_ in test_vision.MODULES} | {f"MaxUnpool{n}d" for n in (1, 2, 3)}
     assert {name for name in minitorch.nn.__all__ if name[0].isupper()} <= tested
 
