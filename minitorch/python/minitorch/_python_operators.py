@@ -47,6 +47,7 @@ class PythonOperators:
     __rfloordiv__ = binary("floor_divide", reflected=True)
     __rmod__ = binary("remainder", reflected=True)
     __rpow__ = binary("pow", reflected=True)
+    __rmatmul__ = binary("matmul", reflected=True)
     __rand__ = binary("bitwise_and")
     __ror__ = binary("bitwise_or")
     __rxor__ = binary("bitwise_xor")

@@ -52,14 +52,17 @@ def disagreement(case: Case, device: str, reached: set[str]) -> str | None:
     expected, is_random = run_pytorch(case, device)
     if case.is_variant and isinstance(expected, BaseException):
         return None
+    if case.error is None and isinstance(expected, BaseException):
+        # Otherwise a fault in this suite could pass for agreement.
+        return f"PyTorch itself raised {summary(expected)}"
     minitorch.manual_seed(0)
     moved_to = None if reference_device(device) == device else device
     got = traced(lambda: outcome(case, Translator(minitorch, moved_to)), reached)
 
     if case.not_offered and isinstance(got, case.not_offered):
         return None
-    if isinstance(expected, BaseException):
-        kind = case.error if case.error and isinstance(expected, case.error) else type(expected)
+    if case.error and isinstance(expected, BaseException):
+        kind = case.error if isinstance(expected, case.error) else type(expected)
         if isinstance(got, kind):
             return None
         ours = summary(got) if isinstance(got, BaseException) else "no error"
@@ -82,6 +85,8 @@ def disagreement(case: Case, device: str, reached: set[str]) -> str | None:
         our = ours_by_place[place]
         if facts(our) != facts(their):
             return f"{place}: expected {facts(their)}, got {facts(our)}"
+        if is_tensor(their) and moved_to is None and our.device.type != their.device.type:
+            return f"{place}: expected a tensor on {their.device}, got one on {our.device}"
         if not has_elements or not isinstance(their, torch.Tensor | float | complex):
             continue
         their, our = on_the_cpu(their), on_the_cpu(our)

@@ -59,11 +59,13 @@ def train(
             is_watching = type(scheduler).__name__ == "ReduceLROnPlateau"
             scheduler.step(*[losses[-1].item()] * is_watching)
     saved = optimizer.state_dict()
-    groups = [dict(sorted(group.items())) for group in saved["param_groups"]]
+    groups = saved["param_groups"]
     found = {"the losses": losses, "the parameters": [weight, bias], "the groups": groups}
     # What L-BFGS remembers once it has converged is rounding error.
     if not info.step_requires_closure:
-        found["the state"] = {key: dict(sorted(it.items())) for key, it in saved["state"].items()}
+        # A count of steps may be on either device, so each part is compared on the host.
+        for number, state in saved["state"].items():
+            found[f"state {number}"] = {name: part.cpu() for name, part in state.items()}
     return found
 
 
