@@ -4,7 +4,7 @@ use super::steps::only_number;
 use crate::dispatch::KeySet;
 use crate::dtype::{Category, category};
 use crate::ops::{Operators, aten};
-use crate::{DType, Result, Tensor, bail, ensure};
+use crate::{Result, Tensor, bail, ensure};
 
 pub(super) fn register(ops: &Operators) {
     ops.implement(aten::filled, KeySet::BACKENDS, |(x, value)| {
@@ -12,12 +12,6 @@ pub(super) fn register(ops: &Operators) {
     });
     ops.compose(aten::any_dim, |(x, dim, keepdim)| {
         x.any_dims_with([dim], keepdim)
-    });
-    ops.compose(aten::_softmax, |(x, dim, widens)| {
-        x.softmax_with(dim, softmax_dtype(x, widens)?)
-    });
-    ops.compose(aten::_log_softmax, |(x, dim, widens)| {
-        x.log_softmax_with(dim, softmax_dtype(x, widens)?)
     });
     ops.compose(aten::scatter_combining, |(x, dim, index, src, reduce)| {
         scatter_combining(x, dim, index, src, reduce)
@@ -77,16 +71,6 @@ fn register_with_numbers(ops: &Operators) {
     });
     ops.compose(aten::pow_scalar, |(x, y)| x.pow(y));
     ops.compose(aten::scalar_pow, |(x, y)| Tensor::wrapped_number(x)?.pow(y));
-}
-
-fn softmax_dtype(x: &Tensor, widens: bool) -> Result<DType> {
-    ensure!(
-        !widens || matches!(x.dtype(), DType::F16 | DType::BF16),
-        Runtime,
-        "`half_to_float` is set, but the input is {}.\nExpected half precision.",
-        x.dtype()
-    );
-    Ok(if widens { DType::F32 } else { x.dtype() })
 }
 
 fn scatter_combining(
