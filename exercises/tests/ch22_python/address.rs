@@ -3,7 +3,7 @@
 use super::check;
 
 #[test]
-fn a_view_starts_at_its_offset() {
+fn is_that_of_the_first_element() {
     check(
         r#"
         import ctypes
@@ -14,14 +14,7 @@ fn a_view_starts_at_its_offset() {
             expect(f"the distance from x to x[3:], for {dtype}", 3 * size, distance, advice)
         expect("is the address of a tensor 0?", False, x.data_ptr() == 0)
         expect("the number at the address of x[2:]", 7, ctypes.c_double.from_address(x[2:].data_ptr()).value)
-        "#,
-    );
-}
 
-#[test]
-fn no_element_has_no_address() {
-    check(
-        r#"
         expect("the address of x[2:2]", 0, torch.tensor([4, 1, 7])[2:2].data_ptr())
         expect("the address of a view of a meta tensor", 0, torch.empty(3, device="meta")[1:].data_ptr())
         "#,

@@ -3,7 +3,7 @@
 use super::check;
 
 #[test]
-fn numbers() {
+fn each_type_takes_its_own_objects() {
     check(
         r#"
         from reading import MISMATCH, reads
@@ -14,15 +14,7 @@ fn numbers() {
             ("3", MISMATCH), (torch.tensor([1.5, 2]), MISMATCH))
         reads("float", (0.1, 0.1), (3, 3.0), (torch.tensor(1.5), 1.5), (2j, MISMATCH), ("3", MISMATCH))
         reads("bool", (True, True), (False, False), (1, MISMATCH), (None, MISMATCH))
-        "#,
-    );
-}
 
-#[test]
-fn other_single_values() {
-    check(
-        r#"
-        from reading import MISMATCH, reads
         x = torch.tensor([4, -1])
         reads("Tensor", (x, x), (4, MISMATCH), (None, MISMATCH))
         reads("str", ("tanh", "tanh"), (4, MISMATCH))
@@ -30,27 +22,11 @@ fn other_single_values() {
         reads("Device", ("meta", torch.device("meta")), (0.5, MISMATCH))
         reads("MemoryFormat", (torch.channels_last, torch.channels_last), (1, MISMATCH))
         reads("Capsule", (x, MISMATCH))
-        "#,
-    );
-}
 
-#[test]
-fn an_optional_type_also_takes_none() {
-    check(
-        r#"
-        from reading import MISMATCH, reads
         reads("int?", (None, None), (0, 0), (0.5, MISMATCH))
         reads("float?", (None, None), (2, 2.0))
         reads("Tensor?", (None, None), (2, MISMATCH))
-        "#,
-    );
-}
 
-#[test]
-fn one_integer_stands_for_a_list_of_known_length() {
-    check(
-        r#"
-        from reading import MISMATCH, reads
         reads("int[3]", (5, [5, 5, 5]), (0.5, MISMATCH))
         reads("int[2]?", (None, None), (-1, [-1, -1]))
         reads("int[]", (5, MISMATCH), ("12", MISMATCH))

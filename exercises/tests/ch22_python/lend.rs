@@ -3,7 +3,7 @@
 use super::check;
 
 #[test]
-fn the_description_has_the_layout() {
+fn the_description_stays_valid() {
     check(
         r#"
         from lender import inside
@@ -22,16 +22,8 @@ fn the_description_has_the_layout() {
                 (got.data or 0) + got.byte_offset - x.data_ptr())
             expect("the codes for int16 and the CPU", (0, 16, 1, [1, 0]),
                 (got.code, got.bits, got.lanes, got.device[:]))
-        "#,
-    );
-}
 
-#[test]
-fn the_memory_outlives_the_python_object() {
-    check(
-        r#"
         import ctypes
-        from lender import inside
         capsule = torch.tensor([4.0, -1.0, 7.0]).__dlpack__()
         others = [torch.tensor([0.0, 0.0, 0.0]) for _ in range(4)]
         got = inside(capsule)

@@ -3,7 +3,7 @@
 use super::check;
 
 #[test]
-fn integers() {
+fn every_item_must_fit() {
     check(
         r#"
         from reading import MISMATCH, reads
@@ -12,26 +12,10 @@ fn integers() {
                 ([2, "a", 3], MISMATCH), ([2, 0.5], MISMATCH), ([True], MISMATCH), ([[2]], MISMATCH))
         raises("[2, 2**70] as an `int[]`", OverflowError, lambda: torch._C._read_as("int[]", [2, 2**70]),
             advice="The exception of `to_int` is passed on.")
-        "#,
-    );
-}
 
-#[test]
-fn tensors() {
-    check(
-        r#"
-        from reading import MISMATCH, reads
         x, y = torch.tensor([4, -1]), torch.tensor(2)
         reads("Tensor[]", ([], []), ([y], [y]), ((x, y, x), [x, y, x]), ([x, 2], MISMATCH), (x, MISMATCH))
-        "#,
-    );
-}
 
-#[test]
-fn booleans_and_floats() {
-    check(
-        r#"
-        from reading import MISMATCH, reads
         reads("float[]", ((0.5, 2), [0.5, 2.0]), ([0.5, "2"], MISMATCH))
         reads("bool[3]", ([True, False, False], [True, False, False]), ([True, 0, False], MISMATCH))
         "#,

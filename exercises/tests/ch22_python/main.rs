@@ -1,5 +1,6 @@
 //! Chapter 22: the binding layer. Each test is a short Python program, run in a process of its own.
 //!
+//! Starting Python takes most of a test's time, so each test checks many cases.
 //! `expect`, `outcome` and `raises` are in `support/checks.py`.
 
 #[path = "../support/python.rs"]

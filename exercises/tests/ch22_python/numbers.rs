@@ -3,7 +3,7 @@
 use super::check;
 
 #[test]
-fn each_kind_stays_itself() {
+fn each_kind_stays_itself_with_all_its_digits() {
     check(
         r#"
         for number in [7, 0, True, False, -2.5, 3.0, 1 - 2j]:
@@ -11,14 +11,7 @@ fn each_kind_stays_itself() {
             got = outcome(what, lambda: torch._C._as_number(number))
             advice = "Is a `bool` also an `int`?" if (type(number), type(got)) == (bool, int) else ""
             expect(what, repr(number), repr(got), advice)
-        "#,
-    );
-}
 
-#[test]
-fn no_digit_is_lost() {
-    check(
-        r#"
         for number in [2**53 + 1, -2**63, 0.1, 0.1 + 0.3j]:
             what = f"to_scalar({number})"
             expect(what, number, outcome(what, lambda: torch._C._as_number(number)))

@@ -3,7 +3,7 @@
 use super::check;
 
 #[test]
-fn arguments_come_in_the_schemas_order() {
+fn a_call_becomes_the_schemas_arguments() {
     check(
         r#"
         x = torch.tensor([4, -1, 7])
@@ -14,14 +14,7 @@ fn arguments_come_in_the_schemas_order() {
             got = outcome(what, lambda: eval(f"torch._C._parse(torch.Tensor.topk.default, {call})"))
             advice = "An argument that is left out gets its default." if len(got) < 5 else ""
             expect(what, repr([x, *expected]), repr(got), advice)
-        "#,
-    );
-}
 
-#[test]
-fn integers_may_be_spread_out() {
-    check(
-        r#"
         x = torch.tensor([4, -1, 7])
         for sizes, expected in [("[3, 1]", [3, 1]), ("3, 1", [3, 1]), ("-1", [-1]), ("size=(3,)", [3])]:
             what = f"x.view({sizes})"
@@ -30,14 +23,7 @@ fn integers_may_be_spread_out() {
         what = "ones(2, 3, dtype=torch.int8)"
         got = outcome(what, lambda: torch._C._parse(torch.ones.default, 2, 3, dtype=torch.int8))
         expect(what, [[2, 3], torch.int8, None], got)
-        "#,
-    );
-}
 
-#[test]
-fn keywords_are_sorted_first() {
-    check(
-        r#"
         x, what = torch.tensor([4, -1, 7]), "x.topk(2, axis=0)"
         got = outcome(what, lambda: torch._C._parse(torch.Tensor.topk.default, x, 2, axis=0),
             "`sort_keywords` knows NumPy's names.")

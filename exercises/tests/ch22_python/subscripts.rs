@@ -3,7 +3,7 @@
 use super::check;
 
 #[test]
-fn integers_and_slices_work_as_on_a_list() {
+fn each_kind_of_entry_selects() {
     check(
         r#"
         data = [4, -1, 7, 0, 5]
@@ -11,28 +11,14 @@ fn integers_and_slices_work_as_on_a_list() {
         for key in ["0", "3", "-1", ":", "1:", ":2", "1:-1", "::2", "1::3", "::1", "3:1", ":0", "-2**70:2**70"]:
             what = f"x[{key}], where x holds {data}"
             expect(what, eval(f"data[{key}]"), outcome(what, lambda: eval(f"x[{key}]")).tolist())
-        "#,
-    );
-}
 
-#[test]
-fn the_other_kinds_of_entry() {
-    check(
-        r#"
         x = torch.tensor([[4, -1, 7], [0, 5, 2]])
         for key, expected in [("None, 0", [[4, -1, 7]]), ("..., 1", [-1, 5]), ("1, ..., None", [[0], [5], [2]]),
                 ("torch.tensor([1, 1]), 2", [2, 2]), ("torch.tensor([False, True])", [[0, 5, 2]]),
                 ("0, [2, 0]", [7, 4]), ("1, range(2)", [0, 5]), ("0, True", [[4, -1, 7]])]:
             what = f"x[{key}], where x holds {x.tolist()}"
             expect(what, expected, outcome(what, lambda: eval(f"x[{key}]")).tolist())
-        "#,
-    );
-}
 
-#[test]
-fn assignment_reads_the_same_entries() {
-    check(
-        r#"
         x = torch.tensor([[4, -1, 7], [0, 5, 2]])
         x[1, ::2] = 9
         x[0][1] = 3

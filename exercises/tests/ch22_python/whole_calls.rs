@@ -3,7 +3,7 @@
 use super::check;
 
 #[test]
-fn an_operators_error_has_its_class() {
+fn errors_and_numbers_cross_the_border() {
     check(
         r#"
         advice = "The documentation of each `ErrorKind` names its class."
@@ -17,14 +17,7 @@ fn an_operators_error_has_its_class() {
             ("torch.empty(2**58)", torch.OutOfMemoryError, lambda: torch.empty(2**58), "memory"),
         ]:
             raises(what, kind, call, word, advice=advice)
-        "#,
-    );
-}
 
-#[test]
-fn a_hooks_own_exception_comes_back() {
-    check(
-        r#"
         mine = KeyError("from the hook")
         def hook(gradient):
             raise mine
@@ -34,14 +27,7 @@ fn a_hooks_own_exception_comes_back() {
         got = raises(what, KeyError, x.exp().backward, advice=advice)
         expect(what + ": is it the same object?", True, got is mine, advice)
         raises("the error after that", IndexError, lambda: x.select(0, 9))
-        "#,
-    );
-}
 
-#[test]
-fn a_numbers_kind_decides_the_dtype() {
-    check(
-        r#"
         for number, dtype in [(7, torch.int64), (True, torch.bool), (-2.5, torch.float32),
                 (1 - 2j, torch.complex64)]:
             x = torch.full([], number)

@@ -3,21 +3,14 @@
 use super::check;
 
 #[test]
-fn a_tensor_from_python_comes_back_as_itself() {
+fn a_tensor_has_one_object() {
     check(
         r#"
         x, mine = torch.tensor([1.0, -2.0], requires_grad=True), torch.tensor([5.0, 3.0])
         x.grad = mine
         expect("`x.grad is mine`, after `x.grad = mine`", True, x.grad is mine,
             "Look in the slot for an object that Python already has.")
-        "#,
-    );
-}
 
-#[test]
-fn a_tensor_from_the_library_gets_one_object() {
-    check(
-        r#"
         x = torch.tensor(3.0, requires_grad=True)
         (x * x).backward()
         first = x.grad
