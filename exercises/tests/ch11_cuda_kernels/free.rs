@@ -1,10 +1,11 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use exercises::{Case, case};
-use minitorch_kernels::cuda::{self, DeviceBuffer, Grid, Kernel, Source, memory_allocated};
+use exercises::case;
+use minitorch_kernels::cuda::{self, DeviceBuffer, memory_allocated};
 use minitorch_kernels::element::DType;
 
 use crate::arrays::on_simulator;
+use crate::faults::queue_a_fault;
 use crate::support::ready;
 
 #[test]
@@ -21,26 +22,6 @@ fn dropping_a_buffer_frees_its_memory() {
         drop(buffer);
         case.equal(before, memory_allocated(0));
     }
-}
-
-/// Queues a kernel that fails, for the simulator to report to the next call that waits.
-fn queue_a_fault(case: &Case) {
-    const TEXT: &str = "__global__ void stray(int* nowhere) { *nowhere = 1; }";
-    static STRAY: Kernel = Kernel::new(
-        Source {
-            path: "stray.cu",
-            text: TEXT,
-            headers: &[],
-        },
-        "stray",
-    );
-    let grid = Grid {
-        blocks: [1; 3],
-        threads: [1; 3],
-        shared_bytes: 0,
-    };
-    // SAFETY: the kernel takes one pointer, and the simulator stops the write before it happens.
-    case.ok(unsafe { STRAY.launch(&[], grid, &[&0_u64]) });
 }
 
 #[test]

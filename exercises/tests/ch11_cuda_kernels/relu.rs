@@ -1,11 +1,34 @@
-use exercises::case;
-use minitorch_kernels::work::MapOp;
+use exercises::{Case, case};
+use minitorch_kernels::cuda::{Grid, Kernel};
+use minitorch_kernels::element::Element;
 
-use crate::elementwise::map_slices;
+use crate::arrays::{MARGIN, Output, upload};
 use crate::support::ready;
 
 const NAN: f64 = f64::NAN;
 const INF: f64 = f64::INFINITY;
+
+static APPLY: Kernel =
+    test_kernel!("ch11_cuda_kernels" / "apply_relu.cu" apply_relu, "map" / "relu.cuh");
+
+/// Returns `relu` of each of `values` or, if `is_backward`, `relu_backward` of the three of them.
+#[track_caller]
+fn apply<T: Element>(
+    case: &Case,
+    cpp_type: &'static str,
+    values: &[T],
+    is_backward: bool,
+) -> Vec<T> {
+    let len = if is_backward { 1 } else { values.len() };
+    let input = upload(values);
+    let out = Output::<T>::poisoned(len);
+    let from = input.pointer(T::DTYPE, 0).unwrap();
+    let to = out.buffer.pointer(T::DTYPE, MARGIN).unwrap();
+    let grid = Grid::covering(len, len as u32).unwrap();
+    // SAFETY: these are the kernel's parameters, and each thread has its elements.
+    case.ok(unsafe { APPLY.launch(&[cpp_type], grid, &[&to, &from, &is_backward]) });
+    out.read(case)
+}
 
 #[test]
 fn forward_clears_negatives_and_keeps_nan() {
@@ -14,19 +37,16 @@ fn forward_clears_negatives_and_keeps_nan() {
     }
     let x = [1.5, -2.0, 0.0, 0.1, -INF, INF];
     let case = case!("relu({x:?})");
-    let got: Vec<f64> = map_slices(&case, MapOp::Relu, &[&x]);
+    let got = apply(&case, "double", &x, false);
     case.close(&[1.5, 0.0, 0.0, 0.1, 0.0, INF], &got, 0.0);
 
     let case = case!("relu(NaN)").advice("`fmax` drops a NaN. Every comparison with one is false.");
-    let got: Vec<f64> = map_slices(&case, MapOp::Relu, &[&[NAN]]);
+    let got = apply(&case, "double", &[NAN], false);
     case.close(&[NAN], &got, 0.0);
 
     let x = [-3, 0, i64::MAX - 1];
     let case = case!("relu({x:?}) in int64").advice("Stay in `T`: a float cannot hold these.");
-    case.equal(
-        vec![0, 0, i64::MAX - 1],
-        map_slices(&case, MapOp::Relu, &[&x]),
-    );
+    case.equal(vec![0, 0, i64::MAX - 1], apply(&case, "i64", &x, false));
 }
 
 #[test]
@@ -48,8 +68,8 @@ fn backward_passes_the_gradient_above_the_threshold() {
         (NAN, -1.0, 0.0, 0.0, on_blocked),
     ] {
         let case = case!("relu_backward({grad:?}, {x:?}, {threshold:?})").advice(advice);
-        let op = MapOp::ThresholdBackward(f64::into(threshold));
-        let got = map_slices::<f32, f32>(&case, op, &[&[x as f32], &[grad as f32]]);
+        let arguments = [grad, x, threshold].map(|number: f64| number as f32);
+        let got = apply(&case, "float", &arguments, true);
         case.close(&[expected], &got, 0.0);
     }
 }

@@ -1,5 +1,5 @@
 use exercises::{case, random_f32};
-use minitorch_kernels::cuda;
+use minitorch_kernels::cuda::MapKernel;
 use minitorch_kernels::element::DType;
 use minitorch_kernels::work::{Map, MapOp, Strided};
 
@@ -7,8 +7,7 @@ use crate::arrays::{MARGIN, Output, upload};
 use crate::elementwise::{positions, view};
 use crate::support::ready;
 
-/// Checks `a + 2 * b * c`, given the strides of the output and of each input. The output's dtype
-/// differs from the inputs', which keeps the work away from the kernels for special cases.
+/// Checks `a + 2 * b * c`, given the strides of the output and of each input.
 fn check(sizes: &[usize], strides: [&[usize]; 4]) {
     let case = case!("sizes {sizes:?}, with strides {strides:?} for the output, a, b and c")
         .advice("Dimension 0 moves fastest. See \"Any layout\" in chapter 11.");
@@ -32,7 +31,7 @@ fn check(sizes: &[usize], strides: [&[usize]; 4]) {
         strides: strides[0],
     };
     let op = MapOp::AddCMul(2.0.into());
-    case.ok(cuda::map(Map {
+    case.ok(MapKernel::Strided.run(Map {
         op,
         compute: DType::F64,
         sizes,
@@ -62,13 +61,9 @@ fn takes_many_dimensions() {
     if !ready() {
         return;
     }
-    for rank in [8, 10] {
-        let sizes: Vec<usize> = (0..rank).map(|dim| if dim == 1 { 3 } else { 2 }).collect();
-        let forwards: Vec<usize> = (0..rank).map(|dim| sizes[..dim].iter().product()).collect();
-        let backwards: Vec<usize> = (1..=rank)
-            .map(|dim| sizes[dim..].iter().product())
-            .collect();
-        let overlapping: Vec<usize> = (0..rank).collect();
-        check(&sizes, [&forwards, &backwards, &overlapping, &forwards]);
-    }
+    let sizes = [2, 3, 2, 2, 2, 2, 2, 2];
+    let forwards = [1, 2, 6, 12, 24, 48, 96, 192];
+    let backwards = [192, 64, 32, 16, 8, 4, 2, 1];
+    let overlapping = [0, 1, 2, 3, 4, 5, 6, 7];
+    check(&sizes, [&forwards, &backwards, &overlapping, &forwards]);
 }

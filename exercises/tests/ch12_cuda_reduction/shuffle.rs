@@ -1,6 +1,6 @@
 use exercises::{Symptom, case, random_f32};
 use minitorch_kernels::cuda::SumRung::Shuffle;
-use minitorch_kernels::cuda::{Grid, Header, Kernel, Source};
+use minitorch_kernels::cuda::{Grid, Kernel};
 use minitorch_kernels::element::DType::F32;
 
 use crate::arrays::{MARGIN, Output, at_most, on_simulator, upload};
@@ -36,34 +36,9 @@ fn passes_one_state_a_warp_through_shared_memory() {
     );
 }
 
-macro_rules! cuda_file {
-    ($path:literal) => {
-        include_str!(concat!("../../../kernels/src/cuda/", $path))
-    };
-}
-
 /// Calls `block_reduce` twice running, and lets every thread report what it got.
-static TWICE: Kernel = Kernel::new(
-    Source {
-        path: "exercises/tests/ch12_cuda_reduction/twice.cu",
-        text: include_str!("twice.cu"),
-        headers: &[
-            Header {
-                name: "../../../kernels/src/cuda/common.cuh",
-                text: cuda_file!("common.cuh"),
-            },
-            Header {
-                name: "../../../kernels/src/cuda/reduce/block.cuh",
-                text: cuda_file!("reduce/block.cuh"),
-            },
-            Header {
-                name: "ops.cuh",
-                text: cuda_file!("reduce/ops.cuh"),
-            },
-        ],
-    },
-    "twice",
-);
+static TWICE: Kernel =
+    test_kernel!("ch12_cuda_reduction" / "twice.cu" twice, "reduce" / "block.cuh", "ops.cuh");
 
 #[test]
 fn gives_every_thread_the_result_call_after_call() {

@@ -2,7 +2,7 @@ use exercises::case;
 use minitorch_kernels::cuda::SoftmaxRung::ThreePasses;
 
 use crate::arrays::{at_most, on_simulator};
-use crate::rows::{check_hard_rows, check_lengths, count};
+use crate::softmaxes::{check_hard_rows, check_lengths, count};
 
 #[test]
 fn takes_rows_of_any_length() {

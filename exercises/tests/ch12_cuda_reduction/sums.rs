@@ -1,12 +1,13 @@
 //! What every rung of the sum is tested with.
 
-use exercises::{Case, random_f32};
+use exercises::{Case, Symptom, random_f32};
 use minitorch_kernels::Result;
 use minitorch_kernels::cuda::{Counts, DeviceBuffer, SumRung};
 use minitorch_kernels::element::DType;
 use minitorch_kernels::work::{Dense, Reduce, ReduceOp};
 
 use crate::arrays::{Output, counts, upload};
+use crate::support::ready;
 
 /// Lengths around a vector, a warp and a block, then enough for many blocks.
 pub const LENGTHS: [usize; 13] = [1, 2, 3, 5, 31, 33, 255, 256, 257, 1031, 4096, 9001, 20_002];
@@ -47,6 +48,29 @@ pub fn check_infinite(module: &'static str, rung: SumRung) {
     let case = Case::new(module, "3 elements, each infinite".to_owned())
         .advice("0 times infinity is NaN. A thread past the end must use 0, and load nothing.");
     check_values(&case, rung, &[f32::INFINITY; 3]);
+}
+
+/// Checks a rung that adds in a tree in shared memory, for the exercise whose tests are in
+/// `module`.
+#[track_caller]
+pub fn check_tree(module: &'static str, rung: SumRung) {
+    if !ready() {
+        return;
+    }
+    for n in LENGTHS {
+        let case = Case::new(module, format!("n = {n}"))
+            .advice_on(Symptom::Race, "Does each step wait for the one before it?")
+            .advice_on(
+                Symptom::UnwrittenRead,
+                "Does every thread fill its slot, and wait for the others, before the first step?",
+            )
+            .advice_on(
+                Symptom::MissingThreads,
+                "A thread with no work must still reach every barrier.",
+            );
+        check(&case, rung, n);
+    }
+    check_infinite(module, rung);
 }
 
 #[track_caller]

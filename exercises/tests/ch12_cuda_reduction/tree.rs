@@ -1,29 +1,12 @@
-use exercises::{Symptom, case};
+use exercises::case;
 use minitorch_kernels::cuda::SumRung::Tree;
 
 use crate::arrays::{at_most, on_simulator};
-use crate::sums::{COUNTED, LENGTHS, check, check_infinite, count};
-use crate::support::ready;
+use crate::sums::{COUNTED, check_tree, count};
 
 #[test]
 fn sums_any_length() {
-    if !ready() {
-        return;
-    }
-    for n in LENGTHS {
-        let case = case!("n = {n}")
-            .advice_on(Symptom::Race, "Does each step wait for the one before it?")
-            .advice_on(
-                Symptom::UnwrittenRead,
-                "Does every thread fill its slot, and wait for the others, before the first step?",
-            )
-            .advice_on(
-                Symptom::MissingThreads,
-                "A thread with no work must still reach every barrier.",
-            );
-        check(&case, Tree, n);
-    }
-    check_infinite(module_path!(), Tree);
+    check_tree(module_path!(), Tree);
 }
 
 #[test]

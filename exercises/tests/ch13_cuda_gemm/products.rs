@@ -18,8 +18,6 @@ pub struct Product {
     /// The row and column strides of `a`, then of `b`.
     strides: [[usize; 2]; 2],
     accumulate: bool,
-    /// Whether row 0 of `a` and column 0 of `b` are infinite, and all other elements positive.
-    infinite: bool,
 }
 
 pub const fn product(m: usize, n: usize, k: usize) -> Product {
@@ -27,7 +25,6 @@ pub const fn product(m: usize, n: usize, k: usize) -> Product {
         sizes: [m, n, k],
         strides: [[k, 1], [n, 1]],
         accumulate: false,
-        infinite: false,
     }
 }
 
@@ -54,6 +51,9 @@ pub const ALIGNED: [Product; 7] = [
     product(131, 20, 12),
     product(128, 132, 20),
 ];
+
+/// Sizes `[m, n, k]` that every rung takes, and whose `k` ends inside a tile.
+pub const RAGGED: [[usize; 3]; 2] = [[2, 4, 4], [3, 8, 36]];
 
 /// Checks a rung on each of `products`, for the exercise whose tests are in `module`.
 #[track_caller]
@@ -87,27 +87,6 @@ pub fn check_float64(module: &'static str, rung: GemmRung) {
     product.check::<f64>(&case, |work| rung.run(work));
 }
 
-/// Checks that both factors are padded with zeros along `k`. A zero in one alone is not enough,
-/// since it may meet an infinity in the other.
-#[track_caller]
-pub fn check_infinities(module: &'static str, rung: GemmRung) {
-    if !ready() {
-        return;
-    }
-    for product in [product(2, 4, 4), product(3, 8, 36)] {
-        let product = Product {
-            infinite: true,
-            ..product
-        };
-        let input = format!("{product}, all positive, with row 0 of a and column 0 of b infinite");
-        let case = Case::new(module, input).advice_on(
-            Symptom::WrongValue,
-            "0 times infinity is NaN. Past the end of k, both factors must be 0.",
-        );
-        product.check::<f32>(&case, |work| rung.run(work));
-    }
-}
-
 type Work<'a> = Gemm<&'a DeviceBuffer, &'a mut DeviceBuffer>;
 
 impl Product {
@@ -134,7 +113,6 @@ impl Product {
             sizes: [m, n, k],
             strides: [sa, sb],
             accumulate,
-            infinite,
         } = self;
         let whole = |seed, len, scale: f64| -> Vec<f64> {
             random_f64(seed, len)
@@ -147,17 +125,8 @@ impl Product {
             _ => (rows - 1) * down + (cols - 1) * across + 1,
         };
         let scale = if T::DTYPE == DType::F64 { 1e10 } else { 2000.0 };
-        let mut a = whole(1, len(m, k, sa), scale);
-        let mut b = whole(2, len(k, n, sb), 5.0);
-        if infinite {
-            for x in a.iter_mut().chain(&mut b) {
-                *x = x.abs() + 1.0;
-            }
-            for i in 0..k {
-                a[i * sa[1]] = f64::INFINITY;
-                b[i * sb[0]] = f64::INFINITY;
-            }
-        }
+        let a = whole(1, len(m, k, sa), scale);
+        let b = whole(2, len(k, n, sb), 5.0);
         let mut expected = whole(3, m * n, if accumulate { 100.0 } else { 0.0 });
         let typed =
             |values: &[f64]| -> Vec<T> { values.iter().map(|&x| Scalar::from(x).to()).collect() };

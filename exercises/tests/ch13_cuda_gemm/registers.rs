@@ -2,7 +2,8 @@ use exercises::{Symptom, case};
 use minitorch_kernels::cuda::GemmRung::Registers;
 
 use crate::arrays::{at_most, on_simulator};
-use crate::products::{ANY, check_float64, check_infinities, check_rung, product};
+use crate::infinities::check_infinities;
+use crate::products::{ANY, RAGGED, check_float64, check_rung, product};
 
 #[test]
 fn multiplies_any_sizes() {
@@ -31,7 +32,7 @@ fn multiplies_float64() {
 
 #[test]
 fn pads_both_factors_with_zeros() {
-    check_infinities(module_path!(), Registers);
+    check_infinities::<f32>(module_path!(), &RAGGED, |work| Registers.run(work));
 }
 
 #[test]

@@ -2,7 +2,8 @@ use exercises::{Symptom, case};
 use minitorch_kernels::cuda::GemmRung::Vectors;
 
 use crate::arrays::{at_most, on_simulator};
-use crate::products::{ALIGNED, check_infinities, check_rung, product};
+use crate::infinities::check_infinities;
+use crate::products::{ALIGNED, RAGGED, check_rung, product};
 
 #[test]
 fn multiplies_any_sizes() {
@@ -22,7 +23,7 @@ fn multiplies_any_sizes() {
 
 #[test]
 fn pads_both_factors_with_zeros() {
-    check_infinities(module_path!(), Vectors);
+    check_infinities::<f32>(module_path!(), &RAGGED, |work| Vectors.run(work));
 }
 
 #[test]

@@ -2,7 +2,8 @@ use exercises::{Symptom, case};
 use minitorch_kernels::cuda::GemmRung::Warps;
 
 use crate::arrays::{at_most, on_simulator};
-use crate::products::{ALIGNED, check_infinities, check_rung, product};
+use crate::infinities::check_infinities;
+use crate::products::{ALIGNED, RAGGED, check_rung, product};
 
 #[test]
 fn multiplies_any_sizes() {
@@ -15,7 +16,7 @@ fn multiplies_any_sizes() {
 
 #[test]
 fn pads_both_factors_with_zeros() {
-    check_infinities(module_path!(), Warps);
+    check_infinities::<f32>(module_path!(), &RAGGED, |work| Warps.run(work));
 }
 
 #[test]

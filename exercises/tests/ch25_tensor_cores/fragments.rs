@@ -1,8 +1,10 @@
 use exercises::{Symptom, case};
 use minitorch_kernels::cuda::TensorRung::Fragments;
+use minitorch_kernels::element::f16;
 
 use crate::arrays::on_simulator;
-use crate::products::{check_bfloat16, check_infinities, check_rung, product};
+use crate::infinities::check_infinities;
+use crate::products::{check_bfloat16, check_rung, product};
 
 #[test]
 fn a_single_instruction() {
@@ -46,7 +48,8 @@ fn multiplies_bfloat16() {
 
 #[test]
 fn pads_both_factors_with_zeros() {
-    check_infinities(module_path!(), Fragments);
+    let sizes = [[2, 3, 3], [3, 2, 12]];
+    check_infinities::<f16>(module_path!(), &sizes, |work| Fragments.run(work));
 }
 
 #[test]

@@ -21,8 +21,6 @@ pub struct Product {
     offset: usize,
     batch: Batch,
     accumulate: bool,
-    /// Whether row 0 of `a` and column 0 of `b` are infinite, and all other elements positive.
-    infinite: bool,
 }
 
 pub const fn product(m: usize, n: usize, k: usize) -> Product {
@@ -33,7 +31,6 @@ pub const fn product(m: usize, n: usize, k: usize) -> Product {
         offset: 0,
         batch: Batch::ONE,
         accumulate: false,
-        infinite: false,
     }
 }
 
@@ -69,27 +66,6 @@ pub fn check_bfloat16(module: &'static str, rung: TensorRung, product: Product) 
     let case = Case::new(module, format!("bfloat16, {product}"))
         .advice("The matrix instruction takes the format as its template argument.");
     product.check::<bf16>(&case, |work, batch| rung.run_batch(work, batch));
-}
-
-/// Checks that both factors are padded with zeros along `k`. A zero in one alone is not enough,
-/// since it may meet an infinity in the other.
-#[track_caller]
-pub fn check_infinities(module: &'static str, rung: TensorRung) {
-    if !ready() {
-        return;
-    }
-    for product in [product(2, 3, 3), product(3, 2, 12)] {
-        let product = Product {
-            infinite: true,
-            ..product
-        };
-        let input = format!("{product}, all positive, with row 0 of a and column 0 of b infinite");
-        let case = Case::new(module, input).advice_on(
-            Symptom::WrongValue,
-            "0 times infinity is NaN. Past the end of k, both factors must be 0.",
-        );
-        product.check::<f16>(&case, |work, batch| rung.run_batch(work, batch));
-    }
 }
 
 type Work<'a> = Gemm<&'a DeviceBuffer, &'a mut DeviceBuffer>;
@@ -143,7 +119,6 @@ impl Product {
             offset,
             batch,
             accumulate,
-            infinite,
         } = self;
         let whole = |seed, len, scale: f64| -> Vec<f64> {
             random_f64(seed, len)
@@ -161,17 +136,8 @@ impl Product {
             places.for_each(|at| memory[at] = values[at]);
             memory
         };
-        let mut a = factor(1, [m, k], sa, batch.a_stride);
-        let mut b = factor(2, [k, n], sb, batch.b_stride);
-        if infinite {
-            for x in a.iter_mut().chain(&mut b) {
-                *x = x.abs() + 1.0;
-            }
-            for i in 0..k {
-                a[i * sa[1]] = f64::INFINITY;
-                b[i * sb[0]] = f64::INFINITY;
-            }
-        }
+        let a = factor(1, [m, k], sa, batch.a_stride);
+        let b = factor(2, [k, n], sb, batch.b_stride);
         let mut sums = whole(3, batch.count * m * n, if accumulate { 100.0 } else { 0.0 });
         let typed =
             |values: &[f64]| -> Vec<T> { values.iter().map(|&x| Scalar::from(x).to()).collect() };

@@ -1,6 +1,6 @@
 use exercises::{Symptom, case};
 use minitorch_kernels::cuda::TensorRung::Swizzled;
-use minitorch_kernels::cuda::{Grid, Header, Kernel, Source};
+use minitorch_kernels::cuda::{Grid, Kernel};
 use minitorch_kernels::element::DType::I32;
 
 use crate::arrays::{MARGIN, Output, at_most, on_simulator};
@@ -46,21 +46,8 @@ fn has_no_bank_conflicts() {
 /// No rung that the simulator runs has lines of 8 vectors, so this asks for their places directly.
 #[test]
 fn swizzles_lines_of_eight_vectors() {
-    const SOURCE: Source = Source {
-        path: "exercises/tests/ch25_tensor_cores/places.cu",
-        text: include_str!("places.cu"),
-        headers: &[
-            Header {
-                name: "../../../kernels/src/cuda/common.cuh",
-                text: include_str!("../../../kernels/src/cuda/common.cuh"),
-            },
-            Header {
-                name: "../../../kernels/src/cuda/tensor_cores/swizzle.cuh",
-                text: include_str!("../../../kernels/src/cuda/tensor_cores/swizzle.cuh"),
-            },
-        ],
-    };
-    static PLACES: Kernel = Kernel::new(SOURCE, "places");
+    static PLACES: Kernel =
+        test_kernel!("ch25_tensor_cores" / "places.cu" places, "tensor_cores" / "swizzle.cuh");
     if !on_simulator() {
         return;
     }

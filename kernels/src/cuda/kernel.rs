@@ -97,7 +97,10 @@ impl Kernel {
     }
 
     /// Queues `name<template...><<<grid>>>(arguments...)` on the current device's current stream.
-    /// A grid of no blocks does nothing.
+    ///
+    /// A grid with no blocks along some axis does nothing, and compiles nothing. `self.function`
+    /// gives the compiled kernel for a device. The `launch` of `driver()?` takes the stream's `id`,
+    /// that function, the grid, and the bytes of each argument. The host does not wait.
     ///
     /// # Safety
     ///
@@ -113,6 +116,7 @@ impl Kernel {
         if let Some(exercise) = self.unsolved_exercise() {
             return unsolved(exercise, ());
         }
+        // exercise: cuda-kernels/launch
         if grid.blocks.contains(&0) {
             return Ok(());
         }
@@ -121,8 +125,10 @@ impl Kernel {
         let arguments: SmallVec<[&[u8]; 12]> = arguments.iter().map(|&a| a.bytes()).collect();
         // SAFETY: the caller vouches for the arguments, and for what the kernel does with them.
         unsafe { driver()?.launch(stream.id, function, grid, &arguments) }
+        // end exercise
     }
 
+    /// Returns the kernel as `device` runs it. Only the first call for a `template` compiles.
     fn function(&self, device: usize, template: &[&'static str]) -> Result<FunctionId> {
         if let Some(&function) = lock(&self.compiled)
             .get(template)

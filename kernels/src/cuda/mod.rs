@@ -59,16 +59,19 @@ pub use event::Event;
 pub use graph::{Graph, is_capturing};
 pub use grid::Grid;
 pub use kernel::{Argument, Kernel};
-pub use map::{add, map};
+pub use map::{MapKernel, add, map, plan};
 pub use minitorch_sim::{Counts, Profile};
 pub use random::{Generator, manual_seed, random};
 pub use stream::{Stream, current_stream, set_stream};
 
 #[cfg(feature = "cuda-reduction")]
-pub use reduce::{SoftmaxRung, SumRung, reduce, softmax};
+pub use reduce::{SoftmaxRung, SumRung, pass, reduce, softmax};
 
 #[cfg(feature = "cuda-gemm")]
-pub use gemm::{BlasCall, BlasOperand, Factor, GemmRung, allow_cublas, batched_gemm, gemm};
+pub use gemm::{
+    BlasCall, BlasOperand, DeviceMatrix, Factor, GemmRung, Product, allow_cublas, batched_gemm,
+    gemm,
+};
 
 #[cfg(feature = "inplace")]
 pub use index::{argsort, gather, scan, scatter};

@@ -2,7 +2,7 @@
 
 use super::autocast_dtype;
 use super::lists::{Policy, policy};
-use crate::dispatch::{Call, Key, Outputs, Value, excluding};
+use crate::dispatch::{Call, Key, Outputs, Schema, Value, excluding};
 use crate::dtype::promote_types;
 use crate::ops::Operators;
 use crate::{DType, Device, Result, Tensor};
@@ -15,30 +15,71 @@ pub(crate) fn register(ops: &Operators) {
 }
 
 fn autocast_kernel(call: &Call) -> Result<Outputs> {
+    match treatment(call.operator.schema(), call.args) {
+        Treatment::Unchanged => pass_on(call, call.args),
+        Treatment::Cast(dtype, device) => call_in(dtype, device, call),
+        Treatment::Parts => call.operator.dispatch(call.keys.below(call.key), call.args),
+        Treatment::FloatResult => {
+            let others = &call.args[..call.args.len() - 1];
+            pass_on(call, &[others, &[DType::F32.into()]].concat())
+        }
+    }
+}
+
+/// What autocast does to one call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Treatment {
+    /// It passes the call on as it is.
+    Unchanged,
+    /// It casts the 16-bit and `float32` tensors on this device to this dtype.
+    Cast(DType, Device),
+    /// It passes `float32` as the last argument, which is the result's dtype.
+    FloatResult,
+    /// It passes the call on, and treats each of the operators that its kernel calls.
+    Parts,
+}
+
+/// Returns what this thread's autocast does to a call of the operator `schema` with `args`.
+///
+/// The call's device is that of its first tensor that is not on the CPU, or else the CPU. Tensors
+/// in lists count too. The call is unchanged if [`autocast_dtype`] is `None` for that device, or if
+/// `policy` is. Otherwise:
+///
+/// | Policy | Treatment |
+/// |---|---|
+/// | `Half` | A cast to the device's autocast dtype |
+/// | `Float` | A cast to `float32` |
+/// | `Widest` | A cast to the promotion of that dtype and those of the tensors that `is_castable` |
+/// | `FloatResult` | Itself, if the last argument is `Value::None` and a tensor `is_castable` |
+/// | `Parts` | Itself |
+///
+/// In every other case it is unchanged.
+pub fn treatment(schema: &Schema, args: &[Value]) -> Treatment {
+    // exercise: tensor-cores/treatment
+    let tensors = || args.iter().copied().flat_map(Value::tensors);
     // A call on another device may hold numbers, which are on the CPU.
-    let mut devices = call.tensors().map(Tensor::device);
+    let mut devices = tensors().map(Tensor::device);
     let device = devices.find(|&at| at != Device::Cpu).unwrap_or_default();
     let Some(half) = autocast_dtype(device) else {
-        return pass_on(call, call.args);
+        return Treatment::Unchanged;
     };
-    let mut castable = call.tensors().filter(|x| is_castable(x, device));
-    match policy(call, device) {
-        Some(Policy::Half) => call_in(half, device, call),
-        Some(Policy::Float) => call_in(DType::F32, device, call),
+    let mut castable = tensors().filter(|x| is_castable(x, device));
+    let names_no_dtype = matches!(args.last(), Some(Value::None));
+    match policy(schema, args, device) {
+        Some(Policy::Half) => Treatment::Cast(half, device),
+        Some(Policy::Float) => Treatment::Cast(DType::F32, device),
         Some(Policy::Widest) => {
             let widest = castable.map(Tensor::dtype).fold(half, promote_types);
-            call_in(widest, device, call)
+            Treatment::Cast(widest, device)
         }
-        Some(Policy::FloatResult) => match call.args {
-            // The dtype is the last argument of all these.
-            [others @ .., Value::None] if castable.next().is_some() => {
-                pass_on(call, &[others, &[DType::F32.into()]].concat())
-            }
-            _ => pass_on(call, call.args),
-        },
-        Some(Policy::Parts) => call.operator.dispatch(call.keys.below(call.key), call.args),
-        None => pass_on(call, call.args),
+        Some(Policy::FloatResult) if names_no_dtype && castable.next().is_some() => {
+            Treatment::FloatResult
+        }
+        Some(Policy::Parts) => Treatment::Parts,
+        Some(Policy::FloatResult) | None => Treatment::Unchanged,
     }
+    // end exercise
 }
 
 /// Whoever chose `float64` meant it, and integers are not approximations.

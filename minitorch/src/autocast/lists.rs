@@ -1,7 +1,7 @@
 //! Which operator runs in which dtype: PyTorch's lists, from `autocast_mode.h` and `.cpp`.
 
 use crate::Device;
-use crate::dispatch::{Call, Value};
+use crate::dispatch::{Schema, Value};
 
 /// What autocast does to a call.
 #[derive(Clone, Copy)]
@@ -19,8 +19,7 @@ pub enum Policy {
 }
 
 /// Returns the policy for a call on `device`. In-place and `out` variants have none.
-pub fn policy(call: &Call, device: Device) -> Option<Policy> {
-    let schema = call.operator.schema();
+pub fn policy(schema: &Schema, args: &[Value], device: Device) -> Option<Policy> {
     if schema.is_mutating() {
         return None;
     }
@@ -38,7 +37,7 @@ pub fn policy(call: &Call, device: Device) -> Option<Policy> {
         name if name.starts_with("binary_cross_entropy") => Some(Policy::Float),
         "prelu" | "lstm" | "rnn_tanh" | "rnn_relu" => Some(Policy::Half),
         "rnn_tanh_cell" | "rnn_relu_cell" => Some(Policy::Half),
-        name if device == Device::Cpu => on_cpu(name, call.args),
+        name if device == Device::Cpu => on_cpu(name, args),
         name => on_gpu(name),
     }
 }

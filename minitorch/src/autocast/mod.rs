@@ -8,4 +8,5 @@ mod lists;
 mod mode;
 
 pub(crate) use kernel::register;
+pub use kernel::{Treatment, treatment};
 pub use mode::{AutocastGuard, AutocastState, autocast, autocast_dtype, set_autocast_dtype};

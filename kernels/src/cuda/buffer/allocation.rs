@@ -28,7 +28,7 @@ struct Shared {
     home: Stream,
     /// When the memory became ours. A device that has only one stream needs none.
     ready: Option<Event>,
-    /// A bit for each other stream that has used the memory.
+    /// Bit `stream.index` is set for each other stream that has used the memory: each *visitor*.
     visitors: Mutex<u32>,
 }
 
@@ -135,24 +135,17 @@ impl Allocation {
 
     /// Returns the first byte's address, for work that is about to be queued on `stream`.
     pub fn pointer_for(&self, stream: &Stream) -> Result<DevicePointer> {
-        let Shared {
-            pointer,
-            home,
-            ready,
-            visitors,
-            ..
-        } = &**self.0;
         if let Some(hooks) = hooks_of(stream) {
             hooks.used(self);
-        } else if stream != home {
-            let mut visitors = lock(visitors);
-            let is_first_visit = *visitors >> stream.index & 1 == 0;
-            if is_first_visit && let Some(ready) = ready {
-                stream.wait_event(ready)?;
-            }
-            *visitors |= 1 << stream.index;
+        } else if *stream != self.0.home {
+            self.0.admit(stream)?;
         }
-        Ok(*pointer)
+        Ok(self.0.pointer)
+    }
+
+    /// Returns whether `stream` is not the one that allocated the memory, and has used it.
+    pub fn has_visitor(&self, stream: &Stream) -> bool {
+        stream.device() == self.0.home.device() && *lock(&self.0.visitors) >> stream.index & 1 == 1
     }
 
     /// Gives the memory back once all the work queued on it is done. The host does not wait, unless
@@ -165,10 +158,8 @@ impl Allocation {
             return Ok(());
         };
         let home = shared.home;
-        let visitors = *lock(&shared.visitors);
-        for index in (0..STREAMS).filter(|index| visitors >> index & 1 == 1) {
-            let last_use = Stream::from_pool(home.device(), index)?.record_event()?;
-            home.wait_event(&last_use)?;
+        if *lock(&shared.visitors) != 0 {
+            shared.wait_for_visitors()?;
         }
         match shared.origin {
             Origin::Cached(block) => block.release(home.device()),
@@ -178,5 +169,43 @@ impl Allocation {
                 driver()?.synchronize_event_keeping_fault(done.id)
             }
         }
+    }
+}
+
+impl Shared {
+    /// Prepares for work on `stream`, another stream of the same device as `home`.
+    ///
+    /// That work must not start before the event `ready`, if there is one, because until then the
+    /// memory's previous owner may still use it. One wait for each stream is enough. `stream` is
+    /// added to `visitors`. The host does not wait.
+    fn admit(&self, stream: &Stream) -> Result<()> {
+        // exercise: cuda-kernels/admit
+        let mut visitors = lock(&self.visitors);
+        let bit = 1 << stream.index;
+        let is_first_visit = *visitors & bit == 0;
+        if is_first_visit && let Some(ready) = &self.ready {
+            stream.wait_event(ready)?;
+        }
+        *visitors |= bit;
+        Ok(())
+        // end exercise
+    }
+
+    /// Holds back later work on `home` until all the work now queued on every visitor is done.
+    ///
+    /// `Stream::from_pool(device, index)` returns a stream, for an index below `STREAMS`. The host
+    /// does not wait, and `home` does not wait for a stream that is no visitor.
+    fn wait_for_visitors(&self) -> Result<()> {
+        // exercise: cuda-kernels/visitors
+        let visitors = *lock(&self.visitors);
+        for index in 0..STREAMS {
+            if visitors >> index & 1 == 1 {
+                let visitor = Stream::from_pool(self.home.device(), index)?;
+                let last_use = visitor.record_event()?;
+                self.home.wait_event(&last_use)?;
+            }
+        }
+        Ok(())
+        // end exercise
     }
 }

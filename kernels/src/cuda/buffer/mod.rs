@@ -95,6 +95,13 @@ impl DeviceBuffer {
         self.allocation.as_ref()?.foreign_address()
     }
 
+    /// Returns whether `stream` has used the buffer although it did not allocate it. The memory is
+    /// then freed only after that stream's work.
+    pub fn has_visitor(&self, stream: &Stream) -> bool {
+        let allocation = self.allocation.as_ref();
+        allocation.is_some_and(|allocation| allocation.has_visitor(stream))
+    }
+
     /// Copies `bytes` in at `byte_offset`, after the work on the device's current stream.
     ///
     /// In a [`Graph`](super::Graph), every replay writes the bytes as they are now.

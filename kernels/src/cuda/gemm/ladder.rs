@@ -65,43 +65,43 @@ impl GemmRung {
         KERNELS[self as usize].is_solved()
     }
 
-    /// Returns the highest rung that is solved, takes `work`, and would not mostly compute padding.
-    pub(super) fn best_for(work: &Work, batch: Batch) -> Self {
-        let fills_tile = |rung: Self| !rung.loads_vectors() || work.m.min(work.n) > 64;
-        let suits = |&rung: &Self| rung.is_solved() && rung.takes(work, batch) && fills_tile(rung);
-        Self::ALL
-            .iter()
-            .copied()
-            .rfind(suits)
-            .unwrap_or(Self::Naive)
+    /// Returns the highest rung that `is_available` and can do `work` well, or else `Naive`.
+    ///
+    /// A rung that `loads_vectors` needs work that [lies in vectors](Self::lies_in_vectors). Its
+    /// tiles are 128 by 128, so it also needs `m` and `n` both above 64: otherwise half of its sums
+    /// or more would be padding. The other rungs take any work.
+    pub fn best_for(work: &Work, batch: Batch, is_available: impl Fn(Self) -> bool) -> Self {
+        // exercise: cuda-gemm/choose
+        let suits_vectors = work.m.min(work.n) > 64 && Self::lies_in_vectors(work, batch);
+        for &rung in Self::ALL.iter().rev() {
+            if is_available(rung) && (suits_vectors || !rung.loads_vectors()) {
+                return rung;
+            }
+        }
+        Self::Naive
+        // end exercise
     }
 
     fn loads_vectors(self) -> bool {
         matches!(self, Self::Vectors | Self::Warps)
     }
 
-    fn takes(
-        self,
-        &Gemm {
-            n, k, a, b, ref c, ..
-        }: &Work,
-        batch: Batch,
-    ) -> bool {
-        let counts = [
-            n,
-            k,
-            a.offset,
-            b.offset,
-            c.offset,
-            a.row_stride,
-            b.row_stride,
-        ];
-        !self.loads_vectors()
-            || (c.dtype, a.col_stride, b.col_stride) == (DType::F32, 1, 1)
-                && counts
-                    .iter()
-                    .chain(&[batch.a_stride, batch.b_stride])
-                    .all(|count| count.is_multiple_of(4))
+    /// Returns whether the matrices are `float32`, and every row of every one of them is a whole
+    /// number of vectors: four neighbouring elements that start at a multiple of 16 bytes.
+    ///
+    /// Every buffer starts at a multiple of 16 bytes. The answer depends on each stride of `a` and
+    /// `b`, those in `batch` too, even if its dimension has size 1.
+    pub fn lies_in_vectors(work: &Work, batch: Batch) -> bool {
+        // exercise: cuda-gemm/aligned
+        let is_whole = |count: usize| count.is_multiple_of(4);
+        for (factor, batch_stride) in [(work.a, batch.a_stride), (work.b, batch.b_stride)] {
+            let steps = [factor.offset, factor.row_stride, batch_stride];
+            if factor.col_stride != 1 || !steps.into_iter().all(is_whole) {
+                return false;
+            }
+        }
+        work.c.dtype == DType::F32 && [work.n, work.k, work.c.offset].into_iter().all(is_whole)
+        // end exercise
     }
 
     fn grid(self, m: usize, n: usize) -> Result<Grid> {
@@ -121,7 +121,7 @@ impl GemmRung {
     pub(super) fn run_batch(self, work: Work, batch: Batch) -> Result<()> {
         work.check(batch)?;
         ensure!(
-            self.takes(&work, batch),
+            !self.loads_vectors() || Self::lies_in_vectors(&work, batch),
             Value,
             "the {self:?} rung only takes float32 in contiguous rows of aligned vectors.\n\
              `cuda::gemm` takes any product."

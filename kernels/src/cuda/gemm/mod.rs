@@ -9,9 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub use column_major::{BlasCall, BlasOperand, Factor};
 pub use ladder::GemmRung;
-#[cfg(feature = "tensor-cores")]
-pub(super) use product::DeviceMatrix;
-pub(super) use product::Product;
+pub use product::{DeviceMatrix, Product};
 
 use super::backend::driver;
 use super::driver::gpu::{Cublas, CublasGemm};
@@ -44,7 +42,7 @@ pub fn batched_gemm(work: Gemm<&DeviceBuffer, &mut DeviceBuffer>, batch: Batch) 
     if matches!(work.c.dtype, DType::F32 | DType::F64) && offer_to_cublas(&work, batch)? {
         return Ok(());
     }
-    GemmRung::best_for(&work, batch).run_batch(work, batch)
+    GemmRung::best_for(&work, batch, GemmRung::is_solved).run_batch(work, batch)
 }
 
 /// Queues `work`, which has been checked, if cuBLAS is allowed, present and able. Returns whether.

@@ -35,7 +35,7 @@ impl Divisor {
 }
 
 /// One element of any dtype, at the start of 16 bytes.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Number([u64; 2]);
 

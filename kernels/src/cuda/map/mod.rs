@@ -1,18 +1,19 @@
-//! Elementwise kernels, and the choice between them.
+//! Elementwise kernels, and their launchers.
 
 pub(super) mod arguments;
+mod choice;
 pub(super) mod names;
-mod plan;
+pub mod plan;
 
 use arguments::Divisor;
-use plan::{Operand, Plan};
+pub use choice::MapKernel;
+use plan::Plan;
 
-use super::grid::MAX_BLOCKS;
 use super::kernel::{cpp_type, source};
 use super::{DeviceBuffer, Grid, Kernel, on_device};
-use crate::Result;
 use crate::element::DType;
 use crate::work::{Map, check_bounds};
+use crate::{Result, ensure};
 
 /// Embeds a kernel that applies the operators of `ops.cuh`.
 macro_rules! with_operators {
@@ -65,48 +66,60 @@ pub fn add(out: &mut DeviceBuffer, a: &DeviceBuffer, b: &DeviceBuffer, n: usize)
 
 /// Queues elementwise work on the current stream of the output's device.
 pub fn map(work: Map<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
+    map_choosing(work, |plan| match MapKernel::choose(plan) {
+        // That kernel belongs to chapter 12.
+        MapKernel::Transpose(_) if !TRANSPOSE.is_solved() => Ok(MapKernel::Strided),
+        kernel => Ok(kernel),
+    })
+}
+
+impl MapKernel {
+    /// Does what [`map`] does, with this kernel. Only `Strided` takes work for which
+    /// [`choose`](Self::choose) gives another kernel.
+    pub fn run(self, work: Map<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
+        map_choosing(work, |plan| {
+            ensure!(
+                self == Self::Strided || self == Self::choose(plan),
+                Value,
+                "the {self:?} kernel does not suit this layout.\n`cuda::map` takes any."
+            );
+            Ok(self)
+        })
+    }
+}
+
+fn map_choosing(
+    work: Map<&DeviceBuffer, &mut DeviceBuffer>,
+    choose: impl Fn(&Plan) -> Result<MapKernel>,
+) -> Result<()> {
     if work.check()? == 0 {
         return Ok(());
     }
-    on_device(work.out.memory.device(), || run(&mut Plan::new(&work)?))
+    on_device(work.out.memory.device(), || {
+        run(&mut Plan::new(&work)?, &choose)
+    })
 }
 
-fn run(plan: &mut Plan) -> Result<()> {
-    if let Some(mut parts) = plan.split() {
-        return parts.iter_mut().try_for_each(run);
+fn run(plan: &mut Plan, choose: &impl Fn(&Plan) -> Result<MapKernel>) -> Result<()> {
+    if !plan.fits_one_launch() {
+        let [first, second] = &mut plan.split();
+        run(first, choose)?;
+        return run(second, choose);
     }
-    if let Some(stored) = shared_dtype(plan) {
-        if has_contiguous_rows(plan) {
-            return run_vectors(plan, stored);
-        }
-        if let Some(across) = transposed_dim(plan) {
+    match choose(plan)? {
+        MapKernel::Strided => run_strided(plan),
+        MapKernel::Vectors => run_vectors(plan, plan.out_dtype()),
+        MapKernel::Transpose(across) => {
             plan.dims.swap(1, across);
-            return run_transpose(plan, stored);
+            run_transpose(plan, plan.out_dtype())
         }
     }
+}
+
+fn run_strided(plan: &Plan) -> Result<()> {
     let grid = Grid::covering(plan.count(), THREADS)?;
     // SAFETY: the kernel takes one `Work`, whose operands' bounds `map` has checked.
     unsafe { STRIDED.launch(&[plan.op, cpp_type(plan.compute)], grid, &[&plan.to_work()]) }
-}
-
-/// Returns the dtype of the operands in memory, if they all have the same.
-fn shared_dtype(plan: &Plan) -> Option<DType> {
-    let mut dtypes = plan.operands.iter().filter_map(|operand| match *operand {
-        Operand::Memory { dtype, .. } => Some(dtype),
-        Operand::Constant(_) => None,
-    });
-    dtypes
-        .next()
-        .filter(|&first| dtypes.all(|dtype| dtype == first))
-}
-
-fn has_contiguous_rows(plan: &Plan) -> bool {
-    let is_contiguous = |strides: &[usize]| strides[0] == 1 && strides.iter().all(|&s| s <= 1);
-    plan.dims.len() <= 2
-        && plan
-            .dims
-            .first()
-            .is_none_or(|dim| is_contiguous(&dim.strides))
 }
 
 fn run_vectors(plan: &Plan, stored: DType) -> Result<()> {
@@ -123,16 +136,6 @@ fn run_vectors(plan: &Plan, stored: DType) -> Result<()> {
             &[&work, &Divisor::new(per_row), &(threads as u32)],
         )
     }
-}
-
-/// For a copy that suits `transpose.cu`, returns the dimension along which its input is contiguous.
-fn transposed_dim(plan: &Plan) -> Option<usize> {
-    let dims = &plan.dims;
-    let across = (1..dims.len()).find(|&dim| dims[dim].strides[1] == 1)?;
-    let is_copy = plan.op == "Copy" && plan.compute == DType::I64;
-    let fills_tiles = dims[0].size.min(dims[across].size) >= 16;
-    let fits_grid = dims.len() <= 3 && dims[1..].iter().all(|d| d.size <= MAX_BLOCKS[1] as usize);
-    (is_copy && dims[0].strides[0] == 1 && fills_tiles && fits_grid).then_some(across)
 }
 
 fn run_transpose(plan: &Plan, stored: DType) -> Result<()> {

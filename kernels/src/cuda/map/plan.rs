@@ -13,24 +13,44 @@ use crate::{Result, bail, ensure, with_element_type};
 /// Counts and offsets in a kernel stay below this.
 const INDEX_LIMIT: usize = 1 << 31;
 
-#[derive(Clone, Copy)]
+/// The output or an input.
+#[derive(Clone, Copy, Debug)]
 pub enum Operand {
-    Memory { start: DevicePointer, dtype: DType },
+    /// Elements on the device.
+    Memory {
+        /// The address of the first element, in bytes.
+        start: DevicePointer,
+        /// The type of the elements.
+        dtype: DType,
+    },
+    /// The same number at every index.
     Constant(Number),
 }
 
-#[derive(Clone, Copy)]
+/// One dimension of the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dim {
+    /// How many indices it has.
     pub size: usize,
-    /// Each operand's stride, and 0 for a constant or an absent one.
+    /// Each operand's stride in elements, and 0 for a constant or an absent one.
     pub strides: [usize; OPERANDS],
 }
 
-#[derive(Clone)]
+impl Dim {
+    /// Returns a bound on how far any operand's offset moves along this dimension.
+    pub fn reach(&self) -> usize {
+        (self.size - 1) * self.strides.into_iter().fold(1, usize::max)
+    }
+}
+
+/// Elementwise work whose buffers have become addresses.
+#[derive(Clone, Debug)]
 pub struct Plan {
     /// The operator's name in `ops.cuh`.
     pub op: &'static str,
+    /// The operator's own number, such as the `alpha` of `add`.
     pub parameter: Number,
+    /// The type in which the operator computes.
     pub compute: DType,
     /// The output, then the inputs.
     pub operands: SmallVec<[Operand; OPERANDS]>,
@@ -40,7 +60,7 @@ pub struct Plan {
 
 impl Plan {
     /// Plans `work`, which has been checked, for the current device and stream.
-    pub fn new(work: &Map<&DeviceBuffer, &mut DeviceBuffer>) -> Result<Self> {
+    pub(super) fn new(work: &Map<&DeviceBuffer, &mut DeviceBuffer>) -> Result<Self> {
         let (op, parameter) = describe(work.op);
         let out = &work.out;
         let (compute, raw) = match (work.op, work.inputs[0]) {
@@ -114,25 +134,42 @@ impl Plan {
         })
     }
 
+    /// Returns the number of elements.
     pub fn count(&self) -> usize {
         self.dims.iter().map(|dim| dim.size).product()
     }
 
-    /// Returns two plans that do this one's work between them, if it is too much for one launch.
-    /// PyTorch's `with_32bit_indexing` does the same.
-    pub fn split(&self) -> Option<[Self; 2]> {
-        let reach = |dim: &Dim| (dim.size - 1) * dim.strides.into_iter().fold(1, usize::max);
+    /// Returns the dtype of the output's elements.
+    pub fn out_dtype(&self) -> DType {
+        match self.operands[0] {
+            Operand::Memory { dtype, .. } => dtype,
+            Operand::Constant(_) => unreachable!("the output is in memory"),
+        }
+    }
+
+    /// Returns whether a kernel has room for the dimensions, and 32 bits for every offset.
+    pub fn fits_one_launch(&self) -> bool {
+        let reach = self.dims.iter().map(Dim::reach).sum();
+        self.dims.len() <= MAX_RANK && self.count().max(reach) < INDEX_LIMIT
+    }
+
+    /// Cuts one dimension in two, and returns the two plans that do this one's work between them.
+    /// PyTorch's `with_32bit_indexing` does the same. There is at least one dimension.
+    ///
+    /// With more than `MAX_RANK` dimensions it cuts one of the smallest size, and otherwise one of
+    /// the greatest [`reach`](Dim::reach). The first plan takes the first indices. Their number is
+    /// the largest power of two below the size, which keeps the second plan's operands aligned.
+    /// A dimension whose size becomes 1 is removed, and the others keep their order.
+    pub fn split(&self) -> [Self; 2] {
+        // exercise: cuda-kernels/split
         let dims = self.dims.iter().enumerate();
-        let (cut, &dim) = if self.dims.len() > MAX_RANK {
-            dims.min_by_key(|(_, dim)| dim.size)?
-        } else if self.count().max(self.dims.iter().map(reach).sum()) >= INDEX_LIMIT {
-            dims.max_by_key(|(_, dim)| reach(dim))?
+        let chosen = if self.dims.len() > MAX_RANK {
+            dims.min_by_key(|(_, dim)| dim.size)
         } else {
-            return None;
+            dims.max_by_key(|(_, dim)| dim.reach())
         };
-        // A power of two, so that the second part is as well aligned as the first.
-        let half = dim.size.next_power_of_two() / 2;
-        Some([(0, half), (half, dim.size - half)].map(|(first, size)| {
+        let (cut, dim) = chosen.expect("there is a dimension");
+        let part = |first: usize, size: usize| {
             let mut part = self.clone();
             for (operand, stride) in part.operands.iter_mut().zip(dim.strides) {
                 if let Operand::Memory { start, dtype } = operand {
@@ -142,11 +179,14 @@ impl Plan {
             part.dims[cut].size = size;
             part.dims.retain(|dim| dim.size > 1);
             part
-        }))
+        };
+        let half = dim.size.next_power_of_two() / 2;
+        [part(0, half), part(half, dim.size - half)]
+        // end exercise
     }
 
     /// Returns the kernel's argument, for a plan that needs no splitting.
-    pub fn to_work(&self) -> Work {
+    pub(super) fn to_work(&self) -> Work {
         let mut work = Work::zeroed();
         (work.count, work.rank) = (self.count() as u32, self.dims.len() as u32);
         work.parameter = self.parameter;

@@ -9,10 +9,17 @@
 constexpr u32 TILE = 64;
 constexpr u32 ROWS = 4;  // A block is TILE by ROWS threads.
 
-// The output's stride is 1 along dimension 0, and the input's along dimension 1. Blocks lie along
-// those two, and along a third dimension if there is one.
+// Copies `work.operands[1]` to `work.operands[0]`, whose `data` both point to elements of `Stored`.
+//
+// The output's stride is 1 along dimension 0, and the input's along dimension 1. A block copies
+// TILE by TILE elements, or as many as exist. Blocks lie along x for dimension 0, along y for
+// dimension 1, and along z for each index of dimension 2. Without a dimension 2, its strides are 0.
+//
+// Every load and store of global memory is coalesced, and elements of 4 bytes cause no bank
+// conflicts.
 template <typename Stored>
 __global__ void transpose(const Work<i64> work) {
+    // exercise: cuda-reduction/transpose
     // One spare column puts the elements of a column into different banks.
     __shared__ Stored tile[TILE][TILE + 1];
     const Operand<i64>&out = work.operands[0], &in = work.operands[1];
@@ -33,4 +40,5 @@ __global__ void transpose(const Work<i64> work) {
         u32 i = threadIdx.x, j = pass + threadIdx.y;
         if (i < left0 && j < left1) to[first0 + i + (first1 + j) * out.strides[1]] = tile[i][j];
     }
+    // end exercise
 }

@@ -13,10 +13,20 @@ __device__ bool is_vector(const Stored* address, u32 count) {
     return count == Vector<Stored>::SIZE && reinterpret_cast<u64>(address) % 16 == 0;
 }
 
-// The work has at most two dimensions: columns, then rows. Along a row the output's stride is 1,
-// and each input's is 1 or 0. A row takes `per_row` threads, and all of them take `threads`.
+// Computes `Op::apply` for every element of `work`, as `map_strided` does.
+//
+// The work has two dimensions: `work.sizes[0].value` columns, then rows. A missing one has size 1
+// and strides of 0. Along a row the output's stride is 1, and each input's is 1 or 0. Operands in
+// memory hold `Stored`, and `convert` turns that into `T` and back. An input may be a constant, or
+// may be the output itself.
+//
+// A row takes `per_row.value` threads, and all rows together take `threads`. The grid lies along x
+// and may have more. A thread takes the next `Vector<Stored>::SIZE` columns of its row, or as many
+// as are left. For each operand it moves them as one vector if they are neighbours and `is_vector`
+// allows it, and otherwise one by one.
 template <typename Op, typename T, typename Stored>
 __global__ void map_vectors(const Work<T> work, const Divisor per_row, u32 threads) {
+    // exercise: cuda-kernels/vectors
     constexpr u32 SIZE = Vector<Stored>::SIZE;
     u32 thread = blockIdx.x * blockDim.x + threadIdx.x;
     if (thread >= threads) return;
@@ -65,4 +75,5 @@ __global__ void map_vectors(const Work<T> work, const Divisor per_row, u32 threa
             if (j < count) to[j] = results.items[j];
         }
     }
+    // end exercise
 }

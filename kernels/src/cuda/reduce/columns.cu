@@ -6,9 +6,18 @@
 #include "ops.cuh"
 #include "pass.cuh"
 
+// Does what `reduce_lines` does, reading its input only in vectors of `Vector<Stored>::SIZE`.
+//
+// It is always a first pass, so `state_of<Op>(element, position)` gives an element's state. The
+// input starts at a multiple of 16 bytes, and `pass.inner` is a multiple of SIZE. A block has
+// MAX_THREADS threads, and takes one chunk of `blockDim.x * SIZE` neighbouring lines. The threads
+// that share a line lie along y, and may be more or fewer than SIZE. The blocks lie along x, and
+// each chunk has as many as it takes to cover the lines. For speed, a thread issues 8 loads before
+// it combines any of them.
 template <template <typename> class Reduction, typename T, typename Stored>
 __global__ void __launch_bounds__(MAX_THREADS, 4) reduce_columns(const Pass pass) {
     using Op = Reduction<T>;
+    // exercise: cuda-reduction/columns
     constexpr u32 SIZE = Vector<Stored>::SIZE, BATCH = 8;
     __shared__ typename Op::State shares[SIZE][MAX_THREADS];
     u32 blocks_per_chunk = gridDim.x / u32(pass.chunks);
@@ -41,4 +50,5 @@ __global__ void __launch_bounds__(MAX_THREADS, 4) reduce_columns(const Pass pass
         for (u32 y = 1; y < blockDim.y; ++y) state = Op::combine(state, shares[c][y * blockDim.x + threadIdx.x]);
         Op::write(pass.out, (outer * pass.chunks + chunk) * pass.inner + inner + c, state, pass.is_last);
     }
+    // end exercise
 }

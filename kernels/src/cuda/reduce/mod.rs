@@ -3,6 +3,7 @@
 mod general;
 #[cfg(feature = "fusion")]
 mod layers;
+pub mod pass;
 mod softmax;
 mod sum;
 
@@ -20,7 +21,7 @@ use crate::work::Reduce;
 /// The same input gives the same bits, run after run.
 pub fn reduce(work: Reduce<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
     work.check_as(work.input.dtype)?;
-    // The lower rungs are left out: `general.cu`, which stands on the fourth, outruns them.
+    // The lower rungs are left out: `rows.cu`, which stands on the fourth, outruns them.
     if SumRung::Vectors.is_solved() && SumRung::Vectors.takes(&work) {
         return SumRung::Vectors.run(work);
     }

@@ -6,7 +6,7 @@
 
 constexpr u32 MAX_THREADS = 256;
 
-// `general.rs` lays out the same struct in Rust.
+// `pass.rs` lays out the same struct in Rust.
 struct Pass {
     const void* in;
     void* out;

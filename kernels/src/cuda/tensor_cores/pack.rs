@@ -72,35 +72,58 @@ impl<'a> InVectors<'a> {
                 along_k,
             });
         }
+        Self::packed(
+            by_line,
+            dtype,
+            [count, lines, length],
+            batch_stride,
+            along_k,
+        )
+    }
 
+    /// Queues a copy of `count` matrices, each of `lines` lines of `length` elements, by `pack.cu`.
+    ///
+    /// The rows of `by_line` are the lines of the first matrix, and no size is 0. If `batch_stride`
+    /// is 0, one matrix serves the whole batch, and only that one is copied.
+    ///
+    /// The result's `layout` and `batch_stride` describe the new buffer in `copy`, although
+    /// `layout.memory` stays the old buffer. The layout is of `[rows, k]`, so its rows are the
+    /// lines if `along_k`, and otherwise its columns are. A size too large to allocate is an error.
+    fn packed(
+        by_line: Matrix<&'a DeviceBuffer>,
+        dtype: DType,
+        [count, lines, length]: [usize; 3],
+        batch_stride: usize,
+        along_k: bool,
+    ) -> Result<Self> {
+        // exercise: tensor-cores/repack
         let count = if batch_stride == 0 { 1 } else { count };
         let padded = length.next_multiple_of(VECTOR);
         let elements = count.saturating_mul(lines).saturating_mul(padded);
-        let copy = DeviceBuffer::new(x.memory.device(), elements.saturating_mul(dtype.size()))?;
+        let nbytes = elements.saturating_mul(dtype.size());
+        let copy = DeviceBuffer::new(by_line.memory.device(), nbytes)?;
+        let strides = [batch_stride, by_line.row_stride, by_line.col_stride];
         let packing = Packing {
             to: copy.pointer(dtype, 0)?,
-            from,
+            from: by_line.memory.pointer(dtype, by_line.offset)?,
             sizes: [count, lines, length].map(|size| size as u64),
-            strides: [batch_stride, line_stride, element_stride].map(|stride| stride as u64),
+            strides: strides.map(|stride| stride as u64),
         };
-        // SAFETY: it takes one `Packing`. It reads the elements of `x`, and fills `copy`.
+        // SAFETY: it takes one `Packing`. It reads the elements of `by_line`, and fills `copy`.
         unsafe { PACK.launch(&[], Grid::covering(elements / VECTOR, 256)?, &[&packing])? };
-        let by_line = Matrix {
+        let layout = Matrix {
             offset: 0,
             row_stride: padded,
             col_stride: 1,
-            ..x
+            ..by_line
         };
         Ok(Self {
-            layout: if along_k {
-                by_line
-            } else {
-                by_line.transposed()
-            },
+            layout: if along_k { layout } else { layout.transposed() },
             copy: Some(copy),
             batch_stride: if count > 1 { lines * padded } else { 0 },
             along_k,
         })
+        // end exercise
     }
 
     pub fn matrix(&self) -> Matrix<&DeviceBuffer> {

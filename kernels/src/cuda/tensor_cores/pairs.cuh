@@ -30,8 +30,13 @@ __device__ u32 rounded_pair(float first, float second) {
 
 // Delivers the finished sums for `c(row, col)` and `c(row, col + 1)`, rounding each just once.
 // `col` is even. A sum that lies outside `c` is dropped.
+//
+// If `p.accumulate`, each sum is first added to what `c` holds; otherwise `c` is not read. The rows
+// of `c` are contiguous, but may start at any multiple of 2 bytes. If both elements exist and their
+// address is a multiple of 4, they are stored as one word.
 template <typename T>
 __device__ void finish_pair(const Product<T>& p, u32 row, u32 col, float first, float second) {
+    // exercise: tensor-cores/finish
     if (row >= p.m || col >= p.n) return;
     T* to = &p.c(row, 0) + col;
     bool has_second = col + 1 < p.n;
@@ -46,6 +51,7 @@ __device__ void finish_pair(const Product<T>& p, u32 row, u32 col, float first, 
         to[0] = {u16(both)};
         if (has_second) to[1] = {u16(both >> 16)};
     }
+    // end exercise
 }
 
 // Delivers a lane's part of COUNT pieces of 16 by 8 that lie side by side. Its first sum is for

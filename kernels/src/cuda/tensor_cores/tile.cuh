@@ -38,8 +38,15 @@ struct Tile {
     }
 
     // Starts this thread's share of the copy from `corner`, where the factor has `rows` rows and
-    // `depth` steps left and its lines are `stride` apart. Zeros fill the rest.
+    // `depth` steps left and its lines are `stride` elements apart. Zeros fill the rest.
+    //
+    // All THREADS threads call it, and copy each of the tile's vectors once between them, with
+    // `copy_async<16>`. Neighbouring threads take neighbouring vectors of the factor. Vector `v` of
+    // a line starts at its element `8 * v`, and belongs at `index(line, v)`. If that element
+    // exists, the whole vector may be read. `rows` may be more than ROWS. THREADS is a multiple of
+    // WIDTH, and divides the number of vectors. It neither commits nor waits.
     __device__ void start_copy(const T* corner, u64 stride, u32 rows, u32 depth) {
+        // exercise: tensor-cores/copy
         u32 first = threadIdx.x / WIDTH, vector = threadIdx.x % WIDTH;
         u32 lines = 8 * vector >= (ALONG_K ? depth : rows) ? 0 : ALONG_K ? rows : depth;
         const T* from = corner + first * stride + 8 * vector;
@@ -47,6 +54,7 @@ struct Tile {
         for (u32 i = 0; i < LINES; i += THREADS / WIDTH) {
             copy_async<16>(&vectors[index(first + i, vector)], from + i * stride, first + i < lines);
         }
+        // end exercise
     }
 };
 
