@@ -5,6 +5,8 @@
 //! `Graph::Create`, everything is right.
 //!
 //! ```text
+//! use minitorch::autograd::Graph;
+//!
 //! let a = Tensor::from_slice(&[1.0_f32, 2.0], &[2])?.requires_grad_(true)?;
 //! let b = Tensor::from_slice(&[10.0_f32, 20.0], &[2])?.requires_grad_(true)?;
 //! let total = a.add(&b)?;

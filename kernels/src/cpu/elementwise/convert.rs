@@ -21,7 +21,7 @@ pub fn cast_element<A: Element, B: Element>(element: A::Stored) -> B::Stored {
 ///
 /// A stride may be 0, and either slice may go on beyond its last element. `len` is at least 1.
 /// This function is compiled for every pair of dtypes. Give the common strides loops of their own
-/// (both 1; and `from_stride` 0 with `to_stride` 1), for the compiler can vectorise only those.
+/// (both 1; and `from_stride` 0 with `to_stride` 1), because the compiler vectorises only those.
 pub fn convert<A: Element, B: Element>(
     from: &[A::Stored],
     from_stride: usize,
