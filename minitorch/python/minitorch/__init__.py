@@ -87,6 +87,6 @@ else:
         if name == "compile":
             return importlib.import_module(f"{__name__}.compiler").compile
         # The other modules load on first use, so that a mistake in one leaves the rest working.
-        if importlib.machinery.PathFinder.find_spec(name, __path__):
+        if name.isidentifier() and importlib.machinery.PathFinder.find_spec(name, __path__):
             return importlib.import_module(f"{__name__}.{name}")
         return _missing.look_up(__name__, name)
