@@ -46,6 +46,7 @@ cuda = _switches(
     enable_math_sdp=_allow,
     enable_mem_efficient_sdp=_allow,
 )
+cpu = _switches("cpu", get_cpu_capability=lambda: "DEFAULT")
 cudnn = _switches(
     "cudnn",
     allow_tf32=True,
