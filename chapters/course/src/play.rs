@@ -113,7 +113,9 @@ pub enum Compiled {
 pub fn compile(workspace: Workspace, source: &Path, monitor: &Monitor) -> Result<Compiled> {
     let chapter = workspace.unlocked()?;
     let build = cargo::build(workspace.root, &[chapter], chapter.python, monitor)?;
-    if !build.errors.is_empty() {
+    // The program needs only the library, so a test that does not compile is no obstacle.
+    let has_library = build.libraries.contains_key("minitorch");
+    if !build.errors.is_empty() && !has_library {
         return Ok(Compiled::Errors(build.errors));
     }
     monitor.clear();

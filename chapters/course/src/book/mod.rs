@@ -12,7 +12,7 @@ pub use server::Server;
 pub use students::for_students;
 use walkdir::WalkDir;
 
-use crate::course::{Chapter, Course, Tree};
+use crate::course::{Chapter, Course, Exercise, Tree};
 
 /// Every file of the book's web site.
 pub fn render(sources: &Tree) -> Result<Tree> {
@@ -51,6 +51,17 @@ pub fn page(chapter: &Chapter) -> String {
         return "bug-hunts.html".to_owned();
     }
     format!("chapters/{}.html", chapter.folder())
+}
+
+/// The page that sets `exercise`, which is a later one in a chapter of several pages.
+pub fn page_of(course: &Course, chapter: &Chapter, exercise: Option<&Exercise>) -> String {
+    let found = exercise.and_then(|exercise| {
+        // An exercise's box has a line that begins with its id.
+        let opening = format!("\n`{}`", exercise.id);
+        let mut pages = course.sources.texts().filter(|it| it.1.contains(&opening));
+        pages.find_map(|(path, _)| path.strip_prefix("book/src/")?.strip_suffix(".md"))
+    });
+    found.map_or_else(|| page(chapter), |stem| format!("{stem}.html"))
 }
 
 /// What that page is called in a message.

@@ -51,7 +51,7 @@ pub fn run(workspace: Workspace, args: &Args) -> Result<bool> {
             println!(
                 "Read  {}: `minitorch book`, page {}",
                 book::title(chapter),
-                book::page(chapter)
+                book::page_of(workspace.course, chapter, failing.exercise)
             );
             if let Some(exercise) = failing.to_edit(workspace.course) {
                 println!("Stuck? Run `minitorch hint {}`.", exercise.id);
@@ -83,6 +83,8 @@ fn check_one<'a>(
     } else if isolate && part.may_have_a_culprit(workspace.course) {
         println!("\n{}", blame(workspace, chapter, part)?);
     } else {
+        let page = book::page_of(workspace.course, chapter, Some(exercise));
+        println!("Read  `minitorch book`, page {page}");
         println!("Stuck? Run `minitorch hint {}`.", exercise.id);
     }
     Ok(part.is_done())

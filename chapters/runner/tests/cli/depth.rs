@@ -125,3 +125,17 @@ fn a_runner_that_lacks_an_exercise_does_not_skip_over_it() {
     workspace.run("skip", 2).has("sums/add-all").has("--course");
     Said(workspace.read(SUMS)).has(ADD_STUB);
 }
+
+#[test]
+fn a_failure_names_the_page_that_sets_the_exercise() {
+    let course = Sandbox::course();
+    let page = "book/src/chapters/01-sums/more.md";
+    course.write(
+        page,
+        "# More\n\n`sums/add-all` in `minitorch/src/sums.rs`\n",
+    );
+    let workspace = workspace_of(&course, "");
+    workspace.run("check", 1).has("chapters/01-sums.html");
+    workspace.edit(SUMS, ADD_STUB, "a + b");
+    workspace.run("check", 1).has("chapters/01-sums/more.html");
+}

@@ -19,6 +19,12 @@ fn a_program_and_pasted_statements_run_against_the_learners_code() {
     workspace.write("pasted.rs", &format!("\u{feff}{statement}\r\n// The end."));
     workspace.run("play pasted.rs", 0).has("sum 23");
 
+    let tests = "exercises/tests/ch01_sums.rs";
+    let good_tests = workspace.read(tests);
+    workspace.write(tests, "fn unfinished(");
+    workspace.run("play", 0).has("sum 23");
+    workspace.write(tests, &good_tests);
+
     workspace.write("pasted.rs", "let x = 1;\nminitorch::means::mean(&[x]);");
     workspace
         .run("play pasted.rs", 1)
