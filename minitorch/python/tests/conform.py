@@ -13,7 +13,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from conformance import coverage
-from conformance.known import KNOWN
+from conformance.known import KNOWN, KNOWN_ON_A_GPU
 from conformance.running import Verdict, is_chosen, run_here, run_in_processes
 
 
@@ -38,9 +38,9 @@ def parse_options() -> argparse.Namespace:
     return options
 
 
-def report(verdict: Verdict, is_verbose: bool) -> None:
+def report(verdict: Verdict, known: dict[str, str], is_verbose: bool) -> None:
     if verdict.failures:
-        note = f" (known: {KNOWN[verdict.name]})" if verdict.name in KNOWN else ""
+        note = f" (known: {known[verdict.name]})" if verdict.name in known else ""
         print(f"{verdict.name}: {verdict.failures} of {verdict.cases} cases disagree{note}")
         print(textwrap.indent(verdict.first_failure, "    "), flush=True)
     elif is_verbose and verdict.is_offered:
@@ -60,9 +60,10 @@ def main() -> int:
         found = run_in_processes(options.names, options.device, options.jobs)
     else:
         found = run_here(options.names, options.device)
+    known = KNOWN if options.device == "cpu" else KNOWN_ON_A_GPU
     verdicts = []
     for verdict in found:
-        report(verdict, options.verbose)
+        report(verdict, known, options.verbose)
         verdicts.append(verdict)
 
     if options.write_book:
@@ -76,7 +77,7 @@ def main() -> int:
     agreeing = sum(not verdict.failures for verdict in offered)
     cases = sum(verdict.cases for verdict in offered)
     print(f"{agreeing} of {len(offered)} entries agree on every sample, in {cases} cases.")
-    return not offered or any(it.failures and it.name not in KNOWN for it in offered)
+    return not offered or any(it.failures and it.name not in known for it in offered)
 
 
 if __name__ == "__main__":

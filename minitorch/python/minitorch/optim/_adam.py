@@ -48,7 +48,7 @@ class Adam(Optimizer):
         defaults = checked(
             self._name,
             lr=lr,
-            betas=betas,
+            betas=tuple(it.reshape(()) if isinstance(it, Tensor) else it for it in betas),
             eps=eps,
             weight_decay=weight_decay,
             amsgrad=amsgrad,

@@ -8,3 +8,17 @@ REASONS = {
     "It refuses complex numbers.": "nn.functional.silu.complex",
 }
 KNOWN = {name: reason for reason, names in REASONS.items() for name in names.split()}
+
+#: PyTorch's GPU kernels differ from its CPU ones in these, and ours are the same on every device.
+REASONS_ON_A_GPU = {
+    "It refuses `bool`, as PyTorch does on the CPU.": "abs nn.functional.softsign",
+    "An integer division by zero is an error, as in PyTorch on the CPU.": "__rmod__",
+    "It accepts more than 25 dimensions, as PyTorch does on the CPU.": "median",
+    "It accepts a 0-dimensional value on a GPU for a tensor on the CPU.": "masked_fill",
+    "Offsets outside [0, 1), in `bfloat16`, choose other windows.": "nn.functional.fractional_max_pool2d",
+    "With `capturable`, PyTorch computes the step's factors in `float32`.": "optim.RAdam",
+    "PyTorch cannot run three of its own samples.": "_softmax_backward_data",
+}
+KNOWN_ON_A_GPU = KNOWN | {
+    name: reason for reason, names in REASONS_ON_A_GPU.items() for name in names.split()
+}

@@ -48,7 +48,9 @@ def case(
         if given is None:
             return {}
         args, kwargs = translate(given.args), translate(given.kwargs)
-        result = module(*args, **kwargs)
+        # cuDNN's recurrent layers have no backward pass in evaluation, and PyTorch's own kernels do.
+        with torch.backends.cudnn.flags(enabled=training, allow_tf32=False):
+            result = module(*args, **kwargs)
         inputs = {"argument": args, **kwargs, **dict(module.named_parameters())}
         found = {"the state's": module.state_dict(), "the result": result}
         return found | gradients(translate, result, inputs)

@@ -9,7 +9,7 @@ use crate::ops::layers::operands::{check_matches, check_sizes, finished, widened
 use crate::ops::memory_format::suggested_format;
 use crate::ops::table::Signature;
 use crate::ops::{Operators, aten};
-use crate::{DType, Result, Tensor, bail};
+use crate::{DType, Device, Result, Tensor, bail};
 
 type Triple = (Tensor, Tensor, Tensor);
 
@@ -67,18 +67,28 @@ fn forward(args: <aten::native_batch_norm as Signature>::Args<'_>) -> Result<Tri
         let y = scale_and_shift(centered, rstd, weight, bias)?;
         finished(y, x.dtype(), suggested_format(x))
     };
+    // PyTorch's CPU kernel saves less than its other kernels, and these results must match theirs.
+    let saves_less = x.device() == Device::Cpu;
+    let dtype = if saves_less {
+        dtype
+    } else {
+        dtype.compute_type()
+    };
+    let saved = |statistic: &Tensor| statistic.flatten()?.to_copy_options().dtype(dtype).call();
     if !training {
         let [mean, rstd] = fixed_statistics(x, running, eps)?;
-        let nothing = || x.new_empty_options([0]).dtype(dtype).call();
-        let centered = (widened(x)? - mean)?;
-        return Ok((output(&centered, &rstd)?, nothing()?, nothing()?));
+        let y = output(&(widened(x)? - &mean)?, &rstd)?;
+        if saves_less {
+            let nothing = || x.new_empty_options([0]).dtype(dtype).call();
+            return Ok((y, nothing()?, nothing()?));
+        }
+        return Ok((y, saved(&mean)?, saved(&rstd)?));
     }
     let moments = Moments::of(x, &other_dims(x))?;
     if let Some(running) = running {
         moments.update(running, momentum)?;
     }
     let rstd = moments.rstd(eps)?;
-    let saved = |statistic: &Tensor| statistic.flatten()?.to_dtype(dtype);
     let y = output(&moments.centered, &rstd)?;
     Ok((y, saved(&moments.mean)?, saved(&rstd)?))
 }
