@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+import test_sequence
 import test_vision
 import torch
 from both import agree, both_refuse
@@ -126,12 +127,17 @@ def test_function_or_loss(call: str) -> None:
 def test_every_layer_is_tested() -> None:
     elsewhere = (
         "Embedding MSELoss CrossEntropyLoss Module ModuleDict ModuleList Sequential Parameter"
+        " ParameterDict ParameterList"
     )
     tested = {layer.partition("(")[0] for layer in LAYERS} | set(elsewhere.split())
     # `conform.py` runs these. Importing their file would freeze PyTorch's flags for the other tests.
     samples = Path(torch.__file__).parent / "testing/_internal/common_modules.py"
     tested |= set(re.findall(r"ModuleInfo\(torch\.nn\.(\w+)", samples.read_text("utf-8")))
     tested |= {name for name, *_ in test_vision.MODULES} | {f"MaxUnpool{n}d" for n in (1, 2, 3)}
+    tested |= {name for name, *_ in test_sequence.MODULES}
+    tested |= set(re.findall(r"nn\.(\w+)\(", "\n".join(test_sequence.CALLS)))
+    # The layers that are tested derive from these.
+    tested |= {"RNNBase", "RNNCellBase"}
     assert {name for name in minitorch.nn.__all__ if name[0].isupper()} <= tested
 
 

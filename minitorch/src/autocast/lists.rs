@@ -1,7 +1,7 @@
 //! Which operator runs in which dtype: PyTorch's lists, from `autocast_mode.h` and `.cpp`.
 
-use crate::Device;
 use crate::dispatch::{Schema, Value};
+use crate::{DType, Device};
 
 /// What autocast does to a call.
 #[derive(Clone, Copy)]
@@ -60,7 +60,12 @@ fn on_cpu(name: &str, args: &[Value]) -> Option<Policy> {
         _ if name.starts_with("replication_pad") => Some(Policy::Float),
         ("trace" | "quantile" | "nanquantile", _) => Some(Policy::Float),
         ("cat" | "stack" | "index_copy", _) => Some(Policy::Widest),
-        ("gru" | "gru_cell" | "lstm_cell" | "bilinear", _) => Some(Policy::Widest),
+        ("bilinear", _) => Some(Policy::Widest),
+        // PyTorch casts only the products, so a state that starts like the input keeps that dtype.
+        ("gru" | "gru_cell" | "lstm_cell", [Value::Tensor(x), ..]) => match x.dtype() {
+            DType::F32 => Some(Policy::Float),
+            _ => Some(Policy::Half),
+        },
         _ => None,
     }
 }

@@ -4,7 +4,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 from .. import _missing
-from . import functional, init, utils
+from . import attention, functional, init, utils
 from ._activations import GELU, LogSoftmax, ReLU, Sigmoid, SiLU, Softmax, Tanh
 from ._adaptive_pooling import (
     AdaptiveAvgPool1d,
@@ -16,6 +16,7 @@ from ._adaptive_pooling import (
     FractionalMaxPool2d,
     FractionalMaxPool3d,
 )
+from ._adaptive_softmax import AdaptiveLogSoftmaxWithLoss
 from ._attention import MultiheadAttention
 from ._batchnorm import (
     BatchNorm1d,
@@ -141,6 +142,7 @@ __all__ = [
     "AdaptiveAvgPool1d",
     "AdaptiveAvgPool2d",
     "AdaptiveAvgPool3d",
+    "AdaptiveLogSoftmaxWithLoss",
     "AdaptiveMaxPool1d",
     "AdaptiveMaxPool2d",
     "AdaptiveMaxPool3d",
@@ -274,6 +276,7 @@ __all__ = [
     "ZeroPad1d",
     "ZeroPad2d",
     "ZeroPad3d",
+    "attention",
     "functional",
     "init",
     "utils",

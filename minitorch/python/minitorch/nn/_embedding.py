@@ -149,7 +149,8 @@ class EmbeddingBag(_Table):
     ) -> Self:
         """Wraps a table, without copying it."""
         options = (max_norm, norm_type, scale_grad_by_freq, mode, sparse)
-        bag = cls(*_table_sizes(embeddings), *options, embeddings, include_last_offset, padding_idx)
+        rows, width = _table_sizes(embeddings)
+        bag = cls(rows, width, *options, embeddings, include_last_offset, padding_idx)
         return bag.requires_grad_(not freeze)
 
     def forward(

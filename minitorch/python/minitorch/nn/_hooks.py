@@ -1,4 +1,4 @@
-"""The functions that a module calls before and after its `forward`."""
+"""The functions that a module calls before and after its `forward`, and the tables of all hooks."""
 
 from __future__ import annotations
 
@@ -7,12 +7,27 @@ from collections import OrderedDict
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from ._backward_hooks import BackwardHooks
+
 if TYPE_CHECKING:
     from typing import Self
 
 Args: TypeAlias = tuple[Any, ...]
 Kwargs: TypeAlias = dict[str, Any]
-Hooks: TypeAlias = "OrderedDict[RemovableHandle, Hook]"
+#: A forward hook is kept as a `Hook`, and any other as the function itself.
+Hooks: TypeAlias = "OrderedDict[RemovableHandle, Any]"
+
+#: The attributes in which a module keeps its hooks.
+TABLES = (
+    "_forward_pre_hooks",
+    "_forward_hooks",
+    "_backward_pre_hooks",
+    "_backward_hooks",
+    "_state_dict_pre_hooks",
+    "_state_dict_hooks",
+    "_load_state_dict_pre_hooks",
+    "_load_state_dict_post_hooks",
+)
 
 
 class Hook(NamedTuple):
@@ -46,7 +61,7 @@ class Hook(NamedTuple):
 class RemovableHandle:
     """Takes a hook off its module, on `remove()` or at the end of a `with` block."""
 
-    def __init__(self, hooks: Hooks, hook: Hook, prepend: bool) -> None:
+    def __init__(self, hooks: Hooks, hook: object, prepend: bool = False) -> None:
         self._hooks = hooks
         hooks[self] = hook
         hooks.move_to_end(self, last=not prepend)
@@ -64,10 +79,14 @@ class RemovableHandle:
 def call_with_hooks(module: Any, args: Args, kwargs: Kwargs) -> Any:
     result = None
     called = []
+    backward = None
     try:
         # A hook may remove itself, so these loops go over copies.
         for hook in [*module._forward_pre_hooks.values()]:
             args, kwargs = hook.before(module, args, kwargs)
+        if module._backward_pre_hooks or module._backward_hooks:
+            backward = BackwardHooks(module)
+            args = backward.watch_inputs(args)
         result = module.forward(*args, **kwargs)
         for handle, hook in [*module._forward_hooks.items()]:
             called.append(handle)
@@ -79,4 +98,4 @@ def call_with_hooks(module: Any, args: Args, kwargs: Kwargs) -> Any:
                 with contextlib.suppress(Exception):
                     result = hook.after(module, args, kwargs, result)
         raise
-    return result
+    return result if backward is None else backward.watch_outputs(result)

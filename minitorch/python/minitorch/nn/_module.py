@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, Any
 import minitorch as torch
 from minitorch import Tensor
 
-from ._hooks import Hook, Hooks, RemovableHandle, call_with_hooks
+from ._hooks import TABLES, Hook, Hooks, RemovableHandle, call_with_hooks
 from ._members import Members
 from ._state import Stateful
-from .parameter import Parameter
-from .utils.clip_grad import _clear_gradients
+from .parameter import Parameter, _clear_gradients
 
 if TYPE_CHECKING:
     from typing import Self
@@ -24,6 +23,10 @@ class Module(Stateful):
     """A function with parameters. Subclass it, assign its parts in `__init__`, write `forward`."""
 
     training: bool
+    _forward_pre_hooks: Hooks
+    _forward_hooks: Hooks
+    _backward_pre_hooks: Hooks
+    _backward_hooks: Hooks
     #: Whether `__init__` goes on to a base class that comes after `Module`, with its arguments.
     call_super_init: bool = False
 
@@ -32,25 +35,24 @@ class Module(Stateful):
             raise TypeError(f"{type(self).__name__} takes no arguments.\nLeave them out.")
         super().__init__()
         vars(self)["training"] = True
-        self._forward_pre_hooks: Hooks = OrderedDict()
-        self._forward_hooks: Hooks = OrderedDict()
+        vars(self).update({table: OrderedDict() for table in TABLES})
         if self.call_super_init:
             super(Members, self).__init__(*args, **kwargs)
 
     def __getstate__(self) -> dict[str, Any]:
-        # PyTorch needs this table in a saved module.
-        state = {"_backward_hooks": OrderedDict(), **vars(self)}
+        state = dict(vars(self))
         # A copy must not call what `compile` made for the original.
         state.pop("_call_impl", None)
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        for name in ("_backward_hooks", "_backward_pre_hooks"):
-            if state.get(name):
-                raise NotImplementedError(
-                    f"the saved {type(self).__name__} has backward hooks, which minitorch lacks.\n"
-                    "Remove them before you save it."
-                )
+        if state.get("_backward_hooks") and state.get("_is_full_backward_hook") is False:
+            raise NotImplementedError(
+                f"the saved {type(self).__name__} has a hook of `register_backward_hook`, which "
+                "minitorch lacks.\nUse `register_full_backward_hook`."
+            )
+        # An older file lacks some of the tables.
+        vars(self).update({table: OrderedDict() for table in TABLES})
         vars(self).update(state)
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
@@ -61,7 +63,8 @@ class Module(Stateful):
         return self._call_impl(*args, **kwargs)
 
     def _call_impl(self, *args: Any, **kwargs: Any) -> Any:
-        if self._forward_pre_hooks or self._forward_hooks:
+        has_backward_hooks = self._backward_pre_hooks or self._backward_hooks
+        if self._forward_pre_hooks or self._forward_hooks or has_backward_hooks:
             return call_with_hooks(self, args, kwargs)
         return self.forward(*args, **kwargs)
 
@@ -92,6 +95,28 @@ class Module(Stateful):
         `with_kwargs`, those come after `args`. With `always_call` it runs after an exception too.
         """
         return RemovableHandle(self._forward_hooks, Hook(hook, with_kwargs, always_call), prepend)
+
+    def register_full_backward_pre_hook(
+        self, hook: Callable[..., Any], prepend: bool = False
+    ) -> RemovableHandle:
+        """Calls `hook(module, grad_output)` when gradients reach the outputs. It may return others."""
+        return RemovableHandle(self._backward_pre_hooks, hook, prepend)
+
+    def register_full_backward_hook(
+        self, hook: Callable[..., Any], prepend: bool = False
+    ) -> RemovableHandle:
+        """Calls `hook(module, grad_input, grad_output)` when gradients reach the inputs.
+
+        Both are tuples, for the positional arguments and for the results. What it returns replaces
+        `grad_input`.
+        """
+        return RemovableHandle(self._backward_hooks, hook, prepend)
+
+    def register_backward_hook(self, hook: Callable[..., Any]) -> RemovableHandle:
+        raise NotImplementedError(
+            "minitorch lacks the deprecated `register_backward_hook`, which sees only the module's "
+            "last operator.\nUse `register_full_backward_hook`."
+        )
 
     def train(self, mode: bool = True) -> Self:
         """Sets `training` here and below, which layers such as `Dropout` look at."""

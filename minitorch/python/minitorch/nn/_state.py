@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import OrderedDict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 import minitorch as torch
 from minitorch import Tensor
 
+from ._hooks import Hooks, RemovableHandle
 from ._members import Members
 from .parameter import Parameter
 
@@ -33,6 +35,34 @@ class Stateful(Members):
 
     #: Saved with the state, so that `_load_from_state_dict` can recognise an older layout.
     _version: int = 1
+    _state_dict_pre_hooks: Hooks
+    _state_dict_hooks: Hooks
+    _load_state_dict_pre_hooks: Hooks
+    _load_state_dict_post_hooks: Hooks
+
+    def register_state_dict_pre_hook(self, hook: Callable[..., Any]) -> RemovableHandle:
+        """Calls `hook(module, prefix, keep_vars)` before the module adds its entries."""
+        return RemovableHandle(self._state_dict_pre_hooks, hook)
+
+    def register_state_dict_post_hook(self, hook: Callable[..., Any]) -> RemovableHandle:
+        """Calls `hook(module, state_dict, prefix, local_metadata)`, which may change the entries."""
+        return RemovableHandle(self._state_dict_hooks, hook)
+
+    def register_load_state_dict_pre_hook(self, hook: Callable[..., Any]) -> RemovableHandle:
+        """Calls `hook(module, ...)` before loading, with the arguments of `_load_from_state_dict`."""
+        return RemovableHandle(self._load_state_dict_pre_hooks, hook)
+
+    def register_load_state_dict_post_hook(self, hook: Callable[..., Any]) -> RemovableHandle:
+        """Calls `hook(module, incompatible_keys)` after loading. It may change those two lists."""
+        return RemovableHandle(self._load_state_dict_post_hooks, hook)
+
+    def _register_load_state_dict_pre_hook(
+        self, hook: Callable[..., Any], with_module: bool = False
+    ) -> RemovableHandle:
+        """PyTorch's older name for this, which many libraries still call."""
+        return self.register_load_state_dict_pre_hook(
+            hook if with_module else partial(_without_module, hook)
+        )
 
     def state_dict(
         self,
@@ -45,13 +75,21 @@ class Stateful(Members):
         if destination is None:
             destination = OrderedDict()
             vars(destination)["_metadata"] = OrderedDict()
+        metadata = {"version": self._version}
         if hasattr(destination, "_metadata"):
-            destination._metadata[prefix[:-1]] = {"version": self._version}
+            destination._metadata[prefix[:-1]] = metadata
+        for hook in [*self._state_dict_pre_hooks.values()]:
+            hook(self, prefix, keep_vars)
         self._save_to_state_dict(destination, prefix, keep_vars)
         for name, child in self._modules.items():
             if child is not None:
                 child_prefix = f"{prefix}{name}."
                 child.state_dict(destination=destination, prefix=child_prefix, keep_vars=keep_vars)
+        for hook in [*self._state_dict_hooks.values()]:
+            if hook(self, destination, prefix, metadata) is not None:
+                raise RuntimeError(
+                    "a hook of `state_dict` returned a value.\nChange the dictionary in place."
+                )
         return destination
 
     def load_state_dict(
@@ -116,6 +154,9 @@ class Stateful(Members):
 
         An override may change `state_dict`, which is a copy, and the children see the change.
         """
+        for hook in [*self._load_state_dict_pre_hooks.values()]:
+            reports = (missing_keys, unexpected_keys, error_msgs)
+            hook(self, state_dict, prefix, local_metadata, strict, *reports)
         fitting, keys, faults = _match(self, state_dict, prefix)
         error_msgs += faults
         if strict:
@@ -155,6 +196,12 @@ class _Loading:
                 child_prefix = f"{prefix}{name}."
                 below = {key: it for key, it in state.items() if key.startswith(child_prefix)}
                 self.visit(child, below, child_prefix)
+        for hook in [*module._load_state_dict_post_hooks.values()]:
+            if hook(module, self.keys) is not None:
+                # The type is PyTorch's.
+                raise AssertionError(
+                    "a hook of `load_state_dict` returned a value.\nChange the lists in place."
+                )
 
     def report(self, root: Stateful, strict: bool, amount: str) -> IncompatibleKeys:
         for kind, names in zip(("Missing", "Unexpected"), self.keys, strict=True):
@@ -168,11 +215,17 @@ class _Loading:
         return self.keys
 
 
+def _without_module(hook: Callable[..., Any], _: Stateful, *args: Any) -> None:
+    hook(*args)
+
+
 def _overrides(module: Stateful, method: str) -> bool:
     return getattr(type(module), method) is not getattr(Stateful, method)
 
 
 def _has_own_loading(module: Stateful) -> bool:
+    if module._load_state_dict_pre_hooks or module._load_state_dict_post_hooks:
+        return True
     methods = ("load_state_dict", "_load_from_state_dict", "set_extra_state")
     return any(_overrides(module, name) or name in vars(module) for name in methods)
 

@@ -7,7 +7,7 @@ import math
 from typing import Any
 
 import minitorch as torch
-from minitorch import Tensor
+from minitorch import Tensor, amp
 
 from . import functional as F
 from . import init
@@ -25,17 +25,29 @@ class _TransformerStack(Module):
         self.num_layers = num_layers
         self.norm = norm
 
-    def _run(self, x: Tensor, *args: Tensor, **masks: object) -> Any:
+    def _through_layers(self, x: Tensor, *args: Tensor, **masks: object) -> Tensor:
         for layer in self.layers:
             x = layer(x, *args, **masks)
+        return x
+
+    def _normalised(self, x: Tensor) -> Any:
         return x if self.norm is None else self.norm(x)
+
+
+def _takes_nested_tensors(layer: Module) -> bool:
+    """Returns whether PyTorch's fused kernel, which skips padding, can stand in for this layer."""
+    if not isinstance(layer, TransformerEncoderLayer):
+        return False
+    attention = layer.self_attn
+    is_usual = attention.batch_first and attention.in_proj_bias is not None and not layer.norm_first
+    return bool(is_usual and layer.activation_relu_or_gelu and attention.num_heads % 2 == 0)
 
 
 class TransformerEncoder(_TransformerStack):
     """Copies of one layer, which start from the same weights, and then an optional `norm`.
 
-    `enable_nested_tensor` and `mask_check` concern PyTorch's way to skip padding in inference. We
-    compute the padded positions too, as PyTorch does in training.
+    With `enable_nested_tensor`, PyTorch's inference skips the padding at the end of each sequence,
+    and leaves zeros there. We compute those positions, and then zero them in the same cases.
     """
 
     def __init__(
@@ -48,6 +60,7 @@ class TransformerEncoder(_TransformerStack):
     ) -> None:
         super().__init__(encoder_layer, num_layers, norm)
         self.enable_nested_tensor = enable_nested_tensor
+        self.use_nested_tensor = enable_nested_tensor and _takes_nested_tensors(encoder_layer)
         self.mask_check = mask_check
 
     def forward(
@@ -57,9 +70,21 @@ class TransformerEncoder(_TransformerStack):
         src_key_padding_mask: Tensor | None = None,
         is_causal: bool | None = None,
     ) -> Any:
-        return self._run(
+        x = self._through_layers(
             src, src_mask=mask, src_key_padding_mask=src_key_padding_mask, is_causal=bool(is_causal)
         )
+        if mask is None and src_key_padding_mask is not None and self._zeroes_padding(x):
+            is_padding = src_key_padding_mask != 0
+            if self.mask_check:
+                is_all_at_the_end = (is_padding[:, :-1] <= is_padding[:, 1:]).all()
+                is_padding = is_padding & is_all_at_the_end
+            x = x.masked_fill(is_padding.unsqueeze(2), 0)
+        return self._normalised(x)
+
+    def _zeroes_padding(self, output: Tensor) -> bool:
+        is_inference = not (self.layers[0].training or output.requires_grad)
+        is_cast = output.is_cuda and amp._is_casting(output.device)
+        return self.use_nested_tensor and is_inference and output.dim() == 3 and not is_cast
 
 
 class TransformerDecoder(_TransformerStack):
@@ -79,7 +104,7 @@ class TransformerDecoder(_TransformerStack):
         tgt_is_causal: bool | None = None,
         memory_is_causal: bool = False,
     ) -> Any:
-        return self._run(
+        x = self._through_layers(
             tgt,
             memory,
             tgt_mask=tgt_mask,
@@ -89,6 +114,7 @@ class TransformerDecoder(_TransformerStack):
             tgt_is_causal=bool(tgt_is_causal),
             memory_is_causal=memory_is_causal,
         )
+        return self._normalised(x)
 
 
 class Transformer(Module):

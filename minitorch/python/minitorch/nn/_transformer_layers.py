@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from minitorch import Tensor
 
 from . import functional as F
+from ._activations import GELU, ReLU
 from ._attention import MultiheadAttention
 from ._common import Device, DType
 from ._dropout import Dropout
@@ -24,8 +25,6 @@ class _TransformerLayer(Module):
 
     #: The names of the attention layers.
     _attentions: tuple[str, ...]
-    #: PyTorch reads this of a saved layer. With 0 it calls `activation`, as we always do.
-    activation_relu_or_gelu: int
 
     def __init__(
         self,
@@ -61,7 +60,10 @@ class _TransformerLayer(Module):
             self.add_module(f"dropout{block}", Dropout(dropout))
         self.norm_first = norm_first
         self.activation = _ACTIVATIONS[activation] if isinstance(activation, str) else activation
-        self.activation_relu_or_gelu = 0
+        # PyTorch's number for the activations that its fused layer has.
+        is_relu = self.activation is F.relu or isinstance(self.activation, ReLU)
+        is_gelu = self.activation is F.gelu or isinstance(self.activation, GELU)
+        self.activation_relu_or_gelu = 1 if is_relu else 2 if is_gelu else 0
 
     def _residual(self, x: Tensor, norm: Module, block: Callable[..., Tensor], *args: Any) -> Any:
         if self.norm_first:

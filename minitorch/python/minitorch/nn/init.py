@@ -15,12 +15,14 @@ from minitorch.overrides import _overridable
 __all__ = [
     "calculate_gain",
     "constant_",
+    "dirac_",
     "eye_",
     "kaiming_normal_",
     "kaiming_uniform_",
     "normal_",
     "ones_",
     "orthogonal_",
+    "sparse_",
     "trunc_normal_",
     "uniform_",
     "xavier_normal_",
@@ -67,6 +69,31 @@ def eye_(tensor: Tensor) -> Tensor:
         raise ValueError(f"eye_: the tensor has sizes {list(tensor.shape)}.\nExpected a matrix.")
     with torch.no_grad():
         return torch.eye(*tensor.shape, out=tensor)
+
+
+def dirac_(tensor: Tensor, groups: int = 1) -> Tensor:
+    """Makes a convolution copy as many of its input channels as it can, in each group."""
+    if tensor.dim() not in (3, 4, 5) or len(tensor) % groups:
+        raise ValueError(
+            f"dirac_: the tensor has sizes {list(tensor.shape)}.\n"
+            f"Expected a convolution's weight, whose first size is a multiple of {groups}."
+        )
+    centres = zeros_(tensor).detach()[(..., *(size // 2 for size in tensor.shape[2:]))]
+    centres.unflatten(0, (groups, len(tensor) // groups)).diagonal(dim1=1, dim2=2).fill_(1)
+    return tensor
+
+
+def sparse_(
+    tensor: Tensor, sparsity: float, std: float = 0.01, generator: Generator | None = None
+) -> Tensor:
+    """Draws normal numbers, and then zeroes the fraction `sparsity` of each column."""
+    if tensor.dim() != 2:
+        raise ValueError(f"sparse_: the tensor has sizes {list(tensor.shape)}.\nExpected a matrix.")
+    count = math.ceil(sparsity * len(tensor))
+    for column in normal_(tensor, 0.0, std, generator).detach().unbind(1):
+        # As in PyTorch, the default generator chooses the rows.
+        column[torch.randperm(len(tensor))[:count]] = 0
+    return tensor
 
 
 def calculate_gain(nonlinearity: str, param: float | None = None) -> float:

@@ -13,7 +13,7 @@ import minitorch as torch
 from minitorch import Tensor
 from minitorch.nn._common import refuse_options
 from minitorch.nn._hooks import Hook, Hooks, RemovableHandle
-from minitorch.nn.utils.clip_grad import _clear_gradients
+from minitorch.nn.parameter import _clear_gradients
 
 Group: TypeAlias = dict[str, Any]
 State: TypeAlias = dict[str, Any]

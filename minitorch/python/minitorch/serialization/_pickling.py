@@ -147,8 +147,10 @@ def load(
 
 def _ours(wanted: Global) -> Any:
     importlib.import_module("minitorch.nn.modules")
+    # A function such as `gelu` is saved under the name of the C++ module that defines it.
+    module = "torch.nn.functional" if wanted.module == "torch._C._nn" else wanted.module
     try:
-        return getattr(importlib.import_module(f"mini{wanted.module}"), wanted.name)
+        return getattr(importlib.import_module(f"mini{module}"), wanted.name)
     except (ImportError, AttributeError):
         raise NotImplementedError(
             f"load: the file holds `{wanted}`, which minitorch lacks.\n{_missing.ADVICE}"

@@ -122,7 +122,9 @@ def pack_padded_sequence(
     enforce_sorted: bool = True,
 ) -> PackedSequence:
     """Drops the padding. With `enforce_sorted`, the longest sequences must come first already."""
-    lengths = torch.as_tensor(lengths).long()
+    if not isinstance(lengths, Tensor):
+        lengths = torch.tensor(lengths, device="cpu")
+    lengths = lengths.long()
     order = None
     if not enforce_sorted:
         lengths, order = lengths.sort(descending=True)

@@ -37,8 +37,8 @@ fn register_straight(ops: &Operators) {
 fn register_smooth(ops: &Operators) {
     derive_as_is(ops, aten::elu, |node, (x, alpha, scale, input_scale)| {
         node.input(x, [x], move |grad, [x]| {
-            // Without the clamp, an overflow would put NaN into the second derivative.
-            let exponent = (widened(x)?.clamp_max(0)? * input_scale)?;
+            // Without the `where`, an overflow would put NaN into the second derivative.
+            let exponent = (widened(x)?.r#where(&x.lt(0)?, 0)? * input_scale)?;
             let below = (exponent.exp()? * (alpha.to::<f64>() * input_scale.to::<f64>()))?;
             (grad * scale)? * below.r#where(&x.le(0)?, 1)
         });

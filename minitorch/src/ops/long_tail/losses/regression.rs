@@ -38,6 +38,6 @@ fn error(x: &Tensor, target: &Tensor) -> Result<Tensor> {
 
 /// This one formula is `error^2 / 2` up to `delta`, and `delta * (|error| - delta / 2)` beyond it.
 fn huber(error: &Tensor, delta: f64) -> Result<Tensor> {
-    let clipped = error.clamp_with(-delta, delta)?;
+    let clipped = error.hardtanh_with(-delta, delta)?;
     error.sub_with(&clipped, 0.5)? * clipped
 }
