@@ -253,7 +253,7 @@ mod compatible {
     #[test]
     fn each_failure_keeps_its_kind_and_its_values() {
         type Lists = &'static [&'static [usize]];
-        let failures: [(Lists, i64, ErrorKind, Lists); 8] = [
+        let failures: [(Lists, i64, ErrorKind, Lists); 10] = [
             (&[], 0, Value, &[]),
             (&[&[5], &[5], &[]], 0, Runtime, &[&[2]]),
             (&[&[5, 7]], 47, Index, &[&[47]]),
@@ -261,6 +261,8 @@ mod compatible {
             (&[&[5, 7], &[5]], 1, Runtime, &[&[5, 7]]),
             (&[&[5, 7], &[5, 7, 9]], 0, Runtime, &[&[5, 7, 9]]),
             (&[&[5, 7], &[0, 8]], 0, Runtime, &[&[0, 8]]),
+            (&[&[0, 7], &[0, 7], &[0, 8]], 0, Runtime, &[&[2], &[0, 8]]),
+            (&[&[0, 7], &[5, 8]], 0, Runtime, &[&[1], &[0, 7], &[5, 8]]),
             (
                 &[&[0], &[5, 7], &[0], &[5, 8]],
                 0,

@@ -69,7 +69,7 @@ pub(crate) mod variants;
 #[cfg(feature = "new-op")]
 pub(crate) mod new_op;
 
-#[cfg(feature = "python")]
+#[cfg(feature = "new-op")]
 mod entries;
 
 #[cfg(feature = "fusion")]
@@ -79,7 +79,7 @@ pub(crate) mod generated;
 pub(crate) mod long_tail;
 
 pub use arguments::{Int, IntList, OptionalScalar, TensorOrNumber};
-#[cfg(feature = "python")]
+#[cfg(feature = "new-op")]
 pub use entries::{ENTRIES, Entry};
 #[cfg(feature = "nn")]
 pub use memory_format::suggested_format;

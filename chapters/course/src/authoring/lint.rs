@@ -311,7 +311,7 @@ fn enabled_by(library: &DocumentMut, feature: &str) -> Vec<String> {
 }
 
 /// The name and the required features of each `[[test]]`.
-fn test_targets(course: &Course) -> Result<Vec<(String, Vec<String>)>> {
+pub fn test_targets(course: &Course) -> Result<Vec<(String, Vec<String>)>> {
     let manifest: DocumentMut = course.sources.text("exercises/Cargo.toml")?.parse()?;
     let tests = manifest
         .get("test")

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::findings::Findings;
-use super::scratch;
+use super::{lint, scratch};
 use crate::course::{Chapter, Course, Tree};
 use crate::verdict::cargo;
 use crate::workspace::handout;
@@ -19,7 +19,15 @@ pub fn prove(
 ) -> Result<()> {
     let compile = |tree: &Tree, tests: &[&Chapter], when: &str| {
         tree.mirror(root)?;
-        let build = cargo::check(root, tests, findings.monitor)?;
+        // A plain `cargo test` also builds the targets that belong to no chapter.
+        let mut other = Vec::new();
+        for (target, features) in lint::test_targets(course)? {
+            let comes_with = |it: &&Chapter| features == [format!("minitorch/{}", it.id)];
+            if !target.starts_with("ch") && tests.iter().any(comes_with) {
+                other.push(target);
+            }
+        }
+        let build = cargo::check(root, tests, &other, findings.monitor)?;
         // Cargo notes that `--examples` matches nothing at a stage that has none.
         let warnings = build
             .warnings

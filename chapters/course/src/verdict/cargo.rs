@@ -70,10 +70,20 @@ pub fn build(
     compile(root, verb, chapters, bindings, monitor)
 }
 
-/// Has the compiler look at the tests of `chapters` and at the examples, but make no program.
-pub fn check(root: &Path, chapters: &[&Chapter], monitor: &Monitor) -> Result<Build> {
+/// Has the compiler look at the examples, the tests of `chapters` and the `other` test targets,
+/// but make no program.
+pub fn check(
+    root: &Path,
+    chapters: &[&Chapter],
+    other: &[String],
+    monitor: &Monitor,
+) -> Result<Build> {
     let bindings = chapters.iter().any(|chapter| chapter.python);
-    compile(root, &["check", "--examples"], chapters, bindings, monitor)
+    let mut verb = vec!["check", "--examples"];
+    for target in other {
+        verb.extend(["--test", target]);
+    }
+    compile(root, &verb, chapters, bindings, monitor)
 }
 
 fn compile(
