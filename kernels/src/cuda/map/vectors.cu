@@ -20,10 +20,11 @@ __device__ bool is_vector(const Stored* address, u32 count) {
 // memory hold `Stored`, and `convert` turns that into `T` and back. An input may be a constant, or
 // may be the output itself.
 //
-// A row takes `per_row.value` threads, and all rows together take `threads`. The grid lies along x
-// and may have more. A thread takes the next `Vector<Stored>::SIZE` columns of its row, or as many
-// as are left. For each operand it moves them as one vector if they are neighbours and `is_vector`
-// allows it, and otherwise one by one.
+// Each row has `per_row.value` threads, and `threads` is the number for all the rows together. The
+// grid lies along x, and its last block may have spare threads. A thread takes the next
+// `Vector<Stored>::SIZE` columns of its row, or as many as are left. For each operand it moves them
+// as one vector if the operand's stride along the row is 1 and `is_vector` allows it, and otherwise
+// one by one.
 template <typename Op, typename T, typename Stored>
 __global__ void map_vectors(const Work<T> work, const Divisor per_row, u32 threads) {
     // exercise: cuda-kernels/vectors

@@ -49,7 +49,8 @@ pub fn run(work: &Reduce<&DeviceBuffer, &mut DeviceBuffer>) -> Result<()> {
 ///
 /// The first pass reads the input's dtype, and the others its compute type. Only the first may load
 /// vectors of 16 bytes, and only if the input's address is a multiple of 16 and `inner` is a whole
-/// number of vectors. The host does not wait.
+/// number of vectors. Then the `vector` for `Shape::choose` is the number of elements in 16 bytes,
+/// and otherwise it is 1. New buffers are on the operands' device. The host does not wait.
 fn run_passes(work: &Reduce<&DeviceBuffer, &mut DeviceBuffer>, op: &'static str) -> Result<()> {
     // exercise: cuda-reduction/passes
     let input = work.input;

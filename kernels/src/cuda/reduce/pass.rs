@@ -86,12 +86,12 @@ impl Shape {
     /// | Neither | `Lines` |
     ///
     /// There is a sharer for every `FEWEST_PER_THREAD` elements or part of that, rounded up to a
-    /// power of two, but no more than these limits:
+    /// power of two. An empty line has one sharer. The number is then lowered to these limits:
     ///
     /// - `Rows` has at most `MAX_THREADS`, and `Lines` with an `inner` of 1 at most 8.
     /// - Otherwise a block's `MAX_THREADS` are the sharers times the threads along x. Along x there
     ///   must be a thread for each of `inner` lines or, in `Columns`, for each vector of them. If
-    ///   that is more than 32, then 32 are enough.
+    ///   that is more than 32, then 32 are enough. Round that number up to a power of two.
     pub fn choose(len: usize, inner: usize, vector: usize) -> Self {
         // exercise: cuda-reduction/shape
         let leaving_room = |along_x: usize| MAX_THREADS / along_x.min(32).next_power_of_two();
@@ -115,7 +115,8 @@ impl Shape {
     /// A block of `Rows` is the sharers of one line, along x. Any other block has `MAX_THREADS`
     /// threads. Its sharers lie along x if `inner` is 1, and otherwise along y, and each position
     /// along the other axis takes one line or, in `Columns`, one vector of lines. Each chunk has
-    /// the fewest blocks that cover all `outer * inner` lines. Too many blocks are an error.
+    /// the fewest blocks that cover all `outer * inner` lines. More blocks than a grid can hold
+    /// along x are an error, such as the one that `Grid::tiling` returns.
     pub fn grid(&self, pass: &Pass) -> Result<Grid> {
         // exercise: cuda-reduction/pass-grid
         let [outer, _, inner] = pass.sizes.map(|size| size as usize);

@@ -7,9 +7,9 @@
 
 // Writes one number for each block to `sums`, so that together they add up to `x[0]` to `x[n - 1]`.
 //
-// The grid may have any number of blocks, of 256 threads. `x` is a multiple of 16, but `n` need not
-// be a multiple of 4. Read each element once: in vectors, which a warp takes side by side, except
-// for the last `n % 4`.
+// The grid may have any number of blocks, of 256 threads. The address `x` is a multiple of 16, but
+// `n` need not be a multiple of 4. Read each element once. Read all but the last `n % 4` in
+// vectors, and give neighbouring vectors to neighbouring lanes.
 __global__ void sum_vectors(float* sums, const float* x, u64 n) {
     // exercise: cuda-reduction/vectors
     u64 thread = u64(blockIdx.x) * blockDim.x + threadIdx.x;
