@@ -41,7 +41,6 @@ pub fn run(workspace: Workspace, args: &Args) -> Result<bool> {
     let chapter = workspace.chapter(args.name.as_deref())?;
     let verdict = check(workspace, chapter, &Monitor::visible()?)?;
     println!("{}", report::render(workspace, &verdict)?);
-    show_counts(workspace, &verdict)?;
     match verdict.focus() {
         Some(failing) if args.isolate && failing.may_have_a_culprit(workspace.course) => {
             println!("\n{}", blame(workspace, chapter, failing)?);
@@ -59,6 +58,7 @@ pub fn run(workspace: Workspace, args: &Args) -> Result<bool> {
         }
         None => {}
     }
+    show_counts(workspace, &verdict)?;
     Ok(verdict.passed())
 }
 
