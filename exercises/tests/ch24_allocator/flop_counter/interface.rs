@@ -71,6 +71,8 @@ pub trait FlopCounter {
     /// A section's path is the names of the open sections, outermost first, joined by dots. So what
     /// is counted in `forward.mlp` is also counted in `forward`. A path that is opened again adds to
     /// its counts. A name is not empty, and has no dot and no space.
+    ///
+    /// Names are compared whole: `layer10` is no part of `layer1`.
     fn section(&self, name: &str, body: Body) -> Result<()>;
 
     /// Gives this counter alone a formula for the operator with this full name, in place of any other.
@@ -94,6 +96,8 @@ pub trait FlopCounter {
     /// The first line is named `total`. Then come the sections in which something was counted, in the
     /// alphabetical order of their paths. Under `total` and under each section is a line for each of
     /// its operators, with the most FLOPs first, and equal ones in alphabetical order.
+    ///
+    /// A section's line is named by its whole path, and an operator's line by its full name.
     ///
     /// A percentage is of the total, with one decimal, as in `12.5%`. If the total is 0, it is `0.0%`.
     /// Any amount of space may separate the three columns.
