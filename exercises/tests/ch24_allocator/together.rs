@@ -1,5 +1,3 @@
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use exercises::case;
 use minitorch::cuda::{self, Stream};
 use minitorch::nn::{Linear, Module, ReLU, Sequential};
@@ -8,13 +6,7 @@ use minitorch::profiler::{label, profile};
 use minitorch::{Device, Result, Tensor, memory};
 use serde_json::{Value, json};
 
-use crate::gpu;
-
-/// The statistics count every thread's tensors, so these tests take turns.
-fn turn() -> MutexGuard<'static, ()> {
-    static TURN: Mutex<()> = Mutex::new(());
-    TURN.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use crate::{gpu, turn};
 
 /// Checks that after three calls, more calls of `step` change nothing but the count of hits.
 fn check_flat(device: Device, mut step: impl FnMut() -> Result<()>) -> Result<()> {

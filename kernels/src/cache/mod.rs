@@ -73,12 +73,18 @@ impl<M> Cache<M> {
 
     /// Lends a block of at least `nbytes`, for work on `stream`. If there is no spare one, it calls
     /// `system` with a size.
+    ///
+    /// The block's size is the [`size_class`] of `nbytes`. A spare block of that size and stream
+    /// counts as a hit. Otherwise the memory comes through `ask_system`, with the cache unlocked,
+    /// and counts as a miss. Every field of [`Stats`] is kept right, and a request that fails is
+    /// not counted.
     pub fn allocate(
         &self,
         nbytes: usize,
         stream: usize,
         system: impl Fn(usize) -> Result<M>,
     ) -> Result<Loan<M>> {
+        // exercise: allocator/allocate
         let size = size_class(nbytes).max(nbytes);
         let mut state = self.lock();
         let block = if let Some(spare) = state.spares.take(size, stream) {
@@ -105,6 +111,7 @@ impl<M> Cache<M> {
         stats.peak_allocated = stats.peak_allocated.max(stats.allocated);
         stats.peak_reserved = stats.peak_reserved.max(stats.reserved);
         Ok(Loan { block, nbytes })
+        // end exercise
     }
 
     /// Returns what `request` gives. If that is an `OutOfMemory` error, the spare blocks may be to
@@ -124,7 +131,12 @@ impl<M> Cache<M> {
     }
 
     /// Takes a block back. Work on its own stream may still be queued on it, but no other's.
+    ///
+    /// The block becomes the newest spare, and then the spares `shrink` to the cache's limit. But a
+    /// block that alone is larger than the limit is freed, and the spares stay as they are.
+    /// [`Stats`] is kept right, and no block is dropped while the cache is locked.
     pub fn release(&self, Loan { block, nbytes }: Loan<M>) {
+        // exercise: allocator/release
         let mut state = self.lock();
         state.stats.allocated -= nbytes;
         let limit = state.limit;
@@ -136,8 +148,10 @@ impl<M> Cache<M> {
             state.spares.push(block);
             Self::shrink(state, limit);
         }
+        // end exercise
     }
 
+    /// Evicts spare blocks down to `limit` bytes, unlocks the cache, and only then frees them.
     fn shrink(mut state: MutexGuard<'_, State<M>>, limit: usize) {
         let evicted = state.spares.evict(limit);
         state.stats.reserved -= evicted.iter().map(|block| block.size).sum::<usize>();

@@ -9,6 +9,17 @@ impl Profile {
     /// Returns a trace that Perfetto and `chrome://tracing` can show: a track for the host, and one
     /// for each device that has events.
     pub fn chrome_trace(&self) -> String {
+        let events = self.trace_events();
+        format!("{{\"traceEvents\":[\n{}\n]}}\n", events.join(",\n"))
+    }
+
+    /// Returns an `event` for each interval of each span, and a `track_name` for each track.
+    ///
+    /// Track 0 is named "host", and has every span's `on_host`. A span's `on_gpu` goes on the track
+    /// of its device, which is named as the device prints. Those tracks are numbered from 1, in the
+    /// order of their first spans. A device with no `on_gpu` interval has no track.
+    fn trace_events(&self) -> Vec<String> {
+        // exercise: allocator/timeline
         let mut tracks = vec!["host".to_owned()];
         let mut events = Vec::new();
         for span in &self.spans {
@@ -24,14 +35,18 @@ impl Profile {
             }
         }
         for (track, name) in tracks.iter().enumerate() {
-            let place = format!(r#""pid":1,"tid":{track}"#);
-            let args = format!(r#""name":"{name}""#);
-            events.push(format!(
-                r#"{{"ph":"M","name":"thread_name",{place},"args":{{{args}}}}}"#
-            ));
+            events.push(track_name(track, name));
         }
-        format!("{{\"traceEvents\":[\n{}\n]}}\n", events.join(",\n"))
+        events
+        // end exercise
     }
+}
+
+/// Returns a "metadata" event, which gives a track its name.
+fn track_name(track: usize, name: &str) -> String {
+    let place = format!(r#""pid":1,"tid":{track}"#);
+    let args = format!(r#""name":"{name}""#);
+    format!(r#"{{"ph":"M","name":"thread_name",{place},"args":{{{args}}}}}"#)
 }
 
 /// Returns a "complete" event, whose times are in microseconds.

@@ -1,7 +1,7 @@
 //! Where the time goes: a dispatch key that times every call, on the host and on a GPU.
 
 mod chrome;
-mod log;
+pub mod log;
 mod table;
 
 use std::time::Duration;

@@ -48,7 +48,12 @@ pub struct Row {
 
 impl Profile {
     /// Returns a row for each name, the most costly first: by time on a GPU, then on the host.
+    ///
+    /// A row adds up all the spans of its name. Its three `self_` fields come from [`self_costs`],
+    /// with times in nanoseconds. A span with no `on_gpu` took no time on a GPU. The rows are
+    /// ordered by `self_gpu`, then by `self_host`, and rows that are equal in both by name.
     pub fn rows(&self) -> Vec<Row> {
+        // exercise: allocator/rows
         let own = |cost: fn(&Span) -> u64| {
             let spans = self.spans.iter();
             let costs: Vec<_> = spans.map(|span| (span.depth, cost(span))).collect();
@@ -73,6 +78,7 @@ impl Profile {
         let mut rows: Vec<_> = rows.into_values().collect();
         rows.sort_by_key(|row| Reverse((row.self_gpu, row.self_host)));
         rows
+        // end exercise
     }
 }
 

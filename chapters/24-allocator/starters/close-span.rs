@@ -1,0 +1,2 @@
+// This leaves the span open. It does not panic, because it runs inside a guard's `drop`.
+let _ignored = position;
