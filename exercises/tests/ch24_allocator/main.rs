@@ -37,6 +37,8 @@ fn turn() -> MutexGuard<'static, ()> {
 
 /// Returns an empty log that began a second ago, so that none of its times is close to 0.
 fn old_log() -> Log {
+    // The first use of the dispatcher registers the devices. In a real profile, a call has done that.
+    minitorch::dispatcher();
     let mut log = Log::begin();
     log.began -= Duration::from_secs(1);
     log

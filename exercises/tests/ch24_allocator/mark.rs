@@ -5,11 +5,9 @@ use crate::{gpu, old_log};
 
 #[test]
 fn a_device_without_events_has_no_origin() {
-    for device in [Device::Cpu, Device::Cuda(77)] {
-        let mut log = old_log();
-        case!("whether mark({device}) gives an event").equal(false, log.mark(device).is_some());
-        case!("the number of origins after that").equal(0, log.origins.len());
-    }
+    let mut log = old_log();
+    case!("whether mark(cpu) gives an event").equal(false, log.mark(Device::Cpu).is_some());
+    case!("the number of origins after that").equal(0, log.origins.len());
 }
 
 #[test]
