@@ -87,8 +87,9 @@ impl Trainer {
         // end exercise
     }
 
-    /// Returns the mean [loss](Self::loss) of all the rows of `batches`, which have the same length.
+    /// Returns the mean [loss](Self::loss) of all the rows of `batches`.
     ///
+    /// Every row has the same number of tokens, but the batches may have different numbers of rows.
     /// There is at least one row. The model gets at most `self.micro_batch` rows at a time, inside
     /// [`no_grad`](minitorch::no_grad).
     pub fn mean_loss(&self, batches: &[Tensor]) -> Result<f64> {

@@ -57,7 +57,8 @@ impl Argument {
     /// | `List` | An object that [`is_list`] | The result of [`read_list`](Self::read_list) |
     /// | `List` with a length | Also what [`to_int`] does | The result of [`repeated`] |
     ///
-    /// A `Value` goes inside `Self::Plain`. Any other type takes nothing.
+    /// A `Value` goes inside `Self::Plain`. Any other type takes nothing. An error from `extract`
+    /// or `cast` is not passed on: it means that the object does not fit.
     pub fn read(object: &Object, ty: &Type) -> PyResult<Option<Self>> {
         // exercise: python/arguments
         let plain = |value: Option<Value<'static>>| Ok(value.map(Self::Plain));
@@ -91,7 +92,7 @@ impl Argument {
     /// For `Bool` it is `Self::Bools`, and for `Float` it is `Self::Floats`: `extract` reads either
     /// list as a whole. For `Tensor` it is `Self::Tensors`, of what [`as_tensor`] takes. For any other
     /// type it is `Self::Ints`, of what [`to_int`] takes, whose exception is passed on. An empty list
-    /// fits every type.
+    /// fits every type. An error from `extract` means that the list does not fit.
     fn read_list(list: &Object, item: &Type) -> PyResult<Option<Self>> {
         // exercise: python/lists
         match item {
