@@ -173,21 +173,17 @@ impl Stack {
 
         let directions = 1 + usize::from(self.bidirectional);
         let mut signal = widened(x)?;
-        for first in (0..self.layers.len()).step_by(directions) {
-            if first > 0 {
+        let levels = self
+            .layers
+            .chunks(directions)
+            .zip(states.chunks_mut(directions));
+        for (level, (layers, states)) in levels.enumerate() {
+            if level > 0 {
                 signal = signal.dropout(self.dropout, true)?;
             }
             let mut outputs = Vec::new();
-            for index in first..first + directions {
-                let is_reversed = index > first;
-                let layer = &self.layers[index];
-                outputs.push(scan(
-                    layer,
-                    &signal,
-                    batch_sizes,
-                    is_reversed,
-                    &mut states[index],
-                )?);
+            for ((layer, state), is_reversed) in layers.iter().zip(states).zip([false, true]) {
+                outputs.push(scan(layer, &signal, batch_sizes, is_reversed, state)?);
             }
             signal = match &outputs[..] {
                 [only] => only.clone(),
