@@ -36,6 +36,9 @@ fn errors_and_hooks_work_without_it() {
         r#"
         x, seen = torch.ones(1000, requires_grad=True), []
         raises("x.select(0, 1000)", IndexError, lambda: x.select(0, 1000))
+        raises("a panic while the GIL is released", RuntimeError,
+            lambda: torch._C._panic_without_the_gil("two of one"), "two of one",
+            advice="Both ways of running `work` must be inside `guarded`.")
         x.register_hook(lambda gradient: seen.append(gradient[999].item()))
         (x * 3).sum().backward()
         expect("what a hook saw", [3], seen)

@@ -9,6 +9,8 @@ use crate::training::{five_texts, gradients, tiny_trainer};
 fn steps_along_the_clipped_gradient_of_this_batch() -> Result<()> {
     let mut yours = tiny_trainer(5)?;
     let mut ours = tiny_trainer(5)?;
+    // These gradients belong to no step.
+    yours.backward(&five_texts()?.narrow(0, 2, 1)?)?;
     for (step, start) in [(1, 0), (2, 3)] {
         let rows = five_texts()?.narrow(0, start, 2)?;
         ours.optimizer.zero_grad();

@@ -29,6 +29,12 @@ fn _panic(message: &str) -> PyResult<()> {
     guarded(|| panic!("{message}"))
 }
 
+/// The same, in a call that releases the GIL.
+#[pyfunction]
+fn _panic_without_the_gil(py: Python, message: &str) -> PyResult<()> {
+    crate::gil::wait(py, || panic!("{message}"))
+}
+
 /// Calls `function` from inside library code, as the backward pass calls a hook.
 #[pyfunction]
 fn _call_back(function: Py<PyAny>) -> PyResult<Py<PyAny>> {
@@ -46,5 +52,6 @@ fn _as_number<'py>(object: &Object<'py>) -> PyResult<Option<Object<'py>>> {
 
 pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {
     crate::add_functions!(module, _fail, _panic, _call_back, _as_number);
+    crate::add_functions!(module, _panic_without_the_gil);
     Ok(())
 }

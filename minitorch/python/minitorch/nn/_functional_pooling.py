@@ -83,6 +83,8 @@ def lp_pool3d(
     ceil_mode: bool = False,
 ) -> Tensor:
     """Computes `sum(x ** norm_type) ** (1 / norm_type)` over each window of a volume."""
+    if not norm_type:
+        raise ValueError("lp_pool3d: got a norm_type of 0.\nExpected another number, such as 2.")
     means = avg_pool3d(input.pow(norm_type), kernel_size, stride, ceil_mode=ceil_mode)
     return _norms(means, math.prod(repeated(kernel_size, 3)), norm_type)
 
