@@ -53,6 +53,18 @@ fn a_call_belongs_to_every_open_section() {
 }
 
 #[test]
+fn a_longer_name_is_another_section() {
+    let case = case!("the sections `layer1` and `layer10`, one after the other");
+    let counter = new_counter();
+    case.ok(counter.count(&mut || {
+        counter.section("layer1", &mut || mm(2))?;
+        counter.section("layer10", &mut || mm(3))
+    }));
+    require_counts(&case, &*counter, "layer1", &[("aten::mm", 20)]);
+    require_counts(&case, &*counter, "layer", &[]);
+}
+
+#[test]
 fn the_table_lists_each_section_and_its_operators() {
     let counter = counted();
     // This makes the total 200, so that no percentage needs rounding.
