@@ -42,8 +42,8 @@ fn shares_are_worth_a_grain_each() {
         (2, GRAIN, 4, vec![0..1, 1..2], in_items),
         (4, GRAIN / 2, 4, vec![0..2, 2..4], in_items),
         (8, GRAIN / 3, 8, vec![0..4, 4..8], in_items),
-        (9, GRAIN / 3, 8, vec![0..5, 5..9], in_items),
         (10, GRAIN / 2, 3, vec![0..4, 4..8, 8..10], at_the_end),
+        (9, GRAIN / 3, 8, vec![0..5, 5..9], in_items),
     ] {
         let items = Items { len, step: 1, cost };
         let calls = calls(items, threads, len);
