@@ -171,3 +171,14 @@ def test_bad_arguments_are_refused(call: Callable[[Any], Any]) -> None:
 def test_each_class_has_pytorchs_module() -> None:
     module = importlib.import_module("minitorch.distributions.one_hot_categorical")
     assert module.OneHotCategorical is minitorch.distributions.OneHotCategorical
+
+
+def test_the_operators_behind_implicit_gradients() -> None:
+    def program(torch: Any) -> Any:
+        alpha = torch.tensor([0.5, 2.0, 7.0], dtype=torch.float64)
+        x = torch.tensor([0.1, 0.3, 0.6], dtype=torch.float64)
+        total = alpha.sum().expand(3)
+        return torch._standard_gamma_grad(alpha, x * 5), torch._dirichlet_grad(x, alpha, total)
+
+    # PyTorch approximates both to about three digits.
+    agree(program, tolerance=2e-3)

@@ -49,7 +49,7 @@ def reference_device(device: str) -> str:
 
 def disagreement(case: Case, device: str, reached: set[str]) -> str | None:
     """Describes the first difference, if any, and adds the operators that ran to `reached`."""
-    expected, is_random = run_pytorch(case, device)
+    expected, drawn = run_pytorch(case, device)
     if case.is_variant and isinstance(expected, BaseException):
         return None
     if case.error is None and isinstance(expected, BaseException):
@@ -74,7 +74,7 @@ def disagreement(case: Case, device: str, reached: set[str]) -> str | None:
         return f"raised {summary(got)}"
 
     # Only on the CPU does a seed give PyTorch's numbers.
-    has_elements = case.has_elements and (device == "cpu" or not is_random)
+    has_elements = case.has_elements and (device == "cpu" or not drawn)
     exact: dict[str, Any] | None = None
     theirs, ours_by_place = dict(leaves(expected)), dict(leaves(got))
     if missing := [place for place in theirs if place not in ours_by_place]:
@@ -93,21 +93,24 @@ def disagreement(case: Case, device: str, reached: set[str]) -> str | None:
         if is_close(our, their).all():
             continue
         if exact is None:
-            exact = dict(leaves(run_pytorch(case, device, widens=True)[0]))
+            wide, drawn_wide = run_pytorch(case, device, widens=True)
+            # If it drew other random numbers in `float64`, it says nothing about rounding.
+            exact = dict(leaves(wide)) if drawn_wide == drawn else {}
         if not is_as_accurate(our, their, exact.get(place)):
             return f"{place}: {first_difference(our, their)}"
     return None
 
 
-def run_pytorch(case: Case, device: str, widens: bool = False) -> tuple[Any, bool]:
-    """Returns the outcome, and whether it took random numbers from `device`."""
+def run_pytorch(case: Case, device: str, widens: bool = False) -> tuple[Any, bytes]:
+    """Returns the outcome, and the state of the device's generator if the case changed that."""
     # `torch.manual_seed` takes longer than most samples do.
     generator = torch.default_generator.manual_seed(0)
     if reference_device(device) != "cpu":
         generator = torch.cuda.default_generators[torch.cuda.current_device()].manual_seed(0)
     before = generator.get_state()
     result = outcome(case, Translator(torch, widens=widens))
-    return result, not torch.equal(before, generator.get_state())
+    after = generator.get_state()
+    return result, b"" if torch.equal(before, after) else after.numpy().tobytes()
 
 
 def outcome(case: Case, translate: Translator) -> Any:

@@ -51,6 +51,10 @@ def cases(info: Any, device: str) -> Iterator[Case]:
         # `info.sample_inputs` inspects the stack for each sample, which is slow.
         samples = info.sample_inputs_func(info, device, dtype, requires_grad)
         samples = list(samples) if dtype == dtypes[0] else a_few(samples)
+        if dtype == dtypes[0] and requires_grad:
+            # Some options, such as an embedding's `max_norm`, are sampled only without gradients.
+            plain = list(info.sample_inputs_func(info, device, dtype, False))
+            samples += plain if len(plain) != len(samples) else []
         for sample in samples:
             yield case(info, info.name, sample, partial(call, info, sample))
         if dtype == dtypes[0]:
