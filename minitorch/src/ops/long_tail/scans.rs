@@ -186,6 +186,10 @@ fn even_areas(y: &Tensor, width: Scalar, dim: i64) -> Result<Tensor> {
         Runtime,
         "dx is {width}.\nExpected a real number."
     );
-    let (left, right) = neighbours(&(y * (width.to::<f64>() / 2.0))?, dim)?;
-    left + right
+    let (left, right) = neighbours(&(widened(y)? * (width.to::<f64>() / 2.0))?, dim)?;
+    let areas = (left + right)?;
+    if category(y.dtype()) == Category::Float {
+        return areas.to_dtype(y.dtype());
+    }
+    Ok(areas)
 }
