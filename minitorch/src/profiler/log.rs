@@ -16,6 +16,7 @@ use crate::{Device, Result, ScopeGuard};
 pub type Event = Box<dyn DeviceEvent>;
 
 /// What one profile has recorded so far.
+#[allow(missing_debug_implementations, reason = "a device's event has none")]
 pub struct Log {
     /// When the profile began. Every time in the log is counted from here.
     pub began: Instant,
@@ -29,6 +30,7 @@ pub struct Log {
 }
 
 /// A span, with the measurements from which its costs will be computed.
+#[allow(missing_debug_implementations, reason = "a device's event has none")]
 pub struct Entry {
     /// The span. Its costs are filled in as they become known.
     pub span: Span,
