@@ -41,7 +41,8 @@ def is_offered(info: Any) -> bool:
 
 
 def cases(info: Any, device: str) -> Iterator[Case]:
-    kind = torch.device(device).type
+    # PyTorch tests one entry of `batch_norm` only on a GPU, but its samples run anywhere.
+    kind = torch.device(device).type if info.supported_dtypes("cpu") else "cuda"
     dtypes = [dtype for dtype in DTYPES if dtype in info.supported_dtypes(kind)]
     if not dtypes and torch.complex64 in info.supported_dtypes(kind):
         dtypes = [torch.complex64]
