@@ -18,7 +18,7 @@ class Size(tuple[int, ...]):
     @overload
     def __getitem__(self, key: slice) -> "Size": ...
     def __getitem__(self, key: Any) -> Any:
-        item = super().__getitem__(key)
+        item = tuple.__getitem__(self, key)
         return Size(item) if isinstance(key, slice) else item
 
     def __add__(self, other: tuple[Any, ...]) -> "Size":

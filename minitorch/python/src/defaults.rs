@@ -5,6 +5,8 @@
 
 use std::cell::RefCell;
 use std::sync::RwLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use minitorch::dispatch::{Operator, Value};
 use minitorch::dtype::{Category, category};
@@ -20,6 +22,8 @@ use crate::dtype::{from_dtype, to_dtype};
 use crate::errors::guarded;
 
 static DTYPE: RwLock<DType> = RwLock::new(DType::F32);
+/// Until a program first sets a default, its calls pay only for reading this flag.
+static WERE_SET: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
     /// The default device, and then that of each `with device` block that this thread is in.
@@ -35,6 +39,7 @@ fn device() -> PyDevice {
 }
 
 pub fn enter(device: PyDevice) {
+    WERE_SET.store(true, Relaxed);
     DEVICES.with_borrow_mut(|devices| devices.push(device));
 }
 
@@ -140,7 +145,7 @@ fn convert_operands(schema: &FunctionSchema, inputs: &mut [Argument]) -> Result<
 
 /// Returns whether [`apply`] could change anything.
 pub fn are_changed() -> bool {
-    dtype() != DType::F32 || device() != Device::Cpu.into()
+    WERE_SET.load(Relaxed) && (dtype() != DType::F32 || device() != Device::Cpu.into())
 }
 
 /// Returns the dtype of a Python float, and of a division of integers.
@@ -157,6 +162,7 @@ fn set_default_dtype(d: &Object) -> PyResult<()> {
             "set_default_dtype: got {d}.\nExpected a floating-point dtype."
         )));
     };
+    WERE_SET.store(true, Relaxed);
     *DTYPE.write().expect("no writer panics") = dtype;
     Ok(())
 }
@@ -175,6 +181,7 @@ fn set_default_device(device: &Object) -> PyResult<()> {
     } else {
         PyDevice::new(device, None)?
     };
+    WERE_SET.store(true, Relaxed);
     DEVICES.with_borrow_mut(|devices| devices[0] = device);
     Ok(())
 }

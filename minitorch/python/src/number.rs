@@ -5,11 +5,11 @@ use minitorch::{Scalar, Tensor};
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyComplex, PyFloat, PyInt};
-use pyo3::{IntoPyObjectExt, intern};
+use pyo3::{IntoPyObjectExt, ffi, intern};
 
-use crate::Object;
 use crate::errors::guarded;
 use crate::tensor::as_tensor;
+use crate::{Object, is_list};
 
 /// Returns the number that `object` is, or `None` if it is none.
 ///
@@ -55,7 +55,8 @@ pub fn numpy_item<'py>(object: &Object<'py>) -> PyResult<Option<Object<'py>>> {
 /// Returns whether `object` is an instance of NumPy's `class`, without importing NumPy.
 pub fn is_numpy(object: &Object, class: &str) -> PyResult<bool> {
     let py = object.py();
-    if !object.hasattr(intern!(py, "__array_interface__"))? {
+    // Looking for an attribute that is missing costs an exception.
+    if object.is_none() || is_list(object) || !object.hasattr(intern!(py, "__array_interface__"))? {
         return Ok(false);
     }
     let modules = py.import("sys")?.getattr("modules")?;
@@ -65,6 +66,14 @@ pub fn is_numpy(object: &Object, class: &str) -> PyResult<bool> {
 
 /// Returns the integer that `object` is: whatever Python could index a list by, except a `bool`.
 pub fn to_int(object: &Object) -> PyResult<Option<i64>> {
+    if object.is_exact_instance_of::<PyInt>() {
+        return whole(object).map(Some);
+    }
+    // Asking whether it has `__index__` is far quicker than catching a `TypeError`.
+    // SAFETY: the pointer is that of a live object.
+    if unsafe { ffi::PyIndex_Check(object.as_ptr()) } == 0 {
+        return Ok(None);
+    }
     let is_whole = |x: Tensor| x.dim() == 0 && category(x.dtype()) == Category::Integer;
     if object.is_instance_of::<PyBool>() || as_tensor(object).is_some_and(|x| !is_whole(x)) {
         return Ok(None);

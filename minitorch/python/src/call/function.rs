@@ -3,10 +3,11 @@
 use pyo3::exceptions::{PyAttributeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyTuple, PyType};
+use pyo3::types::{PyDict, PyString, PyTuple, PyType};
 
 use super::Given;
 use super::overload::Overload;
+use super::reason::Reason;
 use super::signature::{Parsed, Refusal};
 use crate::tensor::PyTensor;
 use crate::{Object, is_list, torch_function, type_name};
@@ -42,7 +43,7 @@ fn resolve<'a>(overloads: &'a [Py<Overload>], given: &Given) -> PyResult<(&'a Ov
     // end exercise
 }
 
-fn no_overload_fits(overloads: &[Py<Overload>], reasons: &[String]) -> PyErr {
+fn no_overload_fits(overloads: &[Py<Overload>], reasons: &[Reason]) -> PyErr {
     let schemas = || {
         overloads
             .iter()
@@ -51,7 +52,7 @@ fn no_overload_fits(overloads: &[Py<Overload>], reasons: &[String]) -> PyErr {
     let name = schemas().next().map_or("", |schema| &schema.name);
     let tried: String = schemas()
         .zip(reasons)
-        .map(|(s, why)| format!("\n  {s}\n    {why}"))
+        .map(|(s, why)| format!("\n  {s}\n    {}", why.explain(s)))
         .collect();
     PyTypeError::new_err(format!(
         "{name}: the arguments fit none of its overloads:{tried}"
@@ -82,8 +83,8 @@ impl Function {
                 return handlers.call_method1(format!("with_{name}"), (this, args, kwargs));
             }
         }
-        let is_out = |(name, out): &(String, Object)| name == "out" && !out.is_none();
-        let out = given.keywords.iter().position(is_out);
+        let mut keywords = given.keywords.iter();
+        let out = keywords.position(|(name, value)| name == "out" && !value.is_none());
         if let Some(place) = out {
             function.spread_out(&mut given, place)?;
         }
@@ -110,8 +111,10 @@ impl Function {
         let mut all_outs = self.with_out.iter().map(|overload| overload.get().outs());
         if let Some(outs) = all_outs.find(|outs| outs.len() > 1 && outs.len() == items.len()) {
             given.keywords.remove(place);
-            let names = outs.iter().map(|argument| argument.name.clone());
-            given.keywords.extend(names.zip(items));
+            for (argument, item) in outs.iter().zip(items) {
+                let name = PyString::new(given.py, &argument.name);
+                given.keywords.push((name.try_into()?, item));
+            }
         }
         Ok(())
     }

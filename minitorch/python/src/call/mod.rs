@@ -10,6 +10,7 @@ mod kernel;
 mod out;
 mod overload;
 mod probes;
+mod reason;
 mod signature;
 
 pub use argument::Argument;
@@ -18,6 +19,7 @@ use minitorch::library::{self, FunctionSchema};
 use minitorch::ops::{ENTRIES, Entry};
 use overload::{Overload, Route};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyDict, PyTuple};
 use signature::Signature;
 use smallvec::SmallVec;
@@ -25,18 +27,24 @@ use smallvec::SmallVec;
 use crate::Object;
 use crate::errors::guarded;
 
+/// The positional objects of a call. The usual few need no allocation.
+type Positional<'py> = SmallVec<[Object<'py>; 6]>;
+
 /// The arguments of a call, as its caller wrote them.
 struct Given<'py> {
     py: Python<'py>,
-    positional: SmallVec<[Object<'py>; 4]>,
-    keywords: Vec<(String, Object<'py>)>,
+    positional: Positional<'py>,
+    /// Each name borrows the text of Python's own string.
+    keywords: Vec<(PyBackedStr, Object<'py>)>,
 }
 
 impl<'py> Given<'py> {
     fn new(args: &Bound<'py, PyTuple>, kwargs: Option<&Bound<'py, PyDict>>) -> PyResult<Self> {
         let mut keywords = Vec::new();
-        for (name, value) in kwargs.into_iter().flatten() {
-            keywords.push((name.extract()?, value));
+        if let Some(kwargs) = kwargs {
+            for (name, value) in kwargs {
+                keywords.push((name.extract()?, value));
+            }
         }
         Ok(Self {
             py: args.py(),

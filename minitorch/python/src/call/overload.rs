@@ -94,8 +94,9 @@ impl Overload {
             .map_err(|refusal| match refusal {
                 Refusal::Raised(exception) => exception,
                 Refusal::Mismatch(reason) => PyTypeError::new_err(format!(
-                    "{}: {reason}.\nExpected a call that fits {schema}.",
-                    schema.name
+                    "{}: {}.\nExpected a call that fits {schema}.",
+                    schema.name,
+                    reason.explain(schema)
                 )),
             })
     }

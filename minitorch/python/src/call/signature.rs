@@ -6,11 +6,12 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use smallvec::{SmallVec, smallvec};
 
-use super::Given;
 use super::argument::Argument;
+use super::reason::Reason;
+use super::{Given, Positional};
 use crate::errors::guarded;
 use crate::number::{as_operand, to_int};
-use crate::{Object, is_list, type_name};
+use crate::{Object, is_list};
 
 /// Other names for arguments: PyTorch's own and NumPy's.
 const SYNONYMS: [(&str, &str); 3] = [("self", "input"), ("axis", "dim"), ("keepdims", "keepdim")];
@@ -56,6 +57,9 @@ pub struct Signature {
     pub is_built_in: bool,
 }
 
+/// The keywords of a call that should name arguments, each with its object.
+type Keywords<'a, 'py> = SmallVec<[(&'a str, &'a Object<'py>); 4]>;
+
 /// The arguments of a call, in the schema's order.
 #[derive(Default)]
 pub struct Parsed {
@@ -75,7 +79,7 @@ impl Parsed {
 /// Why a call cannot go ahead with one signature.
 pub enum Refusal {
     /// The arguments do not fit it, for this reason. They may fit another.
-    Mismatch(String),
+    Mismatch(Reason),
     /// Reading an argument raised an exception, as an `int` that overflows does.
     Raised(PyErr),
 }
@@ -190,13 +194,35 @@ impl Signature {
         positional: &'a [Object<'py>],
         keywords: &[(&str, &'a Object<'py>)],
     ) -> Result<Vec<Option<&'a Object<'py>>>, Refusal> {
-        let positional: SmallVec<[_; 4]> = positional.iter().collect();
-        let places = guarded(|| Ok(self.schema.place(&positional, keywords)))?;
-        places.map_err(|error| Refusal::Mismatch(first_sentence(&error)))
+        let count = positional.len();
+        if self.may_place(count, keywords) {
+            let positional: SmallVec<[_; 4]> = positional.iter().collect();
+            if let Ok(places) = guarded(|| Ok(self.schema.place(&positional, keywords)))? {
+                return Ok(places);
+            }
+        }
+        let keywords = keywords.iter().map(|&(name, _)| name.to_owned()).collect();
+        Err(Refusal::Mismatch(Reason::Places { count, keywords }))
+    }
+
+    /// Finds the usual mismatches sooner than [`FunctionSchema::place`], which writes a message.
+    fn may_place(&self, count: usize, keywords: &[(&str, &Object)]) -> bool {
+        if count > *self.plain_counts.end() {
+            return false;
+        }
+        let mut named = 0;
+        for argument in &self.schema.arguments[count..] {
+            if keywords.iter().any(|&(name, _)| name == argument.name) {
+                named += 1;
+            } else if argument.default.is_none() {
+                return false;
+            }
+        }
+        named == keywords.len()
     }
 
     /// Returns the positional arguments with the spread-out integers in a tuple, if there are any.
-    fn gather_spread<'py>(&self, given: &Given<'py>) -> PyResult<Option<Vec<Object<'py>>>> {
+    fn gather_spread<'py>(&self, given: &Given<'py>) -> PyResult<Option<Positional<'py>>> {
         let Some(place) = self.spread else {
             return Ok(None);
         };
@@ -206,7 +232,7 @@ impl Signature {
         if is_list(first) || first.is_none() {
             return Ok(None);
         }
-        let mut gathered = given.positional[..place].to_vec();
+        let mut gathered = Positional::from(&given.positional[..place]);
         gathered.push(PyTuple::new(given.py, &given.positional[place..])?.into_any());
         Ok(Some(gathered))
     }
@@ -216,8 +242,8 @@ impl Signature {
         &self,
         given: &'a Given<'py>,
         parsed: &mut Parsed,
-    ) -> PyResult<Vec<(&'a str, &'a Object<'py>)>> {
-        let mut keywords = Vec::new();
+    ) -> PyResult<Keywords<'a, 'py>> {
+        let mut keywords = Keywords::new();
         for (name, object) in &given.keywords {
             let name = name.as_str();
             if !self.is_built_in || self.has(name) {
@@ -261,13 +287,14 @@ impl Signature {
         parsed: &mut Parsed,
     ) -> Result<(), Refusal> {
         let Some(object) = object else {
-            parsed.arguments.extend(self.defaults[place].clone());
+            if let Some(default) = &self.defaults[place] {
+                parsed.arguments.push(default.clone());
+            }
             return Ok(());
         };
         let declared = &self.schema.arguments[place];
-        let name = &declared.name;
         let ty = &declared.kind.ty;
-        let is_dims = self.is_built_in && matches!(ty, Type::List(..)) && name == "dim";
+        let is_dims = self.is_built_in && matches!(ty, Type::List(..)) && declared.name == "dim";
         let argument =
             if self.takes_number[place] && (self.takes_two_numbers || !parsed.has_number()) {
                 as_operand(object)?.map(Argument::Tensor)
@@ -276,9 +303,11 @@ impl Signature {
             } else {
                 Argument::read(object, ty)?
             };
-        let mismatch =
-            || Refusal::Mismatch(format!("`{name}` is {}, not `{ty}`", describe(object)));
-        parsed.arguments.push(argument.ok_or_else(mismatch)?);
+        let Some(argument) = argument else {
+            let object = object.clone().unbind();
+            return Err(Refusal::Mismatch(Reason::Type { place, object }));
+        };
+        parsed.arguments.push(argument);
         Ok(())
     }
 }
@@ -305,30 +334,4 @@ fn read_dims(object: &Object, parsed: &Parsed) -> PyResult<Option<Argument>> {
         return Ok(Some(Argument::Ints((0..x.dim() as i64).collect())));
     }
     Ok(to_int(object)?.map(|dim| Argument::Ints(smallvec![dim])))
-}
-
-/// Returns what is wrong, without the operator's name in front or the remedy after it.
-fn first_sentence(error: &minitorch::Error) -> String {
-    let text = error.to_string();
-    let Some((_, rest)) = text.split_once(": ") else {
-        return text;
-    };
-    let problem = rest.split_once(".\n").map_or(rest, |(problem, _)| problem);
-    problem.to_owned()
-}
-
-/// Names an object's type, and for a list those of its items.
-fn describe(object: &Object) -> String {
-    let name = type_name(object);
-    let mut items = Vec::new();
-    if is_list(object) {
-        let objects: Vec<Object> = object.extract().unwrap_or_default();
-        items.extend(objects.iter().map(type_name));
-    }
-    if items.is_empty() {
-        return format!("a `{name}`");
-    }
-    items.sort();
-    items.dedup();
-    format!("a `{name}` of {}", items.join(" and "))
 }

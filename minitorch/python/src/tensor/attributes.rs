@@ -5,9 +5,9 @@ use minitorch::ops::suggested_format;
 use minitorch::storage::Buffer;
 use minitorch::{MemoryFormat, Tensor, ensure};
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBytes, PyTuple, PyType};
+use pyo3::types::{PyBytes, PyTuple};
 
+use super::size::to_size;
 use super::{Handle, PyTensor, alias, only_element};
 use crate::Object;
 use crate::device::PyDevice;
@@ -46,9 +46,7 @@ impl PyTensor {
 
     #[getter]
     fn shape<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        static SIZE: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-        SIZE.import(py, "minitorch._size", "Size")?
-            .call1((PyTuple::new(py, self.handle().sizes())?,))
+        to_size(py, self.handle().sizes())
     }
 
     /// Returns the size of one dimension, or of all.
@@ -75,11 +73,11 @@ impl PyTensor {
     }
 
     fn dim(&self) -> usize {
-        self.handle().dim()
+        self.lock().dim()
     }
 
     fn numel(&self) -> usize {
-        self.handle().numel()
+        self.lock().numel()
     }
 
     #[pyo3(signature = (memory_format=None))]

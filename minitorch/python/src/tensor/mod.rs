@@ -6,6 +6,7 @@ mod attributes;
 mod gradient;
 mod links;
 mod operators;
+mod size;
 mod slot;
 mod subscript;
 
