@@ -1,4 +1,4 @@
-"""Python's operators and protocols on a tensor. `+`, `-`, `*`, `/` and `[]` are in Rust."""
+"""Python's operators and protocols on a tensor. The most common, such as `+` and `[]`, are in Rust."""
 
 # mypy: disable-error-code="misc, no-any-return"
 
@@ -37,7 +37,6 @@ class PythonOperators:
     __floordiv__ = binary("floor_divide")
     __mod__ = binary("remainder")
     __pow__ = binary("pow")
-    __matmul__ = binary("matmul")
     __and__ = binary("bitwise_and")
     __or__ = binary("bitwise_or")
     __xor__ = binary("bitwise_xor")
@@ -66,12 +65,6 @@ class PythonOperators:
     __ixor__ = binary("bitwise_xor_")
     __ilshift__ = binary("bitwise_left_shift_")
     __irshift__ = binary("bitwise_right_shift_")
-
-    __ne__ = binary("ne")  # type: ignore[assignment]
-    __lt__ = binary("lt")
-    __le__ = binary("le")
-    __gt__ = binary("gt")
-    __ge__ = binary("ge")
 
     def __eq__(self: Tensor, other: object) -> Tensor:  # type: ignore[override]
         # NumPy leaves a comparison to the tensor. Of the six, PyTorch takes an array only in this.

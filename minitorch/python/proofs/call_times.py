@@ -7,6 +7,7 @@ Install the package with `pip` first: `run.py` builds it without optimisation.
 
 import statistics
 import sys
+import time
 import timeit
 from typing import Any
 
@@ -15,6 +16,8 @@ import torch
 import minitorch
 
 ROUNDS, SECONDS_EACH = 15, 0.01
+# A library's idle threads spin before they sleep, and would take a core from the other's turn.
+SECONDS_BETWEEN = 0.05
 SETUP = """
 torch.manual_seed(0)
 a, b, w, m = (torch.rand(size).to(device) for size in (4, 4, 4, (4, 4)))
@@ -51,6 +54,9 @@ CALLS = [
 def seconds(call: str, names: dict[str, Any], count: int) -> float:
     """Returns the time of one of `count` calls, with the work that they leave queued on a GPU."""
     wait = names["torch"].cuda.synchronize if names["device"] != "cpu" else lambda: None
+    time.sleep(SECONDS_BETWEEN)
+    # These calls wake the library's own threads, and fill the caches again.
+    timeit.timeit(call, globals=names, number=count)
     wait()
     spent = timeit.timeit(call, globals=names, number=count)
     return (spent + timeit.timeit(wait, number=1)) / count

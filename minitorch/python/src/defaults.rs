@@ -60,7 +60,7 @@ fn is_inexact(x: &Tensor) -> bool {
     category(x.dtype()) >= Category::Float
 }
 
-/// Returns the left operand of `+`, `-`, `*` or `/`, converted if the result has the default dtype.
+/// Returns the left operand of `+`, `<` or the like, converted if it computes in the default dtype.
 pub fn promoted(x: Tensor, other: &Tensor, divides: bool) -> Result<Tensor> {
     let is_inferred = if is_inexact(other) {
         other.is_wrapped_number()

@@ -1,6 +1,6 @@
 //! `minitorch._C`, the extension module under the Python package: our `torch/csrc`.
 //!
-//! It names no operator but `+`, `-`, `*` and `/`. [`call`] reads the rest from the operator table.
+//! It names no operator but those like `+` and `<`. [`call`] reads the rest from the operator table.
 
 #![cfg(feature = "bindings")]
 #![allow(

@@ -94,10 +94,10 @@ impl Function {
         } else {
             &function.plain
         };
-        let (overload, parsed) = match &candidates[..] {
-            [only] => (only.get(), only.get().parse_alone(&given)?),
-            several => resolve(several, &given)?,
-        };
+        if let [only] = &candidates[..] {
+            return only.get().run(&given, &only.get().parse_alone(&given)?);
+        }
+        let (overload, parsed) = resolve(candidates, &given)?;
         overload.run(&given, &parsed)
     }
 
@@ -177,18 +177,20 @@ impl Function {
     }
 
     /// `add.Tensor` is one overload. That with no name of its own is `default`.
-    fn __getattr__(&self, py: Python, name: &str) -> PyResult<Py<Overload>> {
+    fn __getattr__(this: &Bound<Self>, name: &str) -> PyResult<Py<Overload>> {
         let mut names = Vec::new();
-        for overload in self.overloads() {
+        for overload in this.get().overloads() {
             let own_name = overload.get().signature.schema.overload.as_deref();
             if own_name.unwrap_or("default") == name {
-                return Ok(overload.clone_ref(py));
+                // Next time Python finds it at once, and does not come here.
+                this.setattr(name, overload)?;
+                return Ok(overload.clone_ref(this.py()));
             }
             names.push(overload.get().name());
         }
         Err(PyAttributeError::new_err(format!(
             "{} has no `{name}`.\nIts overloads are {}.",
-            self.name,
+            this.get().name,
             names.join(", ")
         )))
     }

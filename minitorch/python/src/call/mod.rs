@@ -39,6 +39,7 @@ struct Given<'py> {
 }
 
 impl<'py> Given<'py> {
+    #[inline]
     fn new(args: &Bound<'py, PyTuple>, kwargs: Option<&Bound<'py, PyDict>>) -> PyResult<Self> {
         let mut keywords = Vec::new();
         if let Some(kwargs) = kwargs {

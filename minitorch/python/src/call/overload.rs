@@ -87,6 +87,7 @@ impl Overload {
     }
 
     /// Parses the arguments, for a call that has no other overload to try.
+    #[inline]
     pub(super) fn parse_alone(&self, given: &Given) -> PyResult<Parsed> {
         let schema = &self.signature.schema;
         self.signature

@@ -1,4 +1,4 @@
-//! `+`, `-`, `*` and `/`, which are called too often to be worth parsing a signature for.
+//! Arithmetic, `@` and comparisons, which are called too often to be worth parsing a signature for.
 
 use minitorch::{Result, Tensor};
 use pyo3::prelude::*;
@@ -72,6 +72,34 @@ impl PyTensor {
             return this.call_method0("reciprocal")?.mul(other);
         }
         Ok(quotient)
+    }
+
+    fn __matmul__<'py>(this: &Bound<'py, Self>, other: &Object<'py>) -> PyResult<Object<'py>> {
+        // A plain number is no operand here.
+        if !other.is_instance_of::<Self>() && !has_torch_function(other) {
+            return Ok(this.py().NotImplemented().into_bound(this.py()));
+        }
+        apply("matmul", this, other, |this, other| this.matmul(other))
+    }
+
+    fn __ne__<'py>(this: &Bound<'py, Self>, other: &Object<'py>) -> PyResult<Object<'py>> {
+        apply("ne", this, other, |this, other| this.ne(other))
+    }
+
+    fn __lt__<'py>(this: &Bound<'py, Self>, other: &Object<'py>) -> PyResult<Object<'py>> {
+        apply("lt", this, other, |this, other| this.lt(other))
+    }
+
+    fn __le__<'py>(this: &Bound<'py, Self>, other: &Object<'py>) -> PyResult<Object<'py>> {
+        apply("le", this, other, |this, other| this.le(other))
+    }
+
+    fn __gt__<'py>(this: &Bound<'py, Self>, other: &Object<'py>) -> PyResult<Object<'py>> {
+        apply("gt", this, other, |this, other| this.gt(other))
+    }
+
+    fn __ge__<'py>(this: &Bound<'py, Self>, other: &Object<'py>) -> PyResult<Object<'py>> {
+        apply("ge", this, other, |this, other| this.ge(other))
     }
 
     /// Returns whether `other` may stand beside a tensor in arithmetic.
