@@ -58,6 +58,8 @@ from .backends import set_float32_matmul_precision as set_float32_matmul_precisi
 from .backends import use_deterministic_algorithms as use_deterministic_algorithms
 from .random import *
 from .serialization import *
+from .sparse import sparse_coo_tensor as sparse_coo_tensor
+from .sparse import spmm as spmm
 
 sys.meta_path.append(_missing.ModuleFinder)
 

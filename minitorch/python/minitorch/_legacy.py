@@ -20,12 +20,13 @@ BY_NAME: dict[str, "TensorType"] = {}
 
 
 class TensorType(type):
-    """Called with sizes or with data, such a class makes a plain `Tensor` on the CPU.
+    """Called with sizes or with data, such a class makes a plain `Tensor` on its kind of device.
 
     Called with a tensor of its own type, it makes a view. It shares an array of its own type.
     """
 
     dtype: _C.dtype
+    device_type: str
 
     def __call__(cls, *args: Any) -> Any:
         if len(args) == 1 and isinstance(args[0], Tensor):
@@ -34,18 +35,24 @@ class TensorType(type):
             return Tensor(args[0])
         if len(args) == 1 and not (isinstance(args[0], Size) or is_size(args[0])):
             is_shared = is_array(args[0]) and args[0].dtype.name == name_of(cls.dtype)
-            return (as_tensor if is_shared else tensor)(args[0], dtype=cls.dtype, device="cpu")
-        return aten.empty(*args or (0,), dtype=cls.dtype, device="cpu")
+            return (as_tensor if is_shared else tensor)(
+                args[0], dtype=cls.dtype, device=cls.device_type
+            )
+        return aten.empty(*args or (0,), dtype=cls.dtype, device=cls.device_type)
 
     def __instancecheck__(cls, x: object) -> bool:
-        return isinstance(x, Tensor) and x.dtype == cls.dtype and x.is_cpu
+        return isinstance(x, Tensor) and x.dtype == cls.dtype and x.device.type == cls.device_type
 
 
 def define(name: str, dtype: _C.dtype) -> TensorType:
-    BY_NAME[f"torch.{name}"] = kind = TensorType(
-        name, (), {"dtype": dtype, "__module__": "minitorch"}
-    )
+    members = {"dtype": dtype, "device_type": "cpu", "__module__": "minitorch"}
+    BY_NAME[f"torch.{name}"] = kind = TensorType(name, (), members)
     return kind
+
+
+def on_gpu(kind: TensorType) -> TensorType:
+    members = {"dtype": kind.dtype, "device_type": "cuda", "__module__": "minitorch.cuda"}
+    return TensorType(kind.__name__, (), members)
 
 
 def in_default_dtype(*args: Any) -> Any:
@@ -65,7 +72,7 @@ def type_of(x: Tensor) -> str:
 
 def convert(x: Tensor, kind: _C.dtype | TensorType | str) -> Tensor:
     if isinstance(kind, TensorType):
-        return x.to("cpu", kind.dtype)
+        return x.to(x.device if x.device.type == kind.device_type else kind.device_type, kind.dtype)
     if not isinstance(kind, str):
         return x.to(dtype=kind)
     if (name := kind.replace(".cuda.", ".")) not in BY_NAME:

@@ -24,6 +24,7 @@ __all__ = [
     "cdist",
     "einsum",
     "meshgrid",
+    "qr",
     "resize_as_",
     "tensordot",
     "unique",
@@ -99,6 +100,12 @@ def cdist(x1: Tensor, x2: Tensor, p: float = 2.0, compute_mode: str = COMPUTE_MO
             f"cdist: `compute_mode` is {compute_mode!r}.\nExpected one of {COMPUTE_MODES}."
         )
     return aten.cdist(x1, x2, p, COMPUTE_MODES.index(compute_mode))
+
+
+@_overridable
+def qr(input: Tensor, some: bool = True) -> Any:
+    """The older spelling of `linalg.qr`. Without `some`, `Q` is square."""
+    return aten.linalg_qr(input, "reduced" if some else "complete")
 
 
 def term(numbers: Sequence[int | EllipsisType]) -> str:
@@ -186,6 +193,7 @@ def unique_consecutive(
 
 @extends_tensor
 class ShapeSpellings:
+    qr = qr
     unique = unique
     unique_consecutive = unique_consecutive
 

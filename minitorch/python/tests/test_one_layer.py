@@ -43,12 +43,13 @@ SPELLINGS |= {path: path.rpartition(".")[2] for path in SAME_NAME.split()}
 SPELLINGS |= {f"linalg.{name}": f"linalg_{name}" for name in minitorch.linalg.__all__}
 SPELLINGS |= {"linalg.diagonal": "diagonal", "linalg.matmul": "matmul", "Tensor.H": "matrix_H"}
 SPELLINGS |= {"unique": "_unique2", "Tensor.unique": "_unique2"}
+SPELLINGS |= {"qr": "linalg_qr", "Tensor.qr": "linalg_qr"}
 # PyTorch has an operator under each of these names too, but none computes on elements. They read
-# or set a property of a tensor, or answer a question about dtypes.
+# or set a property of a tensor, answer a question about dtypes, or wrap tensors.
 NOT_COMPUTING = """
     can_cast data detach_ dim is_conj is_contiguous is_inference is_leaf is_neg is_pinned item numel
     output_nr pin_memory promote_types requires_grad_ result_type retain_grad retains_grad size
-    storage_offset stride
+    sparse_coo_tensor storage_offset stride
 """
 
 

@@ -6,13 +6,24 @@ import contextlib
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from .. import _C, _missing
+from .. import _C, _legacy, _missing
 from .._C import OutOfMemoryError as OutOfMemoryError
 from .._C import Tensor
 from ..random import Generator, _seed_bits, _system_seed
 from . import amp as amp
 
 Device = _C.device | str | int | None
+
+BoolTensor = _legacy.on_gpu(_legacy.BoolTensor)
+ByteTensor = _legacy.on_gpu(_legacy.ByteTensor)
+CharTensor = _legacy.on_gpu(_legacy.CharTensor)
+ShortTensor = _legacy.on_gpu(_legacy.ShortTensor)
+IntTensor = _legacy.on_gpu(_legacy.IntTensor)
+LongTensor = _legacy.on_gpu(_legacy.LongTensor)
+HalfTensor = _legacy.on_gpu(_legacy.HalfTensor)
+BFloat16Tensor = _legacy.on_gpu(_legacy.BFloat16Tensor)
+FloatTensor = _legacy.on_gpu(_legacy.FloatTensor)
+DoubleTensor = _legacy.on_gpu(_legacy.DoubleTensor)
 
 
 def _index(device: Device) -> int:

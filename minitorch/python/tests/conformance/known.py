@@ -6,6 +6,7 @@ REASONS = {
     "The statistics of half precision are `float32`, as PyTorch's are only on a GPU.": "native_layer_norm",
     "A dimension out of range is an `IndexError`, where PyTorch's CPU kernel raises `RuntimeError`.": "narrow_copy",
     "It refuses complex numbers.": "nn.functional.silu.complex",
+    "It has no `reduce`, and no matrices in CSR format.": "sparse.mm.reduce",
 }
 KNOWN = {name: reason for reason, names in REASONS.items() for name in names.split()}
 
