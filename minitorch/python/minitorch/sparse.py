@@ -52,7 +52,7 @@ class SparseMatrix:
     def mm(self, mat2: Tensor) -> Tensor:
         """Multiplies by a dense matrix: each value scales one row of it, and adds that to a row."""
         if not isinstance(mat2, Tensor):
-            raise NotImplementedError(_lacks(f"the product with a {type(mat2).__name__}"))
+            raise NotImplementedError(_lacks(f"a second operand of type {type(mat2).__name__}"))
         if mat2.dim() != 2 or mat2.shape[0] != self.shape[1] or mat2.dtype != self.dtype:
             raise RuntimeError(
                 f"mm: cannot multiply a sparse {self.dtype} {[*self.shape]} by a {mat2.dtype} "
