@@ -38,7 +38,9 @@ def tensor(
         result = _C.from_nested(data, dtype)
     if device is None and not isinstance(data, Tensor):
         device = _C.get_default_device()
-    return (result if device is None else result.to(device)).requires_grad_(requires_grad)
+    if device is not None and device != result.device:
+        result = result.to(device)
+    return result.requires_grad_(requires_grad)
 
 
 def as_tensor(data: Any, dtype: _C.dtype | None = None, device: Device = None) -> Tensor:

@@ -1,6 +1,8 @@
 """Special functions under SciPy's names, as in `torch.special`. Each is an operator of the table."""
 
-from . import _C, _missing
+from typing import Any
+
+from . import _missing
 from .ops import aten
 
 # The table has these as `special_NAME`.
@@ -23,8 +25,7 @@ _OPERATORS = {
 __all__ = list(_OPERATORS)
 
 
-def __getattr__(name: str) -> _C.Function:
+def __getattr__(name: str) -> Any:
     if name not in _OPERATORS:
         return _missing.look_up(__name__, name)
-    function: _C.Function = getattr(aten, _OPERATORS[name])
-    return function
+    return getattr(aten, _OPERATORS[name])

@@ -142,12 +142,15 @@ def _remember(state: State, move: Tensor, change: Tensor, count: int) -> None:
 
 def _times_inverse_hessian(state: State, vector: Tensor) -> Tensor:
     """The two-loop recursion, which never forms the matrix. It reads nothing back to the host."""
-    history = list(zip(state["old_stps"], state["old_dirs"], state["ro"], strict=True))
-    weights = []
+    history: list[tuple[Tensor, Tensor, Tensor]] = list(
+        zip(state["old_stps"], state["old_dirs"], state["ro"], strict=True)
+    )
+    weights: list[Tensor] = []
     for move, change, inverse_curvature in reversed(history):
         weights.append(move.dot(vector) * inverse_curvature)
         vector = vector - weights[-1] * change
-    vector = vector * state["H_diag"]
+    scale: Tensor | float = state["H_diag"]
+    vector = vector * scale
     for move, change, inverse_curvature in history:
         vector = vector + (weights.pop() - change.dot(vector) * inverse_curvature) * move
     return vector
