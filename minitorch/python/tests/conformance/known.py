@@ -18,6 +18,7 @@ REASONS_ON_A_GPU = {
     "It accepts a 0-dimensional value on a GPU for a tensor on the CPU.": "masked_fill",
     "Offsets outside [0, 1), in `bfloat16`, choose other windows.": "nn.functional.fractional_max_pool2d",
     "With `capturable`, PyTorch computes the step's factors in `float32`.": "optim.RAdam",
+    "In `bfloat16`, rounding leaves a gradient of 0.03 where PyTorch's is 0.": "corrcoef",
     "PyTorch cannot run three of its own samples.": "_softmax_backward_data",
 }
 KNOWN_ON_A_GPU = KNOWN | {
