@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 GLOSSARY = Path(__file__).resolve().parents[1] / "src/reference/glossary.md"
-ENTRY = re.compile(r"\| (.+?) \| .+ \| \[(\d+)\]\(\.\./(chapters/.+?)\.md(?:#(.+))?\) \|")
+ENTRY = re.compile(r"\| (.+?) \| .+ \| \[(\w+)\]\(\.\./(.+?)\.md(?:#(.+))?\) \|")
 
 
 def entries():
@@ -41,7 +41,8 @@ def test_each_link_leads_to_a_section_that_uses_the_term(site):
 
 def test_each_link_has_the_number_of_its_chapter():
     for term, number, page, _ in entries():
-        assert page.startswith(f"chapters/{int(number):02}-"), term
+        if number.isdigit() or page.startswith("chapters/"):
+            assert page.startswith(f"chapters/{int(number):02}-"), term
 
 
 def test_each_term_has_one_entry():

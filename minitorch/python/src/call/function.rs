@@ -7,7 +7,7 @@ use pyo3::types::{PyDict, PyString, PyTuple, PyType};
 
 use super::Given;
 use super::overload::Overload;
-use super::reason::Reason;
+use super::reason::quietly;
 use super::signature::{Parsed, Refusal};
 use crate::tensor::PyTensor;
 use crate::{Object, is_list, torch_function, type_name};
@@ -43,7 +43,7 @@ fn resolve<'a>(overloads: &'a [Py<Overload>], given: &Given) -> PyResult<(&'a Ov
     // end exercise
 }
 
-fn no_overload_fits(overloads: &[Py<Overload>], reasons: &[Reason]) -> PyErr {
+fn no_overload_fits(overloads: &[Py<Overload>], reasons: &[String]) -> PyErr {
     let schemas = || {
         overloads
             .iter()
@@ -52,7 +52,7 @@ fn no_overload_fits(overloads: &[Py<Overload>], reasons: &[Reason]) -> PyErr {
     let name = schemas().next().map_or("", |schema| &schema.name);
     let tried: String = schemas()
         .zip(reasons)
-        .map(|(s, why)| format!("\n  {s}\n    {}", why.explain(s)))
+        .map(|(s, why)| format!("\n  {s}\n    {why}"))
         .collect();
     PyTypeError::new_err(format!(
         "{name}: the arguments fit none of its overloads:{tried}"
@@ -97,7 +97,13 @@ impl Function {
         if let [only] = &candidates[..] {
             return only.get().run(&given, &only.get().parse_alone(&given)?);
         }
-        let (overload, parsed) = resolve(candidates, &given)?;
+        let (overload, parsed) = match quietly(|| resolve(candidates, &given)) {
+            // This time the error gets its reasons.
+            Err(error) if error.is_instance_of::<PyTypeError>(given.py) => {
+                resolve(candidates, &given)?
+            }
+            outcome => outcome?,
+        };
         overload.run(&given, &parsed)
     }
 

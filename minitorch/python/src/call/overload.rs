@@ -95,9 +95,8 @@ impl Overload {
             .map_err(|refusal| match refusal {
                 Refusal::Raised(exception) => exception,
                 Refusal::Mismatch(reason) => PyTypeError::new_err(format!(
-                    "{}: {}.\nExpected a call that fits {schema}.",
-                    schema.name,
-                    reason.explain(schema)
+                    "{}: {reason}.\nExpected a call that fits {schema}.",
+                    schema.name
                 )),
             })
     }

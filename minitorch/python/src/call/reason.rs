@@ -1,12 +1,26 @@
 //! Why a call does not fit a signature.
 //!
 //! Most mismatches are forgotten at once, because a later overload fits, and a message takes longer
-//! to write than a small operator takes to run. So a [`Reason`] holds only the facts.
+//! to write than a small operator takes to run. So a first try is made [`quietly`].
 
+use std::cell::Cell;
+
+use minitorch::ScopeGuard;
 use minitorch::library::FunctionSchema;
 use pyo3::prelude::*;
 
 use crate::{Object, is_list, type_name};
+
+thread_local! {
+    static IS_QUIET: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `body`, in which no reason is put in words.
+pub fn quietly<T>(body: impl FnOnce() -> T) -> T {
+    let was_quiet = IS_QUIET.replace(true);
+    let _restore = ScopeGuard::new(|| IS_QUIET.set(was_quiet));
+    body()
+}
 
 /// What is wrong with a call, for one signature.
 pub enum Reason {
@@ -20,6 +34,7 @@ impl Reason {
     /// Puts the reason in words. `schema` is that of the signature which refused the call.
     pub fn explain(&self, schema: &FunctionSchema) -> String {
         match self {
+            _ if IS_QUIET.get() => String::new(),
             Self::Places { count, keywords } => {
                 let keywords: Vec<_> = keywords.iter().map(|name| (name.as_str(), ())).collect();
                 match schema.place(&vec![(); *count], &keywords) {

@@ -79,7 +79,7 @@ impl Parsed {
 /// Why a call cannot go ahead with one signature.
 pub enum Refusal {
     /// The arguments do not fit it, for this reason. They may fit another.
-    Mismatch(Reason),
+    Mismatch(String),
     /// Reading an argument raised an exception, as an `int` that overflows does.
     Raised(PyErr),
 }
@@ -202,7 +202,8 @@ impl Signature {
             }
         }
         let keywords = keywords.iter().map(|&(name, _)| name.to_owned()).collect();
-        Err(Refusal::Mismatch(Reason::Places { count, keywords }))
+        let reason = Reason::Places { count, keywords };
+        Err(Refusal::Mismatch(reason.explain(&self.schema)))
     }
 
     /// Finds the usual mismatches sooner than [`FunctionSchema::place`], which writes a message.
@@ -305,7 +306,8 @@ impl Signature {
             };
         let Some(argument) = argument else {
             let object = object.clone().unbind();
-            return Err(Refusal::Mismatch(Reason::Type { place, object }));
+            let reason = Reason::Type { place, object };
+            return Err(Refusal::Mismatch(reason.explain(&self.schema)));
         };
         parsed.arguments.push(argument);
         Ok(())
